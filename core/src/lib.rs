@@ -23,5 +23,6 @@ pub mod scene;
 pub mod source;
 pub mod syntax;
 pub mod tensor;
+pub mod wording;
 
 pub use progress::{Cancelled, Progress};

@@ -8,6 +8,7 @@ use mlirscope_core::eval::{Obstacle, Program};
 use mlirscope_core::ir::{Definition, Diagnostic, Fidelity, Module, Op, Severity, Type, Value};
 use mlirscope_core::source::Source;
 use mlirscope_core::syntax;
+use mlirscope_core::wording::counted;
 use serde::Serialize;
 
 use super::{Failure, Outcome, Terminal, input};
@@ -48,10 +49,6 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     // The process is about to end, and freeing a large module would add a tenth to its time.
     std::mem::forget(modules);
     Ok(if errors == 0 { Outcome::Clean } else { Outcome::Finding })
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Each function that has a body, with what stops it from running.
