@@ -201,15 +201,3 @@ pub(super) fn scrolled_to(area: egui::ScrollArea, row: Option<usize>, height: f3
     let nearest = now.max(top + 2.0 * height - room).min(top);
     area.vertical_scroll_offset(if (nearest - now).abs() <= height { nearest } else { (top - room / 3.0).max(0.0) })
 }
-
-/// `12,345`.
-pub fn grouped(number: usize) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
-/// `1 op`, `12,345 ops`.
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}

@@ -8,9 +8,10 @@ use super::key::Part;
 use super::placement::{device, own_device_label};
 use super::roles::{self, Container, Family};
 use super::symbols::exported_names;
-use super::wording::{counted, short_type, shorten};
+use super::wording::{short_type, shorten};
 use super::{BoxKey, BoxKind, BoxTree, details, folding};
 use crate::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
+use crate::wording::counted;
 
 const MOST_TITLE: usize = 64;
 

@@ -1,8 +1,9 @@
 //! The few attributes worth showing on a box, and a constant's value.
 
 use super::placement::short_device;
-use super::wording::{counted, short_number, short_type, shorten};
+use super::wording::{short_number, short_type, shorten};
 use crate::ir::{Attr, Op, TypeKind};
+use crate::wording::counted;
 
 const MOST_DETAILS: usize = 3;
 const MOST_CHARACTERS: usize = 36;

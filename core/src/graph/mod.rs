@@ -32,7 +32,7 @@ pub use search::{Query, QueryError};
 pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph, entry_function, references};
 pub use view::{Direction, Expansion, Grouping, Scope, View};
 pub use wording::short_type;
-pub(crate) use wording::{counted, short_number, shorten, storage_name};
+pub(crate) use wording::{short_number, shorten, storage_name};
 
 use crate::ir::Module;
 

@@ -74,15 +74,6 @@ pub(crate) fn shorten(text: &str, most: usize) -> String {
     format!("{head}…{}", &text[tail_start..]).replace(is_unsafe, "\u{fffd}")
 }
 
-/// `1 op`, `1,200 ops`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let mut digits = count.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,10 +88,5 @@ mod tests {
     fn long_and_unsafe_text_is_tamed() {
         assert_eq!(shorten("abcdefghijkl", 9), "abcde…jkl");
         assert_eq!(shorten("a\u{1b}[2J\u{202e}", 9), "a\u{fffd}[2J\u{fffd}");
-    }
-
-    #[test]
-    fn counts_are_grouped_in_thousands() {
-        assert_eq!([1, 100, 1234567].map(|count| counted(count, "op")), ["1 op", "100 ops", "1,234,567 ops"]);
     }
 }

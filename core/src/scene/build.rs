@@ -8,9 +8,10 @@ use super::card::MARGIN;
 use super::fonts::TextStyle;
 use super::overlays::quantization;
 use super::{Card, Scene};
-use crate::graph::{BoxKind, BoxTree, Captioner, Container, Flow, Graph, Link, Role, View, counted, short_type};
+use crate::graph::{BoxKind, BoxTree, Captioner, Container, Flow, Graph, Link, Role, View, short_type};
 use crate::ir::{Definition, TypeKind, Value};
 use crate::layout::{self, Diagram, Edge, Node, Pin, Port, Size};
+use crate::wording::counted;
 use crate::{Cancelled, Progress};
 
 pub(super) const LABEL_LINE: f64 = 12.0;

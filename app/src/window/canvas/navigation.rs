@@ -6,9 +6,9 @@ use eframe::egui::Vec2;
 use mlirscope_core::graph::{self, BoxKey, Direction, Scope, View};
 use mlirscope_core::ir::OpId;
 use mlirscope_core::scene::{Point, Rect, Scene};
+use mlirscope_core::wording::counted;
 
 use super::{Camera, Canvas, Swap};
-use crate::window::widgets::counted;
 
 /// Below this zoom, labels are hard to read.
 const READABLE: f64 = 0.7;

@@ -11,11 +11,12 @@ mod top_bar;
 mod welcome;
 
 use eframe::egui::{self, Align2, Color32, Frame, Margin, Panel, RichText, StrokeKind, Ui, vec2};
+use mlirscope_core::wording::counted;
 
 use super::app::App;
 use super::command::Command;
 use super::theme::{self, Palette};
-use super::{icons, panes, widgets};
+use super::{icons, panes};
 
 pub(super) enum Dialog {
     Palette(palette::CommandPalette),
@@ -120,7 +121,7 @@ fn drop_hint(ui: &Ui) {
     let text = match ui.input(|input| input.raw.hovered_files.len()) {
         0 => return,
         1 => "Drop to open".to_owned(),
-        count => format!("Drop to compare {}, in the order of their names", widgets::counted(count, "file")),
+        count => format!("Drop to compare {}, in the order of their names", counted(count, "file")),
     };
     let (palette, window) = (Palette::of(ui), ui.ctx().content_rect());
     egui::Area::new(egui::Id::new("drop hint")).order(egui::Order::Tooltip).fixed_pos(window.min).fade_in(false).show(

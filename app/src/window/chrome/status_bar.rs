@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use eframe::egui::{self, Align, Layout, RichText, Sense, Ui, vec2};
 use mlirscope_core::ir::Severity;
+use mlirscope_core::wording::counted;
 
 use crate::window::app::App;
 use crate::window::document::Document;
 use crate::window::jobs::Running;
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, counted};
+use crate::window::widgets;
 use crate::window::{icons, panes};
 
 /// Most jobs end sooner, and a bar that flashed for each would be a nuisance.

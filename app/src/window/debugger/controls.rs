@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Align, Color32, Key, Layout, Modifiers, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::eval::Command as Go;
+use mlirscope_core::wording::grouped;
 
 use super::driver::{Order, State};
 use super::wording::{self, Mood};
@@ -12,7 +13,7 @@ use crate::window::icons::Icon;
 use crate::window::icons::Part::{Dot, Filled, Line};
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, grouped};
+use crate::window::widgets;
 
 pub(super) const PLAY: Icon = &[Filled(&[(4.5, 3.), (13., 8.), (4.5, 13.)])];
 pub(super) const BREAKPOINT: Icon = &[Dot(8., 8., 5.)];

@@ -8,11 +8,11 @@ use mlirscope_core::eval::{Command, Machine, NoteKind, OpState, Pause, Snapshot,
 use mlirscope_core::graph::{Family, family};
 use mlirscope_core::ir::{Module, Op, OpId, Value, ValueId};
 use mlirscope_core::scene::Overlay;
+use mlirscope_core::wording::counted;
 
 use super::overlays;
 use super::setup::Started;
 use crate::window::panes::unwrapped;
-use crate::window::widgets::counted;
 
 const MOST_MADE_UP: usize = 6;
 

@@ -3,11 +3,12 @@
 use eframe::egui::{self, Rect, RichText, Sense, Shape, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use mlirscope_core::eval::{History, HistoryEntry};
 use mlirscope_core::quant::review::Range;
+use mlirscope_core::wording::grouped;
 
 use super::wording;
 use crate::window::icons;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, grouped};
+use crate::window::widgets;
 
 const PLOT_HEIGHT: f32 = 40.0;
 /// More entries than this are plotted as the range of each run of them.

@@ -5,6 +5,7 @@ use mlirscope_core::eval::{Datum, NoteKind, OpState};
 use mlirscope_core::graph::short_type;
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::tensor::Stats;
+use mlirscope_core::wording::counted;
 
 use super::Debugger;
 use super::controls::{self, Action};
@@ -16,7 +17,7 @@ use crate::window::document::Document;
 use crate::window::icons;
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, Row, counted, section};
+use crate::window::widgets::{self, Row, section};
 
 /// A list shows this many entries at first, and twice as many for each click.
 const PAGE: usize = 10;

@@ -3,11 +3,11 @@
 use mlirscope_core::eval::{Datum, NoteKind, Pause, StackFrame, StopKind};
 use mlirscope_core::ir::{Op, OpId, Value};
 use mlirscope_core::tensor::{Stats, Tensor};
+use mlirscope_core::wording::{counted, grouped};
 
 use super::driver::State;
 use super::tensor_view::figure;
 use crate::window::panes::unwrapped;
-use crate::window::widgets::{counted, grouped};
 
 /// A tensor with more elements is summed up by its range.
 const MOST_SPELLED: usize = 4;

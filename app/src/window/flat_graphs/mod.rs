@@ -9,6 +9,7 @@ use std::sync::Arc;
 use eframe::egui::{Ui, UiBuilder};
 use mlirscope_core::graph::{self, BoxKey, ReferenceKind};
 use mlirscope_core::ir::{Module, Op};
+use mlirscope_core::wording::counted;
 
 use super::document::Document;
 use super::jobs::Job;
@@ -140,7 +141,7 @@ impl OfModule {
             self.call_graph.ask(ui, document, current, || sketch::call_graph(module, calls, symbol));
         }
         let clicked = self.call_graph.show(ui, CALL_GRAPH, current, &mut |ui, view| {
-            let (shown, all) = (view.card_count(), widgets::counted(calls.node_count(), "symbol"));
+            let (shown, all) = (view.card_count(), counted(calls.node_count(), "symbol"));
             ui.weak(if shown < calls.node_count() { format!("The nearest {shown} of {all}") } else { all });
             if calls.edge_weights().any(|reference| reference.kind != ReferenceKind::Call) {
                 ui.weak("Dashed: bound or referred to");
@@ -162,7 +163,7 @@ impl OfModule {
         self.neighbourhood.ask(ui, document, (centre, *steps), sketch);
         let clicked = self.neighbourhood.show(ui, NEIGHBOURHOOD, Some(centre), &mut |ui, _| {
             for reach in 1..=3 {
-                ui.selectable_value(steps, reach, widgets::counted(reach, "step"));
+                ui.selectable_value(steps, reach, counted(reach, "step"));
             }
         });
         // The second click of a pair would land on whatever has moved under the pointer.

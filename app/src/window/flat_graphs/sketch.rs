@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use mlirscope_core::graph::{self, BoxKey, Family, Graph, Reference, ReferenceKind, Symbol, SymbolKind};
 use mlirscope_core::ir::{Module, Op, OpId, Value};
+use mlirscope_core::wording::counted;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
-
-use crate::window::widgets::counted;
 
 /// egui_graphs draws every node in every frame, and nobody reads more than this at once.
 pub(super) const MOST_CARDS: usize = 150;

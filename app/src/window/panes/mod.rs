@@ -12,6 +12,7 @@ use std::sync::{Arc, Weak};
 use eframe::egui::{Color32, Ui, UiBuilder};
 use mlirscope_core::graph::family;
 use mlirscope_core::ir::{Module, Op};
+use mlirscope_core::wording::{counted, grouped};
 
 use super::command::Command;
 use super::dock::Contents;
@@ -21,7 +22,6 @@ use super::plugin::{Pane, Place};
 use super::shell::Shell;
 use super::tab::Open;
 use super::theme::{self, Palette};
-use super::widgets::{counted, grouped};
 
 pub(super) const GRAPH: Pane = Pane { id: "graph", title: "Graph", place: Place::Centre };
 pub(super) const OUTLINE: Pane = Pane { id: "outline", title: "Outline", place: Place::Left };

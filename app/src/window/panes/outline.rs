@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
 use mlirscope_core::graph::{self, BoxKey, Scope};
 use mlirscope_core::ir::{Attr, Module, Op, OpId};
+use mlirscope_core::wording::grouped;
 
 use super::{op_icon, op_title, short_title, unwrapped};
 use crate::window::document::Document;
 use crate::window::icons;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, Row, grouped};
+use crate::window::widgets::{self, Row};
 
 const INDENT: f32 = 12.0;
 /// The entry function starts unfolded unless that pushes the other functions past this many lines.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use eframe::egui::{self, Key, Margin, RichText, TextEdit, Ui};
 use mlirscope_core::graph::{BoxKey, Query, short_type};
 use mlirscope_core::ir::{Module, OpId};
+use mlirscope_core::wording::grouped;
 
 use super::{SEARCH, op_icon, short_title};
 use crate::window::document::Document;
@@ -12,7 +13,7 @@ use crate::window::icons;
 use crate::window::jobs::Job;
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, Row, grouped};
+use crate::window::widgets::{self, Row};
 
 const HELP: [(&str, &str); 9] = [
     ("conv relu", "every word must match"),

@@ -9,6 +9,7 @@ use egui_extras::TableBuilder;
 use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::Module;
 use mlirscope_core::quant::review::{Entry, Review};
+use mlirscope_core::wording::{counted, grouped};
 
 use super::command::{Command, Menu};
 use super::document::Document;
@@ -99,8 +100,8 @@ impl QuantTable {
                 self.rows = None;
             }
             let (shown, all) = (self.rows(module, review).len(), review.entries().len());
-            let values = widgets::counted(all, "value");
-            ui.weak(if shown == all { values } else { format!("{} of {values}", widgets::grouped(shown)) });
+            let values = counted(all, "value");
+            ui.weak(if shown == all { values } else { format!("{} of {values}", grouped(shown)) });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("Export CSV…").on_hover_text("Saves the rows shown, with numbers in full").clicked() {
                     self.export(module, shell);

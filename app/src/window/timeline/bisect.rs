@@ -7,6 +7,7 @@ use eframe::egui::{self, DragValue, Label, RichText, TextEdit, Ui};
 use mlirscope_core::eval::Origin;
 use mlirscope_core::passes::{BisectOptions, Bisection, Culprit, Dump, Verdict, bisect};
 use mlirscope_core::tensor::read_arrays;
+use mlirscope_core::wording::counted;
 
 use super::tensors::{Pair, Views};
 use super::{BISECT, Open, TENSORS, details};
@@ -16,7 +17,7 @@ use crate::window::jobs::Job;
 use crate::window::origin::file_name;
 use crate::window::shell::{PathAnswer, Shell};
 use crate::window::theme::{self, Palette};
-use crate::window::widgets::{self, Row, counted};
+use crate::window::widgets::{self, Row};
 
 const MOST_SKIPS_LISTED: usize = 20;
 

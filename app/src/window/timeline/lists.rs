@@ -3,6 +3,7 @@
 use eframe::egui::{self, Align2, Color32, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mlirscope_core::passes::{Change, Verdict};
 use mlirscope_core::source::When;
+use mlirscope_core::wording::grouped;
 
 use super::{Open, colour, signed, track};
 use crate::window::document::Document;
@@ -17,7 +18,7 @@ const MOST_LINE_BYTES: usize = 600;
 pub(super) fn passes(open: &mut Open, ui: &mut Ui) {
     let palette = Palette::of(ui);
     let idle = (0..open.count()).filter(|&index| open.is_idle(index)).count();
-    ui.checkbox(&mut open.hides_unchanged, format!("Hide {} unchanged", widgets::grouped(idle)));
+    ui.checkbox(&mut open.hides_unchanged, format!("Hide {} unchanged", grouped(idle)));
     ui.add_space(4.0);
     let (visible, at) = (open.visible(), open.wanted.at);
     let reveal = visible.iter().position(|&index| index == at).filter(|_| open.listed.replace(at) != Some(at));

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Align, Color32, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 use mlirscope_core::passes::Standing;
+use mlirscope_core::wording::grouped;
 
 use super::stage::Mode;
 use super::{Open, colour, track};
@@ -95,7 +96,7 @@ fn place(open: &mut Open, ui: &mut Ui) {
     if let Some(comparison) = open.stage.comparison.as_ref().filter(|_| open.stage.request.at == open.wanted.at) {
         let counts = comparison.merged.diff().counts();
         for (change, count) in counts.nonzero() {
-            widgets::chip(ui, &format!("{} {}", widgets::grouped(count), change.name()), colour(ui, change));
+            widgets::chip(ui, &format!("{} {}", grouped(count), change.name()), colour(ui, change));
         }
         if counts.total() == 0 {
             widgets::chip(ui, "no change", palette.weak);

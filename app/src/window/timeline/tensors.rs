@@ -3,12 +3,13 @@
 use eframe::egui::{self, Color32, Mesh, Rect, RichText, Sense, StrokeKind, Ui, vec2};
 use mlirscope_core::passes::Culprit;
 use mlirscope_core::tensor::Tensor;
+use mlirscope_core::wording::grouped;
 
 use crate::window::debugger::tensor_view::{TensorView, figure};
 use crate::window::document::Document;
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, grouped};
+use crate::window::widgets;
 
 /// A heat map has at most this many cells each way.
 const MOST_CELLS: usize = 48;

@@ -2,10 +2,11 @@
 
 use super::boxes::{BADGE_HEIGHT, badge_width};
 use super::{Detail, Pass};
-use crate::graph::{counted, shorten};
+use crate::graph::shorten;
 use crate::scene::build::{LABEL_LINE, LABEL_PADDING};
 use crate::scene::fonts::TextStyle;
 use crate::scene::{Point, Rect, Stroke};
+use crate::wording::counted;
 
 impl Pass<'_> {
     pub(super) fn draw_links(&mut self, links: &[u32]) {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Mark, Overlay, Tint};
-use crate::graph::{Graph, counted, device_labels, short_number, yielded};
+use crate::graph::{Graph, device_labels, short_number, yielded};
 use crate::ir::{Definition, Module, Op, QuantType, Type, TypeKind, Value};
+use crate::wording::counted;
 
 /// A legend lists this many categories, and counts the rest.
 const MOST_LISTED: usize = 14;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::graph::{counted, short_number, storage_name};
+use crate::graph::{short_number, storage_name};
 use crate::ir::{Granularity, Module, Op, QuantType, Type, TypeKind, Uniform};
 use crate::quant::review::{Range, Review};
 use crate::scene::{Mark, Overlay, Tint};
+use crate::wording::counted;
 
 const MOST_BARS: usize = 16;
 

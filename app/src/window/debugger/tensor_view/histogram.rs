@@ -3,10 +3,10 @@
 use eframe::egui::{Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use mlirscope_core::quant::review::Range;
 use mlirscope_core::tensor::Histogram;
+use mlirscope_core::wording::grouped;
 
 use super::figure;
 use crate::window::theme::Palette;
-use crate::window::widgets::grouped;
 
 const AXIS_HEIGHT: f32 = 16.0;
 

@@ -16,13 +16,14 @@ use mlirscope_core::Progress;
 use mlirscope_core::compare::Distribution;
 use mlirscope_core::quant::review::Range;
 use mlirscope_core::tensor::{self, DType, Histogram, Stats, Tensor};
+use mlirscope_core::wording::{counted, grouped};
 use slice::Slice;
 use table::Table;
 
 use crate::window::jobs::{Job, JobError, Jobs};
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
-use crate::window::widgets::{self, counted, grouped};
+use crate::window::widgets;
 
 /// Reading this many elements takes well under a frame.
 const AT_ONCE: usize = 1 << 14;

@@ -7,6 +7,7 @@ mod quantization;
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::graph::{self, BoxKey, Direction, short_type};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
+use mlirscope_core::wording::{counted, grouped};
 pub(super) use overview::Overview;
 
 use super::{Filler, copy_selection, op_icon, op_title, unwrapped};
@@ -16,7 +17,7 @@ use crate::window::icons;
 use crate::window::shell::Shell;
 use crate::window::tab::Open;
 use crate::window::theme::{self, Palette};
-use crate::window::widgets::{self, Row, counted, grouped};
+use crate::window::widgets::{self, Row};
 
 /// A list shows this many entries at first, and this many more for each click.
 const PAGE: usize = 24;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use eframe::egui::{self, RichText, Ui};
 use mlirscope_core::ir::{Fidelity, Module, OpId};
+use mlirscope_core::wording::{counted, grouped};
 
 use super::{attributes, paged};
 use crate::window::document::Document;
@@ -11,7 +12,7 @@ use crate::window::panes::op_icon;
 use crate::window::panes::search::Search;
 use crate::window::shell::Shell;
 use crate::window::theme::{self, Palette};
-use crate::window::widgets::{self, Row, counted, grouped};
+use crate::window::widgets::{self, Row};
 
 pub(in crate::window::panes) struct Overview {
     /// One op of each name, with how many there are. The commonest come first.

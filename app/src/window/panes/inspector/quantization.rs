@@ -5,10 +5,11 @@ use egui_plot::{Bar, BarChart, Plot};
 use mlirscope_core::graph::short_type;
 use mlirscope_core::ir::{Granularity, QuantType, Uniform, Value};
 use mlirscope_core::quant::review::Range;
+use mlirscope_core::wording::grouped;
 
 use super::{paged, value_name};
 use crate::window::theme::{self, Palette};
-use crate::window::widgets::{self, grouped};
+use crate::window::widgets;
 
 /// More scales than this are plotted as the largest of each run.
 const MOST_BARS: usize = 512;
