@@ -151,6 +151,12 @@ impl<'m> Op<'m> {
         self.regions().nth(index)
     }
 
+    /// The arguments of its first region's entry block: for a function, its parameters.
+    pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator + Clone {
+        let entry = self.region(0).and_then(Region::entry);
+        values(self.module, entry.map_or_else(Run::default, |entry| self.module.blocks[entry.id.index()].arguments))
+    }
+
     /// Each block that this op may branch to, with the range of this op's operands that it receives.
     pub fn successors(self) -> impl ExactSizeIterator<Item = (Block<'m>, std::ops::Range<usize>)> {
         let successors = &self.module.successors[self.data().successors.range()];
@@ -293,6 +299,15 @@ impl<'m> Value<'m> {
         match self.data().owner {
             Owner::Op(id) => Some(self.module.op(id)),
             _ => None,
+        }
+    }
+
+    /// Its producer, or the op whose block takes it as an argument.
+    pub fn owner(self) -> Option<Op<'m>> {
+        match self.definition() {
+            Definition::Result(op, _) => Some(op),
+            Definition::Argument(block, _) => Some(block.parent()),
+            Definition::Undefined => None,
         }
     }
 
