@@ -13,6 +13,7 @@ pub mod eval;
 pub mod export;
 pub mod files;
 pub mod graph;
+mod huge_pages;
 pub mod ir;
 mod kernels;
 pub mod layout;

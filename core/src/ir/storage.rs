@@ -79,6 +79,28 @@ pub(crate) struct OpData {
     pub implicit: bool,
 }
 
+impl OpData {
+    /// An exact op that has nothing yet, and is in no block.
+    #[inline]
+    pub(crate) fn bare(name: u32, id: OpId, span: Span) -> Self {
+        let none = Run::default();
+        Self {
+            name,
+            block: None,
+            subtree_end: id.0 + 1,
+            span,
+            location: Span::default(),
+            operands: none,
+            results: none,
+            attrs: none,
+            regions: none,
+            successors: none,
+            fidelity: Fidelity::Exact,
+            implicit: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct RegionData {
     pub op: OpId,

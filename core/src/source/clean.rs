@@ -161,22 +161,18 @@ fn without_escapes(line: &str) -> String {
     visible
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
-    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
-}
-
 fn has_only_carriage_returns(text: &str) -> bool {
     !text.contains('\n') && text.contains('\r')
 }
 
-pub(super) fn is_needed(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let may_quote = has_escaped_breaks(text);
+pub(super) fn is_needed<'a>(text: &str, mut lines: impl Iterator<Item = &'a str>) -> bool {
+    // Most texts have no escape of any kind, and one pass shows it.
+    let odd = &text[memchr::memchr3(0x1b, 0, b'\\', text.as_bytes()).unwrap_or(text.len())..];
+    let may_quote = has_escaped_breaks(odd);
     has_only_carriage_returns(text)
-        || memchr::memchr2(0x1b, 0, bytes).is_some()
+        || memchr::memchr2(0x1b, 0, odd.as_bytes()).is_some()
         || !text.is_ascii() && text.contains(['\u{a0}', '\u{feff}'])
-        || lines(text).any(|line| prefix_length(line) > 0 || may_quote && quoted_module(line).is_some())
+        || lines.any(|line| prefix_length(line) > 0 || may_quote && quoted_module(line).is_some())
 }
 
 pub(super) fn clean(mut text: String) -> (String, Positions) {
@@ -187,7 +183,7 @@ pub(super) fn clean(mut text: String) -> (String, Positions) {
     let mut rewriter = Rewriter { out, positions: Positions::default(), rest: "", at };
     // After plain IR, a module in double quotes is the value of an attribute.
     let mut follows_op = false;
-    for (index, line) in lines(&text).enumerate() {
+    for (index, line) in text.split_inclusive('\n').enumerate() {
         (rewriter.rest, rewriter.at) = (line, Position { line: index + 1, column: 1 });
         let start = rewriter.out.len();
         if let Some(inside) = quoted_module(line).filter(|inside| !follows_op || line[..inside.start].ends_with('\'')) {

@@ -27,7 +27,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, OpenError> {
     if size > MOST_BYTES as u64 {
         return Err(OpenError::TooLarge);
     }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
+    let mut bytes = crate::huge_pages::vec_with_capacity(size as usize + 1);
     reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

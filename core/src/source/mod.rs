@@ -22,8 +22,6 @@ pub(crate) use sections::{quoted_op_start, starts_op};
 /// Spans are 32 bits wide.
 pub(crate) const MOST_BYTES: usize = u32::MAX as usize - 1;
 
-const PARALLEL_BYTES: usize = 1 << 20;
-
 /// A range of bytes in a source's clean text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -99,17 +97,11 @@ impl Source {
         if text.trim_ascii_start().is_empty() {
             return Err(OpenError::Empty);
         }
-        // Most texts need no cleaning, so they are split while that is being checked.
         let mut positions = Positions::default();
-        let (is_dirty, mut parts) = match text.len() {
-            ..PARALLEL_BYTES => (clean::is_needed(&text), sections::split(&text)),
-            _ => rayon::join(|| clean::is_needed(&text), || sections::split(&text)),
-        };
-        if is_dirty {
+        if clean::is_needed(&text, positions.lines(&text)) {
             (text, positions) = clean::clean(text);
-            parts = sections::split(&text);
         }
-        let (sections, empty_snapshots) = parts;
+        let (sections, empty_snapshots) = sections::split(positions.lines(&text));
         if sections.is_empty() || foreign::leads_with_other_text(&text) {
             return Err(foreign::name_text(&text).unwrap_or(OpenError::NoOps));
         }

@@ -54,6 +54,12 @@ impl Positions {
         })
     }
 
+    /// Each line with its line break.
+    pub(super) fn lines<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let ends = self.line_starts(text)[1..].iter().map(|&end| end as usize).chain([text.len()]);
+        ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+    }
+
     fn row(&self, text: &str, offset: usize) -> usize {
         self.line_starts(text).partition_point(|&start| start as usize <= offset) - 1
     }

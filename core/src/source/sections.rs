@@ -104,11 +104,11 @@ impl Splitter {
 }
 
 /// The sections with an op, and the dump snapshots without one.
-pub(super) fn split(text: &str) -> (Vec<Section>, Vec<Section>) {
+pub(super) fn split<'a>(lines: impl Iterator<Item = &'a str>) -> (Vec<Section>, Vec<Section>) {
     let mut splitter = Splitter::default();
     let (mut start, mut in_fence, mut may_hold_ir) = (0, false, true);
-    for end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]) {
-        let line = text[start..end].trim_ascii();
+    for line in lines {
+        let (end, line) = (start + line.len(), line.trim_ascii());
         match line.as_bytes().first() {
             None => {}
             Some(b'/' | b'*') => {
@@ -134,6 +134,6 @@ pub(super) fn split(text: &str) -> (Vec<Section>, Vec<Section>) {
         }
         start = end;
     }
-    splitter.cut(text.len(), text.len());
+    splitter.cut(start, start);
     (splitter.sections, splitter.empty_snapshots)
 }

@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
         };
         let redefined = self.aliases.defined.insert(name, Alias { value, text, depth }).is_some();
         if redefined || self.aliases.missed.remove(name) {
-            (self.types, self.tails) = Default::default();
+            (self.types, self.repeats) = Default::default();
         }
         Ok(())
     }

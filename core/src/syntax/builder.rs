@@ -1,12 +1,9 @@
 //! Turns what a form has read into entries of the module.
 
-use std::rc::Rc;
-
 use smallvec::SmallVec;
 
 use super::forms::{self, Form};
 use super::parser::Parser;
-use super::tails::Tail;
 use crate::ir::storage::{OpData, Owner, RegionData, Run, Successor, ValueData};
 use crate::ir::{Attr, BlockId, Fidelity, NamedAttr, OpId, RegionId, Type, ValueId};
 use crate::source::Span;
@@ -67,8 +64,6 @@ pub(super) struct Draft {
     /// Spares a form with one type for everything from repeating it in `operand_types`.
     pub operands_are_like_result: bool,
     pub attrs: SmallVec<[NamedAttr; 2]>,
-    /// Stands for `attrs` and `operand_types`.
-    pub tail: Option<Rc<Tail>>,
     pub regions: SmallVec<[RegionId; 2]>,
     pub successors: Vec<(Span, Run)>,
     /// Entry arguments that are spelled before their region.
@@ -82,13 +77,16 @@ impl Draft {
         self.result_names.iter().map(|&(_, count)| count as usize).sum()
     }
 
+    pub(super) fn operand_type(&self, index: usize) -> Option<&Type> {
+        self.operand_types.get(index).or_else(|| self.result_types.first().filter(|_| self.operands_are_like_result))
+    }
+
     /// Forgets all but the names, so that the text can be read another way.
     pub(super) fn restart(&mut self) {
         self.result_types.clear();
         self.operands.clear();
         self.operand_types.clear();
         self.operands_are_like_result = false;
-        self.tail = None;
         self.attrs.clear();
         self.successors.clear();
         self.arguments.clear();
@@ -114,20 +112,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn begin_op(&mut self, kind: OpKind, start: usize) -> Draft {
         let id = OpId::new(self.out.ops.len());
-        self.out.ops.push(OpData {
-            name: kind.name,
-            block: None,
-            subtree_end: id.0 + 1,
-            span: Span::new(start, start),
-            location: Span::default(),
-            operands: Run::default(),
-            results: Run::default(),
-            attrs: Run::default(),
-            regions: Run::default(),
-            successors: Run::default(),
-            fidelity: Fidelity::Exact,
-            implicit: false,
-        });
+        self.out.ops.push(OpData::bare(kind.name, id, Span::new(start, start)));
         Draft {
             id,
             kind,
@@ -139,7 +124,6 @@ impl<'a> Parser<'a> {
             operand_types: SmallVec::new(),
             operands_are_like_result: false,
             attrs: SmallVec::new(),
-            tail: None,
             regions: SmallVec::new(),
             successors: Vec::new(),
             arguments: Vec::new(),
@@ -185,10 +169,8 @@ impl<'a> Parser<'a> {
     /// Adds the op to the current block, and gives its results.
     pub(super) fn finish_op(&mut self, draft: &mut Draft) -> Run {
         let first_operand = self.out.operands.len();
-        let operand_types = draft.tail.as_ref().map_or(&draft.operand_types[..], |tail| &tail.operand_types);
-        let shared_type = draft.result_types.first().filter(|_| draft.operands_are_like_result);
         for (index, &operand) in draft.operands.iter().enumerate() {
-            self.push_operand(draft.id, operand, operand_types.get(index).or(shared_type));
+            self.push_operand(draft.id, operand, draft.operand_type(index));
         }
         if draft.result_types.is_empty() {
             self.last_operand_types = std::mem::take(&mut draft.operand_types);
@@ -198,13 +180,11 @@ impl<'a> Parser<'a> {
             let block = self.labelled_block(label, false);
             self.out.successors.push(Successor { block, operands });
         }
-        let results = self.add_results(draft);
-        let block =
-            self.scope.region.id.map(|_| self.scope.region.block.unwrap_or_else(|| self.start_entry_block(&[])));
+        let untyped = draft.named_results().saturating_sub(draft.result_types.len());
+        let types = draft.result_types.drain(..).chain((0..untyped).map(|_| Type::unknown()));
+        let results = self.add_results(draft.id, draft.result_names.iter().copied(), types);
+        let block = Some(self.append_to_block(draft.id));
         let out = &mut self.out;
-        if let Some(block) = block {
-            out.blocks[block.index()].ops.push(draft.id);
-        }
         let (first_attr, first_region, subtree_end) = (out.attrs.len(), out.region_lists.len(), out.ops.len() as u32);
         if !draft.attrs.is_empty() {
             out.attrs.extend(draft.attrs.drain(..));
@@ -218,7 +198,7 @@ impl<'a> Parser<'a> {
             location: draft.location,
             operands: Run::new(first_operand, out.operands.len()),
             results,
-            attrs: draft.tail.as_ref().map_or(Run::new(first_attr, out.attrs.len()), |tail| tail.attrs),
+            attrs: Run::new(first_attr, out.attrs.len()),
             regions: Run::new(first_region, out.region_lists.len()),
             successors: Run::new(first_successor, out.successors.len()),
             fidelity: draft.fidelity,
@@ -227,18 +207,28 @@ impl<'a> Parser<'a> {
         results
     }
 
-    fn add_results(&mut self, draft: &mut Draft) -> Run {
+    #[inline]
+    pub(super) fn append_to_block(&mut self, op: OpId) -> BlockId {
+        let block = self.scope.region.block.unwrap_or_else(|| self.start_entry_block(&[]));
+        self.out.blocks[block.index()].ops.push(op);
+        block
+    }
+
+    /// `names` has each name with how many results it covers, and there is a type for each of those.
+    #[inline]
+    pub(super) fn add_results(
+        &mut self,
+        op: OpId,
+        names: impl Iterator<Item = (Span, u32)>,
+        types: impl Iterator<Item = Type>,
+    ) -> Run {
         let first = self.out.values.len();
-        let (owner, name, location) = (Owner::Op(draft.id), Span::default(), Span::default());
-        let unnamed = |ty| ValueData { owner, ty, name, number: None, location };
-        for ty in draft.result_types.drain(..) {
-            self.out.values.push(unnamed(ty));
-        }
-        for _ in self.out.values.len()..first + draft.named_results() {
-            self.out.values.push(unnamed(Type::unknown()));
+        let (owner, name, location) = (Owner::Op(op), Span::default(), Span::default());
+        for ty in types {
+            self.out.values.push(ValueData { owner, ty, name, number: None, location });
         }
         let mut next = first;
-        for &(name, count) in &draft.result_names {
+        for (name, count) in names {
             let run = Run::new(next, next + count as usize);
             for (number, value) in self.out.values[run.range()].iter_mut().enumerate() {
                 (value.name, value.number) = (name, (count > 1).then_some(number as u32));

@@ -153,7 +153,12 @@ impl<'a> Cursor<'a> {
     /// Where the name after the sigil that comes next ends.
     #[inline]
     pub(super) fn name_end(&self) -> usize {
-        let mut end = self.run_end(self.at + 1, is_word_byte);
+        self.name_end_from(self.at + 1)
+    }
+
+    #[inline]
+    pub(super) fn name_end_from(&self, start: usize) -> usize {
+        let mut end = self.run_end(start, is_word_byte);
         while self.byte(end) == b'-' && self.byte(end + 1) != b'>' {
             end = self.run_end(end + 1, is_word_byte);
         }

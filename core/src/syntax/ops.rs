@@ -30,6 +30,7 @@ impl<'a> Parser<'a> {
         let kind = self.op_kind(&name);
         let mut draft = self.begin_op(kind, start);
         (draft.result_names, draft.indent) = (result_names, indent);
+        let problems = self.out.diagnostics.len();
         let outcome = self.op_body(&mut draft, is_generic, name_span);
         if let Err(fault) = outcome {
             let is_cut_off = fault.at >= self.cursor.text.len() || matches!(fault.cause, Cause::Unclosed(_, true));
@@ -41,6 +42,9 @@ impl<'a> Parser<'a> {
             draft.fidelity = Fidelity::Damaged;
         }
         self.check_result_count(&mut draft, name_span);
+        if outcome.is_ok() && self.out.diagnostics.len() == problems {
+            self.remember_line(&draft);
+        }
         let results = self.finish_op(&mut draft);
         outcome.map(|()| results)
     }
@@ -122,7 +126,6 @@ impl<'a> Parser<'a> {
         }
         let fault = self.cursor.expected("an op");
         let word = self.cursor.word().map_err(|_| fault)?;
-
         if word.bytes().any(|byte| byte == b'.') {
             return Ok(word.into());
         }

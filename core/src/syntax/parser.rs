@@ -9,14 +9,14 @@ use super::aliases::Aliases;
 use super::builder::OpKind;
 use super::cursor::Cursor;
 use super::fault::{Cause, Fault, Parsed};
+use super::repeats::Repeats;
 use super::scopes::Scope;
-use super::tails::Tails;
 use super::type_cache::TypeCache;
-use crate::Progress;
 use crate::ir::{Diagnostic, Module, Severity, SourceText, Type};
 use crate::source::{Section, Source, Span};
+use crate::{Progress, huge_pages};
 
-const TYPICAL_OP_BYTES: usize = 80;
+const TYPICAL_OP_BYTES: usize = 64;
 const MOST_RESERVED_OPS: usize = 1 << 17;
 
 const NESTING_VARIABLE: &str = "MLIRSCOPE_NESTING_LIMIT";
@@ -57,7 +57,7 @@ pub(super) struct Parser<'a> {
     /// Attribute names and enum cases, shared between their uses.
     pub words: FxHashMap<&'a str, Arc<str>>,
     pub types: TypeCache<'a>,
-    pub tails: Tails<'a>,
+    pub repeats: Repeats,
     /// Those of the last op without results, as written. Some ops take their result types from their terminator.
     pub last_operand_types: SmallVec<[Type; 4]>,
     pub resources: Option<FxHashMap<&'a str, Span>>,
@@ -68,8 +68,8 @@ impl<'a> Parser<'a> {
         let mut out = Module::empty(source.clone(), section.span);
         // Growing these would copy them, and touch twice the memory.
         let likely_ops = (section.span.range().len() / TYPICAL_OP_BYTES).min(MOST_RESERVED_OPS);
-        out.ops.reserve(likely_ops);
-        out.values.reserve(likely_ops);
+        out.ops = huge_pages::vec_with_capacity(likely_ops);
+        out.values = huge_pages::vec_with_capacity(likely_ops);
         out.operands.reserve(2 * likely_ops);
         Self {
             cursor: Cursor::new(&source.text()[..section.span.end()], section.span.start()),
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
             op_kinds: FxHashMap::default(),
             words: FxHashMap::default(),
             types: TypeCache::default(),
-            tails: Tails::default(),
+            repeats: Repeats::default(),
             last_operand_types: SmallVec::new(),
             resources: None,
         }

@@ -107,6 +107,7 @@ impl<'a> Parser<'a> {
         match self.cursor.peek() {
             b'^' => self.block_header(),
             b'#' | b'!' if self.sees_alias_definition() => self.alias_definition(),
+            b'%' if self.repeated_op() => Ok(()),
             _ => self.op().map(drop),
         }
     }

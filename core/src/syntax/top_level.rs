@@ -2,17 +2,17 @@
 
 use super::fault::Parsed;
 use super::parser::Parser;
-use crate::ir::storage::Owner;
-use crate::ir::{Module, OpId, Severity};
+use crate::ir::storage::{OpData, Owner, RegionData, Run};
+use crate::ir::{Module, OpId, RegionId, Severity};
 use crate::source::{Span, quoted_op_start, starts_op};
 
 impl Parser<'_> {
     /// The module, and whether its braces matched.
     pub(super) fn module(mut self) -> (Module, bool) {
-        let kind = self.op_kind("builtin.module");
-        let mut root = self.begin_op(kind, self.cursor.at.min(self.cursor.text.len().saturating_sub(1)));
-        let region = self.new_region(&mut root);
-        let outer = self.enter_scope(region, true);
+        let root_name = self.op_kind("builtin.module").name;
+        // Most large texts are one `module`, so an implicit root is put in front only once it is known to be needed.
+        self.out.regions.push(RegionData { op: OpId(0), blocks: Vec::new() });
+        let outer = self.enter_scope(RegionId(0), true);
         self.start_entry_block(&[]);
         while !self.cursor.at_end() && !self.stopped {
             let start = self.cursor.at;
@@ -23,13 +23,15 @@ impl Parser<'_> {
             }
         }
         self.leave_scope(outer);
-        root.start = self.out.ops.get(1).map_or(self.section.span.start(), |first| first.span.start());
-        self.finish_op(&mut root);
         let mut module = self.out;
-        module.ops[0].implicit = true;
         let holds_one_op = module.regions[0].blocks.len() == 1 && module.blocks[0].ops.len() == 1;
-        if holds_one_op && module.ops[1].name == kind.name {
-            remove_implicit_root(&mut module);
+        if holds_one_op && module.ops[0].name == root_name {
+            // The outermost region and block stay behind, empty and unreachable.
+            module.blocks[0].ops.clear();
+            module.ops[0].block = None;
+        } else {
+            let start = module.ops.first().map_or(self.section.span.start(), |first| first.span.start());
+            insert_implicit_root(&mut module, root_name, self.cursor.since(start));
         }
         module.diagnostics.sort_by_key(|found| found.span.start());
         module.diagnostics.dedup();
@@ -107,18 +109,19 @@ impl Parser<'_> {
     }
 }
 
-/// Makes the text's only `module` the root. The implicit one's region and block stay behind, empty and unreachable.
-fn remove_implicit_root(module: &mut Module) {
-    let shift = |op: &mut OpId| op.0 = op.0.saturating_sub(1);
-    module.ops.remove(0);
-    module.ops[0].block = None;
-    module.blocks[0].ops.clear();
-    module.ops.iter_mut().for_each(|op| op.subtree_end -= 1);
-    module.regions.iter_mut().for_each(|region| shift(&mut region.op));
+/// Gives the outermost region an op of its own, as op 0.
+fn insert_implicit_root(module: &mut Module, name: u32, span: Span) {
+    let shift = |op: &mut OpId| op.0 += 1;
+    module.ops.iter_mut().for_each(|op| op.subtree_end += 1);
+    module.regions[1..].iter_mut().for_each(|region| shift(&mut region.op));
     module.blocks.iter_mut().flat_map(|block| &mut block.ops).for_each(shift);
     for value in &mut module.values {
         if let Owner::Op(op) = &mut value.owner {
             shift(op);
         }
     }
+    module.region_lists.push(RegionId(0));
+    let regions = Run::new(module.region_lists.len() - 1, module.region_lists.len());
+    let subtree_end = module.ops.len() as u32 + 1;
+    module.ops.insert(0, OpData { subtree_end, regions, implicit: true, ..OpData::bare(name, OpId(0), span) });
 }

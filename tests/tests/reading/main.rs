@@ -4,6 +4,7 @@ mod attributes;
 mod command;
 mod damage;
 mod forms;
+mod repeats;
 mod wrappings;
 
 use mlirscope_core::ir::{Definition, Module, Op};

@@ -30,10 +30,7 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn read(&self, parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
-        let steps = self.steps.get_or_init(|| pattern::compile(self.pattern));
-        let (operands, rest) = steps.split_at(usize::from(self.pattern.starts_with('%')));
-        pattern::follow(operands, parser, draft)?;
-        parser.tail(draft, |parser, draft| pattern::follow(rest, parser, draft))
+        pattern::follow(self.steps.get_or_init(|| pattern::compile(self.pattern)), parser, draft)
     }
 }
 
