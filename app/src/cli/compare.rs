@@ -69,7 +69,7 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     options.made_up = args.made_up.within(&args.limits);
 
     let comparison = terminal
-        .with_progress("comparing", |progress| Comparison::new(programs.first(), &quantized, &options, progress))
+        .with_progress("Comparing", |progress| Comparison::new(programs.first(), &quantized, &options, progress))
         .map_err(|cause| match (cause, programs.first()) {
             (Error::Stopped { in_float: true, stop, .. }, float) => {
                 format!("in the float run, {}", explain(float.unwrap_or(&quantized), &stop))

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mlirscope_core::graph::{Expansion, Graph, View};
-use mlirscope_core::ir::{Module, Op, Severity};
+use mlirscope_core::ir::{Module, Op};
 use mlirscope_core::passes::{Change, Diff, Difference, Dump, Merged};
-use mlirscope_core::scene::Scene;
 use serde::Serialize;
 
-use super::export::{Style, check_output, write_picture};
-use super::input::{refuse_past_limit, show_diagnostics};
+use super::input::{has_errors, report_errors};
 use super::passes::open_dump;
+use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal};
 
 /// Of each kind of change, in the report for a person.
@@ -87,12 +86,7 @@ fn entry<'a>(diff: &Diff, change: Change, op: Op<'a>) -> Entry<'a> {
 fn read(dump: &Dump, number: usize, terminal: &mut Terminal) -> Result<Arc<Module>, Failure> {
     let module =
         dump.module(number.wrapping_sub(1)).map_err(|cause| format!("{}, snapshot {number}: {cause}", dump.name()))?;
-    refuse_past_limit(&module)?;
-    show_diagnostics(
-        module.source(),
-        module.diagnostics().iter().filter(|it| it.severity == Severity::Error),
-        terminal,
-    );
+    report_errors(&module, terminal)?;
     Ok(module)
 }
 
@@ -123,9 +117,8 @@ fn draw(merged: &Merged, title: &str, output: &Path, args: &Args, terminal: &mut
     } else {
         view.grouping = merged.folding();
     }
-    let graph = Arc::new(Graph::new(merged.module().clone()));
-    let scene = terminal.with_progress("laying out", |progress| Scene::build(&graph, &view, None, progress))?;
-    write_picture(Arc::new(scene), Some(merged.overlay(title)), None, output, &args.style, terminal)
+    let scene = lay_out(&Arc::new(Graph::new(merged.module().clone())), &view, terminal)?;
+    write_picture(scene, Some(merged.overlay(title)), None, output, &args.style, terminal)
 }
 
 fn list(diff: &Diff, most: usize, terminal: &mut Terminal) {
@@ -143,7 +136,7 @@ fn list(diff: &Diff, most: usize, terminal: &mut Terminal) {
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     let inputs = [&*args.before, args.after.as_deref().unwrap_or(&args.before)];
-    args.output.as_deref().map_or(Ok(()), |output| check_output(output, &inputs))?;
+    args.output.as_deref().map_or(Ok(()), |output| check_output(output, inputs))?;
     let (diff, title) = compare(&args, terminal)?;
     let diff = Arc::new(diff);
     if let Some(output) = &args.output {
@@ -163,7 +156,6 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         }
         terminal.line(diff.counts());
     }
-    let has_errors =
-        [diff.before(), diff.after()].iter().flat_map(|it| it.diagnostics()).any(|it| it.severity == Severity::Error);
-    Ok(if has_errors || diff.counts().total() > 0 { Outcome::Finding } else { Outcome::Clean })
+    let is_damaged = has_errors(diff.before()) || has_errors(diff.after());
+    Ok(if is_damaged || diff.counts().total() > 0 { Outcome::Finding } else { Outcome::Clean })
 }

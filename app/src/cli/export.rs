@@ -1,14 +1,14 @@
 //! `mlirscope export`: draws a module without a display.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use mlirscope_core::export::{self, ExportError, Format, Options};
 use mlirscope_core::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
 use mlirscope_core::ir::Module;
-use mlirscope_core::scene::{Look, Overlay, OverlayKind, Picture, Rect, Scene, Theme};
+use mlirscope_core::scene::{Overlay, OverlayKind, Rect};
 
+use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal, input};
 
 const EXAMPLES: &str = "\
@@ -54,20 +54,6 @@ pub(super) struct Args {
     style: Style,
 }
 
-/// The flags of every command that writes a picture.
-#[derive(clap::Args)]
-pub(super) struct Style {
-    /// The picture's colours
-    #[arg(long, value_enum, default_value_t = Shade::Light)]
-    theme: Shade,
-    /// Pixels to a point, for PNG
-    #[arg(long, default_value_t = Options::default().scale, value_parser = positive)]
-    scale: f64,
-    /// Refuse a PNG larger than this
-    #[arg(long, value_name = "N", default_value_t = Options::default().most_megapixels)]
-    max_megapixels: u64,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Expand {
     /// As many as stay readable
@@ -99,19 +85,6 @@ enum Colouring {
     Size,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Shade {
-    Light,
-    Dark,
-}
-
-fn positive(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|&number: &f64| number.is_finite() && number > 0.0)
-        .ok_or("expected a number above 0".into())
-}
-
 fn rectangle(text: &str) -> Result<Rect, String> {
     let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     match numbers.as_deref() {
@@ -121,7 +94,7 @@ fn rectangle(text: &str) -> Result<Rect, String> {
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
-    check_output(&args.output, &[&args.file])?;
+    check_output(&args.output, [&args.file])?;
     let source = input::open_source(&args.file)?;
     let graph = Arc::new(Graph::new(Arc::new(input::read_module(&source, args.module, terminal)?)));
     let mut view = View::default();
@@ -145,7 +118,7 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         Colouring::Dialect => Some(OverlayKind::Dialect),
         Colouring::Size => Some(OverlayKind::Size),
     };
-    let scene = Arc::new(terminal.with_progress("laying out", |progress| Scene::build(&graph, &view, None, progress))?);
+    let scene = lay_out(&graph, &view, terminal)?;
     let overlay = overlay.map(|kind| Overlay::of(kind, &graph));
     write_picture(scene.clone(), overlay, args.area, &args.output, &args.style, terminal)?;
     if view.expansion == Expansion::Auto && scene.closed_count() > 0 {
@@ -159,42 +132,6 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         ));
     }
     Ok(Outcome::Clean)
-}
-
-/// Refuses an output of no known format, or one that is an input, before any work is done.
-pub(super) fn check_output(output: &Path, inputs: &[&Path]) -> Result<(), Failure> {
-    if Format::of_path(output).is_none() {
-        return Err(format!("cannot write {}: {}", output.display(), ExportError::UnknownFormat).into());
-    }
-    input::refuse_overwrite(output, inputs)
-}
-
-/// Writes a scene, or an `area` of it, in the format that the output's extension names, and says so.
-pub(super) fn write_picture(
-    scene: Arc<Scene>,
-    overlay: Option<Overlay>,
-    area: Option<Rect>,
-    output: &Path,
-    style: &Style,
-    terminal: &mut Terminal,
-) -> Result<(), Failure> {
-    let theme = if matches!(style.theme, Shade::Dark) { Theme::Dark } else { Theme::Light };
-    let picture = Picture::new(scene, Look { theme, overlay: overlay.map(Arc::new), ..Look::default() });
-    let options = Options { scale: style.scale, area, most_megapixels: style.max_megapixels };
-    let saved = terminal.with_progress("writing", |progress| export::save(&picture, output, &options, progress));
-    let saved = saved.map_err(|cause| {
-        let is_limit = matches!(cause, ExportError::TooLarge { .. });
-        let advice =
-            if is_limit { " (set `--scale`, or raise the limit on megapixels with `--max-megapixels`)" } else { "" };
-        format!("cannot write {}: {cause}{advice}", output.display())
-    })?;
-    let size = match saved.format {
-        Format::Png => format!(", {} × {} pixels", saved.width, saved.height),
-        Format::Dot => String::new(),
-        _ => format!(", {} × {} points", saved.width, saved.height),
-    };
-    terminal.note(format_args!("wrote {}{size}", output.display()));
-    Ok(())
 }
 
 fn scope(args: &Args, graph: &Graph) -> Result<Scope, Failure> {

@@ -30,17 +30,30 @@ pub(super) fn refuse_overwrite(
     Ok(())
 }
 
-/// Parses the module with this number, from 1. Its errors go to standard error; one past a limit is a failure.
+/// Parses the module with this number, from 1, and reports its errors.
 pub(super) fn read_module(source: &Arc<Source>, number: usize, terminal: &mut Terminal) -> Result<Module, Failure> {
     let count = source.sections().len();
     let section = source.sections().get(number.wrapping_sub(1));
     let section =
         section.ok_or_else(|| format!("{} has no module {number}: it holds {count}, counted from 1", source.name()))?;
     let module = syntax::parse(source, section);
-    refuse_past_limit(&module)?;
-    let errors = module.diagnostics().iter().filter(|problem| problem.severity == Severity::Error);
-    show_diagnostics(source, errors, terminal);
+    report_errors(&module, terminal)?;
     Ok(module)
+}
+
+fn errors(module: &Module) -> impl Iterator<Item = &Diagnostic> {
+    module.diagnostics().iter().filter(|problem| problem.severity == Severity::Error)
+}
+
+pub(super) fn has_errors(module: &Module) -> bool {
+    errors(module).next().is_some()
+}
+
+/// Errors go to standard error; one past a limit is a failure.
+pub(super) fn report_errors(module: &Module, terminal: &mut Terminal) -> Result<(), Failure> {
+    refuse_past_limit(module)?;
+    show_diagnostics(module.source(), errors(module), terminal);
+    Ok(())
 }
 
 pub(super) fn refuse_past_limit(module: &Module) -> Result<(), Failure> {

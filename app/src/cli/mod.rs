@@ -8,12 +8,14 @@ mod export;
 mod input;
 mod inspect;
 mod passes;
+mod picture;
 mod run;
 mod terminal;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{CommandFactory, Parser, Subcommand};
 pub use terminal::Terminal;
 
@@ -34,10 +36,14 @@ struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Open a bundled example in the window
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = example_names())]
     example: Option<String>,
     #[command(subcommand)]
     command: Option<Command>,
+}
+
+fn example_names() -> PossibleValuesParser {
+    mlirscope_assets::EXAMPLES.iter().map(|example| PossibleValue::new(example.name).help(example.summary)).into()
 }
 
 #[derive(Subcommand)]

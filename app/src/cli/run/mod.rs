@@ -1,19 +1,22 @@
 //! `mlirscope run`: evaluates a function and reports its results.
 
+mod given;
 mod report;
+mod saving;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mlirscope_core::eval::{Datum, Inputs, Machine, Observer, Origin, Program, Settings, Stop, Trace};
-use mlirscope_core::ir::{Op, Severity, Type, Value};
-use mlirscope_core::tensor::{self, Tensor, read_arrays};
-use mlirscope_core::{Progress, files};
+use mlirscope_core::Progress;
+use mlirscope_core::eval::{Datum, Machine, Observer, Origin, Program, Settings, Stop, Trace};
+use mlirscope_core::ir::{Op, OpId};
+use mlirscope_core::source::Source;
 use report::{Line, Report, Status, line, print, take_notes};
+use saving::{check_targets, save, trace_names};
 
 use super::evaluation::{LimitArgs, MadeUpArgs, explain};
-use super::input::{open_source, read_module};
+use super::input::{has_errors, open_source, read_module};
 use super::{Failure, Outcome, Terminal};
 
 const EXAMPLES: &str = "\
@@ -78,22 +81,14 @@ fn module_choice(word: &str) -> Result<ModuleChoice, &'static str> {
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     let source = open_source(&args.file)?;
     let numbers = match args.module {
-        ModuleChoice::All => 1..=source.sections().len().max(1),
+        ModuleChoice::All => 1..=source.sections().len(),
         ModuleChoice::Number(number) => number..=number,
     };
     check_targets(&args, numbers.clone().count())?;
     let mut reports = Vec::new();
     for module in numbers {
-        let program = read_module(&source, module, terminal).map(|module| Program::new(module.into()));
-        let entries = program
-            .as_ref()
-            .map_err(|Failure(cause)| Failure(cause.clone()))
-            .and_then(|program| entries(&args, program));
-        for entry in entries.map_or_else(|cause| vec![Err(cause)], |entries| entries.into_iter().map(Ok).collect()) {
-            let mut report = Report { module, ..Report::default() };
-            if let Err(Failure(cause)) =
-                entry.and_then(|(program, entry)| run_entry(&args, program, entry, &mut report, terminal))
-            {
+        let mut conclude = |mut report: Report, outcome: Result<(), Failure>, terminal: &mut Terminal| {
+            if let Err(Failure(cause)) = outcome {
                 (report.status, report.message) = (Status::Error, Some(cause));
             }
             if !args.json {
@@ -103,6 +98,16 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
                 terminal.note(format_args!("error: {}: {message}", source.name()));
             }
             reports.push(report);
+        };
+        match prepare(&args, &source, module, terminal) {
+            Err(cause) => conclude(Report { module, ..Report::default() }, Err(cause), terminal),
+            Ok((program, entries)) => {
+                for entry in entries {
+                    let mut report = Report { module, ..Report::default() };
+                    let outcome = run_entry(&args, &program, program.module().op(entry), &mut report, terminal);
+                    conclude(report, outcome, terminal);
+                }
+            }
         }
     }
     if args.json {
@@ -115,36 +120,23 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     })
 }
 
-/// Refuses, before any work, outputs that would overwrite an input or each other.
-fn check_targets(args: &Args, modules: usize) -> Result<(), Failure> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
-    let files = args.input.iter().chain(&args.supply).filter_map(|pair| Some(Path::new(pair.split_once('=')?.1)));
-    let mut taken: Vec<PathBuf> = files.chain([&*args.file]).chain(args.inputs.as_deref()).map(real).collect();
-    for target in args.outputs.iter().chain(&args.trace) {
-        if modules > 1 {
-            return Err("--outputs and --trace hold one run, so choose one module with --module N".into());
-        }
-        if taken.contains(&real(target)) {
-            return Err(format!("{} is already an input or an output of this run", target.display()).into());
-        }
-        taken.push(real(target));
-    }
-    Ok(())
-}
-
-/// With `--module all`, a module with no one entry has each of its public functions run, as a file of tests would.
-fn entries<'m>(args: &Args, program: &'m Arc<Program>) -> Result<Vec<(&'m Arc<Program>, Op<'m>)>, Failure> {
+/// A module with the functions to run. With `--module all`, one that has no one entry has each of its public
+/// functions run, as a file of tests would.
+fn prepare(
+    args: &Args,
+    source: &Arc<Source>,
+    module: usize,
+    terminal: &mut Terminal,
+) -> Result<(Arc<Program>, Vec<OpId>), Failure> {
+    let program = Program::new(read_module(source, module, terminal)?.into());
     let is_ambiguous = args.entry.is_none() && program.entries().len() > 1;
+    let may_run_several = args.module == ModuleChoice::All && args.outputs.is_none() && args.trace.is_none();
     let entries = match program.entry(args.entry.as_deref()) {
-        Ok(entry) => vec![entry],
-        Err(_)
-            if is_ambiguous && args.module == ModuleChoice::All && args.outputs.is_none() && args.trace.is_none() =>
-        {
-            program.entries()
-        }
+        Ok(entry) => vec![entry.id()],
+        Err(_) if is_ambiguous && may_run_several => program.entries().into_iter().map(Op::id).collect(),
         Err(cause) => return Err(format!("{cause}{}", if is_ambiguous { " with --entry" } else { "" }).into()),
     };
-    Ok(entries.into_iter().map(|entry| (program, entry)).collect())
+    Ok((program, entries))
 }
 
 fn run_entry(
@@ -154,9 +146,9 @@ fn run_entry(
     report: &mut Report,
     terminal: &mut Terminal,
 ) -> Result<(), Failure> {
-    report.has_unread_text = program.module().diagnostics().iter().any(|problem| problem.severity == Severity::Error);
+    report.has_unread_text = has_errors(program.module());
     report.entry = entry.symbol_name().map(str::to_owned);
-    let inputs = gather_inputs(args, entry)?;
+    let inputs = given::inputs(args, entry)?;
     for (index, input) in inputs.each().iter().enumerate() {
         report.made_up |= matches!(input.origin, Origin::MadeUp { .. });
         report.inputs.push(Line { summary: input.origin.to_string(), ..line(format!("arg{index}"), &input.value) });
@@ -165,14 +157,14 @@ fn run_entry(
     settings.limits = args.limits.limits();
     for pair in &args.supply {
         let (value, tensor) =
-            supplied(program, entry, pair).map_err(|Failure(cause)| format!("--supply {pair}: {cause}"))?;
+            given::supplied(program, entry, pair).map_err(|Failure(cause)| format!("--supply {pair}: {cause}"))?;
         settings.supplied.insert(value.id(), tensor.into());
     }
     let start = Machine::new(program, entry.id(), inputs.values(), settings);
     let mut trace = Trace::new(entry.id());
     let observer: &mut dyn Observer = if args.trace.is_some() { &mut trace } else { &mut () };
     let (machine, end, quickest) =
-        terminal.with_progress("running", |progress| repeat(&start, args.repeat, progress, observer));
+        terminal.with_progress("Running", |progress| repeat(&start, args.repeat, progress, observer));
     (report.checks, report.steps, report.seconds) = (machine.checks(), machine.steps(), quickest.as_secs_f64());
     take_notes(&machine, report);
     if let Some(path) = &args.trace {
@@ -204,86 +196,4 @@ fn repeat(
 
 fn is_npy(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "npy")
-}
-
-fn file_or_literal(text: &str, ty: &Type) -> Result<Tensor, Failure> {
-    if !is_npy(Path::new(text)) {
-        return Ok(Inputs::parse(text, ty)?);
-    }
-    Ok(mlirscope_core::eval::fit(&read_arrays(Path::new(text))?[0].1, ty)?)
-}
-
-fn gather_inputs(args: &Args, entry: Op) -> Result<Inputs, Failure> {
-    let mut given = args.inputs.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
-    for pair in &args.input {
-        let read = || {
-            let (name, text) = pair.split_once('=').ok_or("expected N=VALUE")?;
-            let index: usize =
-                name.trim_start_matches('%').trim_start_matches("arg").parse().or(Err("expected N=VALUE"))?;
-            let argument = entry.region(0).and_then(|body| body.entry()?.arguments().nth(index));
-            Ok((format!("arg{index}"), file_or_literal(text, argument.ok_or("there is no such argument")?.ty())?))
-        };
-        given.push(read().map_err(|Failure(cause)| format!("--input {pair}: {cause}"))?);
-    }
-    let inputs = Inputs::new(entry, &given, &args.made_up.within(&args.limits)).map_err(|cause| match cause {
-        tensor::Error::TooLarge(_) => format!("{cause} for made-up inputs; raise it with --max-memory"),
-        _ => cause.to_string(),
-    })?;
-    let lacking = inputs.each().iter().position(|input| matches!(input.origin, Origin::MadeUp { .. }));
-    if let (Some(path), Some(index), None) = (&args.inputs, lacking, args.made_up.fill) {
-        return Err(format!("{} has no arg{index}; add it, or make it up with --fill random", path.display()).into());
-    }
-    Ok(inputs)
-}
-
-fn supplied<'m>(program: &'m Program, entry: Op<'m>, pair: &str) -> Result<(Value<'m>, Tensor), Failure> {
-    let (name, text) = pair.split_once('=').ok_or("expected NAME=VALUE")?;
-    let (function, name) = match name.rsplit_once(':') {
-        Some((function, name)) => (program.entry(Some(function))?, name),
-        None => (entry, name),
-    };
-    let values = function.descendants().flat_map(|op| {
-        op.results()
-            .chain(op.operands().filter(|value| value.definition() == mlirscope_core::ir::Definition::Undefined))
-    });
-    let mut named: Vec<Value> = values.filter(|value| value.name() == name.trim_start_matches('%')).collect();
-    named.dedup();
-    match named[..] {
-        [value] => Ok((value, file_or_literal(text, value.ty())?)),
-        [] => Err("no op of that function has such a result".into()),
-        _ => Err(format!("{} values of that function have this name", named.len()).into()),
-    }
-}
-
-/// Regions may reuse a name. The outermost value keeps it, and the others get their op's line too: `3@17`.
-fn trace_names<'a>(mut values: Vec<(Value, &'a Datum)>, entry: Op) -> Vec<(String, &'a Datum)> {
-    values.retain(|(value, _)| !value.name().is_empty());
-    values.sort_by_cached_key(|(value, _)| value.producer().map_or(0, |op| op.ancestors().count()));
-    let mut taken = std::collections::HashSet::new();
-    let name = |(value, datum): (Value, &'a Datum)| {
-        let line = value.producer().unwrap_or(entry).line();
-        let names = [
-            value.name(),
-            format!("{}@{line}", value.name()),
-            format!("{}@{line}-{}", value.name(), value.id().index()),
-        ];
-        Some((names.into_iter().find(|name| taken.insert(name.clone()))?, datum))
-    };
-    values.into_iter().filter_map(name).collect()
-}
-
-/// The parts of a tuple or a list are `name.0`, `name.1` and so on. What holds no tensor is left out.
-fn save(path: &Path, mut pending: Vec<(String, &Datum)>) -> Result<(), Failure> {
-    let mut tensors = Vec::new();
-    pending.reverse();
-    while let Some((name, datum)) = pending.pop() {
-        pending.extend(datum.items().iter().enumerate().rev().map(|(index, item)| (format!("{name}.{index}"), item)));
-        tensors.extend(datum.as_tensor().map(|tensor| (name, tensor.clone())));
-    }
-    let written = match &tensors[..] {
-        [(_, only)] if is_npy(path) => files::write_atomically(path, |out| tensor::write_npy(only, out)),
-        _ if is_npy(path) => Err(std::io::Error::other(format!("{} tensors need an .npz", tensors.len()))),
-        _ => files::write_atomically(path, |out| tensor::write_npz(&tensors, out)),
-    };
-    Ok(written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
 }

@@ -2,6 +2,7 @@
 
 use mlirscope_core::eval::{Datum, Machine, NoteKind};
 use mlirscope_core::quant;
+use mlirscope_core::wording::counted;
 
 use crate::cli::Terminal;
 
@@ -89,11 +90,12 @@ pub(super) fn line(name: String, datum: &Datum) -> Line {
 pub(super) fn print(report: &Report, is_one_of_many: bool, terminal: &mut Terminal) {
     let Some(entry) = report.entry.as_ref().filter(|_| report.steps > 0) else { return };
     let module = if is_one_of_many { format!("module {}: ", report.module) } else { String::new() };
-    let checks = if report.checks > 0 { format!(", {} checks", report.checks) } else { String::new() };
+    let checks =
+        if report.checks > 0 { format!(", {}", counted(report.checks as usize, "check")) } else { String::new() };
     let verb = if report.status == Status::Error { "stopped after" } else { "ran" };
     terminal.line(format_args!(
-        "{module}@{entry} {verb} {} ops in {:.3} ms{checks}",
-        report.steps,
+        "{module}@{entry} {verb} {} in {:.3} ms{checks}",
+        counted(report.steps as usize, "op"),
         report.seconds * 1e3
     ));
     let shown = || [&report.inputs, &report.outputs].into_iter().flat_map(|lines| lines.iter().take(MOST_LISTED));

@@ -1,0 +1,77 @@
+//! The flags, checks and messages shared by the subcommands that write a picture.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use mlirscope_core::export::{self, ExportError, Format, Options};
+use mlirscope_core::graph::{Graph, View};
+use mlirscope_core::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
+
+use super::{Failure, Terminal, input};
+
+#[derive(clap::Args)]
+pub(super) struct Style {
+    /// The picture's colours
+    #[arg(long, value_enum, default_value_t = Shade::Light)]
+    theme: Shade,
+    /// Pixels to a point, for PNG
+    #[arg(long, default_value_t = Options::default().scale, value_parser = positive)]
+    scale: f64,
+    /// Refuse a PNG larger than this
+    #[arg(long, value_name = "N", default_value_t = Options::default().most_megapixels)]
+    max_megapixels: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shade {
+    Light,
+    Dark,
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|&number: &f64| number.is_finite() && number > 0.0)
+        .ok_or("expected a number above 0".into())
+}
+
+pub(super) fn lay_out(graph: &Arc<Graph>, view: &View, terminal: &mut Terminal) -> Result<Arc<Scene>, Failure> {
+    Ok(Arc::new(terminal.with_progress("Laying out", |progress| Scene::build(graph, view, None, progress))?))
+}
+
+/// Refuses an output of no known format, or one that is an input, before any work is done.
+pub(super) fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    if Format::of_path(output).is_none() {
+        return Err(format!("cannot write {}: {}", output.display(), ExportError::UnknownFormat).into());
+    }
+    input::refuse_overwrite(output, inputs)
+}
+
+/// Writes a scene, or an `area` of it, in the format that the output's extension names, and says so.
+pub(super) fn write_picture(
+    scene: Arc<Scene>,
+    overlay: Option<Overlay>,
+    area: Option<Rect>,
+    output: &Path,
+    style: &Style,
+    terminal: &mut Terminal,
+) -> Result<(), Failure> {
+    let theme = if matches!(style.theme, Shade::Dark) { Theme::Dark } else { Theme::Light };
+    let picture = Picture::new(scene, Look { theme, overlay: overlay.map(Arc::new), ..Look::default() });
+    let options = Options { scale: style.scale, area, most_megapixels: style.max_megapixels };
+    let saved = terminal.with_progress("Writing", |progress| export::save(&picture, output, &options, progress));
+    let saved = saved.map_err(|cause| {
+        let is_limit = matches!(cause, ExportError::TooLarge { .. });
+        let advice =
+            if is_limit { " (set `--scale`, or raise the limit on megapixels with `--max-megapixels`)" } else { "" };
+        format!("cannot write {}: {cause}{advice}", output.display())
+    })?;
+    let size = match saved.format {
+        Format::Png => format!(", {} × {} pixels", saved.width, saved.height),
+        Format::Dot => String::new(),
+        _ => format!(", {} × {} points", saved.width, saved.height),
+    };
+    terminal.note(format_args!("wrote {}{size}", output.display()));
+    Ok(())
+}
