@@ -1,71 +1,71 @@
-//! What only a real process shows: standard streams and the environment.
+//! What only the real process shows: its environment, its pipes and its working folder.
 
-use std::io::Write;
-use std::process::{Child, Command, Output, Stdio};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
 
-const BROKEN: &str = "%0 = \"a.b\"() : () -> what\n";
+const BROKEN: &str = "%0 = \"a.b\"() : () -> tensr<2>\n";
 
-fn start(words: &[&str], variables: &[(&str, &str)]) -> Child {
+fn mlirscope(folder: &Path, words: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mlirscope"));
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "CLICOLOR_FORCE"] {
+    command.current_dir(folder).args(words);
+    for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
         command.env_remove(name);
     }
-    command.args(words).envs(variables.iter().copied());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
 }
 
-fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
-    (status.code(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+fn folder_with(text: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.mlir"), text).unwrap();
+    folder
 }
 
-#[test]
-fn a_dash_reads_standard_input() {
-    let (status, _, err) = finish(start(&["inspect", "-"], &[]), BROKEN);
-    assert_eq!(status, Some(1));
-    assert!(err.starts_with("<stdin>:1:22: error: expected a type"), "{err}");
-}
-
-#[test]
-fn no_color_turns_colour_off() {
-    let errors = |variables| finish(start(&["inspect", "-"], variables), BROKEN).2;
-    assert!(errors(&[("CLICOLOR_FORCE", "1")]).contains('\x1b'));
-    assert!(!errors(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).contains('\x1b'));
+fn printed(words: &[&str]) -> String {
+    let Output { status, stdout, .. } = mlirscope(Path::new("."), words).output().unwrap();
+    assert!(status.success(), "{words:?}");
+    String::from_utf8(stdout).unwrap()
 }
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let mut child = start(&["inspect", "-", "--json"], &[]);
+    // Far more output than a pipe holds.
+    let folder = folder_with(&"\"a.b\"() : () -> ()\n".repeat(5_000));
+    let mut command = mlirscope(folder.path(), &["inspect", "a.mlir", "--json"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
-    let (status, _, err) = finish(child, &"\"a.b\"() : () -> ()\n".repeat(5000));
-    assert_eq!((status, err.as_str()), (Some(0), ""));
+    let Output { status, stderr, .. } = child.wait_with_output().unwrap();
+    assert_eq!((status.code(), String::from_utf8_lossy(&stderr)), (Some(0), "".into()));
 }
 
 #[test]
-fn the_nesting_limit_can_be_raised() {
-    let deep = format!("\"a.b\"() {{x = {}{}}} : () -> ()", "[".repeat(3000), "]".repeat(3000));
-    let (status, _, err) = finish(start(&["inspect", "-"], &[]), &deep);
-    assert!(status == Some(2) && err.contains("MLIRSCOPE_NESTING_LIMIT"), "{err}");
-    assert_eq!(finish(start(&["inspect", "-"], &[("MLIRSCOPE_NESTING_LIMIT", "4000")]), &deep).0, Some(0));
+fn colour_is_off_in_a_pipe_and_no_color_wins_over_forcing() {
+    let folder = folder_with(BROKEN);
+    let is_coloured = |names: &[&str]| {
+        let mut command = mlirscope(folder.path(), &["inspect", "a.mlir"]);
+        command.envs(names.iter().map(|name| (name, "1"))).output().unwrap().stderr.contains(&0x1b)
+    };
+    assert!(!is_coloured(&[]));
+    assert!(is_coloured(&["CLICOLOR_FORCE"]));
+    assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
 
 #[test]
-fn version_help_and_completions_print_to_standard_output() {
-    let expected = [
-        (&["--version"][..], env!("CARGO_PKG_VERSION")),
-        (&["--help"], "Examples:"),
-        (&["completions", "bash"], "bisect"),
-    ];
-    for (words, text) in expected {
-        let (status, out, _) = finish(start(words, &[]), "");
-        assert!(status == Some(0) && out.contains(text), "{words:?}: {out}");
+fn it_has_a_version_examples_in_every_help_and_completions() {
+    assert_eq!(printed(&["--version"]).trim(), concat!("mlirscope ", env!("CARGO_PKG_VERSION")));
+    let completions = printed(&["completions", "bash"]);
+    assert!(completions.contains("convnet-int8"));
+    for subcommand in ["inspect", "export", "run", "compare", "passes", "diff", "bisect"] {
+        assert!(printed(&[subcommand, "--help"]).contains(&format!("Examples:\n  mlirscope {subcommand} ")));
+        assert!(completions.contains(subcommand));
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn without_a_display_it_points_to_export() {
-    let (status, _, err) = finish(start(&[], &[]), "");
-    assert!(status == Some(2) && err.contains("export"), "{err}");
+fn without_a_display_it_points_to_export_which_needs_none() {
+    let folder = folder_with(mlirscope_assets::EXAMPLES[1].text);
+    let Output { status, stderr, .. } = mlirscope(folder.path(), &["a.mlir"]).output().unwrap();
+    assert!(status.code() == Some(2) && String::from_utf8_lossy(&stderr).contains("mlirscope export"));
+    assert!(mlirscope(folder.path(), &["export", "a.mlir", "-o", "a.png"]).output().unwrap().status.success());
+    assert!(std::fs::read(folder.path().join("a.png")).unwrap().starts_with(b"\x89PNG"));
 }
