@@ -102,7 +102,7 @@ fn probe_name(cx: &Cx) -> Result<String> {
 
 /// Keeps the operands in a queue, where the debugger lists them with the variables.
 fn record(cx: &mut Cx, name: &str) -> Result<Values> {
-    enqueue(cx, name, cx.operands);
+    enqueue(cx, name, cx.operands)?;
     Ok(cx.operands.into())
 }
 
@@ -129,7 +129,7 @@ impl Control for Parallel {
             return Ok(Next::Done(answer.iter().flat_map(Datum::items).cloned().collect()));
         }
         if turn > 0 {
-            enqueue(cx, "infeed", &answer);
+            enqueue(cx, "infeed", &answer)?;
         }
         match feeds.get(turn) {
             Some(feed) => Ok(Next::Call(cx.function_named(feed)?, Values::new())),

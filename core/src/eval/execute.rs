@@ -7,10 +7,12 @@ use super::{Program, Settings, Stop};
 use crate::dialects::op::*;
 use crate::quant;
 
-/// A fault in a kernel is an error at its op, and does not take the caller down.
+/// A fault in a kernel is an error at its op, and does not take the caller down. `room` is in bytes.
 pub(super) fn guarded(room: usize, work: &mut dyn FnMut() -> Result<Next>) -> Result<Next> {
-    crate::tensor::with_room(room, || catch_unwind(AssertUnwindSafe(work)))
-        .unwrap_or_else(|_| Err(invalid!("the evaluator has a bug that this op brings out")))
+    crate::tensor::with_room(room, || {
+        catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|_| Err(invalid!("the evaluator has a bug that this op brings out")))
+    })
 }
 
 /// Runs a plain op, or starts a control op.

@@ -9,7 +9,7 @@ use crate::tensor::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// How many ops may run. Each 4 KiB that they compute counts as one more.
+    /// How many ops may run. Each 4 KiB that they compute, or work that takes as long, counts as one more.
     pub steps: u64,
     /// How deeply calls may nest.
     pub depth: usize,
@@ -73,6 +73,15 @@ impl Stop {
             }
         };
         Self { op, kind: StopKind::Limit(limit), message }
+    }
+
+    pub(super) fn too_much_work(op: OpId, steps: u64, limits: &Limits) -> Self {
+        let message = format!("its work of {steps} steps would take the run past the limit of {} steps", limits.steps);
+        Self { op, kind: StopKind::Limit(Limit::Steps), message }
+    }
+
+    pub(super) fn cancelled(op: OpId) -> Self {
+        Self { op, kind: StopKind::Cancelled, message: "cancelled".into() }
     }
 
     pub(super) fn from_error(op: OpId, error: Error, limits: &Limits) -> Self {

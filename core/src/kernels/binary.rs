@@ -41,7 +41,7 @@ fn maximum(a: f64, b: f64) -> f64 {
     if a.is_nan() || a > b || a == b && b.is_sign_negative() { a } else { b }
 }
 
-fn maximum_f32(a: f32, b: f32) -> f32 {
+pub(super) fn maximum_f32(a: f32, b: f32) -> f32 {
     if a.is_nan() | (a > b) | (a == b) & b.is_sign_negative() { a } else { b }
 }
 

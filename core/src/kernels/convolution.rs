@@ -1,11 +1,12 @@
 //! The general convolution: any rank, element type, dilation and grouping.
 
 use super::matmul::{Number, Product, for_blocks};
-use super::{NOWHERE, Window, Windows, transpose};
-use crate::tensor::{DType, Result, Tensor, count, ensure, room_for, shape_text};
+use super::{NOWHERE, Window, Windows, effort, inverse_permutation, other_axes, transpose};
+use crate::tensor::{DType, Result, Shape, Tensor, count, ensure, shape_text};
 
-/// The output positions whose patches are laid out for one matrix product.
+/// The most output positions whose patches are laid out for one matrix product, and about the most elements in them.
 const POSITIONS: usize = 128;
+const PATCH_ELEMENTS: usize = 1 << 22;
 
 struct Convolution {
     /// For each tap, the input pixel under it at each position of one image.
@@ -68,12 +69,16 @@ impl Convolution {
 }
 
 impl Product for Convolution {
-    fn compute<T: Number>(&self, input: &[T], filter: &[T], out: &mut [T]) {
-        let cost = (out.len() / self.features).saturating_mul(filter.len());
+    fn compute<T: Number>(&self, input: &[T], filter: &[T], out: &mut [T]) -> Result<()> {
+        let (positions, patch) = (out.len() / self.features, self.sources.len() * self.channels);
+        let cost = positions.saturating_mul(filter.len());
+        // Beside the multiplications, each group looks up each pixel, and each patch is copied.
+        let lookups = self.sources.len() * if self.is_depthwise() { 1 } else { self.groups };
+        effort::spend(&[positions, lookups * effort::ELEMENT + patch])?;
+        T::spend(cost)?;
         let kernel = if self.is_depthwise() { Self::depthwise } else { Self::by_matrices };
-        for_blocks(out, POSITIONS * self.features, cost, &|block, out| {
-            kernel(self, input, filter, block * POSITIONS, out)
-        });
+        let block = (PATCH_ELEMENTS / patch).clamp(1, POSITIONS);
+        for_blocks(out, block * self.features, cost, &|index, out| kernel(self, input, filter, index * block, out))
     }
 }
 
@@ -103,10 +108,53 @@ pub(crate) fn convolution(
         return result;
     }
     let windows = Windows::new(spatial, windows)?;
-    room_for(&[windows.taps(), count(windows.output())], DType::I64)?;
-    let sources = (0..windows.taps()).map(|tap| windows.offsets(tap)).collect();
-    let product = Convolution { sources, pixels: count(spatial), channels, groups, features };
+    let product = Convolution { sources: windows.all_offsets()?, pixels: count(spatial), channels, groups, features };
     let grouped = filter.reshaped(&[windows.taps() * depth, groups, features / groups])?;
     let filter = if product.is_depthwise() { grouped } else { transpose(&grouped, &[1, 0, 2])? };
     product.apply(input, &filter, dtype, &[&input.shape()[..1], windows.output(), &[features]].concat())
+}
+
+/// Where a convolution's input, filter and result have the axes that [`convolution`] has in its own order.
+pub(crate) struct ConvolutionAxes {
+    pub input: Shape,
+    pub filter: Shape,
+    pub output: Shape,
+}
+
+impl ConvolutionAxes {
+    /// The spatial sizes of the input, and those of the filter.
+    pub(crate) fn spatial_sizes(&self, input: &Tensor, filter: &Tensor) -> Result<[Shape; 2]> {
+        let sizes = |tensor: &Tensor, axes: &[usize], first: usize| {
+            let fits = axes.len() >= 2 && other_axes(axes, tensor.rank()).is_ok_and(|others| others.is_empty());
+            ensure!(fits, "{axes:?} are not the axes of {}", tensor.type_text());
+            Ok(axes[first..][..axes.len() - 2].iter().map(|&axis| tensor.shape()[axis]).collect())
+        };
+        Ok([sizes(input, &self.input, 1)?, sizes(filter, &self.filter, 0)?])
+    }
+
+    /// `groups` are those of the channels and those of the batch. Each meets its own group of the features.
+    pub(crate) fn convolve(
+        &self,
+        [input, filter]: [&Tensor; 2],
+        windows: &[Window],
+        [groups, batch_groups]: [usize; 2],
+        dtype: DType,
+    ) -> Result<Tensor> {
+        self.spatial_sizes(input, filter)?;
+        let input = batch_groups_as_channels(&transpose(input, &self.input)?, batch_groups)?;
+        let groups = groups.saturating_mul(batch_groups);
+        let sums = convolution(&input, &transpose(filter, &self.filter)?, windows, groups, dtype)?;
+        other_axes(&self.output, sums.rank())?;
+        transpose(&sums, &inverse_permutation(&self.output))
+    }
+}
+
+fn batch_groups_as_channels(input: &Tensor, groups: usize) -> Result<Tensor> {
+    let mut shape = Shape::from_slice(input.shape());
+    ensure!(groups > 0 && shape[0].is_multiple_of(groups), "a batch of {} does not make {groups} groups", shape[0]);
+    let last = shape.len() - 1;
+    shape[0] /= groups;
+    let split = input.reshaped(&[groups, count(&shape[..last]), shape[last]])?;
+    shape[last] = shape[last].saturating_mul(groups);
+    transpose(&split, &[1, 0, 2])?.reshaped(&shape)
 }

@@ -1,6 +1,6 @@
 //! Applying a scalar function across tensors, with NumPy's broadcasting, and changing element types.
 
-use super::broadcast_to;
+use super::{broadcast_to, effort};
 use crate::tensor::{Complex, DType, Data, Lane, Result, Shape, Stored, Tensor};
 use crate::tensor::{each_storage, ensure, invalid, room_for, shape_text, unsupported};
 
@@ -22,6 +22,14 @@ pub(crate) fn broadcast_shape(a: &[usize], b: &[usize]) -> Result<Shape> {
     Ok(shape)
 }
 
+/// How many of `len` elements the batch from `start` has. Now and then it looks for a cancellation.
+fn batch_size(start: usize, len: usize) -> Result<usize> {
+    if (start + BATCH).is_multiple_of(BATCH << 8) {
+        effort::check()?;
+    }
+    Ok(BATCH.min(len - start))
+}
+
 fn refuse_strings(tensor: &Tensor) -> Result<()> {
     if tensor.dtype() == DType::String { Err(unsupported!("arithmetic on strings")) } else { Ok(()) }
 }
@@ -33,7 +41,7 @@ pub(crate) fn map<I: Lane, O: Lane>(tensor: &Tensor, dtype: DType, function: &dy
     let mut data = Data::with_capacity(dtype, len);
     let (mut inputs, mut outputs) = ([I::default(); BATCH], [O::default(); BATCH]);
     for start in (0..len).step_by(BATCH) {
-        let size = BATCH.min(len - start);
+        let size = batch_size(start, len)?;
         I::load(tensor.data(), tensor.dtype(), start, &mut inputs[..size]);
         for index in 0..size {
             outputs[index] = function(inputs[index]);
@@ -64,7 +72,7 @@ pub(crate) fn zip<I: Lane, O: Lane>(
     let mut data = Data::with_capacity(dtype, len);
     let (mut left, mut right, mut outputs) = ([I::default(); BATCH], [I::default(); BATCH], [O::default(); BATCH]);
     for start in (0..len).step_by(BATCH) {
-        let size = BATCH.min(len - start);
+        let size = batch_size(start, len)?;
         load(&a, start, &mut left[..size]);
         load(&b, start, &mut right[..size]);
         for index in 0..size {

@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::effort;
 use crate::tensor::{Complex, DType, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,16 +59,24 @@ fn inverse(values: &mut [Complex]) {
 }
 
 /// Replaces each line along `axis` with the first `len` values that `change` leaves in it.
-fn along(values: &mut Vec<Complex>, shape: &mut [usize], axis: usize, len: usize, change: &dyn Fn(&mut Vec<Complex>)) {
+fn along(
+    values: &mut Vec<Complex>,
+    shape: &mut [usize],
+    axis: usize,
+    len: usize,
+    change: &dyn Fn(&mut Vec<Complex>),
+) -> Result<()> {
     let (run, old) = (count(&shape[axis + 1..]), std::mem::replace(&mut shape[axis], len));
     let mut changed = vec![Complex::ZERO; count(shape)];
     for line in 0..values.len().min(changed.len() * old) / old.max(1) {
+        effort::check()?;
         let at = |len: usize, index: usize| (line / run * len + index) * run + line % run;
         let mut points: Vec<Complex> = (0..old).map(|index| values[at(old, index)]).collect();
         change(&mut points);
         (0..len).for_each(|index| changed[at(len, index)] = points[index]);
     }
     *values = changed;
+    Ok(())
 }
 
 /// Transforms the last axes, whose lengths in the signal's own domain are `lengths`.
@@ -79,16 +88,17 @@ pub(crate) fn fourier(kind: Fourier, tensor: &Tensor, lengths: &[usize]) -> Resu
     let expected = [outer, &[if kind == Fourier::ToReal { half } else { n }]].concat();
     ensure!(tensor.shape().ends_with(&expected), "{} does not end in {}", tensor.type_text(), shape_text(&expected));
     room_for(&[tensor.len(), 4], DType::Complex(part))?;
+    effort::spend(&[tensor.len(), count(lengths).max(2).ilog2() as usize, effort::ELEMENT])?;
     let (mut values, mut shape) = (tensor.lanes::<Complex>().into_owned(), Shape::from_slice(tensor.shape()));
     let last = shape.len() - 1;
     let plain = if matches!(kind, Fourier::Forward | Fourier::FromReal) { forward } else { inverse };
     for (axis, &len) in (last - outer.len()..).zip(outer) {
-        along(&mut values, &mut shape, axis, len, &|line| plain(line));
+        along(&mut values, &mut shape, axis, len, &|line| plain(line))?;
     }
     along(&mut values, &mut shape, last, if kind == Fourier::FromReal { half } else { n }, &|line| {
         (line.len()..n).for_each(|index| line.push(line[n - index].conj()));
         plain(line);
-    });
+    })?;
     Tensor::from_lanes(if kind == Fourier::ToReal { DType::Float(part) } else { DType::Complex(part) }, &shape, &values)
 }
 

@@ -1,7 +1,7 @@
 //! Reading and writing elements at computed offsets: the one gather and the one scatter.
 
 use super::elementwise::same_dtype;
-use super::reduction::fold;
+use super::reduction::{Join, fold};
 use super::{Binary, other_axes};
 use crate::tensor::{DType, Data, Result, Stored, Tensor, count, each_storage, ensure, room_for};
 
@@ -33,7 +33,7 @@ pub(crate) fn take(tensor: &Tensor, offsets: &[usize], run: usize, shape: &[usiz
     Tensor::new(tensor.element(), shape, data)
 }
 
-/// Writes `run` of the updates at each offset, in order; with `combine`, as `combine(old, update)`.
+/// A copy with `run` of the updates written at each offset, in order; with `combine`, as `combine(old, update)`.
 pub(crate) fn put(
     tensor: &Tensor,
     offsets: &[usize],
@@ -41,25 +41,39 @@ pub(crate) fn put(
     updates: &Tensor,
     combine: Option<Binary>,
 ) -> Result<Tensor> {
-    fn put<T: Stored>(out: &mut [T], offsets: &[usize], run: usize, updates: &[T]) {
-        for (index, &offset) in offsets.iter().enumerate().filter(|&(_, &offset)| offset != NOWHERE) {
-            out[offset..offset + run].clone_from_slice(&updates[index * run..][..run]);
-        }
+    let Some(op) = combine else {
+        let mut result = tensor.clone();
+        return put_in_place(&mut result, offsets, run, updates).map(|()| result);
+    };
+    let runs = placed_runs(tensor, offsets, run, updates)?;
+    fold(op, tensor, updates, &|combine| {
+        runs.clone().for_each(|(to, from)| combine(Join::Apart, to, from, run));
+        Ok(())
+    })
+}
+
+/// [`put`] that replaces elements, and copies the tensor only if it is shared.
+pub(crate) fn put_in_place(tensor: &mut Tensor, offsets: &[usize], run: usize, updates: &Tensor) -> Result<()> {
+    fn write<T: Stored>(out: &mut [T], runs: impl Iterator<Item = (usize, usize)>, run: usize, updates: &[T]) {
+        runs.for_each(|(to, from)| out[to..to + run].clone_from_slice(&updates[from..from + run]));
     }
+    let runs = placed_runs(tensor, offsets, run, updates)?;
+    each_storage!(tensor.data_mut(), out => write(out, runs, run, updates.stored()?));
+    Ok(())
+}
+
+/// For each run of the updates that has a place, that place and its own offset.
+fn placed_runs<'a>(
+    tensor: &Tensor,
+    offsets: &'a [usize],
+    run: usize,
+    updates: &Tensor,
+) -> Result<impl Iterator<Item = (usize, usize)> + Clone + use<'a>> {
     same_dtype(tensor, updates)?;
     let needed = offsets.len().saturating_mul(run);
     ensure!(updates.len() == needed, "there are {} updates for {needed} places", updates.len());
     check_offsets(offsets, run, tensor.len())?;
-    if let Some(op) = combine {
-        return fold(op, tensor, updates, &|combine| {
-            for (index, &offset) in offsets.iter().enumerate().filter(|&(_, &offset)| offset != NOWHERE) {
-                combine(offset, 1, index * run, run);
-            }
-        });
-    }
-    let mut result = tensor.clone();
-    each_storage!(result.data_mut(), out => put(out, offsets, run, updates.stored()?));
-    Ok(result)
+    Ok(offsets.iter().enumerate().filter(|&(_, &to)| to != NOWHERE).map(move |(index, &to)| (to, index * run)))
 }
 
 /// NumPy's `take`: `axis` is replaced by the axes of `indices`. The first `batch` axes of both are shared.

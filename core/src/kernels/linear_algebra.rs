@@ -1,14 +1,15 @@
 //! Triangular systems, over the last two axes, in double precision.
 
-use super::transpose;
-use crate::tensor::{Complex, Result, Shape, Tensor, ensure};
+use super::{effort, swap_axes};
+use crate::tensor::{Complex, Result, Tensor, ensure};
+
+/// The work of one product of complex numbers in a sum.
+const COMPLEX_PRODUCT: usize = 4;
 
 /// Swaps the last two axes.
 pub(crate) fn transpose_matrices(tensor: &Tensor) -> Result<Tensor> {
     ensure!(tensor.rank() >= 2, "{} is not a matrix", tensor.type_text());
-    let mut axes: Shape = (0..tensor.rank()).collect();
-    axes.swap(tensor.rank() - 2, tensor.rank() - 1);
-    transpose(tensor, &axes)
+    swap_axes(tensor, -2, -1)
 }
 
 /// The size of square matrices of floats or complex numbers.
@@ -28,9 +29,11 @@ pub(crate) fn triangular_solve(a: &Tensor, b: &Tensor, is_lower: bool, unit_diag
     let (n, rank, is_complex) = (order(a)?, a.rank(), a.dtype().is_complex());
     let fits = b.rank() == rank && b.shape()[..rank - 1] == a.shape()[..rank - 1] && a.dtype() == b.dtype();
     ensure!(fits, "cannot solve {} for {}", a.type_text(), b.type_text());
+    effort::spend(&[b.len(), n, COMPLEX_PRODUCT])?;
     let (columns, mut solution) = (b.shape()[rank - 1], b.lanes::<Complex>().into_owned());
     for (a, x) in a.lanes::<Complex>().chunks((n * n).max(1)).zip(solution.chunks_mut((n * columns).max(1))) {
         for step in 0..n {
+            effort::check()?;
             let (row, known) = if is_lower { (step, 0..step) } else { (n - 1 - step, n - step..n) };
             for column in 0..columns {
                 let sum: Complex = known.clone().map(|at| a[row * n + at] * x[at * columns + column]).sum();
@@ -49,9 +52,11 @@ pub(crate) fn cholesky(a: &Tensor, is_lower: bool) -> Result<Tensor> {
     if !is_lower {
         return transpose_matrices(&cholesky(&transpose_matrices(a)?, true)?);
     }
+    effort::spend(&[a.len(), n.div_ceil(6), COMPLEX_PRODUCT])?;
     let mut factors = a.lanes::<Complex>().into_owned();
     for l in factors.chunks_mut((n * n).max(1)) {
         for row in 0..n {
+            effort::check()?;
             for column in 0..=row {
                 let sum: Complex = (0..column).map(|at| l[row * n + at] * l[column * n + at].conj()).sum();
                 let rest = l[row * n + column] - sum;

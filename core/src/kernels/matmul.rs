@@ -6,18 +6,24 @@ use std::ops::{Add, Mul};
 use num_complex::Complex32;
 use rayon::prelude::*;
 
-use super::{broadcast_shape, broadcast_to, other_axes, transpose};
+use super::{broadcast_shape, broadcast_to, effort, other_axes, transpose};
 use crate::ir::FloatKind;
-use crate::tensor::{Complex, DType, Result, Shape, Tensor, count, ensure, room_for, shape_text, unsupported};
+use crate::tensor::{Complex, DType, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text, unsupported};
 
-/// The rows of one task. It is fixed so that results do not depend on the number of threads.
-const ROWS: usize = 64;
 /// Products with fewer multiplications than this are not worth packing or sharing out.
 const SMALL: usize = 1 << 12;
 const PARALLEL: usize = 1 << 20;
 
 /// A type that products are summed in.
 pub(super) trait Number: Copy + Default + Send + Sync + Add<Output = Self> + Mul<Output = Self> {
+    /// The rows of one task. It is fixed, so that results do not depend on the number of threads.
+    const ROWS: usize = 4;
+
+    /// Counts the work of so many multiplications.
+    fn spend(multiplications: usize) -> Result<()> {
+        effort::spend(&[multiplications, size_of::<Self>() / size_of::<f64>()])
+    }
+
     /// Adds `a × b` to `out`. They are row-major, and `b` is `k × n`.
     fn multiply(a: &[Self], b: &[Self], k: usize, n: usize, out: &mut [Self]) {
         multiply_plainly(a, b, k, n, out);
@@ -38,6 +44,12 @@ impl Number for Complex32 {}
 impl Number for Wrapping<i64> {}
 
 impl Number for f32 {
+    const ROWS: usize = 64;
+
+    fn spend(multiplications: usize) -> Result<()> {
+        effort::spend_vectorized(&[multiplications])
+    }
+
     fn multiply(a: &[f32], b: &[f32], k: usize, n: usize, out: &mut [f32]) {
         let m = out.len() / n;
         if m * k * n < SMALL {
@@ -53,34 +65,35 @@ impl Number for f32 {
 
 /// A sum of products, written once for every [`Number`].
 pub(super) trait Product {
-    fn compute<T: Number>(&self, a: &[T], b: &[T], out: &mut [T]);
+    /// None of the three is empty.
+    fn compute<T: Number>(&self, a: &[T], b: &[T], out: &mut [T]) -> Result<()>;
 
     /// Sums in `dtype`, except that narrow floats are summed in `f32` and integers in 64 bits.
     fn apply(&self, a: &Tensor, b: &Tensor, dtype: DType, shape: &[usize]) -> Result<Tensor> {
-        fn sum<T: Number>(product: &(impl Product + ?Sized), a: &[T], b: &[T], len: usize) -> Vec<T> {
+        fn sum<T: Number>(product: &(impl Product + ?Sized), a: &[T], b: &[T], len: usize) -> Result<Vec<T>> {
             let mut out = vec![T::default(); len];
             if !(a.is_empty() || b.is_empty() || out.is_empty()) {
-                product.compute(a, b, &mut out);
+                product.compute(a, b, &mut out)?;
             }
-            out
+            Ok(out)
         }
         if [a.dtype(), b.dtype(), dtype].contains(&DType::String) {
             return Err(unsupported!("products of strings"));
         }
         let len = room_for(shape, if dtype.is_integer() { DType::I64 } else { dtype })?;
         match dtype {
-            DType::F64 => Tensor::new(dtype, shape, sum(self, &a.floats(), &b.floats(), len)),
-            DType::Float(_) => Tensor::from_f32s(dtype, shape, sum(self, &a.f32s(), &b.f32s(), len)),
+            DType::F64 => Tensor::new(dtype, shape, sum(self, &a.floats(), &b.floats(), len)?),
+            DType::Float(_) => Tensor::from_f32s(dtype, shape, sum(self, &a.f32s(), &b.f32s(), len)?),
             DType::Complex(FloatKind::F32) => {
                 let narrow = |z: &Complex| Complex32::new(z.re as f32, z.im as f32);
                 let [a, b] = [a, b].map(|tensor| tensor.lanes().iter().map(narrow).collect::<Vec<_>>());
-                let sums = sum(self, &a, &b, len).into_iter().map(|z| Complex::new(z.re.into(), z.im.into()));
+                let sums = sum(self, &a, &b, len)?.into_iter().map(|z| Complex::new(z.re.into(), z.im.into()));
                 Tensor::new(dtype, shape, sums.collect::<Vec<_>>())
             }
-            DType::Complex(_) => Tensor::from_lanes(dtype, shape, &sum::<Complex>(self, &a.lanes(), &b.lanes(), len)),
+            DType::Complex(_) => Tensor::from_lanes(dtype, shape, &sum::<Complex>(self, &a.lanes(), &b.lanes(), len)?),
             _ => {
                 let sums =
-                    sum::<Wrapping<i64>>(self, bytemuck::cast_slice(&a.ints()), bytemuck::cast_slice(&b.ints()), len);
+                    sum::<Wrapping<i64>>(self, bytemuck::cast_slice(&a.ints()), bytemuck::cast_slice(&b.ints()), len)?;
                 Tensor::from_ints(dtype, shape, bytemuck::cast_slice(&sums))
             }
         }
@@ -88,12 +101,19 @@ pub(super) trait Product {
 }
 
 /// Calls `work` with each block of `out` and its index, on all cores if there are many multiplications.
-pub(super) fn for_blocks<T: Send>(out: &mut [T], block: usize, cost: usize, work: &(dyn Fn(usize, &mut [T]) + Sync)) {
+pub(super) fn for_blocks<T: Send>(
+    out: &mut [T],
+    block: usize,
+    cost: usize,
+    work: &(dyn Fn(usize, &mut [T]) + Sync),
+) -> Result<()> {
     if cost < PARALLEL {
         out.chunks_mut(block).enumerate().for_each(|(index, out)| work(index, out));
     } else {
-        out.par_chunks_mut(block).enumerate().for_each(|(index, out)| work(index, out));
+        let is_cancelled = effort::cancellation();
+        out.par_chunks_mut(block).enumerate().filter(|_| !is_cancelled()).for_each(|(index, out)| work(index, out));
     }
+    effort::check()
 }
 
 struct Batched {
@@ -103,11 +123,15 @@ struct Batched {
 }
 
 impl Product for Batched {
-    fn compute<T: Number>(&self, a: &[T], b: &[T], out: &mut [T]) {
+    fn compute<T: Number>(&self, a: &[T], b: &[T], out: &mut [T]) -> Result<()> {
         let &Self { m, k, n } = self;
+        T::spend(count(&[out.len(), k]))?;
         for ((a, b), out) in a.chunks(m * k).zip(b.chunks(k * n)).zip(out.chunks_mut(m * n)) {
-            for_blocks(out, ROWS * n, m * k * n, &|block, out| T::multiply(&a[block * ROWS * k..], b, k, n, out));
+            for_blocks(out, T::ROWS * n, m * k * n, &|block, out| {
+                T::multiply(&a[block * T::ROWS * k..], b, k, n, out)
+            })?;
         }
+        Ok(())
     }
 }
 
@@ -116,7 +140,7 @@ pub(crate) fn matmul(a: &Tensor, b: &Tensor, dtype: DType) -> Result<Tensor> {
     let (Some((a_batch, &[m, k])), Some((b_batch, &[depth, n]))) =
         (a.shape().split_last_chunk(), b.shape().split_last_chunk())
     else {
-        return Err(crate::tensor::invalid!("{} and {} are not both matrices", a.type_text(), b.type_text()));
+        return Err(invalid!("{} and {} are not both matrices", a.type_text(), b.type_text()));
     };
     ensure!(k == depth, "cannot multiply {} by {}", shape_text(a.shape()), shape_text(b.shape()));
     let batch = broadcast_shape(a_batch, b_batch)?;

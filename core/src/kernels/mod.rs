@@ -9,6 +9,7 @@ pub(crate) mod array;
 mod binary;
 mod complex;
 mod convolution;
+pub(crate) mod effort;
 mod elementwise;
 mod fourier;
 mod indexing;
@@ -17,24 +18,26 @@ mod matmul;
 mod movement;
 pub(crate) mod nn;
 pub(crate) mod random;
+mod ranking;
 mod reduction;
 pub(crate) mod special;
 mod unary;
 mod window;
 
 pub(crate) use binary::{Binary, Comparison, binary, compare};
-pub(crate) use convolution::convolution;
+pub(crate) use convolution::{ConvolutionAxes, convolution};
 pub(crate) use elementwise::{
     bitcast, broadcast_shape, clamp, convert, fused_multiply_add, make_complex, map, select, zip,
 };
 pub(crate) use fourier::{Fourier, fourier};
-pub(crate) use indexing::{NOWHERE, gather_axis, put, take};
+pub(crate) use indexing::{NOWHERE, gather_axis, put, put_in_place, take};
 pub(crate) use linear_algebra::{cholesky, transpose_matrices, triangular_solve};
 pub(crate) use matmul::{DotDimensions, dot_general, matmul};
 pub(crate) use movement::{
-    axis_from, broadcast_in_dim, broadcast_to, concatenate, inverse_permutation, iota, other_axes, pad, reverse, slice,
-    strided_slice, transpose, update_slice,
+    axis_from, broadcast_in_dim, broadcast_to, clamped_starts, concatenate, inverse_permutation, iota, other_axes, pad,
+    reverse, slice, strided_slice, swap_axes, transpose, update_slice,
 };
-pub(crate) use reduction::{IN_ORDER, arg_extreme, cumulative, reduce, reduce_window, top_k};
+pub(crate) use ranking::{arg_extreme, top_k};
+pub(crate) use reduction::{IN_ORDER, cumulative, reduce, reduce_window};
 pub(crate) use unary::{Unary, unary};
 pub(crate) use window::{Window, Windows};

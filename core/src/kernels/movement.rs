@@ -136,6 +136,13 @@ pub(crate) fn transpose(tensor: &Tensor, permutation: &[usize]) -> Result<Tensor
     View::new(0, permutation.iter().map(|&axis| (tensor.shape()[axis], strides[axis] as isize))).read(tensor, &shape)
 }
 
+/// Either axis may count from the end.
+pub(crate) fn swap_axes(tensor: &Tensor, first: i64, second: i64) -> Result<Tensor> {
+    let mut permutation: Shape = (0..tensor.rank()).collect();
+    permutation.swap(axis_from(first, tensor.rank())?, axis_from(second, tensor.rank())?);
+    transpose(tensor, &permutation)
+}
+
 /// Axis `i` of the operand becomes axis `axes[i]` of `shape`.
 pub(crate) fn broadcast_in_dim(tensor: &Tensor, shape: &[usize], axes: &[usize]) -> Result<Tensor> {
     other_axes(axes, shape.len())?;
@@ -168,6 +175,14 @@ pub(crate) fn slice(tensor: &Tensor, starts: &[usize], sizes: &[usize]) -> Resul
 /// `sizes` is the result's shape. A step may be negative.
 pub(crate) fn strided_slice(tensor: &Tensor, starts: &[usize], sizes: &[usize], steps: &[i64]) -> Result<Tensor> {
     View::of_box(tensor.shape(), starts, sizes, steps)?.read(tensor, sizes)
+}
+
+/// `starts`, moved so that a box of `sizes` lies inside `shape`.
+pub(crate) fn clamped_starts(shape: &[usize], starts: &[i64], sizes: &[usize]) -> Result<Shape> {
+    let rank = shape.len();
+    ensure!(starts.len() == rank && sizes.len() == rank, "it needs {rank} start indices and sizes");
+    let clamp = |axis: usize| starts[axis].clamp(0, shape[axis].saturating_sub(sizes[axis]) as i64) as usize;
+    Ok((0..rank).map(clamp).collect())
 }
 
 pub(crate) fn update_slice(tensor: &Tensor, update: &Tensor, starts: &[usize]) -> Result<Tensor> {

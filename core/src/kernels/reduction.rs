@@ -1,33 +1,42 @@
 //! Combining many elements into few.
 
-use std::cmp::Ordering;
-
+use super::binary::maximum_f32;
 use super::elementwise::same_dtype;
-use super::{Binary, NOWHERE, Window, Windows, binary, broadcast_to, concatenate, other_axes, slice, take, transpose};
+use super::{Binary, NOWHERE, Window, Windows, broadcast_to, concatenate, effort, other_axes, pad, take, transpose};
 use crate::tensor::{Complex, DType, FloatFormat, Lane, Result, Shape, Tensor, count, ensure, room_for};
 
 /// Up to this many elements are combined strictly in order. Longer runs go in blocks, which keeps sums accurate.
 pub(crate) const IN_ORDER: usize = 256;
 
-/// `combine(to, step, from, len)` folds `len` updates from `from` into the totals at `to`, `to + step`, and so on.
-type Combine<'a> = &'a mut dyn FnMut(usize, usize, usize, usize);
+/// What a run of elements is combined with.
+#[derive(Clone, Copy)]
+pub(super) enum Join {
+    /// A run of updates goes into one total.
+    Together,
+    /// Each of a run of updates goes into a total of its own.
+    Apart,
+    /// Each of a run of totals goes into another total, as the left operand.
+    Onwards,
+}
+
+/// `combine(join, to, from, len)` folds the `len` elements at `from` into the totals at `to`.
+type Combine<'a> = &'a mut dyn FnMut(Join, usize, usize, usize);
+type Walk<'a> = &'a dyn Fn(Combine) -> Result<()>;
 
 /// Folds updates into a copy of `totals` as `walk` directs, rounding to the element type after each one.
-pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: &dyn Fn(Combine)) -> Result<Tensor> {
-    fn run<T: Copy>(mut totals: Vec<T>, updates: &[T], walk: &dyn Fn(Combine), op: impl Fn(T, T) -> T) -> Vec<T> {
-        walk(&mut |to, step, from, len| match step {
-            0 => totals[to] = updates[from..from + len].iter().fold(totals[to], |total, &update| op(total, update)),
-            _ => totals[to..].iter_mut().zip(&updates[from..from + len]).for_each(|(a, &b)| *a = op(*a, b)),
-        });
-        totals
+pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: Walk) -> Result<Tensor> {
+    fn run<T: Copy>(mut totals: Vec<T>, updates: &[T], walk: Walk, op: impl Fn(T, T) -> T) -> Result<Vec<T>> {
+        walk(&mut |join, to, from, len| match join {
+            Join::Together => {
+                totals[to] = updates[from..from + len].iter().fold(totals[to], |total, &update| op(total, update))
+            }
+            Join::Apart => totals[to..].iter_mut().zip(&updates[from..from + len]).for_each(|(a, &b)| *a = op(*a, b)),
+            Join::Onwards => (0..len).for_each(|at| totals[to + at] = op(totals[from + at], totals[to + at])),
+        })?;
+        Ok(totals)
     }
-    fn wide<L: Lane>(
-        totals: &Tensor,
-        updates: &Tensor,
-        walk: &dyn Fn(Combine),
-        op: &dyn Fn(L, L) -> L,
-    ) -> Result<Tensor> {
-        let values = run(totals.lanes().into_owned(), &updates.lanes(), walk, op);
+    fn wide<L: Lane>(totals: &Tensor, updates: &Tensor, walk: Walk, op: &dyn Fn(L, L) -> L) -> Result<Tensor> {
+        let values = run(totals.lanes().into_owned(), &updates.lanes(), walk, op)?;
         Tensor::from_lanes(totals.element(), totals.shape(), &values)
     }
     same_dtype(totals, updates)?;
@@ -38,9 +47,10 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: &dyn Fn(
             let (start, function) = (totals.stored::<f32>()?.to_vec(), op.on_float().ok_or_else(undefined)?);
             let values = match op {
                 Binary::Add => run(start, updates.stored()?, walk, |a, b| a + b),
+                Binary::Max => run(start, updates.stored()?, walk, maximum_f32),
                 _ => run(start, updates.stored()?, walk, |a, b| function(a.into(), b.into()) as f32),
             };
-            Tensor::new(dtype, totals.shape(), values)
+            Tensor::new(dtype, totals.shape(), values?)
         }
         DType::Float(kind) => {
             let (format, function) = (FloatFormat::of(kind), op.on_float().ok_or_else(undefined)?);
@@ -72,28 +82,30 @@ fn identity(op: Binary, dtype: DType) -> Result<Tensor> {
     }
 }
 
-/// Removes `axes`. Each result starts from the scalar `init`, or from the identity of `op`.
+/// Removes `axes` by an associative `op`. Each result starts from the scalar `init`, or from the identity of `op`.
 pub(crate) fn reduce(op: Binary, tensor: &Tensor, axes: &[usize], init: Option<&Tensor>) -> Result<Tensor> {
     let kept = other_axes(axes, tensor.rank())?;
     let shape: Shape = kept.iter().map(|&axis| tensor.shape()[axis]).collect();
     let mut rows = transpose(tensor, &[&kept[..], &other_axes(&kept, tensor.rank())?].concat())?;
     let results = room_for(&shape, tensor.dtype())?;
     let mut len = tensor.len() / results.max(1);
-    while len > IN_ORDER
-        && let Ok(identity) = identity(op, tensor.dtype())
-    {
+    while len > IN_ORDER {
+        // A block starts from its first element, as a type without infinities has no identity of a maximum.
         let blocks = len.div_ceil(IN_ORDER);
-        rows = fold(op, &broadcast_to(&identity, &[results, blocks])?, &rows, &|combine| {
-            for block in 0..results * blocks {
-                let start = block % blocks * IN_ORDER;
-                combine(block, 0, block / blocks * len + start, IN_ORDER.min(len - start));
-            }
+        let within = |block: usize| block % blocks * IN_ORDER;
+        let starts: Vec<usize> = (0..results * blocks).map(|block| block / blocks * len + within(block)).collect();
+        rows = fold(op, &take(&rows, &starts, 1, &[results, blocks])?, &rows, &|combine| {
+            starts.iter().enumerate().try_for_each(|(block, start)| {
+                combine(Join::Together, block, start + 1, IN_ORDER.min(len - within(block)) - 1);
+                effort::check()
+            })
         })?;
         len = blocks;
     }
     let init = init.map_or_else(|| identity(op, tensor.dtype()), |init| init.reshaped(&[]))?;
     fold(op, &broadcast_to(&init, &shape)?, &rows, &|combine| {
-        (0..results).for_each(|row| combine(row, 0, row * len, len))
+        (0..results).for_each(|row| combine(Join::Together, row, row * len, len));
+        Ok(())
     })
 }
 
@@ -106,69 +118,33 @@ pub(crate) fn reduce_window(op: Binary, tensor: &Tensor, windows: &[Window], ini
     let (init, padding) = (init.reshaped(&[])?, tensor.len());
     let source = concatenate(&[&tensor.reshaped(&[padding])?, &broadcast_to(&init, &[run])?], 0)?;
     fold(op, &broadcast_to(&init, &[windows.output(), channels].concat())?, &source, &|combine| {
-        for tap in 0..windows.taps() {
-            for (position, offset) in windows.offsets(tap).into_iter().enumerate() {
-                combine(position * run, 1, if offset == NOWHERE { padding } else { offset * run }, run);
+        windows.for_each_tap(run, &mut |_, offsets| {
+            for (position, offset) in offsets.into_iter().enumerate() {
+                combine(Join::Apart, position * run, if offset == NOWHERE { padding } else { offset * run }, run);
             }
-        }
+            Ok(())
+        })
     })
 }
 
 /// Running totals along `axis`. If `exclusive`, each leaves out its own element.
 pub(crate) fn cumulative(op: Binary, tensor: &Tensor, axis: usize, exclusive: bool, reverse: bool) -> Result<Tensor> {
     other_axes(&[axis], tensor.rank())?;
+    let mut totals = tensor.retyped(tensor.dtype())?;
     if tensor.is_empty() {
-        return Ok(tensor.clone());
+        return Ok(totals);
     }
-    let (mut starts, mut sizes) = (Shape::from_elem(0, tensor.rank()), Shape::from_slice(tensor.shape()));
-    let len = std::mem::replace(&mut sizes[axis], 1);
-    let mut totals = vec![broadcast_to(&identity(op, tensor.dtype())?, &sizes)?];
-    for index in 0..len {
-        starts[axis] = if reverse { len - 1 - index } else { index };
-        totals.push(binary(op, &totals[index], &slice(tensor, &starts, &sizes)?)?);
+    if exclusive {
+        let mut shift = vec![[0; 3]; tensor.rank()];
+        shift[axis] = if reverse { [-1, 1, 0] } else { [1, -1, 0] };
+        totals = pad(&totals, &identity(op, tensor.dtype())?, &shift)?;
     }
-    let mut parts: Vec<&Tensor> = totals.iter().skip(usize::from(!exclusive)).take(len).collect();
-    if reverse {
-        parts.reverse();
-    }
-    concatenate(&parts, axis)
-}
-
-/// Orders elements by their offsets. Floats are in IEEE 754's total order.
-fn ordering(tensor: &Tensor) -> Box<dyn Fn(usize, usize) -> Ordering + '_> {
-    if tensor.dtype().is_float() || tensor.dtype() == DType::UInt(64) {
-        let values = tensor.floats();
-        return Box::new(move |a, b| values[a].total_cmp(&values[b]));
-    }
-    let values = tensor.ints();
-    Box::new(move |a, b| values[a].cmp(&values[b]))
-}
-
-/// The index of the first largest or least element along `axis`, which is removed.
-pub(crate) fn arg_extreme(tensor: &Tensor, axis: usize, largest: bool, dtype: DType) -> Result<Tensor> {
-    let shape: Shape = other_axes(&[axis], tensor.rank())?.iter().map(|&axis| tensor.shape()[axis]).collect();
     let (len, run) = (tensor.shape()[axis], count(&tensor.shape()[axis + 1..]));
-    ensure!(len > 0, "axis {axis} is empty");
-    let (order, wanted) = (ordering(tensor), if largest { Ordering::Greater } else { Ordering::Less });
-    let best = |result: usize| {
-        let at = |index: usize| (result / run * len + index) * run + result % run;
-        (1..len).fold(0, |best, index| if order(at(index), at(best)) == wanted { index } else { best }) as i64
-    };
-    Tensor::from_ints(dtype, &shape, &(0..count(&shape)).map(best).collect::<Vec<_>>())
-}
-
-/// The `k` largest elements along the last axis, and their `i32` indices. Of equal ones, the first wins.
-pub(crate) fn top_k(tensor: &Tensor, k: usize) -> Result<(Tensor, Tensor)> {
-    let mut shape = Shape::from_slice(tensor.shape());
-    let len = shape.pop().unwrap_or(0);
-    ensure!(tensor.rank() > 0 && k <= len, "cannot take the top {k} of {}", tensor.type_text());
-    shape.push(k);
-    let (order, mut offsets) = (ordering(tensor), Vec::new());
-    for start in (0..tensor.len()).step_by(len.max(1)) {
-        let mut row: Vec<usize> = (start..start + len).collect();
-        row.sort_by(|&a, &b| order(b, a));
-        offsets.extend_from_slice(&row[..k]);
-    }
-    let indices: Vec<i64> = offsets.iter().map(|offset| (offset % len) as i64).collect();
-    Ok((take(tensor, &offsets, 1, &shape)?, Tensor::from_ints(DType::I32, &shape, &indices)?))
+    fold(op, &totals, &totals, &|combine| {
+        (0..tensor.len()).step_by(len * run).try_for_each(|start| {
+            let at = |index: usize| start + run * if reverse { len - 1 - index } else { index };
+            (1..len).for_each(|index| combine(Join::Onwards, at(index), at(index - 1), run));
+            effort::check()
+        })
+    })
 }

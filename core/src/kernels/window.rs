@@ -1,7 +1,7 @@
 //! The geometry of sliding windows, which convolutions and pools share.
 
-use super::NOWHERE;
-use crate::tensor::{DType, Result, Shape, count, ensure, room_for, strides};
+use super::{NOWHERE, effort};
+use crate::tensor::{DType, Result, Shape, count, ensure, room_for, strides, to_shape};
 
 /// How a window slides along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,26 @@ fn dilated(size: usize, dilation: usize) -> i128 {
 }
 
 impl Window {
+    /// A window for each of `sizes`. `padding` is empty or has a pair for each, and `steps` are the strides, the
+    /// input's dilations and the windows' own.
+    pub(crate) fn listed(sizes: &[usize], padding: &[i64], steps: [&[i64]; 3]) -> Result<Vec<Self>> {
+        let [strides, input_dilations, dilations] = steps.map(to_shape);
+        let (strides, input_dilations, dilations, rank) = (strides?, input_dilations?, dilations?, sizes.len());
+        ensure!(
+            steps.iter().all(|list| list.len() == rank),
+            "the strides and dilations should have {rank} entries each"
+        );
+        ensure!(padding.is_empty() || padding.len() == 2 * rank, "the padding should have {rank} pairs");
+        let window = |axis: usize| Self {
+            size: sizes[axis],
+            stride: strides[axis],
+            padding: padding.as_chunks().0.get(axis).copied().unwrap_or_default(),
+            dilation: dilations[axis],
+            input_dilation: input_dilations[axis],
+        };
+        Ok((0..rank).map(window).collect())
+    }
+
     /// With the padding that gives `ceil(input / stride)` positions, the odd one at the end.
     pub(crate) fn padded_same(self, input: usize) -> Self {
         let last = (input.div_ceil(self.stride.max(1)) as i128 - 1) * self.stride as i128;
@@ -80,6 +100,30 @@ impl Windows {
     /// How many elements a window has.
     pub(crate) fn taps(&self) -> usize {
         count(&self.sizes)
+    }
+
+    /// Calls `visit` with each tap and its [`Self::offsets`], which it does `run` elements of work at.
+    pub(crate) fn for_each_tap(
+        &self,
+        run: usize,
+        visit: &mut dyn FnMut(usize, Vec<usize>) -> Result<()>,
+    ) -> Result<()> {
+        // Listing the offsets takes time too, even where there are few.
+        const LEAST_POSITIONS: usize = 64;
+        effort::spend(&[self.taps(), count(&self.output).max(LEAST_POSITIONS), run.saturating_add(effort::ELEMENT)])?;
+        (0..self.taps()).try_for_each(|tap| effort::check().and_then(|()| visit(tap, self.offsets(tap))))
+    }
+
+    /// The [`Self::offsets`] of every tap.
+    pub(crate) fn all_offsets(&self) -> Result<Vec<Vec<usize>>> {
+        // A list takes the room of three offsets itself.
+        room_for(&[self.taps(), count(&self.output) + 3], DType::I64)?;
+        let mut all = Vec::with_capacity(self.taps());
+        self.for_each_tap(0, &mut |_, offsets| {
+            all.push(offsets);
+            Ok(())
+        })?;
+        Ok(all)
     }
 
     /// For every position, the input offset under this tap, or [`NOWHERE`]. All three are row-major.

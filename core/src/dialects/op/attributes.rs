@@ -35,6 +35,10 @@ impl<'a> Cx<'a> {
         self.read(name, "a size or an axis", |attr| attr.as_int()?.try_into().ok())
     }
 
+    pub(crate) fn size_or(&self, name: &str, default: usize) -> Result<usize> {
+        if self.has(name) { self.size(name) } else { Ok(default) }
+    }
+
     pub(crate) fn float(&self, name: &str) -> Result<f64> {
         self.read(name, "a number", Attr::as_float)
     }

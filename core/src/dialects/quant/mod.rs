@@ -67,8 +67,6 @@ pub(super) fn fake_quantize(cx: &Cx, tensor: &Tensor) -> Result<Tensor> {
 }
 
 fn fake_quantize_along_axis(cx: &mut Cx) -> Result<Tensor> {
-    let tensor = cx.tensor(0)?;
-    let (axis, mut order) = (kernels::axis_from(cx.int("axis")?, tensor.rank())?, Vec::from_iter(0..tensor.rank()));
-    order.swap(axis, tensor.rank() - 1);
-    kernels::transpose(&fake_quantize(cx, &kernels::transpose(tensor, &order)?)?, &order)
+    let axis = cx.int("axis")?;
+    kernels::swap_axes(&fake_quantize(cx, &kernels::swap_axes(cx.tensor(0)?, axis, -1)?)?, axis, -1)
 }

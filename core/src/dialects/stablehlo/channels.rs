@@ -26,20 +26,23 @@ fn channel_name(cx: &Cx) -> String {
     }
 }
 
-fn queue(cx: &mut Cx, name: &str) -> ResourceId {
-    cx.world.resource("queue", name, || Datum::Tuple([].into()))
+/// A queue that is about to change, which copies it.
+fn queue(cx: &mut Cx, name: &str) -> Result<ResourceId> {
+    let id = cx.world.resource("queue", name, || Datum::Tuple([].into()));
+    kernels::effort::spend(&[cx.world.read(id).items().len(), kernels::effort::ELEMENT]).map(|()| id)
 }
 
-pub(in crate::dialects) fn enqueue(cx: &mut Cx, name: &str, values: &[Datum]) {
-    let id = queue(cx, name);
+pub(in crate::dialects) fn enqueue(cx: &mut Cx, name: &str, values: &[Datum]) -> Result<()> {
+    let id = queue(cx, name)?;
     if let Datum::Tuple(waiting) = cx.world.read(id) {
         cx.world.write(id, Datum::Tuple(waiting.iter().cloned().chain([Datum::Tuple(values.into())]).collect()));
     }
+    Ok(())
 }
 
 /// The oldest values in a queue, then a token.
 fn dequeue(cx: &mut Cx, name: &str) -> Result<Option<Values>> {
-    let id = queue(cx, name);
+    let id = queue(cx, name)?;
     let Some((first, rest)) = cx.world.read(id).known()?.items().split_first() else { return Ok(None) };
     let results = first.items().iter().cloned().chain([Datum::Token]).collect();
     cx.world.write(id, Datum::Tuple(rest.into()));
@@ -48,7 +51,7 @@ fn dequeue(cx: &mut Cx, name: &str) -> Result<Option<Values>> {
 
 fn send(cx: &mut Cx, name: &str) -> Result<Values> {
     let (_token, values) = cx.operands.split_last().ok_or_else(|| invalid!("it has no token"))?;
-    enqueue(cx, name, values);
+    enqueue(cx, name, values)?;
     Ok(values![Datum::Token])
 }
 

@@ -179,12 +179,7 @@ fn zeros(cx: &Cx) -> Result<Next> {
 
 /// Piece `index` of `count` equal ones along an axis.
 fn piece(tensor: &Tensor, axis: usize, index: usize, count: usize) -> Result<Tensor> {
-    let (mut starts, mut sizes) = (Shape::from_elem(0, tensor.rank()), Shape::from_slice(tensor.shape()));
-    let splits = sizes.get(axis).is_some_and(|size| size.is_multiple_of(count));
-    ensure!(splits, "axis {axis} of {} does not split {count} ways", tensor.type_text());
-    sizes[axis] /= count;
-    starts[axis] = index * sizes[axis];
-    kernels::slice(tensor, &starts, &sizes)
+    Ok(kernels::array::split_evenly(tensor, axis as i64, count)?.swap_remove(index))
 }
 
 fn all_gather(cx: &mut Cx, shared: Shared) -> Result<Next> {

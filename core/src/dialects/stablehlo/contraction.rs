@@ -2,7 +2,7 @@
 
 use super::{Numbers, indices, real};
 use crate::dialects::op::*;
-use crate::kernels::{DotDimensions, Fourier};
+use crate::kernels::{ConvolutionAxes, DotDimensions, Fourier};
 
 pub(super) const OPS: &[OpDef] = &[
     real("cholesky", |cx| kernels::cholesky(cx.tensor(0)?, cx.flag("lower")?)),
@@ -39,38 +39,27 @@ fn einsum(cx: &mut Cx) -> Result<Tensor> {
 
 fn convolution(cx: &Cx, padding: &[i64]) -> Result<Tensor> {
     let numbers = Numbers::of(cx, "dimension_numbers")?;
-    let order = |names: [&str; 3]| -> Result<Vec<usize>> {
+    let order = |names: [&str; 3]| -> Result<Shape> {
         let axes = |name: &str| if name.ends_with('s') { numbers.axes(name) } else { Ok(values![numbers.axis(name)?]) };
-        Ok(names.into_iter().map(axes).collect::<Result<Vec<_>>>()?.concat())
+        Ok(names.into_iter().map(axes).collect::<Result<Vec<_>>>()?.concat().into())
     };
-    let input = order(["input_batch_dimension", "input_spatial_dimensions", "input_feature_dimension"])?;
-    let filter =
-        order(["kernel_spatial_dimensions", "kernel_input_feature_dimension", "kernel_output_feature_dimension"])?;
-    let output = order(["output_batch_dimension", "output_spatial_dimensions", "output_feature_dimension"])?;
-    let (input, filter) = (kernels::transpose(cx.tensor(0)?, &input)?, kernels::transpose(cx.tensor(1)?, &filter)?);
-    let reversals = cx.ints_or("window_reversal", &[])?;
-    let filter =
-        kernels::reverse(&filter, &(0..reversals.len()).filter(|&axis| reversals[axis] != 0).collect::<Shape>())?;
-    let sizes = &filter.shape()[..filter.rank() - 2];
-    let windows = super::windows(cx, sizes, ["window_strides", "lhs_dilation", "rhs_dilation"], padding)?;
-    let count = |name| if cx.has(name) { cx.size(name) } else { Ok(1) };
-    let (groups, batch_groups) = (count("feature_group_count")?, count("batch_group_count")?);
-    let input = if batch_groups == 1 { input } else { batch_groups_as_channels(&input, batch_groups)? };
-    let result =
-        kernels::convolution(&input, &filter, &windows, groups.saturating_mul(batch_groups), cx.result_dtype(0)?)?;
-    kernels::other_axes(&output, result.rank())?;
-    kernels::transpose(&result, &kernels::inverse_permutation(&output))
-}
-
-/// Each group of the batch meets its own group of the features, just as a group of the channels does.
-fn batch_groups_as_channels(input: &Tensor, groups: usize) -> Result<Tensor> {
-    let mut shape = Shape::from_slice(input.shape());
-    ensure!(groups > 0 && shape[0].is_multiple_of(groups), "a batch of {} does not make {groups} groups", shape[0]);
-    let last = shape.len() - 1;
-    shape[0] /= groups;
-    let split = input.reshaped(&[groups, crate::tensor::count(&shape[..last]), shape[last]])?;
-    shape[last] = shape[last].saturating_mul(groups);
-    kernels::transpose(&split, &[1, 0, 2])?.reshaped(&shape)
+    let axes = ConvolutionAxes {
+        input: order(["input_batch_dimension", "input_spatial_dimensions", "input_feature_dimension"])?,
+        filter: order([
+            "kernel_spatial_dimensions",
+            "kernel_input_feature_dimension",
+            "kernel_output_feature_dimension",
+        ])?,
+        output: order(["output_batch_dimension", "output_spatial_dimensions", "output_feature_dimension"])?,
+    };
+    let ([_, sizes], reversals) =
+        (axes.spatial_sizes(cx.tensor(0)?, cx.tensor(1)?)?, cx.ints_or("window_reversal", &[])?);
+    ensure!([0, sizes.len()].contains(&reversals.len()), "`window_reversal` should have {} entries", sizes.len());
+    let reversed: Shape =
+        axes.filter.iter().zip(reversals).filter(|&(_, flag)| flag != 0).map(|(&axis, _)| axis).collect();
+    let windows = super::windows(cx, &sizes, ["window_strides", "lhs_dilation", "rhs_dilation"], padding)?;
+    let groups = [cx.size_or("feature_group_count", 1)?, cx.size_or("batch_group_count", 1)?];
+    axes.convolve([cx.tensor(0)?, &kernels::reverse(cx.tensor(1)?, &reversed)?], &windows, groups, cx.result_dtype(0)?)
 }
 
 fn fft(cx: &mut Cx) -> Result<Tensor> {

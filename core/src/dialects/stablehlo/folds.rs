@@ -136,6 +136,7 @@ impl Rounds for Pool {
         if self.tap == self.windows.taps() || self.totals[0].is_empty() {
             return finished(cx, &self.totals, self.windows.output()).map(Round::Then);
         }
+        kernels::effort::spend(&[self.totals[0].len(), 2 * kernels::effort::ELEMENT])?;
         let mut offsets = self.windows.offsets(self.tap);
         offsets.iter_mut().filter(|offset| **offset == NOWHERE).for_each(|offset| *offset = self.sources[0].len() - 1);
         self.tap += 1;

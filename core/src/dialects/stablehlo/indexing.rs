@@ -30,6 +30,15 @@ struct Boxes {
     layout: Shape,
 }
 
+/// What becomes of a box that reaches past the operand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edges {
+    /// It is moved inside.
+    Clamp,
+    /// The elements outside are left out.
+    Skip,
+}
+
 impl Boxes {
     /// `names` are those of the window, collapsed, mapped, operand batching and index batching axes.
     fn new(numbers: Numbers, names: [&str; 5], operand: &[usize], index_tensor: &Tensor) -> Result<Self> {
@@ -73,26 +82,29 @@ impl Boxes {
         Ok(Self { positions, starts, kept, layout })
     }
 
-    /// The offset of each run of each box, and the length of a run. `place` moves a start along an axis, given the
-    /// last one at which the box fits. Runs outside the operand are [`NOWHERE`].
-    fn offsets(&self, operand: &[usize], sizes: &[usize], place: fn(i64, i64) -> i64) -> Result<(Vec<usize>, usize)> {
-        let (rank, steps) = (operand.len(), strides(operand));
-        let start = |position: usize, axis: usize| {
-            place(self.starts[position * rank + axis], operand[axis] as i64 - sizes[axis] as i64)
+    /// The offset of each run of each box, and the length of a run. Runs outside the operand are [`NOWHERE`].
+    fn offsets(&self, operand: &[usize], sizes: &[usize], edges: Edges) -> Result<(Vec<usize>, usize)> {
+        let (rank, steps, positions) = (operand.len(), strides(operand), count(&self.positions));
+        let start = |position: usize, axis: usize| match (self.starts[position * rank + axis], edges) {
+            (start, Edges::Clamp) => start.min(operand[axis] as i64 - sizes[axis] as i64).max(0),
+            (start, Edges::Skip) => start,
         };
-        let is_whole =
-            |&axis: &usize| sizes[axis] == operand[axis] && (0..count(&self.positions)).all(|at| start(at, axis) == 0);
-        let split = rank - (0..rank).rev().take_while(is_whole).count();
-        let mut offsets = Vec::with_capacity(room_for(&[count(&self.positions), count(&sizes[..split])], DType::I64)?);
+        let is_whole = |&axis: &usize| sizes[axis] == operand[axis] && (0..positions).all(|at| start(at, axis) == 0);
+        let placed = rank - (0..rank).rev().take_while(is_whole).count();
+        // A clamped box lies inside, so its runs can go along one more axis. Those of a scatter must not overlap in part.
+        let split = placed.saturating_sub(usize::from(edges == Edges::Clamp));
+        let mut offsets = Vec::with_capacity(room_for(&[positions, count(&sizes[..split])], DType::I64)?);
         let (runs, box_steps) = (count(&sizes[..split]), strides(&sizes[..split]));
-        for (position, run) in
-            (0..count(&self.positions)).flat_map(|position| (0..runs).map(move |run| (position, run)))
-        {
-            let along = |axis: usize| {
-                let index = start(position, axis).saturating_add((run / box_steps[axis] % sizes[axis]) as i64);
-                (0..operand[axis] as i64).contains(&index).then(|| index as usize * steps[axis])
-            };
-            offsets.push((0..split).map(along).sum::<Option<usize>>().unwrap_or(NOWHERE));
+        for position in 0..positions {
+            kernels::effort::spend(&[runs, kernels::effort::ELEMENT])?;
+            offsets.extend((0..runs).map(|run| {
+                let along = |axis: usize| {
+                    let within = box_steps.get(axis).map_or(0, |step| run / step % sizes[axis]);
+                    let index = start(position, axis).saturating_add(within as i64);
+                    (0..operand[axis] as i64).contains(&index).then(|| index as usize * steps[axis])
+                };
+                (0..placed).map(along).sum::<Option<usize>>().unwrap_or(NOWHERE)
+            }));
         }
         Ok((offsets, count(&sizes[split..])))
     }
@@ -112,15 +124,13 @@ fn gather(cx: &Cx, sizes: &[usize]) -> Result<Tensor> {
     let fits = sizes.len() == operand.rank() && sizes.iter().enumerate().all(|(axis, &size)| size <= most(axis));
     ensure!(fits, "slices of {} do not fit {}", shape_text(sizes), shape_text(operand.shape()));
     let sizes: Shape = (0..sizes.len()).map(|axis| if boxes.kept.contains(&axis) { sizes[axis] } else { 1 }).collect();
-    let (offsets, run) = boxes.offsets(operand.shape(), &sizes, |start, last| start.min(last).max(0))?;
+    let (offsets, run) = boxes.offsets(operand.shape(), &sizes, Edges::Clamp)?;
     let shape: Shape = boxes.positions.iter().copied().chain(boxes.kept.iter().map(|&axis| sizes[axis])).collect();
     kernels::transpose(&kernels::take(&operand, &offsets, run, &shape)?, &kernels::inverse_permutation(&boxes.layout))
 }
 
 fn torch_index_select(cx: &mut Cx) -> Result<Tensor> {
-    let (operand, picks, batch) = (moved(cx, 0)?, cx.tensor(1)?, cx.int("batch_dims")?);
-    let batch = if batch < 0 { kernels::axis_from(batch, picks.rank())? } else { batch as usize };
-    kernels::gather_axis(&operand, picks, kernels::axis_from(cx.int("dim")?, operand.rank())?, batch)
+    kernels::array::gather(&moved(cx, 0)?, cx.tensor(1)?, cx.int("dim")?, cx.int("batch_dims")?)
 }
 
 fn scatter(cx: &mut Cx) -> Result<Next> {
@@ -143,7 +153,7 @@ fn scatter(cx: &mut Cx) -> Result<Next> {
         window.ok_or_else(|| invalid!("the updates do not match indices of {}", shape_text(index_tensor.shape())))?;
     let mut sizes = Shape::from_elem(1, shape.len());
     boxes.kept.iter().zip(window).for_each(|(&axis, &size)| sizes[axis] = size);
-    let (offsets, run) = boxes.offsets(shape, &sizes, |start, _| start)?;
+    let (offsets, run) = boxes.offsets(shape, &sizes, Edges::Skip)?;
     combine(cx, 0, promoted(cx, 0, inputs)?, &offsets, run, updates)
 }
 
@@ -188,7 +198,7 @@ impl Rounds for Scatter {
         if let Some(last) = self.round.checked_sub(1) {
             expect_results(&results, self.totals.len())?;
             for (total, result) in self.totals.iter_mut().zip(&results) {
-                *total = kernels::put(total, &self.rounds[last].0, 1, result, None)?;
+                kernels::put_in_place(total, &self.rounds[last].0, 1, result)?;
             }
         }
         let Some((targets, sources)) = self.rounds.get(self.round) else {
@@ -223,7 +233,8 @@ impl Rounds for Selection {
     fn next(&mut self, cx: &Cx, results: Vec<Tensor>) -> Result<Round> {
         let (operand, chosen) = (cx.tensor(0)?, Arc::make_mut(&mut self.chosen));
         let mut verdicts = results.first().map(|keeps| keeps.ints().into_owned());
-        while self.tap < self.windows.taps() {
+        while self.tap < self.windows.taps() && !chosen.is_empty() {
+            kernels::effort::spend(&[chosen.len().max(1), 4 * kernels::effort::ELEMENT])?;
             let candidates = self.windows.offsets(self.tap);
             let contested = |at: &usize| chosen[*at].max(candidates[*at]) != NOWHERE;
             let contests: Vec<usize> = (0..chosen.len()).filter(contested).collect();

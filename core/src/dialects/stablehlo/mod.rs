@@ -105,22 +105,8 @@ fn indices(tensor: &Tensor) -> Result<Vec<i64>> {
 
 /// The windows of a convolution or a pool. `names` are those of the strides and of the two dilations.
 fn windows(cx: &Cx, sizes: &[usize], names: [&str; 3], padding: &[i64]) -> Result<Vec<Window>> {
-    let rank = sizes.len();
-    let steps = |name: &str| {
-        let steps = crate::tensor::to_shape(&cx.ints_or(name, &vec![1; rank])?)?;
-        ensure!(steps.len() == rank, "`{name}` should have {rank} entries, not {}", steps.len());
-        Ok(steps)
-    };
-    let (strides, input_dilations, dilations) = (steps(names[0])?, steps(names[1])?, steps(names[2])?);
-    ensure!(padding.is_empty() || padding.len() == 2 * rank, "the padding should have {rank} pairs");
-    let window = |axis: usize| Window {
-        size: sizes[axis],
-        stride: strides[axis],
-        padding: padding.as_chunks().0.get(axis).copied().unwrap_or_default(),
-        dilation: dilations[axis],
-        input_dilation: input_dilations[axis],
-    };
-    Ok((0..rank).map(window).collect())
+    let [strides, input_dilations, dilations] = names.map(|name| cx.ints_or(name, &vec![1; sizes.len()]));
+    Window::listed(sizes, padding, [&strides?, &input_dilations?, &dilations?])
 }
 
 fn data(tensors: impl IntoIterator<Item = Tensor>) -> Values {

@@ -100,12 +100,8 @@ fn slice(cx: &Cx, list: &dyn Fn(usize) -> Result<Vec<i64>>) -> Result<Tensor> {
 
 /// The start indices from this operand on, moved so that a box of `sizes` lies inside the first operand.
 fn clamped_starts(cx: &Cx, first: usize, sizes: &[usize]) -> Result<Shape> {
-    let shape = cx.tensor(0)?.shape();
     let starts = cx.tensors(first)?.into_iter().map(indices).collect::<Result<Vec<_>>>()?.concat();
-    let rank = shape.len();
-    ensure!(starts.len() == rank && sizes.len() == rank, "it needs {rank} start indices and sizes");
-    let clamp = |axis: usize| starts[axis].clamp(0, shape[axis].saturating_sub(sizes[axis]) as i64) as usize;
-    Ok((0..rank).map(clamp).collect())
+    kernels::clamped_starts(cx.tensor(0)?.shape(), &starts, sizes)
 }
 
 fn dynamic_slice(cx: &mut Cx) -> Result<Tensor> {

@@ -13,12 +13,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 pub(in crate::dialects) fn top_k(tensor: &Tensor, k: usize, largest: bool) -> Result<Values> {
-    let flip = |tensor: &Tensor| match largest {
-        true => Ok(tensor.clone()),
-        false => kernels::unary(if tensor.dtype().is_float() { Unary::Neg } else { Unary::Not }, tensor),
-    };
-    let (values, indices) = kernels::top_k(&flip(tensor)?, k)?;
-    Ok(data([flip(&values)?, indices]))
+    kernels::top_k(tensor, k, largest).map(data)
 }
 
 fn sort(cx: &mut Cx) -> Result<Next> {

@@ -29,7 +29,9 @@ pub(super) const OPS: &[OpDef] = &[
 
 fn items(cx: &Cx) -> Result<Variant> {
     match held(cx, 0)? {
-        Datum::Variant(list) => Ok((*list).clone()),
+        Datum::Variant(list) => {
+            kernels::effort::spend(&[list.items.len(), kernels::effort::ELEMENT]).map(|()| (*list).clone())
+        }
         _ => Err(unsupported!("a tensor array or a stack that was not created in this run")),
     }
 }

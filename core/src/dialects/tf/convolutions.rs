@@ -165,11 +165,10 @@ fn patches(cx: &Cx, rates: &[i64]) -> Result<Tensor> {
     let windows = kernels::Windows::new(pixels, &all[..pixels.len()])?;
     let shape = [windows.output(), &[channels]].concat();
     room_for(&[count(&shape), windows.taps()], input.dtype())?;
-    let under = |tap: usize| {
-        let offsets: Vec<usize> =
-            windows.offsets(tap).iter().map(|offset| offset.saturating_mul(channels.max(1))).collect();
+    let under = |pixels: Vec<usize>| {
+        let offsets: Vec<usize> = pixels.iter().map(|offset| offset.saturating_mul(channels.max(1))).collect();
         kernels::take(input, &offsets, channels, &shape)
     };
-    let taps = (0..windows.taps()).map(under).collect::<Result<Vec<_>>>()?;
+    let taps = windows.all_offsets()?.into_iter().map(under).collect::<Result<Vec<_>>>()?;
     kernels::concatenate(&taps.iter().collect::<Vec<_>>(), pixels.len())
 }

@@ -51,14 +51,20 @@ fn axis(cx: &Cx) -> Result<usize> {
     kernels::axis_from(int(cx, 1)?, cx.tensor(0)?.rank())
 }
 
-/// The first operand with its two zeros made one, since the kernels that rank would tell them apart.
+/// The first operand with its two zeros made one, since the kernel would tell them apart.
 fn ranked(cx: &Cx) -> Result<Tensor> {
     let input = cx.tensor(0)?;
     if input.dtype().is_float() { add(input, &array::real_zero(input)?) } else { Ok(input.clone()) }
 }
 
+/// TensorFlow passes over every NaN, where LiteRT keeps one that comes first.
 fn arg_extreme(cx: &Cx, largest: bool) -> Result<Tensor> {
-    kernels::arg_extreme(&ranked(cx)?, axis(cx)?, largest, declared(cx, 0).unwrap_or(DType::I64))
+    let mut input = cx.tensor(0)?.clone();
+    if input.dtype().is_float() && cx.op.dialect() != "tfl" {
+        let worst = if largest { f64::NEG_INFINITY } else { f64::INFINITY };
+        input = each(&input, &|x| if x.is_nan() { worst } else { x })?;
+    }
+    kernels::arg_extreme(&input, axis(cx)?, largest, declared(cx, 0).unwrap_or(DType::I64))
 }
 
 fn scan(cx: &Cx, op: Binary) -> Result<Tensor> {
@@ -89,7 +95,7 @@ fn sparse_segments(cx: &Cx, power: f64) -> Result<Tensor> {
 
 /// The results are sorted even where the op does not ask for that.
 fn top_k(cx: &Cx, k: usize) -> Result<Values> {
-    let (values, indices) = kernels::top_k(&ranked(cx)?, k)?;
+    let [values, indices] = kernels::top_k(&ranked(cx)?, k, true)?;
     results([values, kernels::convert(&indices, index_type(cx, 1))?])
 }
 
@@ -99,12 +105,9 @@ fn approximate_top_k(cx: &mut Cx) -> Result<Values> {
     if !cx.flag_or("aggregate_to_topk", true)? {
         return Err(unsupported!("tf.ApproxTopK with aggregate_to_topk = false"));
     }
-    let (axis, mut order) = (kernels::axis_from(cx.int_or("reduction_dimension", -1)?, tensor.rank())?, Shape::new());
-    order.extend(0..tensor.rank());
-    order.swap(axis, tensor.rank() - 1);
-    let signed = |tensor: &Tensor| if largest { Ok(tensor.clone()) } else { kernels::unary(Unary::Neg, tensor) };
-    let (values, indices) = kernels::top_k(&kernels::transpose(&signed(tensor)?, &order)?, cx.size("k")?)?;
-    results([kernels::transpose(&signed(&values)?, &order)?, kernels::transpose(&indices, &order)?])
+    let axis = cx.int_or("reduction_dimension", -1)?;
+    let found = kernels::top_k(&kernels::swap_axes(tensor, axis, -1)?, cx.size("k")?, largest)?;
+    found.iter().map(|tensor| kernels::swap_axes(tensor, axis, -1).map(Datum::from)).collect()
 }
 
 /// A target is in the top `k` if fewer than `k` classes score higher, and its row is finite.

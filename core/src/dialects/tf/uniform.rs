@@ -1,8 +1,8 @@
 //! The `Uniform…` ops, whose scales and zero points are operands and whose tensors are plain integers.
 
 use super::operands::*;
-use super::proto::Numbers;
-use super::xla::{GeneralConvolution, spatial_windows};
+use super::xla::convolution_axes;
+use crate::kernels::ConvolutionAxes;
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::one("UniformDequantize", dequantize),
@@ -101,41 +101,54 @@ fn quantized_add(cx: &mut Cx) -> Result<Tensor> {
 }
 
 fn clip(cx: &mut Cx) -> Result<Tensor> {
-    kernels::clamp(cx.tensor(1)?, cx.tensor(0)?, cx.tensor(2)?)
+    let (input, axis) = (cx.tensor(0)?, cx.int_or("quantization_axis", -1)?);
+    let end = |operand| along(cx.tensor(operand)?, axis, input.shape());
+    kernels::clamp(&end(1)?, input, &end(2)?)
 }
 
 enum Product {
     Dot,
-    Convolution(Box<GeneralConvolution>),
+    Convolution { axes: Box<ConvolutionAxes>, windows: Vec<Window>, groups: [usize; 2] },
 }
 
 impl Product {
     fn convolution(cx: &Cx) -> Result<Self> {
         let (input, filter) = (cx.tensor(0)?, cx.tensor(1)?);
-        let mut general = match cx.find("dimension_numbers") {
-            Some(Attr::String(bytes)) if !bytes.is_empty() => {
-                GeneralConvolution::new(cx, &Numbers::of(cx, "dimension_numbers")?, [[1, 3, 2], [6, 4, 5], [7, 9, 8]])?
+        let axes = match cx.find("dimension_numbers") {
+            Some(Attr::String(bytes)) if !bytes.is_empty() => convolution_axes(cx, [[1, 3, 2], [6, 4, 5], [7, 9, 8]])?,
+            _ => {
+                let image: Shape = [0].into_iter().chain(2..input.rank()).chain([1]).collect();
+                ConvolutionAxes {
+                    input: image.clone(),
+                    filter: (2..input.rank()).chain([1, 0]).collect(),
+                    output: image,
+                }
             }
-            _ => GeneralConvolution::channels_first(input.rank()),
         };
-        let (sizes, ones) = (general.spatial_sizes(input, filter)?, vec![1; input.rank().saturating_sub(2)]);
+        let [extents, sizes] = axes.spatial_sizes(input, filter)?;
         let padding = choice(cx, "padding", &["VALID", "SAME", "EXPLICIT"])?;
-        let edges = if padding == 2 { cx.ints("explicit_padding")? } else { vec![0; 2 * ones.len()] };
-        let steps = ["window_strides", "lhs_dilation", "rhs_dilation"].map(|name| cx.ints_or(name, &ones));
-        general.windows = spatial_windows(&sizes[1], &edges, steps)?;
-        for (window, &size) in general.windows.iter_mut().zip(&sizes[0]).filter(|_| padding == 1) {
+        let edges = if padding == 2 { cx.ints("explicit_padding")? } else { Vec::new() };
+        let steps = |name| cx.ints_or(name, &vec![1; sizes.len()]);
+        let mut windows = Window::listed(
+            &sizes,
+            &edges,
+            [&steps("window_strides")?, &steps("lhs_dilation")?, &steps("rhs_dilation")?],
+        )?;
+        for (window, extent) in windows.iter_mut().zip(extents).filter(|_| padding == 1) {
             *window =
-                window.padded_same(size.saturating_sub(1).saturating_mul(window.input_dilation).saturating_add(1));
+                window.padded_same(extent.saturating_sub(1).saturating_mul(window.input_dilation).saturating_add(1));
         }
-        general.groups = cx.int_or("feature_group_count", 1)? as usize;
-        Ok(Self::Convolution(general.into()))
+        let groups = [cx.size_or("feature_group_count", 1)?, cx.size_or("batch_group_count", 1)?];
+        Ok(Self::Convolution { axes: axes.into(), windows, groups })
     }
 
     /// The result, and the axis of its features.
     fn apply(&self, a: &Tensor, b: &Tensor) -> Result<(Tensor, i64)> {
         match self {
             Self::Dot => Ok((kernels::matmul(a, b, a.dtype())?, a.rank() as i64 - 1)),
-            Self::Convolution(general) => Ok((general.apply(a, b, a.dtype())?, general.feature_axis() as i64)),
+            Self::Convolution { axes, windows, groups } => {
+                Ok((axes.convolve([a, b], windows, *groups, a.dtype())?, axes.output[axes.output.len() - 1] as i64))
+            }
         }
     }
 }
@@ -151,11 +164,8 @@ fn quantized_product(cx: &Cx, product: &Product) -> Result<Tensor> {
 }
 
 /// The values of each index of the batch, rounded to the 256 steps that span them and zero.
-fn rounded_to_int8(input: &Tensor, batch_axis: usize) -> Result<Tensor> {
-    let mut order: Shape = (0..input.rank()).collect();
-    ensure!(batch_axis < input.rank(), "{} has no batch axis", input.type_text());
-    order.swap(0, batch_axis);
-    let batch = kernels::transpose(input, &order)?;
+fn rounded_to_int8(input: &Tensor, batch_axis: i64) -> Result<Tensor> {
+    let batch = kernels::swap_axes(input, 0, batch_axis)?;
     let mut rounded = Vec::with_capacity(room_for(batch.shape(), DType::F64)?);
     for row in batch.f32s().chunks(count(&batch.shape()[1..]).max(1)) {
         let (min, max) =
@@ -165,12 +175,12 @@ fn rounded_to_int8(input: &Tensor, batch_axis: usize) -> Result<Tensor> {
         let steps = |&value: &f32| (nearest_step(value, scale) + zero_point).clamp(-128.0, 127.0) - zero_point;
         rounded.extend(row.iter().map(|value| f64::from(steps(value)) * f64::from(scale)));
     }
-    kernels::transpose(&Tensor::new(DType::F64, batch.shape(), rounded)?, &order)
+    kernels::swap_axes(&Tensor::new(DType::F64, batch.shape(), rounded)?, 0, batch_axis)
 }
 
 fn hybrid_product(cx: &Cx, product: &Product) -> Result<Tensor> {
     let (weights, batch_axis) =
-        (cx.tensor(1)?, if let Product::Convolution(general) = product { general.batch_axis() } else { 0 });
+        (cx.tensor(1)?, if let Product::Convolution { axes, .. } = product { axes.input[0] as i64 } else { 0 });
     let scheme = Scheme::read(cx, 2, "rhs_", weights.shape())?;
     let weights = scaled(&scheme.steps(weights)?, &scheme.scales, DType::F64)?;
     kernels::convert(&product.apply(&rounded_to_int8(cx.tensor(0)?, batch_axis)?, &weights)?.0, DType::F32)

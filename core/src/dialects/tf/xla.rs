@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::operands::*;
 use super::proto::Numbers;
 use crate::ir::Record;
+use crate::kernels::ConvolutionAxes;
 use crate::tensor::to_shape;
 
 pub(super) const OPS: &[OpDef] = &[
@@ -21,9 +22,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("XlaConvV2", convolution),
     real("XlaDot", dot),
     real("XlaDotV2", dot),
-    OpDef::one("XlaDynamicSlice", |cx| {
-        kernels::slice(cx.tensor(0)?, &clamped_starts(cx, 1, &shape(cx, 2)?)?, &shape(cx, 2)?)
-    }),
+    OpDef::one("XlaDynamicSlice", slice),
     OpDef::one("XlaDynamicUpdateSlice", update_slice),
     real("XlaEinsum", |cx| array::einsum(cx.text("equation")?, &cx.tensors(0)?, cx.tensor(0)?.dtype())),
     OpDef::one("XlaGather", gather),
@@ -55,14 +54,14 @@ fn call_module(cx: &mut Cx) -> Result<Next> {
     Ok(Next::Call(function, arguments))
 }
 
-/// The starts in this operand, moved so that a box of `sizes` lies inside the first operand.
-fn clamped_starts(cx: &Cx, operand: usize, sizes: &[usize]) -> Result<Shape> {
-    let room = cx.tensor(0)?.shape().iter().zip(sizes).map(|(&whole, &size)| whole.saturating_sub(size));
-    Ok(ints(cx, operand)?.iter().zip(room).map(|(&start, room)| (start.max(0) as usize).min(room)).collect())
+fn slice(cx: &mut Cx) -> Result<Tensor> {
+    let (tensor, sizes) = (cx.tensor(0)?, shape(cx, 2)?);
+    kernels::slice(tensor, &kernels::clamped_starts(tensor.shape(), &ints(cx, 1)?, &sizes)?, &sizes)
 }
 
 fn update_slice(cx: &mut Cx) -> Result<Tensor> {
-    kernels::update_slice(cx.tensor(0)?, cx.tensor(1)?, &clamped_starts(cx, 2, cx.tensor(1)?.shape())?)
+    let (tensor, update) = (cx.tensor(0)?, cx.tensor(1)?);
+    kernels::update_slice(tensor, update, &kernels::clamped_starts(tensor.shape(), &ints(cx, 2)?, update.shape())?)
 }
 
 fn pad(cx: &mut Cx) -> Result<Tensor> {
@@ -97,80 +96,20 @@ fn gather(cx: &mut Cx) -> Result<Tensor> {
     delegate(cx, "stablehlo.gather", &[cx.tensor(0)?, cx.tensor(1)?], attrs)
 }
 
-/// A convolution whose axes may lie in any order.
-pub(super) struct GeneralConvolution {
-    /// The axes of the input, the filter and the result, in the order that the kernel has them.
-    orders: [Shape; 3],
-    pub windows: Vec<Window>,
-    pub groups: usize,
-}
-
-impl GeneralConvolution {
-    /// `fields` are those of the message that give each tensor's axes, in the kernel's order.
-    pub(super) fn new(cx: &Cx, numbers: &Numbers, fields: [[u64; 3]; 3]) -> Result<Self> {
-        if cx.int_or("batch_group_count", 1)? != 1 {
-            return Err(unsupported!("{} with batch groups", cx.op.name()));
-        }
-        let order = |tensor: usize, spatial: usize| {
-            let part = |(at, field)| if at == spatial { numbers.list(field) } else { vec![numbers.one(field)] };
-            to_shape(&fields[tensor].into_iter().enumerate().flat_map(part).collect::<Vec<_>>())
-        };
-        Ok(Self { orders: [order(0, 1)?, order(1, 0)?, order(2, 1)?], windows: Vec::new(), groups: 1 })
-    }
-
-    pub(super) fn channels_first(rank: usize) -> Self {
-        let image: Shape = [0].into_iter().chain(2..rank).chain([1]).collect();
-        Self { orders: [image.clone(), (2..rank).chain([1, 0]).collect(), image], windows: Vec::new(), groups: 1 }
-    }
-
-    pub(super) fn batch_axis(&self) -> usize {
-        self.orders[0][0]
-    }
-
-    pub(super) fn feature_axis(&self) -> usize {
-        self.orders[2][self.orders[2].len() - 1]
-    }
-
-    /// Those of the input, and those of the filter.
-    pub(super) fn spatial_sizes(&self, input: &Tensor, filter: &Tensor) -> Result<[Shape; 2]> {
-        let sizes = |tensor: &Tensor, order: &[usize], first: usize| {
-            let spatial = order[first..order.len() - 2 + first].iter().map(|&axis| tensor.shape().get(axis).copied());
-            spatial.collect::<Option<Shape>>().ok_or_else(|| invalid!("{} has no axes {order:?}", tensor.type_text()))
-        };
-        Ok([sizes(input, &self.orders[0], 1)?, sizes(filter, &self.orders[1], 0)?])
-    }
-
-    pub(super) fn apply(&self, input: &Tensor, filter: &Tensor, dtype: DType) -> Result<Tensor> {
-        let (input, filter) =
-            (kernels::transpose(input, &self.orders[0])?, kernels::transpose(filter, &self.orders[1])?);
-        let sums = kernels::convolution(&input, &filter, &self.windows, self.groups, dtype)?;
-        kernels::other_axes(&self.orders[2], sums.rank())?;
-        kernels::transpose(&sums, &kernels::inverse_permutation(&self.orders[2]))
-    }
-}
-
-/// `steps` are the strides, the input's dilations and the filter's.
-pub(super) fn spatial_windows(sizes: &[usize], edges: &[i64], steps: [Result<Vec<i64>>; 3]) -> Result<Vec<Window>> {
-    let [strides, spreads, dilations] = steps.map(|steps| to_shape(&steps?));
-    let (strides, spreads, dilations, axes) = (strides?, spreads?, dilations?, sizes.len());
-    let fits = [strides.len(), spreads.len(), dilations.len(), edges.len() / 2] == [axes; 4];
-    ensure!(fits, "the strides, dilations and padding are not for {axes} spatial axes");
-    let window = |axis: usize| Window {
-        size: sizes[axis],
-        stride: strides[axis],
-        padding: [edges[2 * axis], edges[2 * axis + 1]],
-        dilation: dilations[axis],
-        input_dilation: spreads[axis],
+/// `fields` are those of the op's `dimension_numbers` that give each tensor's axes, in the kernel's order.
+pub(super) fn convolution_axes(cx: &Cx, fields: [[u64; 3]; 3]) -> Result<ConvolutionAxes> {
+    let numbers = Numbers::of(cx, "dimension_numbers")?;
+    let order = |tensor: usize, spatial: usize| {
+        let part = |(at, field)| if at == spatial { numbers.list(field) } else { vec![numbers.one(field)] };
+        to_shape(&fields[tensor].into_iter().enumerate().flat_map(part).collect::<Vec<_>>())
     };
-    Ok((0..axes).map(window).collect())
+    Ok(ConvolutionAxes { input: order(0, 1)?, filter: order(1, 0)?, output: order(2, 1)? })
 }
 
 fn convolution(cx: &mut Cx) -> Result<Tensor> {
     let (input, filter) = (cx.tensor(0)?, cx.tensor(1)?);
-    let mut general =
-        GeneralConvolution::new(cx, &Numbers::of(cx, "dimension_numbers")?, [[7, 11, 8], [6, 3, 4], [9, 12, 10]])?;
-    general.windows =
-        spatial_windows(&general.spatial_sizes(input, filter)?[1], &ints(cx, 3)?, [2, 4, 5].map(|at| ints(cx, at)))?;
-    general.groups = size(cx, 6)?;
-    general.apply(input, filter, declared(cx, 0)?)
+    let axes = convolution_axes(cx, [[7, 11, 8], [6, 3, 4], [9, 12, 10]])?;
+    let [_, sizes] = axes.spatial_sizes(input, filter)?;
+    let windows = Window::listed(&sizes, &ints(cx, 3)?, [&ints(cx, 2)?, &ints(cx, 4)?, &ints(cx, 5)?])?;
+    axes.convolve([input, filter], &windows, [size(cx, 6)?, cx.size_or("batch_group_count", 1)?], declared(cx, 0)?)
 }

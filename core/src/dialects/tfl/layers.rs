@@ -53,10 +53,7 @@ fn fully_connected(cx: &mut Cx) -> Result<Values> {
 fn batch_matmul(cx: &mut Cx) -> Result<Tensor> {
     let side = |index, adjoint| {
         let tensor = cx.tensor(index)?;
-        ensure!(tensor.rank() >= 2, "{} is not a matrix", tensor.type_text());
-        let mut order: Shape = (0..tensor.rank()).collect();
-        order[tensor.rank() - 2..].rotate_left(cx.flag(adjoint)?.into());
-        kernels::transpose(tensor, &order)
+        if cx.flag(adjoint)? { kernels::transpose_matrices(tensor) } else { Ok(tensor.clone()) }
     };
     let (rows, weights, range) = (side(0, "adj_x")?, cx.tensor(1)?, dynamic_range(cx)?);
     if rows.quant().is_none() && weights.quant().is_some() && weights.rank() == 2 {

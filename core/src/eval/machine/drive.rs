@@ -3,15 +3,20 @@
 use rustc_hash::FxHashMap;
 
 use super::Machine;
+use crate::Progress;
 use crate::dialects::op::*;
 use crate::eval::execute::{guarded, start};
 use crate::eval::obstacles::{bodiless, valueless};
 use crate::eval::task::{Cursor, Frame, MOST_TASKS, Status, Thread};
-use crate::eval::{Event, Limit, Observer, Program, Stop};
+use crate::eval::{Event, Limit, Observer, Program, Stop, StopKind};
 use crate::ir::{Block, Region};
+use crate::kernels::effort::{self, Halt};
 
 /// Results count towards the step limit by their size too, or an endless loop over large tensors would take days.
-const BYTES_PER_STEP: u64 = 1 << 12;
+/// So does the work that kernels spend.
+const WORK_PER_STEP: u64 = 1 << 12;
+/// An op whose operands have so many elements can be cancelled. Being able to undo one costs more than a small op.
+const LARGE: usize = 1 << 8;
 
 enum Move {
     /// Carry out the top frame's request.
@@ -38,24 +43,33 @@ struct Driver<'a> {
 }
 
 impl Machine {
-    pub(super) fn advance(&mut self, observer: &mut dyn Observer, runs_op: bool) {
+    /// With a `progress`, it runs the current op, and says false if that was cancelled. Without, it only finds one.
+    pub(super) fn advance(&mut self, progress: Option<&Progress>, observer: &mut dyn Observer) -> bool {
         let program = &self.program.clone();
-        if let Err(stop) = (Driver { machine: self, program, observer }).drive(runs_op) {
-            self.end = Some(Err(stop));
+        match (Driver { machine: self, program, observer }).drive(progress) {
+            Ok(()) => {}
+            Err(Stop { kind: StopKind::Cancelled, .. }) => return false,
+            Err(stop) => self.end = Some(Err(stop)),
         }
+        true
+    }
+
+    /// The work that may still be done within the step limit.
+    fn allowance(&self) -> u64 {
+        self.settings.limits.steps.saturating_sub(self.steps).saturating_mul(WORK_PER_STEP).saturating_sub(self.work)
     }
 }
 
 impl<'a> Driver<'a> {
-    fn drive(&mut self, runs_op: bool) -> Result<(), Stop> {
-        let mut next = match self.machine.current().filter(|_| runs_op) {
-            Some(op) => self.execute(self.program.module().op(op))?,
+    fn drive(&mut self, progress: Option<&Progress>) -> Result<(), Stop> {
+        let mut next = match self.machine.current().zip(progress) {
+            Some((op, progress)) => self.execute(self.program.module().op(op), progress)?,
             None => Move::Switch,
         };
         loop {
             next = match next {
                 Move::Grant(request) => self.grant(request)?,
-                Move::Answer(values) => self.answer(values),
+                Move::Answer(values) => self.answer(values)?,
                 Move::Switch => self.switch(),
                 Move::Rest => return Ok(()),
             };
@@ -74,14 +88,48 @@ impl<'a> Driver<'a> {
         Stop::past(limit, op.id(), &self.machine.settings.limits)
     }
 
-    fn call_op(&mut self, op: Op, operands: &[Datum], work: &mut dyn FnMut(&mut Cx) -> Result<Next>) -> Result<Next> {
-        let is_elementwise = self.thread().top().is_elementwise;
-        let Machine { settings, threads, world, memory, .. } = &mut *self.machine;
+    /// Gives what the op's own code asks for, unless that is cut short.
+    fn call_op(
+        &mut self,
+        op: Op,
+        operands: &[Datum],
+        progress: Option<&Progress>,
+        code: &mut dyn FnMut(&mut Cx) -> Result<Next>,
+    ) -> Result<Result<Next>, Stop> {
+        let (is_elementwise, allowance) = (self.thread().top().is_elementwise, self.machine.allowance());
+        let Machine { settings, threads, world, live_bytes, work, .. } = &mut *self.machine;
         let Thread { process, scope, .. } = threads.current();
         let mode = Mode { as_float: settings.as_float, is_watched: settings.steps_small_regions, is_elementwise };
         let (table, cache) = (self.program.table(), &self.program.plan(op).cache);
         let cx = &mut Cx { op, operands, attrs: op.attrs(), world, process: *process, mode, table, scope, cache };
-        guarded(settings.limits.memory.saturating_sub(memory.0), &mut || work(cx))
+        let room = settings.limits.memory.saturating_sub(*live_bytes);
+        match effort::metered(allowance, progress, || guarded(room, &mut || code(cx))) {
+            Ok((request, spent)) => {
+                *work = work.saturating_add(spent);
+                Ok(request)
+            }
+            Err(Halt::Cancelled) => Err(Stop::cancelled(op.id())),
+            Err(Halt::TooMuch(units)) => {
+                Err(Stop::too_much_work(op.id(), units.div_ceil(WORK_PER_STEP), &settings.limits))
+            }
+        }
+    }
+
+    /// Begins an op, and undoes its step if it is cancelled.
+    fn begin_op(
+        &mut self,
+        op: Op,
+        definition: &OpDef,
+        operands: &[Datum],
+        progress: &Progress,
+    ) -> Result<Result<Next>, Stop> {
+        let is_large = operands.iter().filter_map(Datum::as_tensor).any(|tensor| tensor.len() >= LARGE);
+        let before = is_large.then(|| self.machine.world.clone());
+        let request = self.call_op(op, operands, is_large.then_some(progress), &mut |cx| start(definition, cx));
+        if let (Err(Stop { kind: StopKind::Cancelled, .. }), Some(before)) = (&request, before) {
+            (self.machine.world, self.machine.steps) = (before, self.machine.steps - 1);
+        }
+        request
     }
 
     fn operands(&self, op: Op) -> Result<Values> {
@@ -94,8 +142,8 @@ impl<'a> Driver<'a> {
         Ok(operands)
     }
 
-    fn execute(&mut self, op: Op<'a>) -> Result<Move, Stop> {
-        if self.machine.steps + self.machine.computed / BYTES_PER_STEP >= self.machine.settings.limits.steps {
+    fn execute(&mut self, op: Op<'a>, progress: &Progress) -> Result<Move, Stop> {
+        if self.machine.allowance() == 0 {
             return Err(self.past(Limit::Steps, op));
         }
         self.machine.steps += 1;
@@ -130,7 +178,11 @@ impl<'a> Driver<'a> {
         {
             return self.finish(op, &operands, values![Datum::Token; op.results().len()], Fate::Ran);
         }
-        match definition.and_then(|definition| self.call_op(op, &operands, &mut |cx| start(definition, cx))) {
+        let request = match definition {
+            Ok(definition) => self.begin_op(op, definition, &operands, progress)?,
+            Err(cause) => Err(cause),
+        };
+        match request {
             Ok(Next::Done(results)) => self.finish(op, &operands, results, Fate::Ran),
             Ok(Next::Branch(successor)) => self.branch(op, &operands, successor),
             Ok(request) => {
@@ -203,8 +255,7 @@ impl<'a> Driver<'a> {
     }
 
     fn finish(&mut self, op: Op, operands: &[Datum], mut results: Values, fate: Fate) -> Result<Move, Stop> {
-        let fresh = results.iter().filter_map(Datum::as_tensor).filter(|tensor| !tensor.is_shared());
-        self.machine.computed += fresh.map(|tensor| tensor.bytes() as u64).sum::<u64>();
+        self.machine.work = self.machine.work.saturating_add(results.iter().map(work_of_making).sum());
         let (table, check_shapes) = (self.program.table(), !self.thread().top().is_elementwise);
         let Machine { settings, world, .. } = &mut *self.machine;
         for (datum, result) in results.iter_mut().zip(op.results()).filter(|_| fate != Fate::Dead) {
@@ -237,12 +288,13 @@ impl<'a> Driver<'a> {
     /// Counting live memory takes a while, so it is done only when a good part of the limit has been made anew.
     fn account(&mut self, op: Op, made: usize) -> Result<(), Stop> {
         let limit = self.machine.settings.limits.memory;
-        self.machine.memory.1 += made;
-        if self.machine.memory.1 > limit / 16 {
+        self.machine.uncounted_bytes += made;
+        if self.machine.uncounted_bytes > limit / 16 {
             let mut tensors = FxHashMap::default();
-            self.machine.memory = (self.machine.weigh(&mut tensors) + tensors.values().sum::<usize>(), 0);
+            self.machine.live_bytes = self.machine.weigh(&mut tensors) + tensors.values().sum::<usize>();
+            self.machine.uncounted_bytes = 0;
         }
-        if self.machine.memory.0 > limit { Err(self.past(Limit::Memory, op)) } else { Ok(()) }
+        if self.machine.live_bytes > limit { Err(self.past(Limit::Memory, op)) } else { Ok(()) }
     }
 
     /// Ends what the top frame was having run.
@@ -282,15 +334,15 @@ impl<'a> Driver<'a> {
         Ok(if block.op_ids().is_empty() { self.leave(Values::new()) } else { Move::Rest })
     }
 
-    fn answer(&mut self, answer: Values) -> Move {
+    fn answer(&mut self, mut answer: Values) -> Result<Move, Stop> {
         let frame = self.thread().top();
-        let Some(mut state) = frame.state.take() else { return Move::Grant(Ok(Next::Done(answer))) };
-        let (op, operands, mut answer) = (frame.op, std::mem::take(&mut frame.operands), answer);
-        let request = self
-            .call_op(self.program.module().op(op), &operands, &mut |cx| state.resume(cx, std::mem::take(&mut answer)));
+        let Some(mut state) = frame.state.take() else { return Ok(Move::Grant(Ok(Next::Done(answer)))) };
+        let (op, operands) = (frame.op, std::mem::take(&mut frame.operands));
+        let resume = &mut |cx: &mut Cx| state.resume(cx, std::mem::take(&mut answer));
+        let request = self.call_op(self.program.module().op(op), &operands, None, resume);
         let frame = self.thread().top();
         (frame.state, frame.operands) = (Some(state), operands);
-        Move::Grant(request)
+        request.map(Move::Grant)
     }
 
     fn grant(&mut self, request: Result<Next>) -> Result<Move, Stop> {
@@ -428,6 +480,15 @@ impl<'a> Driver<'a> {
             Status::Answered(values) => Move::Answer(values),
             _ => Move::Rest,
         }
+    }
+}
+
+/// Nothing, for a value that an op only passes on.
+fn work_of_making(datum: &Datum) -> u64 {
+    match datum {
+        Datum::Tensor(tensor) if !tensor.is_shared() => tensor.bytes() as u64,
+        Datum::Variant(list) if std::sync::Arc::strong_count(list) == 1 => (list.items.len() * effort::ELEMENT) as u64,
+        _ => 0,
     }
 }
 

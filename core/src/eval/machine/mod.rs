@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::startup::Startup;
 use super::task::{Cursor, Frame, Status, Thread, Threads};
-use super::{Datum, Note, Observer, Program, Resource, Settings, Stop, StopKind};
+use super::{Datum, Note, Observer, Program, Resource, Settings, Stop};
 use crate::dialects::op::{Control, Process, Scope, Values, World};
 use crate::ir::{Op, OpId};
 use crate::{Cancelled, Progress};
@@ -21,12 +21,14 @@ pub struct Machine {
     threads: Threads,
     world: World,
     steps: u64,
-    /// The bytes of all results so far that were new tensors.
-    computed: u64,
+    /// The bytes of all results so far that were new tensors, and the further work of their kernels.
+    work: u64,
     /// Requests that control ops have made, which the step limit bounds too: a loop may have empty regions.
     requests: u64,
-    /// The live bytes when they were last counted, and the bytes made since.
-    memory: (usize, usize),
+    /// The live bytes when they were last counted.
+    live_bytes: usize,
+    /// The bytes made since then.
+    uncounted_bytes: usize,
     end: Option<Result<Vec<Datum>, Stop>>,
 }
 
@@ -75,9 +77,10 @@ impl Machine {
             threads,
             world: World::default(),
             steps: 0,
-            computed: 0,
+            work: 0,
             requests: 0,
-            memory: (0, 0),
+            live_bytes: 0,
+            uncounted_bytes: 0,
             end: None,
         }
     }
@@ -101,16 +104,20 @@ impl Machine {
     /// Moves to the first op without running it. [`Self::step`] and [`Self::run`] do this if nobody has.
     pub fn begin(&mut self, observer: &mut dyn Observer) {
         if self.end.is_none() && self.current().is_none() {
-            self.advance(observer, false);
+            self.advance(None, observer);
         }
     }
 
     /// Runs the current op, or goes into it if it has regions or a callee. Does nothing after the end.
     pub fn step(&mut self, observer: &mut dyn Observer) {
+        // Nobody else holds this progress, so it cannot be cancelled.
+        let _ = self.try_step(&Progress::default(), observer);
+    }
+
+    /// [`Self::step`], which a cancellation may cut short. The op is then still to be run, and has left no trace.
+    pub fn try_step(&mut self, progress: &Progress, observer: &mut dyn Observer) -> Result<(), Cancelled> {
         self.begin(observer);
-        if self.end.is_none() {
-            self.advance(observer, true);
-        }
+        if self.end.is_none() && !self.advance(Some(progress), observer) { Err(Cancelled) } else { Ok(()) }
     }
 
     /// Steps to the end. Progress is that through the entry's own ops. A cancelled run can be run on.
@@ -119,11 +126,9 @@ impl Machine {
             if let Some(end) = &self.end {
                 return end.clone();
             }
-            if self.report(progress).is_err() {
-                let op = self.current().unwrap_or(self.threads.all[0].frames[0].op);
-                return Err(Stop { op, kind: StopKind::Cancelled, message: "cancelled".into() });
+            if self.report(progress).and_then(|()| self.try_step(progress, observer)).is_err() {
+                return Err(Stop::cancelled(self.current().unwrap_or(self.threads.all[0].frames[0].op)));
             }
-            self.step(observer);
         }
     }
 

@@ -125,7 +125,7 @@ impl Session {
             }
             progress.report((step - start) as usize, (to - start) as usize)?;
             before = (machine.current() == producer).then(|| place(&machine));
-            machine.step(&mut catcher);
+            machine.try_step(progress, &mut catcher)?;
         }
     }
 

@@ -16,8 +16,8 @@ use record::Moment;
 pub use record::{OpState, Snapshot};
 
 use super::{Datum, Machine, Program, Settings};
-use crate::Progress;
 use crate::ir::{OpId, ValueId};
+use crate::{Cancelled, Progress};
 
 const DEFAULT_BUDGET: usize = 1 << 30;
 
@@ -147,10 +147,9 @@ impl Session {
             _ => {}
         }
         while self.machine().end().is_none() {
-            if self.machine().report(progress).is_err() {
+            let Ok(findings) = self.machine().report(progress).and_then(|()| self.step(false, progress)) else {
                 return Pause::Cancelled;
-            }
-            let findings = self.step(false);
+            };
             let current = self.machine().current().filter(|_| self.machine().end().is_none());
             let passed =
                 findings.stood_in.into_iter().flat_map(|op| self.machine().program().module().op(op).descendants());
@@ -170,11 +169,11 @@ impl Session {
         Pause::Ended
     }
 
-    fn step(&mut self, wants_checkpoint: bool) -> record::Findings {
+    fn step(&mut self, wants_checkpoint: bool, progress: &Progress) -> Result<record::Findings, Cancelled> {
         let (step, latest, budget) = (self.now.machine.steps() + 1, &mut self.latest, self.budget / 2);
-        let findings = self.now.step(&mut |value, datum| latest.keep(value, step, datum, budget));
+        let findings = self.now.step(progress, &mut |value, datum| latest.keep(value, step, datum, budget))?;
         self.checkpoints.offer(&self.now, wants_checkpoint, budget);
-        findings
+        Ok(findings)
     }
 
     fn go_to(&mut self, target: u64, progress: &Progress) -> Pause {
@@ -185,12 +184,15 @@ impl Session {
         let start = self.machine().steps();
         while self.machine().steps() < target && self.machine().end().is_none() {
             let done = self.machine().steps();
-            if progress.report((done - start) as usize, (target - start) as usize).is_err() {
-                self.now = left.filter(|_| is_back).unwrap_or_else(|| self.now.clone());
+            // Whoever steps back once will do so again, so checkpoints grow denser towards the target.
+            let wants_checkpoint = is_back && matches!(target - done, 8 | 64 | 512 | 4096 | 32_768);
+            let reported = progress.report((done - start) as usize, (target - start) as usize);
+            if reported.and_then(|()| self.step(wants_checkpoint, progress)).is_err() {
+                if let Some(left) = left.filter(|_| is_back) {
+                    self.now = left;
+                }
                 return Pause::Cancelled;
             }
-            // Whoever steps back once will do so again, so checkpoints grow denser towards the target.
-            self.step(is_back && matches!(target - done, 8 | 64 | 512 | 4096 | 32_768));
         }
         if self.machine().end().is_some() { Pause::Ended } else { Pause::Arrived }
     }

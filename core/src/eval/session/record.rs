@@ -6,6 +6,7 @@ use crate::dialects::stablehlo;
 use crate::eval::{Datum, Event, Machine, Observer};
 use crate::ir::{Block, Op, OpId, ValueId};
 use crate::tensor::{Stats, Tensor};
+use crate::{Cancelled, Progress};
 
 const PAGE: usize = 256;
 /// A step's own cost, counted in elements computed.
@@ -118,13 +119,17 @@ impl Moment {
         Self { machine, record, work: 0 }
     }
 
-    pub(super) fn step(&mut self, given: &mut dyn FnMut(ValueId, &Datum)) -> Findings {
+    pub(super) fn step(
+        &mut self,
+        progress: &Progress,
+        given: &mut dyn FnMut(ValueId, &Datum),
+    ) -> Result<Findings, Cancelled> {
         let (step, current) = (self.machine.steps() + 1, self.machine.current());
         let mut recorder =
             Recorder { record: &mut self.record, given, step, current, work: STEP_WORK, findings: Findings::default() };
-        self.machine.step(&mut recorder);
+        self.machine.try_step(progress, &mut recorder)?;
         self.work += recorder.work;
-        recorder.findings
+        Ok(recorder.findings)
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {

@@ -1,5 +1,6 @@
 //! Choosing among overlapping bounding boxes.
 
+use crate::kernels::effort;
 use crate::tensor::{Result, Tensor, ensure};
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,7 @@ pub(crate) fn non_max_suppression(boxes: &Tensor, scores: &Tensor, rule: Suppres
     while chosen.len() < rule.most
         && let Some(&best) = left.iter().min_by(|a, b| b.1.total_cmp(&a.1))
     {
+        effort::spend(&[left.len(), 4 * effort::ELEMENT])?;
         chosen.push(best);
         left.retain_mut(|(index, score)| {
             let overlap = intersection_over_union(&corners[*index], &corners[best.0]);

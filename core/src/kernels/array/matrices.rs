@@ -1,6 +1,6 @@
 //! Diagonals, bands and inverses of the matrices in the last two axes.
 
-use crate::kernels::{Comparison, NOWHERE, broadcast_to, compare, convert, iota, put, select, take};
+use crate::kernels::{Comparison, NOWHERE, broadcast_to, compare, convert, effort, iota, put, select, take};
 use crate::tensor::{Complex, DType, Result, Tensor, count, ensure, invalid, room_for, shape_text};
 
 fn matrix_shape(shape: &[usize]) -> Result<(&[usize], [usize; 2])> {
@@ -90,7 +90,13 @@ fn identity_matrix(dtype: DType, size: usize) -> Result<Tensor> {
 /// The inverses and the determinants, by elimination with partial pivoting. There are no inverses if one is singular.
 pub(crate) fn invert(matrices: &Tensor) -> Result<(Option<Tensor>, Tensor)> {
     let (batch, [size, columns]) = matrix_shape(matrices.shape())?;
-    ensure!(size == columns, "{} is not square", shape_text(matrices.shape()));
+    ensure!(
+        size == columns && matrices.dtype().real().is_float(),
+        "{} is not a square matrix of floats",
+        matrices.type_text()
+    );
+    room_for(&[matrices.len(), 2, size_of::<Complex>()], DType::U8)?;
+    effort::spend(&[matrices.len(), size, effort::ELEMENT])?;
     let mut inverses = broadcast_to(&identity_matrix(DType::F64, size)?, matrices.shape())?.lanes().into_owned();
     let mut determinants = vec![Complex::ONE; room_for(batch, matrices.dtype())?];
     let (mut values, area, mut regular) = (matrices.lanes::<Complex>().into_owned(), (size * size).max(1), true);
@@ -98,6 +104,7 @@ pub(crate) fn invert(matrices: &Tensor) -> Result<(Option<Tensor>, Tensor)> {
         values.chunks_mut(area).zip(inverses.chunks_mut(area)).zip(&mut determinants)
     {
         for step in 0..size {
+            effort::check()?;
             let weight = |row: usize| matrix[row * size + step].norm();
             let chosen = (step..size).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).unwrap_or(step);
             let pivot = matrix[chosen * size + step];

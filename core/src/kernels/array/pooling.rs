@@ -1,7 +1,9 @@
 //! Pools that leave their padding out. Each takes a window for every axis, so any layout will do.
 
 use super::{in_wide_floats, scalar_like};
-use crate::kernels::{Binary, NOWHERE, Unary, Window, Windows, binary, broadcast_to, map, put, reduce_window, unary};
+use crate::kernels::{
+    Binary, NOWHERE, Unary, Window, Windows, binary, broadcast_to, effort, map, put, reduce_window, unary,
+};
 use crate::tensor::{Result, Shape, Tensor, count, ensure};
 
 pub(crate) fn max_pool(tensor: &Tensor, windows: &[Window]) -> Result<Tensor> {
@@ -12,13 +14,14 @@ pub(crate) fn max_pool(tensor: &Tensor, windows: &[Window]) -> Result<Tensor> {
 pub(crate) fn max_pool_offsets(tensor: &Tensor, windows: &[Window]) -> Result<(Vec<usize>, Shape)> {
     let (windows, values) = (Windows::new(tensor.shape(), windows)?, tensor.floats());
     let mut best = vec![NOWHERE; count(windows.output())];
-    for tap in 0..windows.taps() {
-        for (best, offset) in best.iter_mut().zip(windows.offsets(tap)) {
+    windows.for_each_tap(1, &mut |_, offsets| {
+        for (best, offset) in best.iter_mut().zip(offsets) {
             if offset != NOWHERE && (*best == NOWHERE || values[offset] > values[*best]) {
                 *best = offset;
             }
         }
-    }
+        Ok(())
+    })?;
     Ok((best, windows.output().into()))
 }
 
@@ -41,8 +44,13 @@ pub(crate) fn average_pool(tensor: &Tensor, windows: &[Window]) -> Result<Tensor
 /// Shares each element of `gradient` among those of its window, in a tensor of `shape`.
 pub(crate) fn average_pool_gradient(gradient: &Tensor, shape: &[usize], windows: &[Window]) -> Result<Tensor> {
     let shares = binary(Binary::Div, gradient, &coverage(gradient, shape, windows)?)?;
-    let (windows, zeros) = (Windows::new(shape, windows)?, Tensor::zeros(gradient.dtype(), shape)?);
-    (0..windows.taps()).try_fold(zeros, |total, tap| put(&total, &windows.offsets(tap), 1, &shares, Some(Binary::Add)))
+    let mut total = Tensor::zeros(gradient.dtype(), shape)?;
+    Windows::new(shape, windows)?.for_each_tap(1, &mut |_, offsets| {
+        effort::spend(&[total.bytes()])?;
+        total = put(&total, &offsets, 1, &shares, Some(Binary::Add))?;
+        Ok(())
+    })?;
+    Ok(total)
 }
 
 /// The largest sum of a window's pixels and the filter's, for `[batch, height, width, channels]` floats.
@@ -50,11 +58,12 @@ pub(crate) fn dilate(image: &Tensor, filter: &Tensor, windows: &[Window]) -> Res
     let (windows, channels) = (Windows::new(image.shape(), windows)?, image.shape().last().copied().unwrap_or(1));
     ensure!(filter.len() == count(&[windows.taps(), channels]), "{} does not fit the image", filter.type_text());
     let (pixels, weights, mut best) = (image.floats(), filter.floats(), vec![f64::MIN; count(windows.output())]);
-    for tap in 0..windows.taps() {
-        for (best, offset) in best.iter_mut().zip(windows.offsets(tap)).filter(|pair| pair.1 != NOWHERE) {
+    windows.for_each_tap(1, &mut |tap, offsets| {
+        for (best, offset) in best.iter_mut().zip(offsets).filter(|pair| pair.1 != NOWHERE) {
             *best = best.max(pixels[offset] + weights[tap * channels + offset % channels]);
         }
-    }
+        Ok(())
+    })?;
     Tensor::from_floats(image.dtype(), windows.output(), &best)
 }
 

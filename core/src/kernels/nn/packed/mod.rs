@@ -14,7 +14,7 @@ use patches::{Patches, Tap};
 use vector::{LANES, Portable, Unit};
 pub(super) use vector::{Sample, vectorized};
 
-use crate::kernels::Window;
+use crate::kernels::{Window, effort};
 use crate::tensor::{DType, Result, count, ensure, room_for, shape_text};
 
 /// A tile of sums is this many positions by two vectors of features, which takes 12 of AVX2's 16 registers.
@@ -40,6 +40,7 @@ pub(super) struct Packed<T: Sample> {
     /// `[height, width, channels in a group, features]`.
     shape: [usize; 4],
     is_depthwise: bool,
+    /// Keeps to the portable instructions, so that tests can run them on any machine.
     is_portable: bool,
 }
 
@@ -87,13 +88,15 @@ impl<T: Sample> Packed<T> {
         ensure!(windows.iter().map(|window| window.size).eq([height, width]), "the window is not the filter's size");
         let patches = &Patches::new([shape[1], shape[2], shape[3]], [windows[0], windows[1]])?;
         let shape = [shape[0], patches.output()[0], patches.output()[1], features];
-        let mut out = vec![O::default(); room_for(&shape, DType::F32)?];
-        let positions = out.len() / features;
+        let positions = room_for(&shape, DType::F32)? / features;
+        effort::spend_vectorized(&[positions, self.weights.len(), PANEL])?;
+        let mut out = vec![O::default(); positions * features];
         let is_small = positions.saturating_mul(self.weights.len() * PANEL) < PARALLEL || positions <= TILE;
         let threads = if is_small { 1 } else { rayon::current_num_threads().min(positions.div_ceil(TILE)) };
         let block = positions.div_ceil(threads).next_multiple_of(TILE).clamp(TILE, BLOCK);
         let tasks = Mutex::new(out.chunks_mut(block * features).enumerate());
-        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let is_cancelled = effort::cancellation();
+        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !is_cancelled());
         on_threads(threads, &|| {
             let (mut sums, mut gathered) = (vec![T::Sum::default(); block * features + PANEL], Vec::new());
             while let Some((index, out)) = next() {
@@ -102,16 +105,18 @@ impl<T: Sample> Packed<T> {
                 finish(&sums[..out.len()], out);
             }
         });
-        Ok((shape, out))
+        effort::check().map(|()| (shape, out))
     }
 
     fn sum(&self, task: Task<T>) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(cpu) = pulp::x86::V3::try_new().filter(|_| !self.is_portable) {
-            return cpu.vectorize(
-                #[inline(always)]
-                || self.sum_with(cpu, task),
-            );
+        if !self.is_portable {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(cpu) = pulp::x86::V3::try_new() {
+                return cpu.vectorize(
+                    #[inline(always)]
+                    || self.sum_with(cpu, task),
+                );
+            }
         }
         self.sum_with(Portable, task);
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::kernels::{NOWHERE, Window, Windows};
-use crate::tensor::{DType, Result, room_for};
+use crate::tensor::Result;
 
 /// For each position along one axis, the input index under each tap.
 struct Axis {
@@ -17,8 +17,7 @@ impl Axis {
     fn new(input: usize, window: Window) -> Result<Self> {
         let windows = Windows::new(&[input], &[window])?;
         let output = windows.output()[0];
-        room_for(&[output, window.size], DType::I64)?;
-        let by_tap: Vec<_> = (0..window.size).map(|tap| windows.offsets(tap)).collect();
+        let by_tap = windows.all_offsets()?;
         let sources = (0..output).flat_map(|at| by_tap.iter().map(move |sources| sources[at])).collect();
         Ok(Self { sources, window, input, output })
     }

@@ -1,6 +1,7 @@
 //! The LSTM with 8-bit inputs, weights and outputs, and with 16-bit gates and cell state.
 
 use super::{Cell, Gate, Lstm, expect_batch};
+use crate::kernels::effort;
 use crate::kernels::nn::affine::Affine;
 use crate::quant::fixed_point::{Multiplier, Q15, inverse_sqrt, round_shift};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
@@ -172,6 +173,7 @@ impl Cell for IntegerLstm {
         let [batch, cells, outputs] = self.sizes;
         let depth = cell_gate.input.weights.len() / cells;
         expect_batch(input, batch, depth)?;
+        effort::spend(&[batch, 4 * cells, depth + outputs, 2])?;
         let logistic = |sum: i64| Q15.logistic(sum, GATE_BITS);
         let to_output = Multiplier::new((0.5f64.powi(30) / f64::from(unprojected.scale)) as f32);
         let (mut next_hidden, mut next_cell) = (Vec::new(), self.cell.clone());
