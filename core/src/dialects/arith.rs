@@ -53,7 +53,7 @@ const OPS: &[OpDef] = &[
     OpDef::one("sitofp", |cx| cast(cx, DType::Int)),
     OpDef::one("subf", |cx| cx.binary(Binary::Sub)),
     OpDef::one("subi", |cx| integers(cx, Binary::Sub, DType::Int)),
-    OpDef::one("truncf", |cx| cast(cx, DType::Int)),
+    OpDef::one("truncf", |cx| cast(cx, DType::Int)).only_if(rounds_to_nearest),
     OpDef::one("trunci", |cx| cast(cx, DType::Int)),
     OpDef::one("uitofp", |cx| cast(cx, DType::UInt)),
     OpDef::one("xori", |cx| cx.binary(Binary::Xor)),
@@ -127,7 +127,7 @@ fn floats(cx: &Cx, function: fn(f64, f64) -> f64) -> Result<Tensor> {
 }
 
 fn divide(cx: &Cx, op: Binary, sign: Sign) -> Result<Tensor> {
-    ensure!(!cx.tensor(1)?.ints().contains(&0), "division by zero");
+    cx.expect_divisor()?;
     integers(cx, op, sign)
 }
 
@@ -154,6 +154,15 @@ fn trailing_zeros(cx: &mut Cx) -> Result<Tensor> {
 fn cast(cx: &Cx, sign: Sign) -> Result<Tensor> {
     let dtype = cx.result_dtype(0)?;
     kernels::convert(&kernels::convert(&read(cx, 0, sign)?, with_sign(dtype, sign))?, dtype)
+}
+
+fn rounds_to_nearest(op: Op) -> Result<()> {
+    match op.attr("roundingmode") {
+        Some(mode) if mode.as_int() != Some(0) && mode.as_str() != Some("to_nearest_even") => {
+            Err(unsupported!("the rounding mode {}", mode.summary(40)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn constant(cx: &mut Cx) -> Result<Values> {

@@ -1,25 +1,18 @@
-//! StableHLO's `check` and `interpreter` dialects, with which its test programs check themselves.
+//! StableHLO's `check` dialect, with which its test programs check themselves.
 
+use super::interpreter::probe_name;
 use super::op::*;
-use super::stablehlo::enqueue;
 use crate::tensor::{Complex, FloatFormat, strides};
 
-pub(super) const DIALECT: Dialect = Dialect { names: &["check"], tables: &[CHECKS] };
-pub(super) const INTERPRETER: Dialect = Dialect { names: &["interpreter"], tables: &[INTERPRETER_OPS] };
+pub(super) const DIALECT: Dialect = Dialect { names: &["check"], tables: &[OPS] };
 
-const CHECKS: &[OpDef] = &[
+const OPS: &[OpDef] = &[
     OpDef::many("expect_almost_eq", |cx| expect(cx, stated_tolerance(cx)?)),
     OpDef::many("expect_almost_eq_const", |cx| expect_constant(cx, stated_tolerance(cx)?)),
     OpDef::many("expect_close", expect_close),
     OpDef::many("expect_eq", |cx| expect(cx, Tolerance::Absolute(0.0))),
     OpDef::many("expect_eq_const", |cx| expect_constant(cx, Tolerance::Absolute(0.0))),
     OpDef::many("expect_serialized_eq", expect_probed),
-];
-
-const INTERPRETER_OPS: &[OpDef] = &[
-    OpDef::many("print", |cx| record(cx, "printed").map(|_| Values::new())).lenient().writing(),
-    OpDef::many("probe", |cx| record(cx, &probe_name(cx)?)).lenient().writing(),
-    OpDef::control("run_parallel", |_| Next::start(Parallel { next: 0 })),
 ];
 
 /// How far floats may be apart. Other elements must be equal, and NaN equals NaN.
@@ -96,61 +89,10 @@ fn expect_close(cx: &mut Cx) -> Result<Values> {
     expect(cx, Tolerance::Ulps(cx.int_or("min_ulp_difference", 0)? as u64, cx.int_or("max_ulp_difference", 1)? as u64))
 }
 
-fn probe_name(cx: &Cx) -> Result<String> {
-    Ok(format!("probe {}", cx.text("probe_id")?))
-}
-
-/// Keeps the operands in a queue, where the debugger lists them with the variables.
-fn record(cx: &mut Cx, name: &str) -> Result<Values> {
-    enqueue(cx, name, cx.operands)?;
-    Ok(cx.operands.into())
-}
-
 fn expect_probed(cx: &mut Cx) -> Result<Values> {
     let (name, iteration) = (probe_name(cx)?, cx.int_or("iteration", 0)?);
     let id = cx.world.resource("queue", &name, || Datum::Tuple([].into()));
     let probed = cx.world.read(id).known()?.items().get(iteration as usize).and_then(|values| values.items().first());
     let probed = probed.ok_or_else(|| invalid!("{name} has no iteration {iteration}"))?.tensor()?.clone();
     check(cx, cx.tensor(0)?, &probed, Tolerance::Absolute(0.0)).map(|_| Values::new())
-}
-
-/// Fills the infeed by calling each of its functions, then runs a program on each process of the grid.
-#[derive(Clone)]
-struct Parallel {
-    next: usize,
-}
-
-impl Control for Parallel {
-    fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
-        let feeds = cx.find("infeed").and_then(Attr::as_array).unwrap_or_default();
-        let turn = self.next;
-        self.next += 1;
-        if turn > feeds.len() {
-            return Ok(Next::Done(answer.iter().flat_map(Datum::items).cloned().collect()));
-        }
-        if turn > 0 {
-            enqueue(cx, "infeed", &answer)?;
-        }
-        match feeds.get(turn) {
-            Some(feed) => Ok(Next::Call(cx.function_named(feed)?, Values::new())),
-            None => tasks(cx).map(Next::Parallel),
-        }
-    }
-}
-
-fn tasks(cx: &Cx) -> Result<Vec<Task>> {
-    let grid: Option<Vec<&[Attr]>> =
-        cx.attr("programs")?.as_array().and_then(|rows| rows.iter().map(Attr::as_array).collect());
-    let grid = grid.ok_or_else(|| invalid!("`programs` should be a list of lists of functions"))?;
-    let (mut tasks, mut operands) = (Vec::new(), cx.operands.iter().cloned());
-    for (replica, row) in grid.iter().enumerate() {
-        for (partition, program) in row.iter().enumerate() {
-            let function = cx.function_named(program)?;
-            let body = cx.op.module().op(function).region(0).and_then(|body| body.entry());
-            let arguments = operands.by_ref().take(body.map_or(0, |body| body.arguments().len())).collect();
-            let process = Process { replica, replicas: grid.len(), partition, partitions: row.len() };
-            tasks.push(Task { body: Body::Function(function), arguments, process });
-        }
-    }
-    Ok(tasks)
 }

@@ -1,74 +1,61 @@
-//! CHLO: the special functions and broadcasting ops that front ends print, and Shardy's annotations.
+//! CHLO: the special functions and broadcasting ops that front ends print.
 
 use super::op::*;
-use super::stablehlo::{self, Numbers};
+use super::stablehlo::{self, Numbers, real};
 
 pub(super) const DIALECT: Dialect = Dialect { names: &["chlo"], tables: &[OPS] };
-pub(super) const SHARDY: Dialect = Dialect { names: &["sdy"], tables: &[SHARDY_OPS] };
 
 const OPS: &[OpDef] = &[
-    OpDef::one("acos", |cx| cx.unary(Unary::Acos)),
-    OpDef::one("acosh", |cx| cx.unary(Unary::Acosh)),
-    OpDef::one("asin", |cx| cx.unary(Unary::Asin)),
-    OpDef::one("asinh", |cx| cx.unary(Unary::Asinh)),
-    OpDef::one("atan", |cx| cx.unary(Unary::Atan)),
-    OpDef::one("atanh", |cx| cx.unary(Unary::Atanh)),
-    OpDef::one("bessel_i1e", |cx| cx.unary(Unary::BesselI1e)),
-    OpDef::one("broadcast_add", |cx| binary(cx, Binary::Add)).dequantizing(Ties::ToEven),
-    OpDef::one("broadcast_and", |cx| binary(cx, Binary::And)),
-    OpDef::one("broadcast_atan2", |cx| binary(cx, Binary::Atan2)),
-    OpDef::one("broadcast_compare", |cx| aligned(cx).and_then(|[a, b]| stablehlo::compare(cx, &a, &b))),
-    OpDef::one("broadcast_complex", |cx| aligned(cx).and_then(|[a, b]| kernels::make_complex(&a, &b))),
-    OpDef::one("broadcast_divide", |cx| binary(cx, Binary::Div)).dequantizing(Ties::ToEven),
-    OpDef::one("broadcast_maximum", |cx| binary(cx, Binary::Max)).dequantizing(Ties::ToEven),
-    OpDef::one("broadcast_minimum", |cx| binary(cx, Binary::Min)).dequantizing(Ties::ToEven),
-    OpDef::one("broadcast_multiply", |cx| binary(cx, Binary::Mul)).dequantizing(Ties::ToEven),
-    OpDef::one("broadcast_next_after", |cx| binary(cx, Binary::NextAfter)),
-    OpDef::one("broadcast_or", |cx| binary(cx, Binary::Or)),
-    OpDef::one("broadcast_polygamma", |cx| binary(cx, Binary::Polygamma)),
-    OpDef::one("broadcast_power", |cx| binary(cx, Binary::Pow)),
-    OpDef::one("broadcast_remainder", |cx| binary(cx, Binary::Rem)),
-    OpDef::one("broadcast_select", |cx| kernels::select(cx.tensor(0)?, cx.tensor(1)?, cx.tensor(2)?)),
-    OpDef::one("broadcast_shift_left", |cx| binary(cx, Binary::ShiftLeft)),
-    OpDef::one("broadcast_shift_right_arithmetic", |cx| binary(cx, Binary::ShiftRightArithmetic)),
-    OpDef::one("broadcast_shift_right_logical", |cx| binary(cx, Binary::ShiftRightLogical)),
-    OpDef::one("broadcast_subtract", |cx| binary(cx, Binary::Sub)).dequantizing(Ties::ToEven),
-    OpDef::one("broadcast_xor", |cx| binary(cx, Binary::Xor)),
-    OpDef::one("broadcast_zeta", |cx| binary(cx, Binary::Zeta)),
-    OpDef::one("conj", |cx| cx.unary(Unary::Conj)),
+    real("acos", |cx| cx.unary(Unary::Acos)),
+    real("acosh", |cx| cx.unary(Unary::Acosh)),
+    real("asin", |cx| cx.unary(Unary::Asin)),
+    real("asinh", |cx| cx.unary(Unary::Asinh)),
+    real("atan", |cx| cx.unary(Unary::Atan)),
+    real("atanh", |cx| cx.unary(Unary::Atanh)),
+    real("bessel_i1e", |cx| cx.unary(Unary::BesselI1e)),
+    real("broadcast_add", |cx| binary(cx, Binary::Add)),
+    real("broadcast_and", |cx| binary(cx, Binary::And)),
+    real("broadcast_atan2", |cx| binary(cx, Binary::Atan2)),
+    real("broadcast_compare", |cx| aligned(cx).and_then(|[a, b]| stablehlo::compare(cx, &a, &b))),
+    real("broadcast_complex", |cx| aligned(cx).and_then(|[a, b]| kernels::make_complex(&a, &b))),
+    real("broadcast_divide", |cx| binary(cx, Binary::Div)),
+    real("broadcast_maximum", |cx| binary(cx, Binary::Max)),
+    real("broadcast_minimum", |cx| binary(cx, Binary::Min)),
+    real("broadcast_multiply", |cx| binary(cx, Binary::Mul)),
+    real("broadcast_next_after", |cx| binary(cx, Binary::NextAfter)),
+    real("broadcast_or", |cx| binary(cx, Binary::Or)),
+    real("broadcast_polygamma", |cx| binary(cx, Binary::Polygamma)),
+    real("broadcast_power", |cx| binary(cx, Binary::Pow)),
+    real("broadcast_remainder", |cx| binary(cx, Binary::Rem)),
+    real("broadcast_select", |cx| kernels::select(cx.tensor(0)?, cx.tensor(1)?, cx.tensor(2)?)),
+    real("broadcast_shift_left", |cx| binary(cx, Binary::ShiftLeft)),
+    real("broadcast_shift_right_arithmetic", |cx| binary(cx, Binary::ShiftRightArithmetic)),
+    real("broadcast_shift_right_logical", |cx| binary(cx, Binary::ShiftRightLogical)),
+    real("broadcast_subtract", |cx| binary(cx, Binary::Sub)),
+    real("broadcast_xor", |cx| binary(cx, Binary::Xor)),
+    real("broadcast_zeta", |cx| binary(cx, Binary::Zeta)),
+    real("conj", |cx| cx.unary(Unary::Conj)),
     OpDef::one("constant", |cx| cx.constant("value")),
     OpDef::one("constant_like", |cx| kernels::broadcast_to(&cx.constant("value")?, cx.tensor(0)?.shape())),
-    OpDef::one("cosh", |cx| hyperbolic(cx, Unary::Cosh)),
-    OpDef::one("digamma", |cx| cx.unary(Unary::Digamma)),
-    OpDef::one("erf", |cx| cx.unary(Unary::Erf)),
-    OpDef::one("erf_inv", |cx| cx.unary(Unary::ErfInv)),
-    OpDef::one("erfc", |cx| cx.unary(Unary::Erfc)),
-    OpDef::one("is_inf", |cx| cx.unary(Unary::IsInf)),
-    OpDef::one("is_neg_inf", |cx| equals(cx, f64::NEG_INFINITY)),
-    OpDef::one("is_pos_inf", |cx| equals(cx, f64::INFINITY)),
-    OpDef::one("lgamma", |cx| cx.unary(Unary::Lgamma)),
-    OpDef::one("mulhi", |cx| binary(cx, Binary::MulHigh)),
-    OpDef::one("next_after", |cx| binary(cx, Binary::NextAfter)),
-    OpDef::one("polygamma", |cx| binary(cx, Binary::Polygamma)),
-    OpDef::one("ragged_dot", ragged_dot),
+    real("cosh", |cx| hyperbolic(cx, Unary::Cosh)),
+    real("digamma", |cx| cx.unary(Unary::Digamma)),
+    real("erf", |cx| cx.unary(Unary::Erf)),
+    real("erf_inv", |cx| cx.unary(Unary::ErfInv)),
+    real("erfc", |cx| cx.unary(Unary::Erfc)),
+    real("is_inf", |cx| cx.unary(Unary::IsInf)),
+    real("is_neg_inf", |cx| equals(cx, f64::NEG_INFINITY)),
+    real("is_pos_inf", |cx| equals(cx, f64::INFINITY)),
+    real("lgamma", |cx| cx.unary(Unary::Lgamma)),
+    real("mulhi", |cx| binary(cx, Binary::MulHigh)),
+    real("next_after", |cx| binary(cx, Binary::NextAfter)),
+    real("polygamma", |cx| binary(cx, Binary::Polygamma)),
+    real("ragged_dot", ragged_dot),
     OpDef::control("scan", scan),
-    OpDef::one("sinh", |cx| hyperbolic(cx, Unary::Sinh)),
-    OpDef::one("square", |cx| cx.unary(Unary::Square)),
-    OpDef::one("tan", |cx| cx.unary(Unary::Tan)),
+    real("sinh", |cx| hyperbolic(cx, Unary::Sinh)),
+    real("square", |cx| cx.unary(Unary::Square)),
+    real("tan", |cx| cx.unary(Unary::Tan)),
     OpDef::many("top_k", |cx| stablehlo::top_k(cx.tensor(0)?, cx.size("k")?, cx.flag_or("largest", true)?)),
-    OpDef::one("zeta", |cx| binary(cx, Binary::Zeta)),
-];
-
-/// Outside a manual computation, values are whole tensors, and shardings do not change them.
-const SHARDY_OPS: &[OpDef] = &[
-    OpDef::one("constant", |cx| cx.constant("value")),
-    OpDef::identity("data_flow_edge"),
-    OpDef::control("named_computation", |cx| Ok(Next::Region(cx.region(0)?, cx.operands.into()))),
-    OpDef::identity("propagation_barrier"),
-    OpDef::identity("reshard"),
-    OpDef::terminator("return"),
-    OpDef::identity("sharding_constraint"),
-    OpDef::many("sharding_group", |_| Ok(Values::new())).lenient(),
+    real("zeta", |cx| binary(cx, Binary::Zeta)),
 ];
 
 /// Both operands at one rank, if `broadcast_dimensions` says where the axes of the smaller one go.
@@ -210,7 +197,7 @@ impl Control for Scan {
             return stacked.chain(carried.into_iter().map(Ok)).collect::<Result<_>>().map(Next::Done);
         }
         let at = if self.is_reverse { self.len - 1 - self.started } else { self.started };
-        let at = Tensor::from_ints(DType::I64, &[], &[at as i64])?;
+        let at = size_scalar(DType::I64, at)?;
         self.started += 1;
         let slices =
             (0..self.inputs).map(|index| kernels::gather_axis(cx.tensor(index)?, &at, self.axis, 0).map(Datum::from));

@@ -7,9 +7,11 @@ mod catalog;
 mod check;
 mod chlo;
 mod func;
+mod interpreter;
 pub(crate) mod op;
 mod quant;
 mod scf;
+mod sdy;
 mod shape;
 pub(crate) mod stablehlo;
 mod tensor;
@@ -29,9 +31,9 @@ use rustc_hash::FxHashMap;
 pub(crate) const DIALECTS: &[Dialect] = &[
     stablehlo::DIALECT,
     chlo::DIALECT,
-    chlo::SHARDY,
+    sdy::DIALECT,
     check::DIALECT,
-    check::INTERPRETER,
+    interpreter::DIALECT,
     func::DIALECT,
     func::BUILTIN,
     arith::DIALECT,

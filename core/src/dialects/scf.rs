@@ -17,7 +17,7 @@ const OPS: &[OpDef] = &[
     OpDef::terminator("condition"),
     OpDef::control("execute_region", |cx| Ok(Next::Region(cx.region(0)?, Values::new()))),
     OpDef::control("for", for_loop),
-    OpDef::control("if", branch),
+    OpDef::control("if", |cx| cx.conditional()),
     OpDef::control("index_switch", |cx| Ok(Next::Region(cx.region(case(cx, "cases")?)?, Values::new()))),
     OpDef::control("parallel", parallel),
     OpDef::terminator("reduce"),
@@ -37,11 +37,6 @@ fn case(cx: &Cx, attribute: &str) -> Result<usize> {
     let value = cx.tensor(0)?;
     let (dtype, value) = (value.dtype(), value.to_int()?);
     Ok(cx.ints_or(attribute, &[])?.iter().position(|&case| dtype.wrap(case) == value).map_or(0, |index| index + 1))
-}
-
-fn branch(cx: &mut Cx) -> Result<Next> {
-    let region = cx.op.region(usize::from(!cx.tensor(0)?.to_bool()?)).filter(|region| region.entry().is_some());
-    Ok(region.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new())))
 }
 
 /// Unlike other loops, its condition forwards values that need not be of the carried types.

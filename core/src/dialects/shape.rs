@@ -22,19 +22,19 @@ const OPS: &[OpDef] = &[
     OpDef::many("cstr_eq", |cx| witness(require(cx, all_equal(cx)?))),
     OpDef::many("cstr_require", |cx| witness(require(cx, cx.tensor(0)?.to_bool()?))),
     OpDef::one("dim", dim),
-    OpDef::one("div", |cx| cx.binary(Binary::FloorDiv)),
+    OpDef::one("div", |cx| cx.divide(Binary::FloorDiv)),
     OpDef::identity("from_extent_tensor"),
     OpDef::one("from_extents", |cx| extents(&shapes(cx)?.concat())),
     OpDef::one("get_extent", |cx| kernels::gather_axis(cx.tensor(0)?, cx.tensor(1)?, 0, 0)),
     OpDef::identity("index_to_size"),
-    OpDef::one("is_broadcastable", |cx| Tensor::from_bools(&[], [broadcast(cx).is_ok()])),
+    OpDef::one("is_broadcastable", |cx| truth(broadcast(cx).is_ok())),
     OpDef::one("max", |cx| cx.binary(Binary::Max)),
     OpDef::one("meet", |cx| require(cx, all_equal(cx)?).and_then(|()| cx.tensor(0).cloned())),
     OpDef::one("min", |cx| cx.binary(Binary::Min)),
     OpDef::one("mul", |cx| cx.binary(Binary::Mul)),
     OpDef::one("num_elements", |cx| index(count(&cx.tensor(0)?.to_shape()?))),
     OpDef::one("rank", |cx| index(cx.tensor(0)?.len())),
-    OpDef::one("shape_eq", |cx| Tensor::from_bools(&[], [all_equal(cx)?])),
+    OpDef::one("shape_eq", |cx| truth(all_equal(cx)?)),
     OpDef::one("shape_of", |cx| extents(cx.tensor(0)?.shape())),
     OpDef::identity("size_to_index"),
     OpDef::many("split_at", split_at),
@@ -43,7 +43,7 @@ const OPS: &[OpDef] = &[
 ];
 
 fn extents(shape: &[usize]) -> Result<Tensor> {
-    Tensor::from_ints(DType::I64, &[shape.len()], &shape.iter().map(|&size| size as i64).collect::<Vec<_>>())
+    size_list(DType::I64, shape)
 }
 
 fn shapes(cx: &Cx) -> Result<Vec<Shape>> {

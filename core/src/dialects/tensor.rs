@@ -30,7 +30,7 @@ const OPS: &[OpDef] = &[
 ];
 
 pub(super) fn index(value: usize) -> Result<Tensor> {
-    Tensor::from_ints(DType::I64, &[], &[value as i64])
+    size_scalar(DType::I64, value)
 }
 
 pub(super) fn dim(cx: &mut Cx) -> Result<Tensor> {

@@ -112,6 +112,7 @@ impl Program {
         }
         let cx = &mut Cx {
             op,
+            name: op.name(),
             operands: &operands,
             attrs: op.attrs(),
             world: &mut World::default(),

@@ -68,10 +68,6 @@ pub struct Input {
 #[derive(Clone, Debug)]
 pub struct Inputs(Vec<Input>);
 
-pub(super) fn arguments(function: Op<'_>) -> impl Iterator<Item = Value<'_>> {
-    function.region(0).and_then(|body| body.entry()).into_iter().flat_map(|block| block.arguments())
-}
-
 /// The type of the tensor that stands for a value of this type: for a variable, what it holds.
 fn tensor_type(ty: &Type) -> &Type {
     match ty.element().kind() {
@@ -83,7 +79,7 @@ fn tensor_type(ty: &Type) -> &Type {
 impl Inputs {
     /// `given` tensors are named `arg0`, `arg1` and so on by position, and must [`fit`]. The others are made up.
     pub fn new(function: Op, given: &[(String, Tensor)], made_up: &MadeUp) -> Result<Self, Error> {
-        let names: Vec<String> = (0..arguments(function).count()).map(|index| format!("arg{index}")).collect();
+        let names: Vec<String> = (0..function.arguments().len()).map(|index| format!("arg{index}")).collect();
         if let Some((stray, _)) = given.iter().find(|(name, _)| !names.contains(name)) {
             let (function, count) = (function.symbol_name().unwrap_or_default(), names.len());
             return Err(invalid!("`{stray}` names no argument: @{function} has {count}, named arg0, arg1 and so on"));
@@ -106,7 +102,7 @@ impl Inputs {
             room = room.saturating_sub(input.value.as_tensor().map_or(0, Tensor::bytes));
             Ok(input)
         };
-        arguments(function).enumerate().map(input).collect::<Result<_, _>>().map(Self)
+        function.arguments().enumerate().map(input).collect::<Result<_, _>>().map(Self)
     }
 
     /// Reads a literal such as `[1, 2]` as a value of this type. One number fills a static shape.

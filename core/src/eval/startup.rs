@@ -33,13 +33,21 @@ impl Control for Startup {
         let Some(function) = self.pending.pop().map(|id| cx.op.module().op(id)) else { return Ok(Next::Done(answer)) };
         let given = if self.pending.is_empty() { cx.operands } else { &[] };
         let mut arguments = Values::new();
-        for (index, argument) in super::inputs::arguments(function).enumerate() {
+        for (index, argument) in function.arguments().enumerate() {
             let given = given.get(index).filter(|datum| !matches!(datum, Datum::None));
             arguments.push(match (given, tf_saved_model::bound_global(function, index)) {
                 (None, Some(global)) => {
                     let (attrs, cache) = (global.attrs(), &Prepared::default());
-                    let cx =
-                        &mut Cx { op: global, attrs, cache, operands: &[], world: cx.world, scope: cx.scope, ..*cx };
+                    let cx = &mut Cx {
+                        op: global,
+                        name: global.name(),
+                        attrs,
+                        cache,
+                        operands: &[],
+                        world: cx.world,
+                        scope: cx.scope,
+                        ..*cx
+                    };
                     tf_saved_model::bind(cx, argument)?
                 }
                 (given, _) if is_resource(argument.ty()) => {

@@ -53,7 +53,18 @@ proptest! {
     }
 
     #[test]
-    fn long_sums_lose_no_element(len in 0..1200usize, seed: u64) {
+fn tuned_extremes_treat_nan_and_zeros_as_the_plain_ones_do(picks in prop::array::uniform8(0..6usize)) {
+let values = picks.map(|pick| [f64::NAN, -0.0, 0.0, 1.0, -1.0, f64::INFINITY][pick]);
+let results = |dtype| {
+let [a, b] = [&values[..4], &values[4..]].map(|half| Tensor::from_floats(dtype, &[4], half).unwrap());
+[binary(Binary::Max, &a, &b), binary(Binary::Min, &a, &b), binary(Binary::Div, &a, &b), reduce(Binary::Max, &a, &[0], None)]
+.map(|result| convert(&result.unwrap(), DType::F64).unwrap())
+};
+prop_assert_eq!(results(DType::F32), results(DType::F64));
+}
+
+#[test]
+fn long_sums_lose_no_element(len in 0..1200usize, seed: u64) {
         let tensor = whole(&[len, 2], seed);
         let sums = reduce(Binary::Add, &convert(&tensor, DType::F32).unwrap(), &[0], None).unwrap();
         prop_assert_eq!(sums.int_at(1), tensor.ints().iter().skip(1).step_by(2).sum::<i64>());
@@ -74,4 +85,17 @@ proptest! {
             prop_assert_eq!(result.int_at(at), convolved(&input, &filter, window, groups, place));
         }
     }
+}
+
+#[test]
+fn rounded_products_do_not_depend_on_the_threads() {
+    let random = |shape: &[usize]| Tensor::made_up(DType::F32, shape, crate::tensor::Fill::Random, 1).unwrap();
+    let products = || {
+        let (image, window) = (random(&[2, 700, 32]), Window { size: 3, ..Window::default() });
+        let grouped = convolution(&image, &random(&[3, 16, 32]), &[window], 2, DType::F32);
+        [matmul(&random(&[200, 90]), &random(&[90, 70]), DType::F32).unwrap(), grouped.unwrap()]
+    };
+    let [one, two, five] = [1, 2, 5]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(products));
+    assert!(one == two && one == five);
 }

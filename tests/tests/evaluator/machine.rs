@@ -135,3 +135,18 @@ fn one_op_evaluates_alone_as_declared_or_in_float() {
     let evaluate = |as_float| values(&program.evaluate(producer_of(&program, "q"), &operand, as_float).unwrap()[0]);
     assert_eq!([evaluate(false), evaluate(true)], ["6", "1.3"]);
 }
+
+#[test]
+fn a_rounding_mode_is_not_ignored() {
+    let is_unknown = |mode: u8| {
+        results(&run(&format!(
+            r#"func.func @main() -> f16 {{
+              %x = arith.constant 1.0 : f32
+              %y = "arith.truncf"(%x) {{roundingmode = {mode} : i32}} : (f32) -> f16
+              return %y : f16
+            }}"#
+        )))[0]
+            == "unknown"
+    };
+    assert_eq!([is_unknown(0), is_unknown(3)], [false, true]);
+}

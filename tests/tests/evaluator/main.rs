@@ -1,6 +1,7 @@
 //! The evaluator: what its ops compute, how it stops, `mlirscope run`, and the debugger's session.
 
 mod command;
+mod heavy;
 mod machine;
 mod ops;
 mod session;

@@ -149,3 +149,32 @@ fn made_up_integers_suit_the_op_that_takes_them_as_settings() {
     }"#;
     assert_eq!(super::run(text, &["7"]).numbers(), [7.0; 12]);
 }
+
+#[test]
+fn the_extremes_pass_over_nan() {
+    check("ArgMax", "[nan, 1, nan, 3, 2] : 5xf32; 0 : i32", "3 : i64");
+    check("ArgMin", "[nan, 1, nan, 3, 2] : 5xf32; 0 : i32", "1 : i64");
+    check("ApproxTopK {k = 1, is_max_k = false}", "[5, -128, 3] : 3xi8", "[-128] : 1xi8; [1] : 1xi32");
+}
+
+#[test]
+fn running_totals_go_either_way_along_an_inner_axis() {
+    let operands = "[[[1, 2], [3, 4], [5, 6]]] : 1x3x2xi32; 1 : i32";
+    check("Cumsum", operands, "[[[1, 2], [4, 6], [9, 12]]] : 1x3x2xi32");
+    check("Cumsum {exclusive = true}", operands, "[[[0, 0], [1, 2], [4, 6]]] : 1x3x2xi32");
+    check("Cumprod {exclusive = true, reverse = true}", operands, "[[[15, 24], [5, 6], [1, 1]]] : 1x3x2xi32");
+}
+
+#[test]
+fn a_quantized_clip_has_its_bounds_along_its_axis() {
+    check(
+        "UniformQuantizedClipByValue {quantization_axis = 0}",
+        "[[0, 9], [0, 9]] : 2x2xi32; [1, 3] : 2xi32; [2, 4] : 2xi32; [1, 1] : 2xf32; [0, 0] : 2xi32",
+        "[[1, 2], [3, 4]] : 2x2xi32",
+    );
+}
+
+#[test]
+fn an_integer_zero_has_no_reciprocal() {
+    super::one_op("Reciprocal", "0 : i32", "0 : i32").run().fails_with("divided by zero");
+}

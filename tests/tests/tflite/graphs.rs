@@ -119,3 +119,37 @@ func.func @main() -> tensor<2x4xf32> {
     assert_eq!(outcome(text).unwrap(), [[0.0, 0.0, 1.0, 2.0, 3.0, 4.0, 0.0, 0.0]]);
     assert!(outcome(&text.replace("[1, 0]", "[2, 0]")).unwrap_err().contains("does not fit"));
 }
+
+/// One custom op on `[-4, -2, 6]` as an image.
+fn custom(code: &str, options: &str) -> Result<Vec<Vec<f64>>, String> {
+    outcome(&format!(
+        r#"func.func @main() -> tensor<*xf32> {{
+          %x = arith.constant dense<[[[[-4.0], [-2.0], [6.0]]]]> : tensor<1x1x3x1xf32>
+          %y = "tfl.custom"(%x) {{custom_code = "{code}", custom_option = #tfl<const_bytes : "0x{options}">}} : (tensor<1x1x3x1xf32>) -> tensor<*xf32>
+          return %y : tensor<*xf32>
+        }}"#
+    ))
+}
+
+#[test]
+fn flex_ops_run_as_tensorflow_s_with_the_attributes_in_their_options() {
+    // ksize = [1, 1, 2, 1], strides = [1, 1, 1, 1], padding = "VALID"
+    const POOL: &str = "074D6178506F6F6C004E12074D6178506F6F6C2A070A0154120230012A110A056B73697A6512080A061A040101\
+        02012A130A077374726964657312080A061A04010101012A120A0770616464696E671207120556414C4944000259511414042801";
+    // alpha = 0.5
+    const LEAKY: &str =
+        "094C65616B7952656C75001B12094C65616B7952656C752A0E0A05616C7068611205250000003F0002281E1414042801";
+    assert_eq!(custom("FlexMaxPool", POOL).unwrap(), [[-2.0, 6.0]]);
+    assert_eq!(custom("FlexLeakyRelu", LEAKY).unwrap(), [[-2.0, -1.0, 6.0]]);
+    assert!(custom("Mystery", LEAKY).unwrap_err().contains(r#"the custom op "Mystery""#));
+    for len in (0..LEAKY.len()).step_by(2) {
+        assert!(custom("FlexLeakyRelu", &LEAKY[..len]).unwrap_err().contains("could not be read"), "{len}");
+    }
+}
+
+#[test]
+fn a_constant_outside_the_file_is_made_up_and_says_so() {
+    let text =
+        r#"func.func @main() { %0 = "tfl.external_const"() {buffer_index = 3 : i32} : () -> tensor<4xf32> return }"#;
+    assert!(outcome(text).unwrap_err().ends_with("its values are made up"));
+}

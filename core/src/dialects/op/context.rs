@@ -9,7 +9,7 @@ use super::{Behaviour, Datum, Next, NoteKind, Process, ResourceId, Values, World
 use crate::ir::{Attr, Module, NamedAttr, Op, OpId, RegionId, Type, Value, ValueId};
 use crate::kernels::{self, Binary, Unary};
 use crate::quant;
-use crate::tensor::{DType, Element, Fill, Result, Shape, Tensor, invalid, to_shape, unsupported};
+use crate::tensor::{DType, Element, Fill, Result, Shape, Tensor, ensure, invalid, to_shape, unsupported};
 
 /// Where each value of a module lives at run time, and its element type.
 pub(crate) struct ValueTable {
@@ -117,6 +117,8 @@ pub(crate) struct Mode {
 
 pub(crate) struct Cx<'a> {
     pub op: Op<'a>,
+    /// The full name that the op runs under: its own, or the one that it was delegated to.
+    pub name: &'a str,
     pub operands: &'a [Datum],
     pub attrs: &'a [NamedAttr],
     pub world: &'a mut World,
@@ -154,6 +156,19 @@ impl<'a> Cx<'a> {
     /// A function of the first two operands, which are broadcast against each other.
     pub(crate) fn binary(&self, op: Binary) -> Result<Tensor> {
         kernels::binary(op, self.tensor(0)?, self.tensor(1)?)
+    }
+
+    /// [`Self::binary`] for dialects in which dividing an integer by zero is an error.
+    pub(crate) fn divide(&self, op: Binary) -> Result<Tensor> {
+        self.expect_divisor()?;
+        self.binary(op)
+    }
+
+    /// Fails if the second operand has an integer zero.
+    pub(crate) fn expect_divisor(&self) -> Result<()> {
+        let divisor = self.tensor(1)?;
+        ensure!(divisor.dtype().real().is_float() || !divisor.ints().contains(&0), "an integer is divided by zero");
+        Ok(())
     }
 
     pub(crate) fn resource(&self, index: usize) -> Result<ResourceId> {
@@ -196,6 +211,12 @@ impl<'a> Cx<'a> {
 
     pub(crate) fn region(&self, index: usize) -> Result<RegionId> {
         Ok(self.op.region(index).ok_or_else(|| invalid!("region {index} is missing"))?.id())
+    }
+
+    /// Runs the first region if the first operand holds, and else the second, which may be empty.
+    pub(crate) fn conditional(&self) -> Result<Next> {
+        let region = self.op.region(usize::from(!self.operand(0)?.holds()?)).filter(|region| region.entry().is_some());
+        Ok(region.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new())))
     }
 
     /// The function that a symbol attribute's value names.
@@ -296,7 +317,7 @@ impl<'a> Cx<'a> {
     /// Runs the plain op of this full name in this op's place. It sees this op's result types.
     pub(crate) fn delegate(&mut self, name: &str, operands: &[Datum], attrs: &[NamedAttr]) -> Result<Values> {
         let cache = &Prepared::default();
-        let cx = &mut Cx { operands, attrs, cache, world: self.world, scope: self.scope, ..*self };
+        let cx = &mut Cx { name, operands, attrs, cache, world: self.world, scope: self.scope, ..*self };
         match crate::dialects::lookup(name).map(|definition| definition.behaviour) {
             Some(Behaviour::One(run)) => Ok(values![run(cx)?.into()]),
             Some(Behaviour::Many(run)) => run(cx),

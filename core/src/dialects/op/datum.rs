@@ -95,6 +95,11 @@ impl Datum {
         }
     }
 
+    /// Whether a tensor's only element is not zero.
+    pub(crate) fn holds(&self) -> Result<bool> {
+        self.tensor()?.to_bool()
+    }
+
     pub(crate) fn tensor(&self) -> Result<&Tensor> {
         self.known()?.as_tensor().ok_or_else(|| invalid!("expected a tensor, found {self}"))
     }

@@ -7,12 +7,14 @@ mod attributes;
 mod context;
 mod control;
 mod datum;
+mod results;
 mod world;
 
 pub(crate) use context::{Cx, Mode, Prepared, Scope, ValueTable};
 pub(crate) use control::{Body, Control, Next, Process, Task, WhileLoop};
 pub use datum::{Datum, ResourceId, Variant};
 pub(crate) use datum::{Values, is_resource, is_token};
+pub(crate) use results::{data, int_list, size_list, size_scalar, truth};
 pub(crate) use smallvec::smallvec as values;
 pub(crate) use world::World;
 pub use world::{Note, NoteKind, Resource};

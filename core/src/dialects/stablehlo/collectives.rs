@@ -1,7 +1,7 @@
 //! Ops across the simulated grid of replicas and partitions.
 
 use super::channels::channel;
-use super::data;
+
 use super::folds::Reduction;
 use super::rounds::{Rounds, common_shape, promoted};
 use crate::dialects::op::*;
@@ -14,9 +14,9 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::control("collective_permute", |cx| Exchange::start(cx, Ids::of_transfer(cx).everyone(cx)?, permute)),
     OpDef::control("collective_reduce", |cx| Exchange::start(cx, group(cx, Ids::of_reduction(cx)?)?, reduce)),
     OpDef::control("cross-replica-sum", |cx| Exchange::start(cx, group(cx, Ids::Replicas)?, sum)),
-    OpDef::one("partition_id", |cx| Tensor::from_ints(DType::UInt(32), &[], &[cx.process.partition as i64])),
+    OpDef::one("partition_id", |cx| size_scalar(DType::UInt(32), cx.process.partition)),
     OpDef::control("reduce_scatter", |cx| Exchange::start(cx, group(cx, Ids::of_reduction(cx)?)?, reduce)),
-    OpDef::one("replica_id", |cx| Tensor::from_ints(DType::UInt(32), &[], &[cx.process.replica as i64])),
+    OpDef::one("replica_id", |cx| size_scalar(DType::UInt(32), cx.process.replica)),
 ];
 
 pub(crate) fn is_collective(name: &str) -> bool {

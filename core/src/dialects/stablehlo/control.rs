@@ -33,7 +33,7 @@ fn case(cx: &mut Cx) -> Result<Next> {
 }
 
 fn while_loop(cx: &mut Cx) -> Result<Next> {
-    WhileLoop::start(Body::Region(cx.region(0)?), Body::Region(cx.region(1)?), |verdict| verdict.tensor()?.to_bool())
+    WhileLoop::start(Body::Region(cx.region(0)?), Body::Region(cx.region(1)?), Datum::holds)
 }
 
 /// A loop whose types are wrong could nest tuples without end, and dropping them recurses.

@@ -45,7 +45,7 @@ pub(super) const DIALECT: Dialect = Dialect {
 };
 
 /// A plain op that computes on real values.
-const fn real(name: &'static str, run: fn(&mut Cx) -> Result<Tensor>) -> OpDef {
+pub(super) const fn real(name: &'static str, run: fn(&mut Cx) -> Result<Tensor>) -> OpDef {
     OpDef::one(name, run).dequantizing(Ties::ToEven)
 }
 
@@ -107,8 +107,4 @@ fn indices(tensor: &Tensor) -> Result<Vec<i64>> {
 fn windows(cx: &Cx, sizes: &[usize], names: [&str; 3], padding: &[i64]) -> Result<Vec<Window>> {
     let [strides, input_dilations, dilations] = names.map(|name| cx.ints_or(name, &vec![1; sizes.len()]));
     Window::listed(sizes, padding, [&strides?, &input_dilations?, &dilations?])
-}
-
-fn data(tensors: impl IntoIterator<Item = Tensor>) -> Values {
-    tensors.into_iter().map(Datum::Tensor).collect()
 }

@@ -1,6 +1,6 @@
 //! The three batch normalization ops.
 
-use super::{data, real};
+use super::real;
 use crate::dialects::op::*;
 use crate::kernels::binary;
 

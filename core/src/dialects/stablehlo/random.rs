@@ -1,6 +1,5 @@
 //! Random numbers. The specification leaves their bits open; those of `rng_bit_generator` are XLA's.
 
-use super::data;
 use crate::dialects::op::*;
 use crate::kernels::random::{philox, threefry};
 use crate::tensor::{count, room_for};

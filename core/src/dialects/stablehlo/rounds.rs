@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{data, elementwise, to_element};
+use super::{elementwise, to_element};
 use crate::dialects::op::*;
 use crate::ir::{Block, Fidelity};
 
@@ -137,37 +137,35 @@ pub(crate) fn has_scalar_regions(op: Op) -> bool {
     op.dialect().ends_with("hlo") && matches!(name, "reduce" | "reduce_window" | "scatter" | "select_and_scatter")
 }
 
-/// What a region does, if a kernel should do it instead: `Some(None)` if it gives its second argument.
-/// `rounds` counts how often the region would run.
+/// What a region does, if a kernel should do it instead: see [`combiner`]. `rounds` counts how often it would run.
 pub(super) fn shortcut(cx: &Cx, region: usize, rounds: &dyn Fn() -> usize) -> Option<Option<Binary>> {
-    let block = entry(cx, region).ok()?;
+    combiner(entry(cx, region).ok()?).filter(|_| !cx.mode.is_watched || rounds() > MOST_WATCHED_ROUNDS)
+}
+
+/// The one op that a block applies to its two arguments, or `Some(None)` if it just gives the second.
+pub(super) fn combiner(block: Block) -> Option<Option<Binary>> {
     let ([first, second], ops) = (*block.arguments().collect::<Vec<_>>().as_array()?, block.ops().collect::<Vec<_>>());
     let name = |op: Op| {
-        let is_plain =
-            op.fidelity() == Fidelity::Exact && op.dialect().ends_with("hlo") && first.ty().uniform().is_none();
+        let is_known = op.dialect().ends_with("hlo") || op.name() == "func.return";
+        let is_plain = is_known && op.fidelity() == Fidelity::Exact && first.ty().uniform().is_none();
         crate::dialects::lookup(op.name()).filter(|_| is_plain).map(|definition| definition.name)
     };
     let returns = |op: Op, value: Value| name(op) == Some("return") && op.operand_ids() == [value.id()];
-    let found = match ops[..] {
+    let takes_both = |op: Op| op.operands().eq([first, second]) || op.operands().eq([second, first]);
+    Some(match ops[..] {
         [only] if returns(only, second) => None,
-        [op, last]
-            if returns(last, op.result(0)?)
-                && (op.operands().eq([first, second]) || op.operands().eq([second, first])) =>
-        {
-            Some(match name(op)? {
-                "add" => Binary::Add,
-                "multiply" => Binary::Mul,
-                "maximum" => Binary::Max,
-                "minimum" => Binary::Min,
-                "and" => Binary::And,
-                "or" => Binary::Or,
-                "xor" => Binary::Xor,
-                _ => return None,
-            })
-        }
+        [op, last] if returns(last, op.result(0)?) && takes_both(op) => Some(match name(op)? {
+            "add" => Binary::Add,
+            "multiply" => Binary::Mul,
+            "maximum" => Binary::Max,
+            "minimum" => Binary::Min,
+            "and" => Binary::And,
+            "or" => Binary::Or,
+            "xor" => Binary::Xor,
+            _ => return None,
+        }),
         _ => return None,
-    };
-    (!cx.mode.is_watched || rounds() > MOST_WATCHED_ROUNDS).then_some(found)
+    })
 }
 
 /// The elements at these offsets of each tensor, as vectors.

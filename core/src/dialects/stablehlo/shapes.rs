@@ -14,9 +14,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("dynamic_reshape", |cx| moved(cx, 0)?.reshaped(&cx.tensor(1)?.to_shape()?)),
     OpDef::one("dynamic_slice", dynamic_slice),
     OpDef::one("dynamic_update_slice", dynamic_update_slice),
-    OpDef::one("get_dimension_size", |cx| {
-        Tensor::from_ints(DType::I32, &[], &[cx.tensor(0)?.shape()[dimension(cx)?] as i64])
-    }),
+    OpDef::one("get_dimension_size", |cx| size_scalar(DType::I32, cx.tensor(0)?.shape()[dimension(cx)?])),
     real("iota", |cx| iota(cx, &cx.result_shape(0)?)),
     OpDef::one("pad", |cx| {
         pad(cx, &|which| cx.ints(["edge_padding_low", "edge_padding_high", "interior_padding"][which]))

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::data;
 use super::rounds::{Round, Rounds, common_shape, expect_results, pick};
 use crate::dialects::op::*;
 use crate::tensor::room_for;

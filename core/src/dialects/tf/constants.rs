@@ -31,7 +31,7 @@ fn constant(cx: &mut Cx) -> Result<Tensor> {
 
 /// Values for a tensor that the IR does not hold. They depend only on its name and type, so that the snapshots
 /// of a dump agree on them.
-pub(super) fn stand_in(cx: &mut Cx, ty: &Type, name: &str, lack: &str) -> Result<Tensor> {
+pub(in crate::dialects) fn stand_in(cx: &mut Cx, ty: &Type, name: &str, lack: &str) -> Result<Tensor> {
     let shape = ty.shape().and_then(|sizes| crate::tensor::to_shape(sizes).ok());
     let (element, shape) = Element::of(ty).zip(shape).ok_or_else(|| unsupported!("making up {ty}: {lack}"))?;
     cx.note(NoteKind::StandIn, || format!("{lack}, so its values are made up"));

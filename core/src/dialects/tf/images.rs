@@ -15,7 +15,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("ResizeNearestNeighbor", |cx| resize(cx, array::resize_nearest)),
 ];
 
-fn image_size(cx: &Cx, operand: usize) -> Result<[usize; 2]> {
+pub(in crate::dialects) fn image_size(cx: &Cx, operand: usize) -> Result<[usize; 2]> {
     shape(cx, operand)?[..].try_into().map_err(|_| invalid!("the size should be a height and a width"))
 }
 
@@ -26,9 +26,11 @@ fn crop(cx: &mut Cx) -> Result<Tensor> {
 }
 
 fn resize(cx: &Cx, kernel: fn(&Tensor, [usize; 2], array::Sampling) -> Result<Tensor>) -> Result<Tensor> {
-    let sampling =
-        array::Sampling { align_corners: cx.flag("align_corners")?, half_pixel: cx.flag("half_pixel_centers")? };
-    kernel(cx.tensor(0)?, image_size(cx, 1)?, sampling)
+    kernel(cx.tensor(0)?, image_size(cx, 1)?, sampling(cx)?)
+}
+
+pub(in crate::dialects) fn sampling(cx: &Cx) -> Result<array::Sampling> {
+    Ok(array::Sampling { align_corners: cx.flag("align_corners")?, half_pixel: cx.flag("half_pixel_centers")? })
 }
 
 /// Later versions add operands and results: a score threshold, then a count, then a sigma and the scores.
@@ -38,11 +40,11 @@ fn suppress(cx: &mut Cx) -> Result<Values> {
     let (most, scores) = (size(cx, 2)?, cx.tensor(1)?);
     let (overlap, score, sigma) = (float(cx, 3)? as f32, setting(4, f32::NEG_INFINITY)?, setting(5, 0.0)?);
     // TensorFlow's soft suppression ignores the overlap threshold; LiteRT's does not.
-    let overlap = if sigma > 0.0 && cx.op.dialect() != "tfl" { f32::INFINITY } else { overlap };
+    let overlap = if sigma > 0.0 && !is_tflite(cx) { f32::INFINITY } else { overlap };
     let mut chosen =
         array::non_max_suppression(cx.tensor(0)?, scores, array::Suppression { most, overlap, score, sigma })?;
     let found = size_scalar(DType::I32, chosen.len())?;
-    if cx.flag_or("pad_to_max_output_size", cx.op.dialect() == "tfl")? {
+    if cx.flag_or("pad_to_max_output_size", is_tflite(cx))? {
         chosen.resize(room_for(&[most], DType::I64)?, (0, 0.0));
     }
     let (indices, kept): (Vec<usize>, Vec<f32>) = chosen.into_iter().unzip();

@@ -147,7 +147,7 @@ fn search_sorted(cx: &Cx, is_before: fn(&f64, &f64) -> bool) -> Result<Tensor> {
 /// Values from the size on are left out. `DenseBincount` counts each row of a matrix apart.
 fn bin_counts(cx: &mut Cx) -> Result<Tensor> {
     let (values, bins, weights) = (cx.tensor(0)?, size(cx, 1)?, cx.tensor(2)?);
-    let rows = if cx.op.short_name() == "DenseBincount" && values.rank() == 2 { &values.shape()[..1] } else { &[] };
+    let rows = if cx.name == "tf.DenseBincount" && values.rank() == 2 { &values.shape()[..1] } else { &[] };
     let counts = Tensor::zeros(weights.dtype(), &[rows, &[bins]].concat())?;
     let offset = |(at, &value): (usize, &i64)| {
         let bin = usize::try_from(value).map_err(|_| invalid!("the value {value} is negative"))?;

@@ -106,7 +106,7 @@ fn band(cx: &Cx, operand: usize) -> Result<array::Band> {
         return Err(invalid!("the diagonals should be one or two numbers, not {}", ends.type_text()));
     };
     let right_aligned = match choice(cx, "align", &["RIGHT_LEFT", "LEFT_RIGHT", "LEFT_LEFT", "RIGHT_RIGHT"])? {
-        _ if cx.op.name().ends_with("V2") => [false; 2],
+        _ if cx.name.ends_with("V2") => [false; 2],
         0 => [true, false],
         1 => [false, true],
         both => [both == 3; 2],

@@ -32,7 +32,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Cos", |cx| cx.unary(Unary::Cos)),
     real("Cosh", |cx| cx.unary(Unary::Cosh)),
     real("Digamma", |cx| cx.unary(Unary::Digamma)),
-    real("Div", |cx| divide(cx, Binary::Div)),
+    real("Div", |cx| cx.divide(Binary::Div)),
     real("DivNoNan", |cx| zero_where_zero(cx.tensor(1)?, &cx.binary(Binary::Div)?)),
     real("Equal", |cx| equality(cx, Comparison::Eq)),
     real("Erf", |cx| cx.unary(Unary::Erf)),
@@ -41,8 +41,8 @@ pub(super) const OPS: &[OpDef] = &[
     real("Exp", |cx| cx.unary(Unary::Exp)),
     real("Expm1", |cx| cx.unary(Unary::Expm1)),
     real("Floor", |cx| cx.unary(Unary::Floor)),
-    real("FloorDiv", |cx| divide(cx, Binary::FloorDiv)),
-    real("FloorMod", |cx| divide(cx, Binary::FloorMod)),
+    real("FloorDiv", |cx| cx.divide(Binary::FloorDiv)),
+    real("FloorMod", |cx| cx.divide(Binary::FloorMod)),
     real("Greater", |cx| compare(cx, Comparison::Gt)),
     real("GreaterEqual", |cx| compare(cx, Comparison::Ge)),
     real("Imag", |cx| cx.unary(Unary::Imag)),
@@ -62,7 +62,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("LogicalOr", |cx| cx.binary(Binary::Or)),
     real("Maximum", |cx| cx.binary(Binary::Max)),
     real("Minimum", |cx| cx.binary(Binary::Min)),
-    real("Mod", |cx| divide(cx, Binary::Rem)),
+    real("Mod", |cx| cx.divide(Binary::Rem)),
     real("Mul", |cx| cx.binary(Binary::Mul)),
     real("MulNoNan", |cx| zero_where_zero(cx.tensor(1)?, &cx.binary(Binary::Mul)?)),
     real("Ndtri", |cx| each(cx.tensor(0)?, &|p| std::f64::consts::SQRT_2 * kernels::special::erf_inv(2.0 * p - 1.0))),
@@ -73,7 +73,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("PopulationCount", |cx| kernels::convert(&cx.unary(Unary::PopCount)?, DType::U8)),
     real("Pow", power),
     real("Real", |cx| cx.unary(Unary::Real)),
-    real("RealDiv", |cx| divide(cx, Binary::Div)),
+    real("RealDiv", |cx| cx.divide(Binary::Div)),
     real("Reciprocal", reciprocal),
     real("ReciprocalGrad", |cx| each_pair(cx, &|y, gradient| -gradient * y * y)),
     OpDef::one("RightShift", right_shift),
@@ -91,7 +91,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Sub", |cx| cx.binary(Binary::Sub)),
     real("Tan", |cx| cx.unary(Unary::Tan)),
     real("TruncateDiv", truncating_division),
-    real("TruncateMod", |cx| divide(cx, Binary::Rem)),
+    real("TruncateMod", |cx| cx.divide(Binary::Rem)),
     real("Xdivy", |cx| zero_where_zero(cx.tensor(0)?, &cx.binary(Binary::Div)?)),
     real("Xlog1py", |cx| times_logarithm(cx, Unary::Log1p)),
     real("Xlogy", |cx| times_logarithm(cx, Unary::Log)),
@@ -119,19 +119,14 @@ fn add_n(cx: &mut Cx) -> Result<Values> {
     Ok(values![cx.operands[1..].iter().try_fold(first, |total, operand| lists::added(&total, operand))?])
 }
 
-fn divide(cx: &Cx, op: Binary) -> Result<Tensor> {
-    let divisor = cx.tensor(1)?;
-    ensure!(!(divisor.dtype().is_integer() && divisor.ints().contains(&0)), "an integer is divided by zero");
-    cx.binary(op)
-}
-
 fn truncating_division(cx: &mut Cx) -> Result<Tensor> {
-    let quotient = divide(cx, Binary::Div)?;
+    let quotient = cx.divide(Binary::Div)?;
     if quotient.dtype().is_float() { each(&quotient, &f64::trunc) } else { Ok(quotient) }
 }
 
 fn reciprocal(cx: &mut Cx) -> Result<Tensor> {
-    div(&array::scalar_like(cx.tensor(0)?, 1.0)?, cx.tensor(0)?)
+    let divisor = cx.tensor(0)?;
+    delegate(cx, "tf.Div", &[&array::scalar_like(divisor, 1.0)?, divisor], vec![])
 }
 
 fn round(cx: &mut Cx) -> Result<Tensor> {

@@ -50,10 +50,12 @@ impl Batch {
     }
 }
 
-/// Fills the op's remaining results, which reserve space and hold nothing.
+/// Fills the op's remaining results, which reserve space and hold nothing. An unranked one gets `shape`.
 fn with_reserves(cx: &Cx, mut tensors: Vec<Tensor>, shape: &[usize]) -> Result<Values> {
     for index in tensors.len()..cx.op.results().len() {
-        tensors.push(Tensor::zeros(cx.result_dtype(index)?, &cx.result_shape(index).unwrap_or_else(|_| shape.into()))?);
+        let declared =
+            cx.result_type(index)?.shape().map(|sizes| sizes.iter().map(|&size| size.max(0) as usize).collect());
+        tensors.push(Tensor::zeros(cx.result_dtype(index)?, &declared.unwrap_or_else(|| shape.to_vec()))?);
     }
     results(tensors)
 }

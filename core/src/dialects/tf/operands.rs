@@ -19,6 +19,11 @@ pub(super) const fn update(name: &'static str, run: fn(&mut Cx) -> Result<Values
     OpDef::many(name, run).writing()
 }
 
+/// Whether this is the `tfl` op that shares a `tf` op's definition.
+pub(super) fn is_tflite(cx: &Cx) -> bool {
+    cx.name.starts_with("tfl.")
+}
+
 pub(super) fn ints(cx: &Cx, index: usize) -> Result<Vec<i64>> {
     let tensor = cx.tensor(index)?;
     ensure!(tensor.dtype().is_integer(), "operand {index} should hold integers, not {}", tensor.element());
@@ -50,10 +55,7 @@ pub(super) fn float(cx: &Cx, index: usize) -> Result<f64> {
 /// Which of these values a string attribute has. The first is its default.
 pub(super) fn choice(cx: &Cx, name: &str, known: &[&'static str]) -> Result<usize> {
     let value = cx.text_or(name, known[0])?;
-    known
-        .iter()
-        .position(|&known| known == value)
-        .ok_or_else(|| unsupported!("{} with {name} = {value:?}", cx.op.name()))
+    known.iter().position(|&known| known == value).ok_or_else(|| unsupported!("{} with {name} = {value:?}", cx.name))
 }
 
 /// The element type of a result. Under `tfr.call` results have none, and an attribute may name it.
@@ -68,24 +70,8 @@ pub(super) fn index_type(cx: &Cx, index: usize) -> DType {
     declared(cx, index).unwrap_or(DType::I32)
 }
 
-pub(super) fn int_list(dtype: DType, values: &[i64]) -> Result<Tensor> {
-    Tensor::from_ints(dtype, &[values.len()], values)
-}
-
-pub(super) fn size_list(dtype: DType, sizes: &[usize]) -> Result<Tensor> {
-    int_list(dtype, &sizes.iter().map(|&size| size as i64).collect::<Vec<_>>())
-}
-
-pub(super) fn size_scalar(dtype: DType, size: usize) -> Result<Tensor> {
-    Tensor::from_ints(dtype, &[], &[size as i64])
-}
-
-pub(super) fn truth(holds: bool) -> Result<Tensor> {
-    Tensor::from_bools(&[], [holds])
-}
-
 pub(super) fn results(tensors: impl IntoIterator<Item = Tensor>) -> Result<Values> {
-    Ok(tensors.into_iter().map(Datum::from).collect())
+    Ok(data(tensors))
 }
 
 pub(super) fn nothing(_: &mut Cx) -> Result<Values> {

@@ -61,7 +61,7 @@ fn key_and_counter(cx: &mut Cx) -> Result<Values> {
 
 /// The words that an op draws its `len` values from. A stateless op has its seed in the operand `seed`.
 fn stream(cx: &mut Cx, seed: usize, len: usize, is_exact: bool) -> Result<impl FnMut() -> u32 + use<>> {
-    let (name, seeds) = (cx.op.name(), (cx.int_or("seed", 0)? as u64, cx.int_or("seed2", 0)? as u64));
+    let (name, seeds) = (cx.name, (cx.int_or("seed", 0)? as u64, cx.int_or("seed2", 0)? as u64));
     let is_stateless = name.contains("Stateless");
     if !is_exact || !is_stateless && seeds == (0, 0) {
         cx.note(NoteKind::StandIn, || "its random numbers are not those that the runtime would draw".into());
@@ -94,7 +94,7 @@ fn floats(cx: &mut Cx, distribution: Distribution) -> Result<Tensor> {
     let (shape, dtype) = (shape(cx, 0)?, declared(cx, 0)?);
     let DType::Float(kind) = dtype else { return Err(invalid!("the result should be of floats, not {dtype}")) };
     let (len, bits) = (room_for(&shape, DType::F64)?, FloatFormat::of(kind).mantissa_bits().min(F32_BITS));
-    let is_exact = dtype == DType::F32 && distribution != Distribution::Truncated && cx.op.dialect() == "tf";
+    let is_exact = dtype == DType::F32 && distribution != Distribution::Truncated && !is_tflite(cx);
     let (mut word, mut values) = (stream(cx, 1, len, is_exact)?, Vec::with_capacity(len + 1));
     while values.len() < len {
         if distribution == Distribution::Uniform {

@@ -60,7 +60,7 @@ fn ranked(cx: &Cx) -> Result<Tensor> {
 /// TensorFlow passes over every NaN, where LiteRT keeps one that comes first.
 fn arg_extreme(cx: &Cx, largest: bool) -> Result<Tensor> {
     let mut input = cx.tensor(0)?.clone();
-    if input.dtype().is_float() && cx.op.dialect() != "tfl" {
+    if input.dtype().is_float() && !is_tflite(cx) {
         let worst = if largest { f64::NEG_INFINITY } else { f64::INFINITY };
         input = each(&input, &|x| if x.is_nan() { worst } else { x })?;
     }

@@ -12,6 +12,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::identity("CopyToMesh"),
     OpDef::identity("DTensorLayout"),
     OpDef::identity("Relayout"),
+    OpDef::one("RelayoutLike", |cx| cx.tensor(0).cloned()),
+    OpDef::one("SetStaticDimensionBounds", |cx| cx.tensor(0).cloned()),
     OpDef::one("TPUCompilationResult", |_| Tensor::zeros(DType::String, &[])),
     OpDef::one("TPUCopyWithLayout", |cx| cx.tensor(0).cloned()),
     OpDef::control("TPUPartitionedCall", |cx| cx.call("f", &cx.operands[..cx.operands.len().saturating_sub(1)])),
@@ -29,6 +31,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::control("XlaLaunch", |cx| cx.call("function", cx.operands)),
     OpDef::identity("XlaOptimizationBarrier"),
     OpDef::one("XlaPad", pad),
+    OpDef::one("XlaSetBound", |cx| cx.tensor(0).cloned()),
     OpDef::identity("XlaSharding"),
 ];
 
@@ -41,9 +44,8 @@ fn has_entry_function(op: Op) -> Result<()> {
 /// A module for several platforms takes the index of the one that it runs on first.
 fn call_module(cx: &mut Cx) -> Result<Next> {
     let (function, mut arguments) = (cx.function("_entry_function")?, Values::from(cx.operands));
-    let first = cx.op.module().op(function).region(0).and_then(|body| body.entry());
-    let first =
-        first.filter(|block| block.arguments().len() == arguments.len() + 1).and_then(|block| block.arguments().next());
+    let mut parameters = cx.op.module().op(function).arguments();
+    let first = parameters.next().filter(|_| parameters.len() == arguments.len());
     if let (Some(first), platforms @ [_, _, ..]) =
         (first, cx.find("platforms").and_then(Attr::as_array).unwrap_or_default())
     {

@@ -30,20 +30,20 @@ fn decided(cx: &Cx) -> Result<()> {
     control.map_or(Ok(()), |control| control.known().map(drop))
 }
 
-fn data<'a>(cx: &Cx<'a>) -> Result<&'a Datum> {
+fn forwarded<'a>(cx: &Cx<'a>) -> Result<&'a Datum> {
     decided(cx)?;
     cx.operands.first().ok_or_else(|| invalid!("operand 0 is missing"))
 }
 
 fn forward(cx: &mut Cx) -> Result<Next> {
-    Ok(Next::Done(values![data(cx)?.clone()]))
+    Ok(Next::Done(values![forwarded(cx)?.clone()]))
 }
 
 /// An index that is out of range takes the last output.
 fn route(cx: &Cx, taken: usize) -> Result<Next> {
     let mut outputs = values![Datum::Dead; cx.op.results().filter(|result| !result.ty().is_control()).count()];
     let taken = taken.min(outputs.len().saturating_sub(1));
-    *outputs.get_mut(taken).ok_or_else(|| invalid!("it has no outputs"))? = data(cx)?.clone();
+    *outputs.get_mut(taken).ok_or_else(|| invalid!("it has no outputs"))? = forwarded(cx)?.clone();
     Ok(Next::Done(outputs))
 }
 
@@ -52,7 +52,7 @@ fn merge(cx: &mut Cx) -> Result<Values> {
     let mut inputs = cx.operands.iter().enumerate();
     let (index, value) =
         inputs.find(|(_, input)| !matches!(input, Datum::Dead)).ok_or_else(|| invalid!("no input is alive"))?;
-    Ok(values![value.clone(), Tensor::from_ints(DType::I32, &[], &[index as i64])?.into()])
+    Ok(values![value.clone(), size_scalar(DType::I32, index)?.into()])
 }
 
 /// The graph has put the last iteration's value where this op's result goes.

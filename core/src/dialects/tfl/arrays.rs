@@ -21,6 +21,7 @@ pub(super) const OPS: &[OpDef] = &[
     stored("dynamic_update_slice", "XlaDynamicUpdateSlice"),
     OpDef::one("embedding_lookup", look_up_rows),
     stored("expand_dims", "ExpandDims"),
+    OpDef::one("external_const", external_constant),
     OpDef::one("fake_quant", |cx| quant::fake_quantize(cx, cx.tensor(0)?)),
     stored("fill", "Fill"),
     stored("gather", "Gather"),
@@ -69,6 +70,11 @@ pub(super) const OPS: &[OpDef] = &[
     stored("where", "Where"),
     tf::alias("zeros_like", "ZerosLike"),
 ];
+
+fn external_constant(cx: &mut Cx) -> Result<Tensor> {
+    let name = format!("buffer {}", cx.find("buffer_index").and_then(Attr::as_int).unwrap_or(0));
+    tf::stand_in(cx, cx.result_type(0)?, &name, "the constant's buffer is outside the IR")
+}
 
 fn quantize(cx: &mut Cx) -> Result<Tensor> {
     arithmetic::requantize(cx.tensor(0)?, &cx.result_element(0)?).unwrap_or_else(|| quant::cast(cx))

@@ -12,29 +12,21 @@ pub(super) const OPS: &[OpDef] = &[
     stored("hashtable_find", "LookupTableFindV2"),
     stored("hashtable_import", "LookupTableImportV2"),
     stored("hashtable_size", "LookupTableSizeV2"),
-    OpDef::control("if", choose),
+    OpDef::control("if", |cx| cx.conditional()),
     // Its regions are alternatives that compute the same.
     OpDef::control("poly_call", run_first_region),
     stored("read_variable", "ReadVariableOp"),
     stored("var_handle", "VarHandleOp"),
-    OpDef::control("while", |cx| WhileLoop::start(Body::Region(cx.region(0)?), Body::Region(cx.region(1)?), holds)),
+    OpDef::control("while", |cx| {
+        WhileLoop::start(Body::Region(cx.region(0)?), Body::Region(cx.region(1)?), Datum::holds)
+    }),
     OpDef::terminator("yield"),
 ];
 
-fn holds(condition: &Datum) -> Result<bool> {
-    condition.tensor()?.to_bool()
-}
-
 /// A region may take the op's operands as arguments, or use them from outside.
 fn run_first_region(cx: &mut Cx) -> Result<Next> {
-    let takes_operands =
-        cx.op.region(0).and_then(|region| region.entry()).is_some_and(|block| block.arguments().len() > 0);
+    let takes_operands = cx.op.arguments().len() > 0;
     Ok(Next::Region(cx.region(0)?, if takes_operands { cx.operands.into() } else { Values::new() }))
-}
-
-fn choose(cx: &mut Cx) -> Result<Next> {
-    let branch = cx.op.region(usize::from(!holds(cx.operand(0)?)?)).filter(|region| region.entry().is_some());
-    Ok(branch.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new())))
 }
 
 fn call_once(cx: &mut Cx) -> Result<Next> {

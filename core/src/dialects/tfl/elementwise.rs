@@ -121,9 +121,7 @@ fn binary(cx: &Cx, op: Binary) -> Result<Tensor> {
     if let Some(result) = quantized_result(cx)? {
         return arithmetic::binary(op, a, b, &result.bounded(bounds));
     }
-    let divides_integers = matches!(op, Binary::Div | Binary::FloorDiv) && b.dtype().is_integer();
-    ensure!(!(divides_integers && b.ints().contains(&0)), "an integer is divided by zero");
-    bounds.clamp(kernels::binary(op, a, b)?)
+    bounds.clamp(if matches!(op, Binary::Div | Binary::FloorDiv) { cx.divide(op)? } else { cx.binary(op)? })
 }
 
 fn compare(cx: &Cx, comparison: Comparison) -> Result<Tensor> {

@@ -5,6 +5,7 @@
 
 mod arrays;
 mod control;
+mod custom;
 mod elementwise;
 mod layers;
 mod recurrent;
@@ -17,7 +18,7 @@ use crate::kernels::nn::{Affine, Bounds, Range};
 
 pub(super) const DIALECT: Dialect = Dialect {
     names: &["tfl"],
-    tables: &[arrays::OPS, control::OPS, elementwise::OPS, layers::OPS, recurrent::OPS, summaries::OPS],
+    tables: &[arrays::OPS, control::OPS, custom::OPS, elementwise::OPS, layers::OPS, recurrent::OPS, summaries::OPS],
 };
 
 /// The `tf` op, on the stored integers of quantized values. The runtime does not rescale what it only moves or picks.
@@ -75,7 +76,7 @@ fn windows(cx: &Cx, shape: &[usize], sizes: &[usize]) -> Result<Vec<Window>> {
     const DILATIONS: [&str; 3] = ["dilation_d_factor", "dilation_h_factor", "dilation_w_factor"];
     ensure!(shape.len() == sizes.len() + 2, "expected a tensor of rank {}, not {}", sizes.len() + 2, shape.len());
     let window = |(axis, (&size, &extent)): (usize, (&usize, &usize))| {
-        let dilation = if cx.has(DILATIONS[axis]) { cx.size(DILATIONS[axis])? } else { 1 };
+        let dilation = cx.size_or(DILATIONS[axis], 1)?;
         let window = Window { size, stride: cx.size(STRIDES[axis])?, dilation, ..Window::default() };
         ensure!(
             [size, window.stride, dilation].iter().all(|step| (1..1 << 31).contains(step)),

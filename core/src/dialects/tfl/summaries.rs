@@ -2,6 +2,7 @@
 
 use super::{fused_bounds, quantized_result, refuse_fused_activation, stored, unquantized, windows};
 use crate::dialects::op::*;
+use crate::dialects::tf;
 use crate::kernels::array;
 use crate::kernels::nn::{Affine, averages, normalization};
 
@@ -93,9 +94,5 @@ fn l2_normalize(cx: &mut Cx) -> Result<Tensor> {
 
 fn resize_bilinear(cx: &mut Cx) -> Result<Tensor> {
     let Some(result) = quantized_result(cx)? else { return as_tf(cx, "tf.ResizeBilinear") };
-    let size =
-        cx.tensor(1)?.to_shape()?[..].try_into().map_err(|_| invalid!("the size should be a height and a width"))?;
-    let sampling =
-        array::Sampling { align_corners: cx.flag("align_corners")?, half_pixel: cx.flag("half_pixel_centers")? };
-    averages::resize_bilinear(cx.tensor(0)?, size, sampling, &result)
+    averages::resize_bilinear(cx.tensor(0)?, tf::image_size(cx, 1)?, tf::sampling(cx)?, &result)
 }

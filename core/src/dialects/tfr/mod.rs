@@ -12,13 +12,11 @@ const OPS: &[OpDef] = &[
     OpDef::one("cast", cast),
     OpDef::many("constant", |cx| Ok(values![Datum::Attr(cx.attr("value")?.clone())])),
     OpDef::one("constant_tensor", constant_tensor),
-    OpDef::one("equal", |cx| {
-        Tensor::from_bools(&[], [attribute(cx.operand(0)?)?.to_string() == attribute(cx.operand(1)?)?.to_string()])
-    }),
+    OpDef::one("equal", |cx| truth(attribute(cx.operand(0)?)?.to_string() == attribute(cx.operand(1)?)?.to_string())),
     OpDef::many("get_element", element),
     OpDef::many("get_element_type", element_type),
-    OpDef::one("get_length", |cx| Tensor::from_ints(DType::I64, &[], &[cx.operand(0)?.items().len() as i64])),
-    OpDef::one("get_shape", shape),
+    OpDef::one("get_length", |cx| size_scalar(DType::I64, cx.operand(0)?.items().len())),
+    OpDef::one("get_shape", |cx| size_list(DType::I64, cx.tensor(0)?.shape())),
     OpDef::many("quant_act_range", activation_range),
     OpDef::many("quant_qparam", parameters),
     OpDef::many("quant_raw_data", raw_data),
@@ -89,11 +87,6 @@ fn element_type(cx: &mut Cx) -> Result<Values> {
         _ => return Err(unsupported!("{dtype} as an attribute")),
     };
     Ok(values![Datum::Attr(Attr::Type(Type::new(dtype.to_string(), kind)))])
-}
-
-fn shape(cx: &mut Cx) -> Result<Tensor> {
-    let sizes: Vec<i64> = cx.tensor(0)?.shape().iter().map(|&size| size as i64).collect();
-    Tensor::from_ints(DType::I64, &[sizes.len()], &sizes)
 }
 
 fn raw_data(cx: &mut Cx) -> Result<Values> {

@@ -101,7 +101,8 @@ impl<'a> Driver<'a> {
         let Thread { process, scope, .. } = threads.current();
         let mode = Mode { as_float: settings.as_float, is_watched: settings.steps_small_regions, is_elementwise };
         let (table, cache) = (self.program.table(), &self.program.plan(op).cache);
-        let cx = &mut Cx { op, operands, attrs: op.attrs(), world, process: *process, mode, table, scope, cache };
+        let (name, attrs) = (op.name(), op.attrs());
+        let cx = &mut Cx { op, name, operands, attrs, world, process: *process, mode, table, scope, cache };
         let room = settings.limits.memory.saturating_sub(*live_bytes);
         match effort::metered(allowance, progress, || guarded(room, &mut || code(cx))) {
             Ok((request, spent)) => {

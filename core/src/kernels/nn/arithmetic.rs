@@ -132,3 +132,21 @@ pub(crate) fn align_part(part: &Tensor, result: &Affine) -> Result<Tensor> {
     let scale = from.scale * (1.0 / result.scale);
     result.map(part, &from, &|steps| ((steps + from.zero) as f32 * scale - from.zero as f32 * scale).round() as i32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vectorized_rescaling_equals_the_plain_one() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..200 {
+            let (multiplier, headroom) = (Multiplier::new(0.5f64.powf(0.01 + 30.0 * random.f64())), random.i32(0..=20));
+            let values: Vec<i32> = (0..67).map(|_| random.i32(..) >> random.i32(headroom..32)).collect();
+            let mut rescaled = values.clone();
+            rescale(&mut rescaled, headroom, multiplier);
+            assert!(multiplier.is_fraction());
+            assert_eq!(rescaled, values.iter().map(|value| multiplier.apply(value << headroom)).collect::<Vec<_>>());
+        }
+    }
+}

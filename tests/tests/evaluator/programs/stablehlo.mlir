@@ -156,3 +156,62 @@ func.func @other_spellings() {
   check.expect_eq_const %first, dense<[-3.0, -2.0]> : tensor<2xf32>
   return
 }
+
+// -----
+
+func.func @long_maximum_of_a_float_without_infinities() {
+  %x = stablehlo.constant dense<-2.0> : tensor<600xf8E4M3FN>
+  %least = stablehlo.constant dense<-448.0> : tensor<f8E4M3FN>
+  %most = stablehlo.reduce(%x init: %least) applies stablehlo.maximum across dimensions = [0] : (tensor<600xf8E4M3FN>, tensor<f8E4M3FN>) -> tensor<f8E4M3FN>
+  check.expect_eq_const %most, dense<-2.0> : tensor<f8E4M3FN>
+  return
+}
+
+// -----
+
+func.func @large_unsigned_values_keep_their_order() {
+  %x = stablehlo.constant dense<[18446744073709551614, 18446744073709551615, 3]> : tensor<3xui64>
+  %top:2 = "chlo.top_k"(%x) {k = 2} : (tensor<3xui64>) -> (tensor<2xui64>, tensor<2xi32>)
+  check.expect_eq_const %top#1, dense<[1, 0]> : tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @a_gather_of_parts_of_rows_clamps() {
+  %x = stablehlo.constant dense<[[1, 2, 3], [4, 5, 6], [7, 8, 9]]> : tensor<3x3xi32>
+  %starts = stablehlo.constant dense<[[0, 1], [5, -1]]> : tensor<2x2xi32>
+  %boxes = "stablehlo.gather"(%x, %starts) {dimension_numbers = #stablehlo.gather<offset_dims = [1, 2], start_index_map = [0, 1], index_vector_dim = 1>, slice_sizes = array<i64: 2, 2>} : (tensor<3x3xi32>, tensor<2x2xi32>) -> tensor<2x2x2xi32>
+  check.expect_eq_const %boxes, dense<[[[2, 3], [5, 6]], [[4, 5], [7, 8]]]> : tensor<2x2x2xi32>
+  return
+}
+
+// -----
+
+func.func @broadcasts_compare_real_values() {
+  %x = stablehlo.constant dense<[2.0, 4.0]> : tensor<2xf32>
+  %three = stablehlo.constant dense<3.0> : tensor<f32>
+  %fine = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 0.25>>
+  %coarse = stablehlo.uniform_quantize %three : (tensor<f32>) -> tensor<!quant.uniform<i8:f32, 1.0>>
+  %less = "chlo.broadcast_compare"(%fine, %coarse) {comparison_direction = #chlo<comparison_direction LT>} : (tensor<2x!quant.uniform<i8:f32, 0.25>>, tensor<!quant.uniform<i8:f32, 1.0>>) -> tensor<2xi1>
+  check.expect_eq_const %less, dense<[true, false]> : tensor<2xi1>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %x = stablehlo.constant dense<[1, 2, 3]> : tensor<3xi32>
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %size = stablehlo.constant dense<3> : tensor<1xi64>
+  %one = stablehlo.constant dense<1> : tensor<1xi64>
+  %padding = stablehlo.constant dense<[[2, 0]]> : tensor<1x2xi64>
+  %totals = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%x, %zero, %size, %one, %one, %one, %padding) {called_computations = [@sum]} : (tensor<3xi32>, tensor<i32>, tensor<1xi64>, tensor<1xi64>, tensor<1xi64>, tensor<1xi64>, tensor<1x2xi64>) -> tensor<3xi32>
+  check.expect_eq_const %totals, dense<[1, 3, 6]> : tensor<3xi32>
+  return
+}
+
+func.func private @sum(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
+  %sum = stablehlo.add %a, %b : tensor<i32>
+  return %sum : tensor<i32>
+}

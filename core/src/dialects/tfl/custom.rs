@@ -1,0 +1,49 @@
+//! The custom ops that the converter itself writes: TensorFlow's ops under the Flex delegate, and TensorList's.
+
+use super::has_no_quantized_values;
+use crate::dialects::op::*;
+use crate::dialects::{lookup, tf};
+
+pub(super) const OPS: &[OpDef] =
+    &[OpDef::many("custom", run).only_if(|op| original(op).and(has_no_quantized_values(op))).writing()];
+
+const FLEX: &str = "Flex";
+
+fn code(op: Op<'_>) -> &str {
+    op.attr("custom_code").and_then(Attr::as_str).unwrap_or_default()
+}
+
+/// The full name of the `tf` op that it stands for.
+fn original(op: Op) -> Result<String> {
+    let code = code(op);
+    let name = code.strip_prefix(FLEX).or(code.starts_with("TensorList").then_some(code));
+    let is_plain = |name: &String| lookup(name).is_some_and(|found| found.precondition.is_none());
+    name.map(|name| format!("tf.{name}")).filter(is_plain).ok_or_else(|| unsupported!("the custom op {code:?}"))
+}
+
+fn run(cx: &mut Cx) -> Result<Values> {
+    let attrs = cx.prepared(&[], || {
+        if !code(cx.op).starts_with(FLEX) {
+            return Ok(Vec::new());
+        }
+        let options = tf::hex_bytes(&cx.attr("custom_option")?.to_string());
+        let attrs = options.and_then(|options| tf::node_attributes(node(&options)?));
+        attrs.ok_or_else(|| unsupported!("the options of {}, which could not be read", code(cx.op)))
+    })?;
+    cx.delegate(&original(cx.op)?, cx.operands, &attrs)
+}
+
+/// A Flex op's options are a FlexBuffer: a vector of the op's name and its serialized `NodeDef`.
+fn node(buffer: &[u8]) -> Option<&[u8]> {
+    let number = |at: usize, width: usize| {
+        let bytes = buffer.get(at..)?.get(..width).filter(|bytes| bytes.len() <= size_of::<usize>())?;
+        Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+    };
+    // A slot holds the distance back to its value, and a type's low bits give the width of that value's own slots.
+    let follow = |slot: usize, width: usize| slot.checked_sub(number(slot, width)?);
+    let width_of = |packed_type: u8| 1usize << (packed_type & 3);
+    let (rest, &[root_type, root_width]) = buffer.split_last_chunk()?;
+    let (vector, width) = (follow(rest.len().checked_sub(root_width.into())?, root_width.into())?, width_of(root_type));
+    let (node, length_width) = (follow(vector + width, width)?, width_of(*buffer.get(vector + 2 * width + 1)?));
+    buffer[node..].get(..number(node.checked_sub(length_width)?, length_width)?)
+}
