@@ -1,5 +1,7 @@
 //! The fields of a [`Setup`], and what is known of a run before it starts.
 
+use std::path::PathBuf;
+
 use eframe::egui::{self, Key, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::eval::{Inputs, MadeUp, Obstacle, Origin};
 use mlirscope_core::graph::short_type;
@@ -7,9 +9,10 @@ use mlirscope_core::ir::{DYNAMIC, Op, OpId, Value, ValueId};
 use mlirscope_core::tensor::Fill;
 
 use super::run_pane::capped;
-use super::setup::{Runnable, Setup, arguments, dynamic_shape};
+use super::setup::{Runnable, Setup, dynamic_shape, inputs_beside};
 use super::wording;
-use crate::window::jobs::{Job, JobError, Jobs};
+use crate::window::document::Document;
+use crate::window::jobs::{Job, JobError};
 use crate::window::origin::file_name;
 use crate::window::shell::{PathAnswer, Shell};
 use crate::window::theme::Palette;
@@ -37,6 +40,8 @@ pub(super) struct Survey {
     functions: Vec<OpId>,
     /// The positions of the arguments that are bound to a global.
     bound: Vec<usize>,
+    /// An archive that lies beside the model, to be offered.
+    nearby: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -52,11 +57,11 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn update_survey(&mut self, runnable: &Runnable, setup: &Setup, jobs: &Jobs) {
+    pub(super) fn update_survey(&mut self, runnable: &Runnable, setup: &Setup, document: &Document) {
         if self.surveyed.as_ref() != Some(&setup.entry) {
-            let (runnable, setup) = (runnable.clone(), setup.clone());
+            let (runnable, setup, files) = (runnable.clone(), setup.clone(), document.origin.files().to_vec());
             self.surveyed = Some(setup.entry.clone());
-            self.surveying = Some(jobs.spawn("Looking for unsupported ops", move |_| {
+            self.surveying = Some(document.jobs.spawn("Looking for unsupported ops", move |_| {
                 let program = runnable.program();
                 let (entry, mut cheap) = (setup.entry_of(program)?, MadeUp::default());
                 cheap.fill = Fill::Zeros;
@@ -67,6 +72,7 @@ impl Form {
                 Ok(Survey {
                     entry,
                     bound,
+                    nearby: inputs_beside(&files),
                     obstacles: program.obstacles(entry),
                     functions: program.functions().map(Op::id).collect(),
                 })
@@ -159,7 +165,7 @@ impl Form {
     }
 
     pub(super) fn inputs(&mut self, entry: Op, setup: &mut Setup, ui: &mut Ui, shell: &mut Shell) {
-        if arguments(entry).next().is_none() {
+        if entry.arguments().next().is_none() {
             return drop(ui.weak("It takes none."));
         }
         ui.horizontal(|ui| {
@@ -179,20 +185,8 @@ impl Form {
                 self.number(&mut setup.made_up.seed, "Seed", ui);
             }
         });
-        ui.horizontal(|ui| match setup.archive.clone() {
-            None if ui.button("Read an .npz…").on_hover_text("With arrays named arg0, arg1 and so on").clicked() => {
-                self.asked = Some((None, shell.ask_for_file("The inputs, as .npz")));
-            }
-            None => {}
-            Some(path) => {
-                if widgets::icon_button(ui, icons::CLOSE, "Stop using this file").clicked() {
-                    setup.archive = None;
-                    self.commit_if(true, ui);
-                }
-                ui.add(egui::Label::new(file_name(&path)).truncate());
-            }
-        });
-        capped(ui, "arguments", &mut arguments(entry).enumerate(), &mut |ui, (index, argument)| {
+        ui.horizontal_wrapped(|ui| self.archive(setup, ui, shell));
+        capped(ui, "arguments", &mut entry.arguments().enumerate(), &mut |ui, (index, argument)| {
             heading(argument, ui);
             self.tensor_field(Slot::Argument(index), argument, setup, ui, shell);
             let is_given = setup.archive.is_some() || setup.arguments.get(&index).is_some_and(|text| !text.is_empty());
@@ -200,6 +194,26 @@ impl Form {
                 ui.horizontal_wrapped(|ui| self.sizes(index, argument, shape, setup, ui));
             }
         });
+    }
+
+    fn archive(&mut self, setup: &mut Setup, ui: &mut Ui, shell: &mut Shell) {
+        if let Some(name) = setup.archive.as_deref().map(file_name) {
+            if widgets::icon_button(ui, icons::CLOSE, "Stop using this file").clicked() {
+                setup.archive = None;
+                self.commit_if(true, ui);
+            }
+            ui.add(egui::Label::new(name).truncate());
+            return;
+        }
+        if ui.button("Read an .npz…").on_hover_text("With arrays named arg0, arg1 and so on").clicked() {
+            self.asked = Some((None, shell.ask_for_file("The inputs, as .npz")));
+        }
+        if let Some(path) = self.survey.iter().flatten().find_map(|survey| survey.nearby.clone())
+            && ui.button(format!("Use {}", file_name(&path))).on_hover_text(path.display().to_string()).clicked()
+        {
+            setup.archive = Some(path);
+            self.commit_if(true, ui);
+        }
     }
 
     fn sizes(&mut self, index: usize, argument: Value, shape: &[i64], setup: &mut Setup, ui: &mut Ui) {

@@ -10,6 +10,7 @@ mod overlays;
 mod run;
 mod run_pane;
 mod setup;
+mod subject;
 mod tensor_pane;
 pub mod tensor_view;
 mod wording;
@@ -27,9 +28,9 @@ use mlirscope_core::ir::{Module, Op, OpId, ValueId};
 use mlirscope_core::passes::Diff;
 use mlirscope_core::scene::Overlay;
 use run::Run;
-
+pub(super) use setup::inputs_beside;
 use setup::{Runnable, Setup};
-use tensor_pane::{Subject, TensorPane};
+use subject::{Inspection, Subject};
 
 use super::command::Command;
 use super::document::Document;
@@ -66,7 +67,7 @@ struct Debugger {
     frame: usize,
     /// Where the step slider is while it is dragged.
     scrubbed: Option<u64>,
-    tensor: TensorPane,
+    tensor: Inspection,
     /// The colours of the last frame, for the hook that is given no `Ui`.
     palette: Option<&'static Palette>,
 }
@@ -197,12 +198,12 @@ impl Plugin for Debugger {
 
     fn controls(&mut self, ui: &mut Ui, document: &mut Document, shell: &mut Shell) {
         self.palette = Some(Palette::of(ui));
-        for (text, action) in [("▶ Run", Action::Run), ("Step", Action::Into)]
-            .into_iter()
-            .filter(|_| self.run.is_none())
-            .collect::<Vec<_>>()
+        if self.run.is_some() {
+            return;
+        }
+        for (text, action, hint) in
+            [("▶ Run", Action::Run, "Run the function (F5)"), ("Step", Action::Into, "Pause before its first op (F11)")]
         {
-            let hint = if action == Action::Run { "Run the function (F5)" } else { "Pause before its first op (F11)" };
             let button = egui::Button::new(egui::RichText::new(text).size(12.0)).frame_when_inactive(false);
             if ui.add(button).on_hover_text(hint).clicked() {
                 self.act(action, document, shell);
@@ -300,9 +301,9 @@ impl Plugin for Debugger {
 
     fn inspector(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, shell: &mut Shell) {
         let module = document.module().clone();
-        let mut values = tensor_pane::related(key, &module);
-        values.retain(|&value| tensor_pane::can_show(value, self.run.as_ref()));
-        if let Some(op) = tensor_pane::global(key, &module) {
+        let mut values = subject::related(key, &module);
+        values.retain(|&value| subject::can_show(value, self.run.as_ref()));
+        if let Some(op) = subject::global(key, &module) {
             widgets::section(ui, "Tensors", |ui| {
                 self.datum_row(Subject::Global(op), "value", "constant", None, ui, shell)
             });

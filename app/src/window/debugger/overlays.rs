@@ -43,38 +43,49 @@ fn mark_ranges(overlay: &mut Overlay, state: &State, finite: &dyn Fn(Value) -> M
 
 /// An op that was never reached, in a branch whose op has finished.
 fn is_bypassed(op: Op, state: &State) -> bool {
-    let states = op.ancestors().take_while(|op| !op.is_function()).map(|op| state.snapshot.state(op.id()));
-    states.into_iter().find(|&state| state != OpState::Unreached) == Some(OpState::Done)
+    let mut states = op.ancestors().take_while(|op| !op.is_function()).map(|op| state.snapshot.state(op.id()));
+    states.find(|&state| state != OpState::Unreached) == Some(OpState::Done)
 }
 
 /// What both overlays show. `done` marks an op that has run and given finite values.
 fn base(title: &str, state: &State, done: &dyn Fn(Op) -> Option<Mark>) -> Overlay {
     let (mut overlay, snapshot) = (Overlay::new(title), &state.snapshot);
     let (unknown, wrong) = (Mark::tinted(Tint::Warning).dashed(), Mark::tinted(Tint::Bad));
-    let mut seen = [false; 3];
+    let (mut has_dead, mut has_unknown, mut has_wrong) = (false, false, false);
     for op in state.module().ops() {
-        let (kind, mark) = match snapshot.state(op.id()) {
-            OpState::Dead => (0, dead()),
-            OpState::Unreached if is_bypassed(op, state) => (0, dead()),
-            OpState::Unknown => (1, unknown.clone()),
-            OpState::Done => {
-                let stats = op.results().filter_map(|result| snapshot.stats(result.id()));
-                let Some(badge) = stats.into_iter().find_map(|stats| wording::non_finite(&stats)) else {
-                    done(op).into_iter().for_each(|mark| overlay.mark_op(op.id(), mark));
-                    continue;
-                };
-                (2, wrong.clone().badge(badge))
+        let mark = match snapshot.state(op.id()) {
+            OpState::Unreached if !is_bypassed(op, state) => None,
+            OpState::Dead | OpState::Unreached => {
+                has_dead = true;
+                op.results().for_each(|result| overlay.mark_value(result.id(), dead()));
+                Some(dead())
             }
-            _ => continue,
+            OpState::Unknown => {
+                has_unknown = true;
+                Some(unknown.clone())
+            }
+            OpState::Done => {
+                // An infinite constant is meant, as the start of a maximum or as a mask.
+                let stats = op.results().filter_map(|result| snapshot.stats(result.id()));
+                let mut stats = stats.filter(|stats| stats.nans > 0 || !is_constant(unwrapped(op)));
+                let badge = stats.find_map(|stats| wording::non_finite(&stats));
+                has_wrong |= badge.is_some();
+                badge.map(|badge| wrong.clone().badge(badge)).or_else(|| done(op))
+            }
+            _ => None,
         };
-        if kind == 0 {
-            op.results().for_each(|result| overlay.mark_value(result.id(), dead()));
+        if let Some(mark) = mark {
+            overlay.mark_op(op.id(), mark);
         }
-        seen[kind] = true;
-        overlay.mark_op(op.id(), mark);
     }
-    let legend = [(dead(), "dead branch"), (unknown.clone(), "unknown"), (wrong, "NaN or infinity")];
-    legend.into_iter().zip(seen).filter(|entry| entry.1).for_each(|((mark, label), _)| overlay.add_legend(mark, label));
+    let legend = [
+        (has_dead, dead(), "dead branch"),
+        (has_unknown, unknown.clone(), "unknown"),
+        (has_wrong, wrong, "NaN or infinity"),
+    ];
+    for (_, mark, label) in legend.into_iter().filter(|&(is_used, ..)| is_used) {
+        overlay.add_legend(mark, label);
+    }
     for note in state.machine.notes() {
         let mark = match note.kind {
             NoteKind::Unsupported => unknown.clone().strong().badge("unsupported"),
@@ -89,7 +100,7 @@ fn base(title: &str, state: &State, done: &dyn Fn(Op) -> Option<Mark>) -> Overla
 }
 
 fn progress(state: &State) -> Overlay {
-    let mut overlay = base(PROGRESS, state, &|op| (!is_constant(unwrapped(op))).then(|| Mark::tinted(Tint::Good)));
+    let mut overlay = base(PROGRESS, state, &|_| Some(Mark::tinted(Tint::Good)));
     mark_ranges(&mut overlay, state, &|_| Mark::tinted(Tint::Good));
     overlay.add_legend(Mark::tinted(Tint::Good), "done");
     overlay.add_legend(Mark::default(), "not reached");

@@ -11,10 +11,11 @@ use super::Debugger;
 use super::controls::{self, Action};
 use super::driver::{State, is_computed};
 use super::form::{self, Slot};
-use super::tensor_pane::Subject;
+use super::subject::Subject;
 use super::wording::{self, Mood};
 use crate::window::document::Document;
 use crate::window::icons;
+use crate::window::panes::unwrapped;
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
 use crate::window::widgets::{self, Row, section};
@@ -73,7 +74,7 @@ fn stats_of(subject: Subject, state: &State) -> Option<Stats> {
 impl Debugger {
     pub(super) fn run_pane(&mut self, ui: &mut Ui, document: &mut Document, shell: &mut Shell) {
         let Some(runnable) = self.runnable.clone() else { return };
-        self.form.update_survey(&runnable, &self.setup, &document.jobs);
+        self.form.update_survey(&runnable, &self.setup, document);
         let entry = match &self.form.survey {
             Some(Ok(survey)) => runnable.module.op(survey.entry),
             Some(Err(cause)) => return widgets::placeholder(ui, format!("Nothing can be run: {cause}.")),
@@ -136,9 +137,11 @@ impl Debugger {
             let preview = wording::preview(Some(datum), stats_of(Subject::Output(index), state), state);
             self.datum_row(Subject::Output(index), &format!("out{index}"), &preview, Some(datum), ui, shell);
         });
-        let frames = state.stack.iter().enumerate().filter(|&(depth, frame)| {
-            depth == 0 || crate::window::panes::unwrapped(module.op(frame.op)).id() == frame.op
-        });
+        let frames = state
+            .stack
+            .iter()
+            .enumerate()
+            .filter(|&(depth, frame)| depth == 0 || unwrapped(module.op(frame.op)).id() == frame.op);
         list(ui, "Call stack", frames, &mut |ui, (depth, frame)| {
             let (op, turn) = (module.op(frame.op), wording::turn_of(frame));
             let place = format!("@{}:{}", op.function().and_then(Op::symbol_name).unwrap_or_default(), op.line());

@@ -51,8 +51,10 @@ pub(super) struct Started {
     pub made_up: Vec<String>,
 }
 
-pub(super) fn arguments(function: Op<'_>) -> impl Iterator<Item = Value<'_>> {
-    function.region(0).and_then(|body| body.entry()).into_iter().flat_map(|block| block.arguments())
+/// An `inputs.npz` beside the file, or in the folder, that a document was read from.
+pub(in crate::window) fn inputs_beside(paths: &[PathBuf]) -> Option<PathBuf> {
+    let folder = paths.first().and_then(|path| if path.is_dir() { Some(&**path) } else { path.parent() })?;
+    Some(folder.join("inputs.npz")).filter(|path| path.is_file())
 }
 
 /// `None` for an empty text.
@@ -90,7 +92,7 @@ impl Setup {
         let entry = self.entry_of(program)?;
         let mut tensors = self.archive.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
         let mut sized = Vec::new();
-        for (index, argument) in arguments(entry).enumerate() {
+        for (index, argument) in entry.arguments().enumerate() {
             let name = format!("arg{index}");
             if let Some(tensor) = self.arguments.get(&index).and_then(|text| given(text, argument)) {
                 tensors.push((name, tensor?));
@@ -106,9 +108,14 @@ impl Setup {
                 sized.push(index);
             }
         }
-        let inputs = Inputs::new(entry, &tensors, &self.made_up)?;
+        let mut within_limit = self.made_up;
+        within_limit.memory = self.limits.memory;
+        let inputs = Inputs::new(entry, &tensors, &within_limit).map_err(|cause| match cause {
+            tensor::Error::TooLarge(_) => format!("{cause}; raise it under Limits"),
+            _ => cause.to_string(),
+        })?;
         let mut made_up = Vec::new();
-        for (index, (argument, input)) in arguments(entry).zip(inputs.each()).enumerate() {
+        for (index, (argument, input)) in entry.arguments().zip(inputs.each()).enumerate() {
             let is_sized = sized.contains(&index);
             let origin =
                 if is_sized { Origin::MadeUp { fill: self.made_up.fill, chose_sizes: true } } else { input.origin };

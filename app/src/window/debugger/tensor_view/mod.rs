@@ -2,6 +2,7 @@
 //!
 //! A frame reads only the elements on screen. Whatever reads them all runs on a worker.
 
+mod colours;
 mod heat_map;
 pub mod histogram;
 mod slice;
@@ -9,6 +10,7 @@ mod table;
 
 use std::sync::Arc;
 
+pub use colours::sign_colour;
 use eframe::egui::{self, RichText, Ui};
 use heat_map::HeatMap;
 use histogram::Chart;
@@ -16,7 +18,7 @@ use mlirscope_core::Progress;
 use mlirscope_core::compare::Distribution;
 use mlirscope_core::quant::review::Range;
 use mlirscope_core::tensor::{self, DType, Histogram, Stats, Tensor};
-use mlirscope_core::wording::{counted, grouped};
+use mlirscope_core::wording::grouped;
 use slice::Slice;
 use table::Table;
 
@@ -213,7 +215,7 @@ impl TensorView {
             });
         });
         if tensor.is_empty() {
-            return widgets::placeholder(ui, format!("It has {}.", counted(0, "element")));
+            return widgets::placeholder(ui, "It has no elements.");
         }
         self.slice.controls(ui);
         let stats = summary.map(|summary| summary.stats);

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align2, FontId, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2};
 use mlirscope_core::tensor::{DType, Stats, Tensor};
 
-use super::heat_map::Colours;
+use super::colours::Colours;
 use super::slice::Slice;
 use super::{element_text, figure};
 use crate::window::theme::Palette;
