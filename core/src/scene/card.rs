@@ -19,6 +19,8 @@ pub(super) const ROW_PADDING: f64 = MARGIN - ROW_INSET;
 const ROW_HEIGHT: f64 = 17.0;
 const ROW_GAP: f64 = 2.0;
 const ROW_INSET: f64 = 4.0;
+/// Every row has this much room for an overlay's sign.
+const SIGN_WIDTH: f64 = 12.0;
 const LEAST_WIDTH: f64 = 56.0;
 /// Details narrower than this follow the title of a constant or an open container.
 const SHORT_DETAILS: f64 = 70.0;
@@ -91,7 +93,7 @@ impl Card {
                 ty.and_then(quantization::parameters).map_or(0.0, |text| GAP + TextStyle::LABEL.width(&text));
             let plot = if ty.is_some_and(quantization::has_plot) { GAP + PLOT_WIDTH } else { 0.0 };
             let texts = TextStyle::LABEL.width(&row.operand) + GAP + TextStyle::LABEL.width(&row.text);
-            width = width.max(texts + (parameters + plot).max(GAP));
+            width = width.max(texts + (parameters + plot).max(SIGN_WIDTH));
             height += ROW_HEIGHT + ROW_GAP;
         }
         height += if caption.rows.is_empty() { 0.0 } else { ROW_INSET - ROW_GAP };

@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn every_sign_that_pictures_use_has_a_glyph() {
         for font in [Font::Regular, Font::Strong, Font::Mono] {
-            for sign in "→▸▾✓×·−–…↻⚠≈∞".chars() {
+            for sign in "→▸▾✓×·−–…↻⚠≈∞✕●▶Δ⇄".chars() {
                 assert_ne!(font.glyph(sign).1, font.glyph('\u{4e2d}').1, "{sign} in {font:?}");
             }
         }

@@ -114,6 +114,11 @@ impl Scene {
         shown.open.filter(|_| self.tree.path(key).last() == Some(&shown.key))
     }
 
+    /// Every box on show that can be opened or closed, and whether it is open.
+    pub fn containers(&self) -> impl Iterator<Item = (BoxKey, bool)> {
+        self.tree.boxes.iter().filter_map(|shown| Some((shown.key, shown.open?)))
+    }
+
     /// The boxes to open for `key` to be seen.
     pub fn closed_around(&self, key: BoxKey) -> Vec<BoxKey> {
         self.tree.closed_around(key)

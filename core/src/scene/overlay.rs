@@ -117,7 +117,7 @@ impl Overlay {
     }
 
     /// Restyles the one edge into an operand.
-    pub fn mark_operand(&mut self, user: OpId, operand: usize, mark: Mark) {
+    pub(crate) fn mark_operand(&mut self, user: OpId, operand: usize, mark: Mark) {
         self.operands.insert((user, operand), mark);
     }
 

@@ -24,6 +24,13 @@ impl Color {
         let blend = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * share + 0.5) as u8;
         Self { r: blend(self.r, other.r), g: blend(self.g, other.g), b: blend(self.b, other.b), a: self.a }
     }
+
+    /// White or black, whichever WCAG finds easier to read on this colour. One of them always passes.
+    pub(super) fn ink(self) -> Self {
+        let linear = |channel: u8| ((f32::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
+        let luminance = 0.2126 * linear(self.r) + 0.7152 * linear(self.g) + 0.0722 * linear(self.b);
+        rgb(if luminance < 0.18 { 0xffffff } else { 0x000000 })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,19 +41,20 @@ pub enum Theme {
 }
 
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Palette {
     /// Behind everything.
     pub canvas: Color,
     /// The inside of a box before it is tinted.
-    pub surface: Color,
-    pub text: Color,
-    pub muted: Color,
-    pub edge: Color,
-    pub selection: Color,
+    pub(super) surface: Color,
+    pub(crate) text: Color,
+    pub(super) muted: Color,
+    pub(super) edge: Color,
+    pub(super) selection: Color,
     /// Around search hits.
-    pub found: Color,
+    pub(super) found: Color,
     hues: [Color; 9],
+    /// From cold to hot, each further from the canvas in lightness, so that their order needs no sense of hue.
+    heat: [Color; 5],
     /// How much of its hue a box is filled with.
     pub(super) wash: f32,
 }
@@ -63,6 +71,9 @@ enum Hue {
     Red,
     Grey,
 }
+
+/// How many colours [`Tint::Category`] has.
+pub(super) const CATEGORIES: u8 = Hue::Red as u8;
 
 const LIGHT: Palette = Palette {
     canvas: rgb(0xffffff),
@@ -83,6 +94,7 @@ const LIGHT: Palette = Palette {
         rgb(0xd33f24),
         rgb(0x6c788a),
     ],
+    heat: [rgb(0x86b9ea), rgb(0x9490e2), rgb(0xad58bc), rgb(0xad2670), rgb(0x88081e)],
     wash: 0.13,
 };
 
@@ -105,6 +117,7 @@ const DARK: Palette = Palette {
         rgb(0xff7d62),
         rgb(0x8f9bae),
     ],
+    heat: [rgb(0x3560a8), rgb(0x8062cc), rgb(0xd06cb4), rgb(0xff9182), rgb(0xffc78a)],
     wash: 0.19,
 };
 
@@ -125,11 +138,12 @@ impl Palette {
     pub fn tint(&self, tint: Tint) -> Color {
         match tint {
             // Red is kept for what is wrong, and grey for what is of no interest.
-            Tint::Category(index) => self.hues[usize::from(index) % Hue::Red as usize],
+            Tint::Category(index) => self.hues[usize::from(index % CATEGORIES)],
             Tint::Heat(heat) => {
-                let [cold, warm, hot] = [Hue::Blue, Hue::Gold, Hue::Red].map(|hue| self.hue(hue));
-                let heat = if heat.is_nan() { 1.0 } else { heat.clamp(0.0, 1.0) };
-                if heat < 0.5 { cold.mix(warm, 2.0 * heat) } else { warm.mix(hot, 2.0 * heat - 1.0) }
+                let last = self.heat.len() - 1;
+                let along = last as f32 * if heat.is_nan() { 1.0 } else { heat.clamp(0.0, 1.0) };
+                let stop = (along as usize).min(last - 1);
+                self.heat[stop].mix(self.heat[stop + 1], along - stop as f32)
             }
             Tint::Neutral => self.hue(Hue::Grey),
             Tint::Good => self.hue(Hue::Green),
@@ -138,6 +152,11 @@ impl Palette {
             Tint::Moved => self.hue(Hue::Purple),
             Tint::Active => self.hue(Hue::Blue),
         }
+    }
+
+    /// For text. The cold end of the heat scale is too near the canvas to be read as it is.
+    pub(super) fn ink(&self, tint: Tint) -> Color {
+        self.tint(tint).mix(self.text, if matches!(tint, Tint::Heat(_)) { 0.55 } else { 0.25 })
     }
 
     pub fn family(&self, family: Family) -> Color {
@@ -154,7 +173,7 @@ impl Palette {
         })
     }
 
-    pub(crate) fn container(&self, container: Container) -> Color {
+    pub(super) fn container(&self, container: Container) -> Color {
         self.hue(match container {
             Container::Graph => Hue::Blue,
             Container::Island => Hue::Green,

@@ -84,6 +84,14 @@ impl Scene {
         Some([tag(source.last()?, 1.0), tag(target?.first()?, -1.0)])
     }
 
+    /// The boxes that meet `area` and are not open, those nearest its middle first.
+    pub fn leaves_around(&self, area: Rect) -> Vec<BoxKey> {
+        let distance = |&index: &u32| self.layout.boxes[index as usize].center().distance_to(area.center()) as u64;
+        let mut found = self.spatial().leaves.within(area);
+        found.sort_by_cached_key(distance);
+        found.into_iter().map(|index| self.tree.boxes[index as usize].key).collect()
+    }
+
     /// The outermost boxes that lie wholly in `area`, as for a rubber band.
     pub fn boxes_within(&self, area: Rect) -> Vec<BoxKey> {
         let is_inside = |index: u32| {

@@ -60,8 +60,9 @@ const MIXED: Tint = Tint::Category(u8::MAX);
 
 /// Keeps the graver of two marks. Different categories cancel, since either would misstate the whole.
 fn merge(kept: &mut Option<Mark>, mark: &Mark) {
+    let is_other_category = |kept: &Mark| matches!(mark.tint, Some(Tint::Category(_))) && mark.tint != kept.tint;
     match kept {
-        Some(kept) if mark.compare_gravity(kept) == Ordering::Equal && mark.tint != kept.tint => {
+        Some(kept) if mark.compare_gravity(kept) == Ordering::Equal && is_other_category(kept) => {
             kept.tint = Some(MIXED);
         }
         Some(kept) if mark.compare_gravity(kept) != Ordering::Greater => {}

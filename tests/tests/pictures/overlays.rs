@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use mlirscope_core::graph::View;
-use mlirscope_core::scene::{Color, Look, Mark, Overlay, OverlayKind, Theme, Tint};
+use mlirscope_core::scene::{Color, Look, Mark, Overlay, OverlayKind, Picture, Rect, Theme, Tint, Viewport};
 
-use crate::{Record, example, graph, key, scene};
+use crate::{Record, chain, example, graph, key, scene};
 
 fn with(overlay: Overlay) -> Look {
     Look { overlay: Some(Arc::new(overlay)), ..Look::default() }
@@ -85,6 +85,7 @@ fn a_closed_box_shows_the_gravest_mark_inside_and_never_one_of_several_categorie
     let record = marked([Mark::tinted(Tint::Bad).badge("NaN"), Mark::tinted(Tint::Good).badge("done")]);
     assert_eq!((record.count("NaN"), record.count("done")), (1, 0));
     marked([0, 1].map(|index| Mark::tinted(Tint::Category(index)))).expect(&["mixed"]);
+    assert_eq!(marked([0.0, 1e-8].map(|heat| Mark::tinted(Tint::Heat(heat)))).count("mixed"), 0);
 }
 
 #[test]
@@ -100,20 +101,88 @@ fn a_trace_dims_the_rest() {
     assert_eq!(["tf.MatMul", "tf.Square", "tf.Sub"].map(changed), [false, false, true]);
 }
 
+/// How much red, green and blue count towards brightness, for an eye with all cones.
+const TRICHROMAT: [f64; 3] = [0.2126, 0.7152, 0.0722];
+/// Rounded away from those: red is dim without long-wave cones, and bright without medium-wave ones.
+const RED_BLIND: [f64; 3] = [0.1, 0.8, 0.1];
+const GREEN_BLIND: [f64; 3] = [0.33, 0.65, 0.02];
+
+/// WCAG's ratio, from 1 to 21.
+fn contrast(a: Color, b: Color, weights: [f64; 3]) -> f64 {
+    let linear = |channel: u8| ((f64::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
+    let [a, b] = [a, b].map(|color| {
+        [color.r, color.g, color.b]
+            .into_iter()
+            .zip(weights)
+            .fold(0.05, |sum, (channel, weight)| sum + weight * linear(channel))
+    });
+    a.max(b) / a.min(b)
+}
+
+#[test]
+fn the_hotter_stands_out_more_to_any_eye_and_no_heat_is_grey() {
+    for palette in [Theme::Light, Theme::Dark].map(Theme::palette) {
+        let scale: Vec<Color> = (0..=16u8).map(|step| palette.tint(Tint::Heat(f32::from(step) / 16.0))).collect();
+        for weights in [TRICHROMAT, RED_BLIND, GREEN_BLIND] {
+            let ratios: Vec<f64> = scale.iter().map(|&color| contrast(color, palette.canvas, weights)).collect();
+            assert!(ratios.windows(2).all(|pair| pair[1] > 1.04 * pair[0]), "{weights:?}: {ratios:?}");
+        }
+        for Color { r, g, b, .. } in scale {
+            assert!(r.max(g).max(b) - r.min(g).min(b) > 64, "{r} {g} {b}");
+        }
+    }
+}
+
+#[test]
+fn badges_and_labels_can_be_read_at_any_heat() {
+    let graph = graph(&chain(16, |_| String::new()));
+    let mut overlay = Overlay::new("Test");
+    for (step, value) in (0..=16u8).zip(graph.module().values()) {
+        let mark = Mark::tinted(Tint::Heat(f32::from(step) / 16.0)).badge("figure");
+        overlay.mark_value(value.id(), mark.clone());
+        if let Some(op) = value.producer() {
+            overlay.mark_op(op.id(), mark);
+        }
+    }
+    for theme in [Theme::Light, Theme::Dark] {
+        let record = Record::of(&scene(&graph, &View::default()), Look { theme, ..with(overlay.clone()) });
+        assert_eq!(record.count("figure"), 33);
+        for (_, at, ink) in record.texts.iter().filter(|(text, ..)| text == "figure") {
+            let behind = record.rects.iter().rfind(|(rect, _)| rect.contains(*at)).unwrap().1;
+            assert!(contrast(*ink, behind, TRICHROMAT) >= 4.5, "{ink:?} on {behind:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_badge_stays_on_the_exported_page() {
+    const WORDS: &str = "from @a_long_name";
+    let graph = graph(&chain(1, |_| String::new()));
+    let (scene, mut overlay) = (scene(&graph, &View::default()), Overlay::new("Test"));
+    overlay.mark_op(key(&graph, "tf.Neg").op(), Mark::tinted(Tint::Moved).badge(WORDS));
+    let record = Record::of(&scene, with(overlay));
+    let (_, start, _) = record.texts.iter().find(|(text, ..)| text == WORDS).unwrap();
+    let (pill, _) = record.rects.iter().find(|(rect, _)| rect.contains(*start) && rect.height < 20.0).unwrap();
+    assert!(pill.width > 80.0 && pill.right() < scene.bounds().right() + 20.0, "{pill:?}");
+}
+
+#[test]
+fn the_title_of_an_open_box_stays_in_sight() {
+    let scene = scene(&graph(example("tpu-cluster")), &View::default());
+    let (area, mut record) = (Rect { x: 120.0, ..scene.bounds() }, Record::default());
+    Picture::new(scene, Look::default()).draw(Viewport { area, zoom: 1.0 }, None, &mut record);
+    assert!(record.texts.iter().any(|(text, at, _)| text == "@main" && at.x > 0.0));
+}
+
 #[test]
 fn text_has_the_contrast_that_wcag_asks_in_both_themes() {
-    let luminance = |color: Color| {
-        let linear = |channel: u8| ((f64::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
-        0.2126 * linear(color.r) + 0.7152 * linear(color.g) + 0.0722 * linear(color.b) + 0.05
-    };
     for (theme, name) in
         [Theme::Light, Theme::Dark].into_iter().flat_map(|theme| [(theme, "tpu-cluster"), (theme, "attention")])
     {
         let record = Record::of(&scene(&graph(example(name)), &View::default()), Look { theme, ..Look::default() });
         for (text, at, ink) in record.texts.iter().filter(|(text, ..)| text.is_ascii()) {
             let behind = record.rects.iter().rfind(|(rect, _)| rect.contains(*at)).unwrap().1;
-            let ratio = luminance(*ink) / luminance(behind);
-            assert!(ratio.max(1.0 / ratio) >= 4.5, "{text} in {theme:?}: {ratio}");
+            assert!(contrast(*ink, behind, TRICHROMAT) >= 4.5, "{text} in {theme:?}");
         }
     }
 }

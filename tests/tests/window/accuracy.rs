@@ -1,9 +1,22 @@
 //! Quantization error in the window.
 
 use egui::{Key, Modifiers};
+use mlirscope::window::origin::Origin;
 use mlirscope_tests::Scratch;
 
 use crate::harness::Window;
+
+impl Window {
+    /// The whole module as the export dialog writes it, in a format that is text.
+    pub(crate) fn exported(&mut self, name: &str) -> String {
+        let scratch = Scratch::default();
+        self.key(Modifiers::COMMAND, Key::E);
+        self.fill("Destination", &scratch.path(name));
+        self.click("The module");
+        self.click("Export");
+        std::fs::read_to_string(scratch.path(name)).unwrap()
+    }
+}
 
 fn narrowed() -> Window {
     let sound = mlirscope_assets::example("convnet-int8").unwrap().text;
@@ -29,9 +42,11 @@ fn the_worst_layer_comes_first_and_its_row_shows_both_histograms() {
     assert_eq!(window.document().overlay, Some("Added error"));
     assert!(window.canvas().look().overlay.is_some());
 
-    window.click("%residual tfl.add");
-    assert!(window.selected_text().starts_with("%residual"));
+    assert!(window.selected_text().starts_with("%residual"), "the worst is selected unasked");
     window.assert_shows("Histogram; the type holds -0.364 … 0.656");
+    let second = rows(&window)[1].clone();
+    window.click(&second);
+    assert!(window.selected_text().starts_with(second.split(' ').next().unwrap()));
 
     window.click("Sort by Clipped");
     window.click("Sort by Clipped");
@@ -56,15 +71,28 @@ fn a_float_model_is_read_from_a_file_and_the_table_is_exported() {
 
 #[test]
 fn the_picture_is_exported_with_the_error_on_it() {
-    let (mut window, scratch) = (narrowed(), Scratch::default());
+    let mut window = narrowed();
     window.click("Check accuracy");
-    window.key(Modifiers::COMMAND, Key::E);
-    window.fill("Destination", &scratch.path("error.png"));
-    ["The module", "SVG", "Export"].iter().for_each(|choice| window.click(choice));
-    let svg = std::fs::read_to_string(scratch.path("error.svg")).unwrap();
-    for text in ["Added error (SQNR)", "% clipped", "Rests on made-up values."] {
+    let svg = window.exported("error.svg");
+    for text in ["Added error (SQNR)", "% clipped", "adds the most: %residual", "Rests on made-up values."] {
         assert!(svg.contains(text), "{text}");
     }
+}
+
+#[test]
+fn twins_of_one_file_name_are_told_apart_by_folder() {
+    let scratch = Scratch::default();
+    let [float, int8] = ["float", "int8"].map(|kind| {
+        std::fs::create_dir(scratch.path(kind)).unwrap();
+        scratch.file(&format!("{kind}/model.mlir"), mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text)
+    });
+    let mut window = Window::with(Origin::path(float));
+    window.app_mut().open(Origin::path(int8));
+    window.settle();
+    window.click("Check accuracy");
+    window.click("Against");
+    window.click(&format!("float{}model.mlir", std::path::MAIN_SEPARATOR));
+    window.assert_shows("Float twin");
 }
 
 #[test]

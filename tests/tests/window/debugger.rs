@@ -180,6 +180,49 @@ fn the_entry_its_sizes_and_its_input_files_are_chosen() {
 }
 
 #[test]
+fn inputs_beside_the_model_are_offered_but_not_taken_unasked() {
+    let (scratch, mut bytes) = (Scratch::default(), Vec::new());
+    write_npz(&[("arg0".into(), Tensor::parse("[1, 5]", DType::F32).unwrap())], &mut bytes).unwrap();
+    scratch.file("inputs.npz", bytes);
+    let mut window = Window::with(Origin::path(scratch.file("loop.mlir", LOOP)));
+    press(&mut window, Key::F5);
+    window.assert_shows("made-up inputs");
+    window.click("Use inputs.npz");
+    assert!(window.shows("[8, 40]") && !window.shows("made-up inputs"));
+}
+
+#[test]
+fn the_memory_limit_holds_for_made_up_inputs() {
+    let mut window = Window::with_text("func.func @main(%x: tensor<600x600xf32>) { return }");
+    window.command("Choose the function and inputs");
+    enter(&mut window, "Most memory for live values", "1");
+    press(&mut window, Key::F5);
+    assert!(window.shows("Cannot start") && window.shows("past the memory limit; raise it under Limits"));
+}
+
+#[test]
+fn a_constant_that_has_run_looks_done() {
+    // Used twice, it has a box of its own.
+    let mut window =
+        Window::with_text(&LOOP.replace("add %i, %one", "add %i, %one : tensor<i32>\n%k = stablehlo.add %j, %one"));
+    press(&mut window, Key::F5);
+    let dot = window.exported("run.dot");
+    let fill = |name: &str| {
+        let line = dot.lines().find(|line| line.contains(name)).unwrap();
+        line.split_once("fillcolor=").unwrap().1[..8].to_owned()
+    };
+    assert_eq!(fill("stablehlo.constant"), fill("stablehlo.compare"));
+}
+
+#[test]
+fn an_infinite_constant_is_no_alarm() {
+    let mut window = Window::with_example("attention");
+    press(&mut window, Key::F5);
+    let svg = window.exported("run.svg");
+    assert!(svg.contains("= −∞") && svg.contains("not reached") && !svg.contains("NaN or infinity"));
+}
+
+#[test]
 fn variables_and_replicas_show_their_values() {
     let mut window = Window::with_text(
         r#"func.func @main(%x: tensor<f32>) {

@@ -1,10 +1,9 @@
 //! Where a quantized model loses accuracy: a table, a heat overlay, and each tensor's two histograms.
 
 mod details;
-mod overlay;
 mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
@@ -12,13 +11,13 @@ use mlirscope_core::compare::{CaveatKind, Column, Comparison, Options};
 use mlirscope_core::eval::Program;
 use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Module, ValueId};
-use mlirscope_core::scene::Overlay;
+use mlirscope_core::scene::{Overlay, Tint};
 use mlirscope_core::source::Source;
 use mlirscope_core::tensor::read_arrays;
 use table::Table;
 
 use super::command::{Command, Menu};
-
+use super::debugger::inputs_beside;
 use super::document::Document;
 use super::jobs::{Job, JobError};
 use super::origin::{self, file_name};
@@ -30,6 +29,8 @@ use super::{panes, widgets};
 const PANE: Pane = Pane { id: "accuracy", title: "Accuracy", place: Place::Bottom };
 const ADDED: &str = "Added error";
 const TOTAL: &str = "Total error";
+/// A longer file name would crowd the toolbar.
+const MOST_CHOICE_BYTES: usize = 32;
 
 pub(super) fn plugin() -> Box<dyn Plugin> {
     Box::<Accuracy>::default()
@@ -40,7 +41,7 @@ pub(super) fn plugin() -> Box<dyn Plugin> {
 enum Float {
     #[default]
     Itself,
-    Open(String, Arc<Module>),
+    Open(Arc<Module>),
     File(PathBuf),
 }
 
@@ -59,12 +60,23 @@ struct Accuracy {
     subject: Option<Arc<Module>>,
     job: Option<Job<Measured>>,
     outcome: Option<Result<Measured, String>>,
+    /// The user asked for the comparison under way, and is to be taken to its worst op.
+    is_awaited: bool,
     table: Table,
     linear: bool,
 }
 
 fn is_quantized(document: &Document) -> bool {
     !document.canvas.review().entries().is_empty()
+}
+
+/// The float model's file name, with its folder if the quantized model's file has the same name.
+fn float_name(float: &Path, quantized: &Module) -> String {
+    let is_namesake = float.file_name() == Path::new(quantized.source().name()).file_name();
+    match float.parent().and_then(Path::file_name).filter(|_| is_namesake) {
+        Some(folder) => Path::new(folder).join(file_name(float)).display().to_string(),
+        None => file_name(float),
+    }
 }
 
 impl Plugin for Accuracy {
@@ -82,6 +94,14 @@ impl Plugin for Accuracy {
         match Job::finished(&mut self.job) {
             Some(Ok(measured)) => {
                 self.table.fill(&measured.comparison);
+                if let Some(worst) = measured.comparison.rows().first()
+                    && Tint::of_error(Column::Added, worst).is_some()
+                    && self.is_awaited
+                    && document.canvas.selected().is_none()
+                {
+                    document.canvas.reveal(BoxKey::of_value(measured.comparison.quantized().value(worst.value)));
+                    shell.show_pane(panes::INSPECTOR.id);
+                }
                 self.outcome = Some(Ok(measured));
             }
             Some(Err(JobError::Failed(cause))) => self.outcome = Some(Err(cause)),
@@ -175,6 +195,7 @@ impl Accuracy {
     fn compare_with(&mut self, float: Float, document: &mut Document, shell: &mut Shell) {
         self.float = float;
         self.start(document);
+        self.is_awaited = true;
         self.present(document, shell);
     }
 
@@ -186,11 +207,11 @@ impl Accuracy {
     fn start(&mut self, document: &Document) {
         let (module, float, inputs) = (document.module().clone(), self.float.clone(), self.inputs.clone());
         let selected = document.selected_op().and_then(|op| op.function()?.symbol_name()).map(str::to_owned);
-        (self.subject, self.outcome) = (Some(module.clone()), None);
+        (self.subject, self.outcome, self.is_awaited) = (Some(module.clone()), None, false);
         self.job = Some(document.jobs.spawn("Comparing with float", move |progress| {
             let float = match float {
                 Float::Itself => None,
-                Float::Open(_, module) => Some(module),
+                Float::Open(module) => Some(module),
                 Float::File(path) => {
                     let source = Source::open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
                     Some(origin::parse(&source, 0, progress)?)
@@ -200,7 +221,9 @@ impl Accuracy {
             options.entry = selected.filter(|_| quantized.entry(None).is_err());
             options.inputs = inputs.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
             let comparison = Comparison::new(float.map(Program::new).as_ref(), &quantized, &options, progress)?;
-            let overlay = |(name, column)| (name, Arc::new(overlay::of(&comparison, column)));
+            let float =
+                comparison.float().map(|float| float_name(float.source().name().as_ref(), comparison.quantized()));
+            let overlay = |(name, column)| (name, Arc::new(Overlay::of_error(&comparison, column, float.as_deref())));
             let overlays = [(ADDED, Column::Added), (TOTAL, Column::Total)].map(overlay);
             Ok(Measured { comparison: Arc::new(comparison), overlays })
         }));
@@ -218,17 +241,17 @@ impl Accuracy {
 
     fn toolbar(&mut self, ui: &mut Ui, document: &mut Document, shell: &mut Shell) {
         let mut float = None;
+        let title = |module: &Module| float_name(module.source().name().as_ref(), document.module());
         let shown = match &self.float {
             Float::Itself => "itself in float".into(),
-            Float::Open(title, _) => title.clone(),
-            Float::File(path) => file_name(path),
+            Float::Open(module) => title(module),
+            Float::File(path) => float_name(path, document.module()),
         };
         choice(ui, "Against", shown, |ui| {
             float = ui.button("Itself in float").clicked().then_some(Float::Itself);
-            for (title, module) in shell.documents.iter().filter(|(_, module)| !Arc::ptr_eq(module, document.module()))
-            {
-                if ui.button(title).clicked() {
-                    float = Some(Float::Open(title.clone(), module.clone()));
+            for (_, module) in shell.documents.iter().filter(|(_, module)| !Arc::ptr_eq(module, document.module())) {
+                if ui.button(title(module)).clicked() {
+                    float = Some(Float::Open(module.clone()));
                 }
             }
             if ui.button("A float model…").clicked() {
@@ -238,6 +261,11 @@ impl Accuracy {
         choice(ui, "Inputs", self.inputs.as_deref().map_or("made up".into(), file_name), |ui| {
             if ui.button("Made up").clicked() {
                 (self.inputs, float) = (None, Some(self.float.clone()));
+            }
+            if let Some(path) = inputs_beside(document.origin.files())
+                && ui.button(format!("{}, beside the model", file_name(&path))).clicked()
+            {
+                (self.inputs, float) = (Some(path), Some(self.float.clone()));
             }
             if ui.button("From an .npz or .npy…").clicked() {
                 self.inputs_answer = Some(shell.ask_for_file("The inputs, as .npz or .npy"));
@@ -276,7 +304,8 @@ fn made_up_chip(comparison: &Comparison, ui: &mut Ui) {
 
 fn choice(ui: &mut Ui, label: &str, shown: String, items: impl FnOnce(&mut Ui)) {
     ui.label(RichText::new(label).size(12.0).weak());
-    let shown = shown[..shown.floor_char_boundary(28)].to_owned();
+    let (start, rest) = shown.split_at(shown.floor_char_boundary(MOST_CHOICE_BYTES));
+    let shown = format!("{start}{}", if rest.is_empty() { "" } else { "…" });
     let menu = egui::ComboBox::from_id_salt(label).width(0.0).selected_text(shown).show_ui(ui, items);
     menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
 }

@@ -5,7 +5,6 @@ use mlirscope_core::compare::{Column, Comparison, Row};
 use mlirscope_core::graph::BoxKey;
 use mlirscope_core::scene::Tint;
 
-use super::overlay::{NOTABLE_CLIPPING, heat};
 use crate::window::theme::{self, Palette};
 use crate::window::widgets::{self, ROW_HEIGHT};
 
@@ -81,16 +80,8 @@ impl Table {
             let response = ui.interact(rect, ui.id().with(title), Sense::click());
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {title}")));
             let is_sorted = self.sorted_by == column;
-            let text = format!(
-                "{title}{}",
-                if !is_sorted {
-                    ""
-                } else if self.reversed {
-                    " ↑"
-                } else {
-                    " ↓"
-                }
-            );
+            let arrow = if self.reversed { "↑" } else { "↓" };
+            let text = if is_sorted { format!("{title} {arrow}") } else { title.into() };
             let colour = if is_sorted || response.hovered() { palette.accent } else { palette.weak };
             let anchor = if column.is_some() { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
             let at = anchor.pos_in_rect(&rect.shrink2(vec2(6.0, 0.0)));
@@ -121,13 +112,13 @@ fn line(ui: &mut Ui, comparison: &Comparison, row: &Row, selected: bool) -> egui
         ui.painter_at(name).galley(at, galley, colour);
     }
     for (column, cell) in figures {
-        let badness = column.badness(row);
-        if let Some(heat) = heat(column, row).filter(|_| column == Column::Added && badness > Some(f64::NEG_INFINITY)) {
-            let fill = theme::colour(hues.tint(Tint::Heat(heat))).gamma_multiply(0.12 + 0.3 * heat);
+        let tint = Tint::of_error(column, row);
+        if let Some(heat) = tint.filter(|_| column == Column::Added) {
+            let fill = theme::colour(hues.tint(heat)).gamma_multiply(0.35);
             ui.painter().rect_filled(cell.with_min_x(cell.right() - 64.0).shrink2(vec2(0.0, 3.0)), 4, fill);
         }
-        let colour = match (column, badness) {
-            (Column::Clipped, Some(NOTABLE_CLIPPING..)) => palette.error,
+        let colour = match (tint, column.badness(row)) {
+            (Some(Tint::Bad), _) => palette.error,
             (_, None | Some(0.0 | f64::NEG_INFINITY)) => palette.weak,
             _ => palette.text,
         };

@@ -8,6 +8,8 @@ use crate::scene::fonts::TextStyle;
 use crate::scene::{Color, Font, Hit, Mark, Point, Rect, Stroke, Tint};
 
 pub(super) const BADGE_HEIGHT: f64 = 14.0;
+/// How far a badge may reach past the scene. An exported page has a wider margin.
+const OVERHANG: f64 = 16.0;
 
 fn is_sign(text: &str) -> bool {
     text.chars().nth(1).is_none()
@@ -56,6 +58,16 @@ impl Pass<'_> {
         self.canvas.rect(rect, radius, Color::CLEAR, Some(Stroke::solid(2.0, self.palette.selection)));
     }
 
+    /// How far right of its place the heading of an open box is drawn, to stay in sight while the box is.
+    pub(super) fn slide(&self, index: usize, heading_width: f64) -> f64 {
+        let (shown, rect) = (&self.scene.tree.boxes[index], self.scene.layout.boxes[index]);
+        if shown.open == Some(true) {
+            (self.viewport.area.x - rect.x).min(rect.width - heading_width).max(0.0)
+        } else {
+            0.0
+        }
+    }
+
     fn draw_title(&mut self, index: usize, style: &BoxStyle) {
         let (shown, rect, card) =
             (&self.scene.tree.boxes[index], self.scene.layout.boxes[index], &self.scene.cards[index]);
@@ -68,7 +80,7 @@ impl Pass<'_> {
                     if open { [(0.0, -2.5), (8.0, -2.5), (4.0, 3.5)] } else { [(1.5, -4.0), (7.5, 0.0), (1.5, 4.0)] };
                 let color = if is_hovered { self.palette.selection } else { style.hue };
                 self.canvas.triangle(corners.map(|(x, y)| at.moved(x, y)), color);
-                at.x += TOGGLE_WIDTH;
+                at.x += self.slide(index, card.size.width) + TOGGLE_WIDTH;
             }
             None if card.is_one_line() => at.x += (rect.width - card.text_width) / 2.0 - MARGIN,
             None => {}
@@ -113,7 +125,8 @@ impl Pass<'_> {
 
     fn draw_body(&mut self, index: usize, style: &BoxStyle) {
         let (rect, card) = (self.scene.layout.boxes[index], &self.scene.cards[index]);
-        let indent = self.scene.tree.boxes[index].open.map_or(0.0, |_| TOGGLE_WIDTH);
+        let indent =
+            self.scene.tree.boxes[index].open.map_or(0.0, |_| self.slide(index, card.size.width) + TOGGLE_WIDTH);
         for (line, text) in card.caption.details.iter().enumerate().filter(|_| !card.is_one_line()) {
             self.canvas.text(
                 card.detail_start(rect, line).moved(indent, 0.0),
@@ -139,8 +152,12 @@ impl Pass<'_> {
         self.fade(
             mark.map_or(around.faded, |mark| mark.dimmed) || around.faded && self.picture.look().traced.is_some(),
         );
-        let stands_out = mark
-            .is_some_and(|mark| mark.strong || !matches!(mark.tint, None | Some(Tint::Category(_) | Tint::Neutral)));
+        let stands_out = mark.is_some_and(|mark| match mark.tint {
+            None | Some(Tint::Category(_) | Tint::Neutral) => mark.strong,
+            // That all is well with a constant is news only if the mark has something to say.
+            Some(Tint::Good) => mark.strong || mark.badge.is_some(),
+            Some(_) => true,
+        });
         let fill = if stands_out { style.fill } else { palette.surface.mix(around.fill, 0.2) };
         let hover = self.is_hovered(BoxKey::of_op(row.op)).then(|| Stroke::solid(1.0, around.hue));
         self.canvas.rect(rect, 3.5, fill, hover.or(stands_out.then_some(style.outline)));
@@ -164,7 +181,8 @@ impl Pass<'_> {
                 forms.find(|text| TextStyle::LABEL.width(text) <= room && (text.len() == badge.len() || is_sign(text)))
             {
                 let start = Point { x: right - TextStyle::LABEL.width(text) + 1.0, ..start };
-                self.canvas.text(start, text, TextStyle::LABEL, style.hue.mix(palette.text, 0.25));
+                let tint = mark.and_then(|mark| mark.tint).unwrap_or(Tint::Neutral);
+                self.canvas.text(start, text, TextStyle::LABEL, palette.ink(tint));
             }
         }
         if self.picture.selected_rows.contains(&row.op) {
@@ -188,7 +206,14 @@ impl Pass<'_> {
         self.fade(mark.dimmed || self.picture.emphasis[index].untraced);
         // Right of the middle, where the arrow comes in, even if it then overhangs.
         let x = (rect.right() - width + 3.0).max(rect.center().x + 7.0);
-        self.draw_badge(Point { x: x + width / 2.0, y: rect.y - 2.0 }, mark);
+        self.draw_badge_in_bounds(Point { x: x + width / 2.0, y: rect.y - 2.0 }, mark);
+    }
+
+    /// Moves a badge sideways where an export would cut it off.
+    pub(super) fn draw_badge_in_bounds(&mut self, center: Point, mark: &Mark) {
+        let room = self.scene.bounds().expand(OVERHANG);
+        let half = mark.badge.as_deref().map_or(0.0, badge_width) / 2.0;
+        self.draw_badge(Point { x: center.x.min(room.right() - half).max(room.x + half), ..center }, mark);
     }
 
     pub(super) fn draw_badge(&mut self, center: Point, mark: &Mark) {
@@ -196,6 +221,7 @@ impl Pass<'_> {
         let hue = self.palette.tint(mark.tint.unwrap_or(Tint::Neutral)).mix(self.palette.text, 0.12);
         self.canvas.rect(Rect::around(center, badge_width(text), BADGE_HEIGHT), BADGE_HEIGHT / 2.0, hue, None);
         let (style, rise) = if is_sign(text) { (TextStyle::SIGN, 0.6) } else { (TextStyle::BADGE, 0.0) };
-        self.canvas.centered_text(center.moved(0.0, -rise), text, style, self.palette.canvas);
+        let ink = if matches!(mark.tint, Some(Tint::Heat(_))) { hue.ink() } else { self.palette.canvas };
+        self.canvas.centered_text(center.moved(0.0, -rise), text, style, ink);
     }
 }

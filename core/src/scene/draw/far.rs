@@ -73,7 +73,8 @@ impl Pass<'_> {
         for index in frames.iter().map(|&index| index as usize) {
             let (rect, caption) = (self.scene.layout.boxes[index], &self.scene.cards[index].caption);
             let title = &caption.title[caption.prefix..];
-            let sign = Rect { width: style.width(title) + 8.0 / zoom, height: 16.0 / zoom, ..rect };
+            let width = style.width(title) + 8.0 / zoom;
+            let sign = Rect { x: rect.x + self.slide(index, width), y: rect.y, width, height: 16.0 / zoom };
             let fits = sign.width <= rect.width && 2.0 * sign.height <= rect.height;
             if fits
                 && taken.len() < MOST

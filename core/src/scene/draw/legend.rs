@@ -11,6 +11,7 @@ const LINE: f64 = 20.0;
 const NOTE_LINE: f64 = 16.0;
 const GAP: f64 = 8.0;
 const HEAT_HEIGHT: f64 = 32.0;
+const LEAST_HEAT_WIDTH: f64 = 120.0;
 
 fn swatch_width(overlay: &Overlay) -> f64 {
     overlay.legend.iter().filter_map(|(mark, _)| mark.badge.as_deref()).map(badge_width).fold(24.0, f64::max)
@@ -20,11 +21,12 @@ fn size(overlay: &Overlay) -> Point {
     let swatch = swatch_width(overlay) + GAP;
     let entries = overlay.legend.iter().map(|(_, label)| swatch + TextStyle::LEGEND.width(label));
     let notes = overlay.notes.iter().map(|note| TextStyle::DETAIL.width(note));
-    let ends = overlay.heat_legend.iter().map(|ends| ends.iter().map(|end| TextStyle::DETAIL.width(end) + 20.0).sum());
-    let width = entries.chain(notes).chain(ends).fold(TextStyle::TITLE.width(&overlay.title), f64::max);
+    let spread = |ends: &[String; 2]| ends.iter().map(|end| TextStyle::DETAIL.width(end) + 20.0).sum::<f64>();
+    let scale = overlay.heat_legend.iter().map(|ends| spread(ends).max(LEAST_HEAT_WIDTH));
+    let width = entries.chain(notes).chain(scale).fold(TextStyle::TITLE.width(&overlay.title), f64::max);
     let heat = if overlay.heat_legend.is_some() { HEAT_HEIGHT } else { 0.0 };
     let height = LINE * (1 + overlay.legend.len()) as f64 + heat + NOTE_LINE * overlay.notes.len() as f64;
-    Point { x: (width.max(120.0) + 2.0 * PADDING).ceil(), y: height + 1.5 * PADDING }
+    Point { x: (width + 2.0 * PADDING).ceil(), y: height + 1.5 * PADDING }
 }
 
 impl Picture {

@@ -60,7 +60,7 @@ impl Pass<'_> {
         if let Some(center) = self.scene.layout.routes[index].label {
             let mark = link.value().and_then(|value| self.picture.value_mark(value));
             self.fade(self.picture.emphasis[source].untraced || mark.map_or(style.faded, |mark| mark.dimmed));
-            let ink = mark.and_then(|mark| mark.tint).map(|tint| self.palette.tint(tint).mix(self.palette.text, 0.25));
+            let ink = mark.and_then(|mark| mark.tint).map(|tint| self.palette.ink(tint));
             let lines = [
                 self.scene.labels[index].as_deref().map(|text| (text, self.palette.muted)),
                 mark.and_then(|mark| mark.badge.as_deref()).map(|text| (text, ink.unwrap_or(self.palette.text))),
@@ -99,7 +99,7 @@ impl Pass<'_> {
             // On the side away from the box's other arrows.
             let side = if tip.x < self.scene.layout.boxes[link.to as usize].center().x { -1.0 } else { 1.0 };
             let reach = mark.badge.as_deref().map_or(0.0, badge_width) / 2.0 + 6.0;
-            self.draw_badge(tip.moved(side * reach, -BADGE_HEIGHT / 2.0 - 2.0), mark);
+            self.draw_badge_in_bounds(tip.moved(side * reach, -BADGE_HEIGHT / 2.0 - 2.0), mark);
         }
     }
 }

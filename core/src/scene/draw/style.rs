@@ -24,7 +24,7 @@ pub(super) struct LinkStyle {
 }
 
 impl BoxStyle {
-    pub(super) fn leaf(palette: &Palette, hue: Color) -> Self {
+    fn leaf(palette: &Palette, hue: Color) -> Self {
         let outline = Stroke::solid(1.0, palette.surface.mix(hue, 0.62));
         Self {
             hue,

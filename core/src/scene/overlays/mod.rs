@@ -1,14 +1,16 @@
-//! The overlays that need nothing but the module.
+//! The overlays that a command can export as well as the window.
 
+mod error;
 pub(super) mod quantization;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::palette::CATEGORIES;
 use super::{Mark, Overlay, Tint};
 use crate::graph::{Graph, device_labels, short_number, yielded};
-use crate::ir::{Definition, Module, Op, QuantType, Type, TypeKind, Value};
+use crate::ir::{Definition, Module, Op, OpId, QuantType, Type, TypeKind, Value};
 use crate::wording::counted;
 
 /// A legend lists this many categories, and counts the rest.
@@ -55,6 +57,11 @@ impl Overlay {
         }
         overlay
     }
+
+    /// Marks the op that bisecting blames.
+    pub fn mark_culprit(&mut self, op: OpId) {
+        self.mark_op(op, Mark::tinted(Tint::Bad).strong().badge("✕ first wrong value"));
+    }
 }
 
 fn is_work(op: Op<'_>) -> bool {
@@ -67,8 +74,9 @@ fn mark_categories<'m>(overlay: &mut Overlay, module: &'m Module, category: &dyn
     module.ops().filter_map(category).for_each(|name| *counts.entry(name).or_default() += 1);
     let mut names: Vec<(&str, usize)> = counts.into_iter().collect();
     names.sort_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
-    let tints: FxHashMap<&str, Tint> =
-        names.iter().enumerate().map(|(index, &(name, _))| (name, Tint::Category((index % 252) as u8))).collect();
+    // Names that share a colour keep different numbers, so that a closed box around both still says "mixed".
+    let numbers = (0..u8::MAX / CATEGORIES * CATEGORIES).cycle();
+    let tints: FxHashMap<&str, Tint> = names.iter().map(|&(name, _)| name).zip(numbers.map(Tint::Category)).collect();
     for op in module.ops() {
         if let Some(name) = category(op) {
             overlay.mark_op(op.id(), Mark::tinted(tints[name]));
