@@ -101,7 +101,7 @@ fn the_merged_diff_walks_its_changes_and_explains_each() {
     press(&mut window, Key::N);
     assert!(selected(&window) == Some("tfl.relu6") && window.shows("It was at line"));
     press(&mut window, Key::P);
-    window.command("Show the text diff");
+    window.click("Text");
     window.click("-     %old.3 = tfl.relu6(%2)");
     assert_eq!(selected(&window), Some("tfl.relu6"));
 }
@@ -134,6 +134,43 @@ fn side_by_side_has_one_camera_and_one_selection() {
 }
 
 #[test]
+fn side_by_side_opens_and_closes_a_box_on_both_sides() {
+    let mut window = Window::with_text(&log(&[("A", SMALL), ("B", &SMALL.replace("left", "right"))]));
+    press(&mut window, Key::End);
+    window.click("Side by side");
+    window.select("%c");
+    let (cluster, across) = (window.op("%c"), egui::vec2(window.canvas().screen().width(), 0.0));
+    let inner = window.place_of("%inner") - across;
+    let toggle = |window: &Window| {
+        window.canvas().screen_rect(cluster).unwrap().min + egui::vec2(14.0, 13.0) * window.canvas().camera.zoom as f32
+    };
+    window.click_at(toggle(&window));
+    assert_eq!(window.canvas().scene().is_open(cluster), Some(false));
+    window.click_at(inner);
+    assert_ne!(selected(&window), Some("tf.Tanh"), "it has closed on the left too");
+
+    window.click_at(toggle(&window) - across);
+    assert_eq!(window.canvas().scene().is_open(cluster), Some(true), "the left opens the right");
+    window.click_at(inner);
+    assert_eq!(selected(&window), Some("tf.Tanh"));
+
+    window.command("Close every box");
+    window.select("func.func @main");
+    let main = window.op("func.func @main");
+    window.click_at(window.canvas().screen_rect(main).unwrap().min + egui::vec2(12.0, 12.0) - across);
+    assert_eq!(window.canvas().scene().is_open(main), Some(true), "it had closed on the left, so a click opens it");
+}
+
+#[test]
+fn an_exported_snapshot_names_its_pass_and_the_first_has_no_overlay() {
+    let mut window = example();
+    assert!(window.canvas().look().overlay.is_none());
+    press(&mut window, Key::B);
+    let svg = window.exported("fault.svg");
+    assert!(svg.contains("FuseActivations: snapshot 7 → 8") && svg.contains("first wrong value"));
+}
+
+#[test]
 fn one_button_finds_the_pass_and_the_op() {
     let mut window = example();
     window.click("Bisect");
@@ -150,6 +187,8 @@ fn one_button_finds_the_pass_and_the_op() {
     assert!(window.selected_text().contains("\"RELU\""));
     window.click("Inspect both tensors");
     assert!(window.shows("Expected, as in snapshot 7") && window.shows("Found in snapshot 8"));
+    window.click("Merged diff");
+    assert!(!window.shows("Found in snapshot 8"), "the graph comes to the front");
 }
 
 fn log(snapshots: &[(&str, &str)]) -> String {

@@ -12,12 +12,12 @@ use mlirscope_core::wording::counted;
 use super::tensors::{Pair, Views};
 use super::{BISECT, Open, TENSORS, details};
 use crate::window::document::Document;
-use crate::window::icons;
 use crate::window::jobs::Job;
 use crate::window::origin::file_name;
 use crate::window::shell::{PathAnswer, Shell};
 use crate::window::theme::{self, Palette};
 use crate::window::widgets::{self, Row};
+use crate::window::{icons, panes};
 
 const MOST_SKIPS_LISTED: usize = 20;
 
@@ -42,10 +42,8 @@ impl Bisector {
         Self { job: None, finding: None, ..self }
     }
 
-    /// An `inputs.npz` in the dump's folder, or beside its log, is what it was made to be run on.
-    pub(super) fn beside(paths: &[PathBuf]) -> Self {
-        let folder = paths.first().and_then(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
-        Self { inputs: folder.map(|folder| folder.join("inputs.npz")).filter(|path| path.is_file()), ..Self::default() }
+    pub(super) fn with_inputs(inputs: Option<PathBuf>) -> Self {
+        Self { inputs, ..Self::default() }
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -125,7 +123,7 @@ fn small_print(ui: &mut Ui, text: impl Into<String>, colour: egui::Color32) {
     ui.add(Label::new(RichText::new(text).size(12.0).color(colour)).wrap());
 }
 
-fn culprit(open: &mut Open, culprit: &Culprit, ui: &mut Ui) {
+fn culprit(open: &mut Open, culprit: &Culprit, ui: &mut Ui, shell: &mut Shell) {
     let (palette, dump) = (Palette::of(ui), open.dump.clone());
     let pass = culprit.author.map_or("An unprinted pass", |author| dump.snapshots()[author].title());
     headline(ui, format!("{pass} changes the results"), palette.error);
@@ -134,7 +132,7 @@ fn culprit(open: &mut Open, culprit: &Culprit, ui: &mut Ui) {
         Row { text: &culprit.op_name, detail: &place, icon: Some((icons::ERROR, palette.error)), ..Row::default() };
     if row.show(ui).on_hover_text("Show the first op whose value goes wrong").clicked() {
         open.go(culprit.snapshot, Some(culprit.op));
-        ui.ctx().request_repaint();
+        shell.show_pane(panes::GRAPH.id);
     }
     if culprit.reference + 1 < culprit.snapshot {
         let (first, last) = (culprit.reference + 2, culprit.snapshot);
@@ -166,7 +164,7 @@ fn skips(found: &Bisection, dump: &Dump, ui: &mut Ui) {
 fn finding(open: &mut Open, Finding { found, tensors }: &Finding, ui: &mut Ui, shell: &mut Shell) {
     let palette = Palette::of(ui);
     match &found.culprit {
-        Some(it) => culprit(open, it, ui),
+        Some(it) => culprit(open, it, ui, shell),
         None if !found.is_conclusive() => headline(ui, "Not every pass could be checked".into(), palette.warning),
         None if found.skipped().next().is_some() => {
             headline(ui, "The snapshots that ran agree".into(), palette.warning)

@@ -29,7 +29,7 @@ pub(super) fn all(timeline: &Timeline, document: &Document) -> Vec<Command> {
         return vec![Command::new(Menu::Passes, "Diff with a file…", ask).enabled(!document.origin.files().is_empty())];
     };
     let plain = Modifiers::NONE;
-    let has_changes = open.stage.comparison.as_ref().is_some_and(|comparison| !comparison.stops.is_empty());
+    let has_changes = open.stage.has_changes();
     let mut commands = vec![
         command("Next pass", |open, _, _| open.step(true)).key(plain, Key::CloseBracket).key(plain, Key::Period),
         command("Previous pass", |open, _, _| open.step(false)).key(plain, Key::OpenBracket).key(plain, Key::Comma),
@@ -48,7 +48,7 @@ pub(super) fn all(timeline: &Timeline, document: &Document) -> Vec<Command> {
             .checked(open.wanted.base == Some(open.wanted.at)),
     ];
     for (mode, key) in Mode::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
-        let show = command(mode.title(), move |open, document, _| open.set_mode(mode, document));
+        let show = command(mode.title(), move |open, document, shell| open.set_mode(mode, document, shell));
         let show = show.key(plain, key).checked(open.wanted.mode == mode);
         commands.push(if mode == Mode::Snapshot { show.separated() } else { show });
     }

@@ -5,7 +5,7 @@ use mlirscope_core::passes::{Change, Verdict};
 use mlirscope_core::source::When;
 use mlirscope_core::wording::grouped;
 
-use super::{Open, colour, signed, track};
+use super::{Open, colour, short_title, signed, track};
 use crate::window::document::Document;
 use crate::window::icons;
 use crate::window::theme::Palette;
@@ -37,7 +37,7 @@ pub(super) fn passes(open: &mut Open, ui: &mut Ui) {
         };
         let moment = if snapshot.when == When::Before && snapshot.pass.is_some() { "before " } else { "" };
         let row = Row {
-            text: &format!("{}  {moment}{}", index + 1, snapshot.title()),
+            text: &format!("{}  {moment}{}", index + 1, short_title(snapshot)),
             detail: &snapshot.symbol().map(|name| format!("@{name}")).unwrap_or_default(),
             trailing: &open.summary(index).map(signed).unwrap_or_default(),
             icon: Some(icon),

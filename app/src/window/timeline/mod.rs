@@ -22,17 +22,18 @@ use eframe::egui::{Color32, Ui};
 use mlirscope_core::Progress;
 use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Module, OpId};
-use mlirscope_core::passes::{Change, Counts, Dump};
+use mlirscope_core::passes::{Change, Counts, Dump, Snapshot};
 use mlirscope_core::scene::Overlay;
 use stage::{Mode, Order, Request, Stage, Staged};
 
 use super::command::Command;
+use super::debugger::inputs_beside;
 use super::document::Document;
 use super::jobs::{Job, JobError};
 use super::origin::Origin;
 use super::plugin::{Claim, Opening, Pane, Place, Plugin, SourceMark};
 use super::shell::{PathAnswer, Shell};
-use super::theme;
+use super::{panes, theme};
 
 /// A dump of more snapshots opens with those hidden that changed nothing.
 const MOST_SHOWN_UNASKED: usize = 60;
@@ -42,7 +43,7 @@ const TEXT: Pane = Pane { id: "text diff", title: "Text diff", place: Place::Bot
 const BISECT: Pane = Pane { id: "bisect", title: "Bisect", place: Place::Right };
 const TENSORS: Pane = Pane { id: "wrong value", title: "Wrong value", place: Place::Centre };
 
-/// What a snapshot changed; `None` for the first, and for one that cannot be read.
+/// What each snapshot changed; `None` for the first, and for one that cannot be read.
 type Summaries = Arc<[OnceLock<Option<Counts>>]>;
 
 #[derive(Default)]
@@ -106,6 +107,12 @@ fn signed(counts: Counts) -> String {
     counts.nonzero().map(|(change, count)| format!("{}{count}", change.sign())).collect::<Vec<_>>().join(" ")
 }
 
+/// A pass's name where room is short, without its namespace and the word that nearly all end in.
+fn short_title(snapshot: &Snapshot) -> &str {
+    let title = snapshot.title().rsplit("::").next().unwrap_or_default();
+    title.strip_suffix("Pass").filter(|rest| !rest.is_empty()).unwrap_or(title)
+}
+
 impl Open {
     fn new(dump: Arc<Dump>, document: &Document, earlier: Option<Self>) -> Self {
         let count = dump.snapshots().len();
@@ -134,7 +141,7 @@ impl Open {
             listed: None,
             beside: None,
             history: History::default(),
-            bisector: Bisector::beside(document.origin.files()),
+            bisector: Bisector::with_inputs(inputs_beside(document.origin.files())),
         };
         let Some(Self { wanted, stage, hides_unchanged, bisector, .. }) = earlier else { return fresh };
         let wanted = Request { wrong: None, ..wanted.within(count) };
@@ -179,8 +186,9 @@ impl Open {
         self.wanted.base = Some(snapshot).filter(|_| self.wanted.base != Some(snapshot));
     }
 
-    fn set_mode(&mut self, mode: Mode, document: &mut Document) {
+    fn set_mode(&mut self, mode: Mode, document: &mut Document, shell: &mut Shell) {
         (self.wanted.mode, document.overlay) = (mode, Some(OVERLAY));
+        shell.show_pane(panes::GRAPH.id);
     }
 
     /// The op of the merged graph that is selected on either canvas.
@@ -249,7 +257,7 @@ impl Open {
             (self.stage, self.on_its_way) = (Arc::new(stage), None);
         } else if self.on_its_way.is_some() && !document.canvas.is_busy() {
             // It was cancelled, so the timeline goes back to what is on screen.
-            (self.on_its_way, self.arrived) = (None, None);
+            (self.on_its_way, self.arrived, self.reveal) = (None, None, None);
             self.wanted = self.stage.request.within(self.count());
         }
     }
@@ -272,16 +280,19 @@ impl Open {
             (self.wanted.wrong, self.wanted.base) = (Some((culprit.snapshot, culprit.op)), None);
             document.overlay = Some(OVERLAY);
             self.go(culprit.snapshot, Some(culprit.op));
+            shell.show_pane(panes::GRAPH.id);
         }
         self.history.update(shell);
-        self.beside.iter_mut().for_each(Beside::update);
         if self.on_its_way.is_some() {
             return;
         }
+        if let Some(beside) = &mut self.beside {
+            beside.update(document);
+        }
         if self.wanted != self.stage.request.within(self.count()) {
             self.order(document, None);
-        } else if let Some(op) = self.reveal.take() {
-            document.reveal(self.stage.of_snapshot(op).unwrap_or(op));
+        } else if let Some(op) = self.reveal.take().and_then(|op| self.stage.of_snapshot(op)) {
+            document.reveal(op);
         }
     }
 }
@@ -341,7 +352,7 @@ impl Plugin for Timeline {
     }
 
     fn overlays(&self, _: &Document) -> Vec<(&'static str, Arc<Overlay>)> {
-        self.open.iter().map(|open| (OVERLAY, open.stage.overlay.clone())).collect()
+        self.open.iter().filter_map(|open| Some((OVERLAY, open.stage.overlay.clone()?))).collect()
     }
 
     fn source_mark(&self, op: OpId, _: &Document) -> Option<SourceMark> {

@@ -6,8 +6,9 @@ use mlirscope_core::Progress;
 use mlirscope_core::graph::{Grouping, View};
 use mlirscope_core::ir::{Module, OpId};
 use mlirscope_core::passes::{Diff, Dump, Merged, Standing, TextLine};
-use mlirscope_core::scene::{Mark, Overlay, Tint};
+use mlirscope_core::scene::Overlay;
 
+use super::short_title;
 use crate::window::canvas::{Drawing, Swap};
 use crate::window::jobs::JobError;
 
@@ -64,7 +65,8 @@ pub(super) struct Stage {
     pub request: Request,
     pub snapshot: Arc<Module>,
     pub comparison: Option<Comparison>,
-    pub overlay: Arc<Overlay>,
+    /// `None` with nothing to compare with, so that the ops keep their usual colours.
+    pub overlay: Option<Arc<Overlay>>,
     pub is_folded: bool,
     pub standing: Standing,
     /// Why the snapshot cannot be shown, so that the last one still is.
@@ -87,13 +89,16 @@ pub(super) struct Staged {
 
 impl Stage {
     pub(super) fn bare(dump: &Arc<Dump>, snapshot: Arc<Module>, request: Request) -> Self {
-        let (dump, overlay, standing) =
-            (Arc::downgrade(dump), Arc::new(Overlay::new(format!("Snapshot {}", request.at + 1))), Standing::Whole);
-        Self { dump, request, snapshot, comparison: None, overlay, is_folded: false, standing, problem: None }
+        let (dump, standing) = (Arc::downgrade(dump), Standing::Whole);
+        Self { dump, request, snapshot, comparison: None, overlay: None, is_folded: false, standing, problem: None }
     }
 
     pub(super) fn is_of(&self, dump: &Arc<Dump>) -> bool {
         self.dump.as_ptr() == Arc::as_ptr(dump)
+    }
+
+    pub(super) fn has_changes(&self) -> bool {
+        self.comparison.as_ref().is_some_and(|comparison| !comparison.stops.is_empty())
     }
 
     /// The merged graph, if that is what the canvas shows.
@@ -171,6 +176,16 @@ impl Order {
         Some(Comparison { base, stops: merged.changed_ops(), text: merged.text(CONTEXT_LINES), merged })
     }
 
+    /// An exported picture has only this to say which pass it shows.
+    fn title(&self, base: usize) -> String {
+        let (at, snapshots) = (self.request.at, self.dump.snapshots());
+        let author = self.dump.author(at, None).filter(|_| self.dump.previous(at) == Some(base));
+        match author.map(|author| &snapshots[author]).filter(|author| author.pass.is_some()) {
+            Some(author) => format!("{}: snapshot {} → {}", short_title(author), base + 1, at + 1),
+            None => format!("Snapshot {} → {}", base + 1, at + 1),
+        }
+    }
+
     /// Also gives the overlay of what the snapshot is compared with.
     fn stage(&self) -> (Stage, Option<Overlay>) {
         let Request { at, mode, folds, wrong, .. } = self.request;
@@ -185,7 +200,7 @@ impl Order {
         };
         stage.standing = self.dump.standing(at);
         let Some(Comparison { base, merged, .. }) = &stage.comparison else { return (stage, None) };
-        let title = format!("Snapshot {} → {}", base + 1, at + 1);
+        let title = self.title(*base);
         let (mut overlay, before) = if mode == Mode::Merged {
             (merged.overlay(&title), None)
         } else {
@@ -193,11 +208,11 @@ impl Order {
             (after, Some(before))
         };
         if let Some(op) = wrong.filter(|(snapshot, _)| *snapshot == at).and_then(|(_, op)| stage.of_snapshot(op)) {
-            overlay.mark_op(op, Mark::tinted(Tint::Bad).strong().badge("✕ first wrong value"));
+            overlay.mark_culprit(op);
         }
         let is_large = mode != Mode::Snapshot && merged.module().ops().len() >= FEWEST_FOLDED;
         stage.is_folded = folds.unwrap_or(is_large) && merged.diff().counts().total() > 0;
-        stage.overlay = Arc::new(overlay);
+        stage.overlay = Some(Arc::new(overlay));
         (stage, before)
     }
 

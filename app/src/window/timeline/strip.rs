@@ -5,7 +5,7 @@ use mlirscope_core::passes::Standing;
 use mlirscope_core::wording::grouped;
 
 use super::stage::Mode;
-use super::{Open, colour, track};
+use super::{Open, TEXT, colour, track};
 use crate::window::document::Document;
 use crate::window::icons::{self, Icon, Part};
 use crate::window::shell::Shell;
@@ -49,8 +49,7 @@ fn views(open: &mut Open, ui: &mut Ui, document: &mut Document, shell: &mut Shel
     if widgets::icon_toggle(ui, FILTER, "Hide passes that changed nothing", open.hides_unchanged).clicked() {
         open.hides_unchanged ^= true;
     }
-    let has_changes = open.stage.comparison.as_ref().is_some_and(|comparison| !comparison.stops.is_empty());
-    ui.add_enabled_ui(has_changes, |ui| {
+    ui.add_enabled_ui(open.stage.has_changes(), |ui| {
         if widgets::icon_toggle(ui, FOLD, "Fold unchanged ops", open.stage.is_folded).clicked() {
             open.wanted.folds = Some(!open.stage.is_folded);
         }
@@ -63,9 +62,12 @@ fn views(open: &mut Open, ui: &mut Ui, document: &mut Document, shell: &mut Shel
         }
     });
     ui.separator();
+    if ui.selectable_label(false, "Text").on_hover_text("Show the text diff (4)").clicked() {
+        shell.show_pane(TEXT.id);
+    }
     for mode in Mode::ALL.into_iter().rev() {
         if ui.selectable_label(open.wanted.mode == mode, mode.title()).clicked() {
-            open.set_mode(mode, document);
+            open.set_mode(mode, document, shell);
         }
     }
     ui.add_space(8.0);
@@ -124,22 +126,12 @@ fn banner(ui: &mut Ui, icon: Icon, colour: Color32, heading: &str, code: Option<
 pub(super) fn banners(open: &Open, ui: &mut Ui) {
     let (palette, stage) = (Palette::of(ui), &open.stage);
     let Some(snapshot) = open.dump.snapshots().get(stage.request.at) else { return };
-    if snapshot.failed {
-        banner(
-            ui,
-            icons::ERROR,
-            palette.error,
-            &format!("{} failed, and left this IR.", snapshot.title()),
-            snapshot.diagnostic.as_deref(),
-        );
-    } else if snapshot.diagnostic.is_some() {
-        banner(
-            ui,
-            icons::ERROR,
-            palette.error,
-            "After this snapshot, the compiler stopped with an error.",
-            snapshot.diagnostic.as_deref(),
-        );
+    if snapshot.failed || snapshot.diagnostic.is_some() {
+        let heading = match snapshot.failed {
+            true => format!("{} failed, and left this IR.", snapshot.title()),
+            false => "After this snapshot, the compiler stopped with an error.".into(),
+        };
+        banner(ui, icons::ERROR, palette.error, &heading, snapshot.diagnostic.as_deref());
     }
     let warning = match (&stage.problem, stage.standing) {
         (Some(problem), _) => format!("This snapshot cannot be shown: {problem}. The graph is the one shown last."),

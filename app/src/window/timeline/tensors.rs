@@ -5,7 +5,7 @@ use mlirscope_core::passes::Culprit;
 use mlirscope_core::tensor::Tensor;
 use mlirscope_core::wording::grouped;
 
-use crate::window::debugger::tensor_view::{TensorView, figure};
+use crate::window::debugger::tensor_view::{TensorView, figure, sign_colour};
 use crate::window::document::Document;
 use crate::window::shell::Shell;
 use crate::window::theme::Palette;
@@ -48,14 +48,18 @@ struct Map {
     is_error: bool,
     columns: usize,
     values: Vec<f64>,
+    /// The size of value that gets the full colour.
+    reach: f64,
+}
+
+fn reach<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
+    values.filter(|value| value.is_finite()).fold(0.0, |reach, value| value.abs().max(reach))
 }
 
 pub(super) struct Pair {
     maps: Vec<Map>,
     /// The element of the wrong tensor that each cell shows.
     cells: Cells,
-    /// All maps share one scale, from minus this to this.
-    reach: f64,
     worst: Vec<usize>,
 }
 
@@ -64,25 +68,28 @@ impl Pair {
     pub(super) fn new(culprit: &Culprit) -> Self {
         let errors = culprit.errors();
         let (old, cells) = (Cells::new(&culprit.expected, &errors), Cells::new(&culprit.actual, &errors));
+        let (expected, found) = (old.values(&culprit.expected), cells.values(&culprit.actual));
+        let shared = reach(expected.iter().chain(&found));
         let mut maps = vec![
-            Map { title: "expected", is_error: false, columns: old.columns, values: old.values(&culprit.expected) },
-            Map { title: "found", is_error: false, columns: cells.columns, values: cells.values(&culprit.actual) },
+            Map { title: "expected", is_error: false, columns: old.columns, values: expected, reach: shared },
+            Map { title: "found", is_error: false, columns: cells.columns, values: found, reach: shared },
         ];
         if !errors.is_empty() {
+            // On the scale of the values, a small error would not show.
+            let values: Vec<f64> = cells.indices.iter().map(|&index| errors[index]).collect();
             maps.push(Map {
                 title: "error",
                 is_error: true,
                 columns: cells.columns,
-                values: cells.indices.iter().map(|&it| errors[it]).collect(),
+                reach: reach(values.iter()),
+                values,
             });
         }
-        let sizes = maps.iter().flat_map(|map| &map.values).filter(|value| value.is_finite());
-        let reach = sizes.fold(f64::MIN_POSITIVE, |reach, value| reach.max(value.abs()));
-        Self { maps, cells, reach, worst: culprit.worst(MOST_LISTED) }
+        Self { maps, cells, worst: culprit.worst(MOST_LISTED) }
     }
 
     /// Returns the cell under the pointer.
-    fn heat_map(&self, map: &Map, width: f32, ui: &mut Ui) -> (egui::Response, Option<usize>) {
+    fn heat_map(map: &Map, width: f32, ui: &mut Ui) -> (egui::Response, Option<usize>) {
         let palette = Palette::of(ui);
         ui.label(RichText::new(map.title).size(12.0).weak());
         let rows = map.values.len().div_ceil(map.columns).max(1);
@@ -99,10 +106,9 @@ impl Pair {
             let full: Color32 = match value {
                 _ if !value.is_finite() => palette.violet,
                 _ if map.is_error => palette.error,
-                ..0.0 => palette.warning,
-                _ => palette.accent,
+                _ => sign_colour(value, palette),
             };
-            let share = if value.is_finite() { (value.abs() / self.reach).sqrt() as f32 } else { 1.0 };
+            let share = if value.is_finite() { (value.abs() / map.reach).max(0.0).sqrt() as f32 } else { 1.0 };
             mesh.add_colored_rect(place(index), palette.panel.lerp_to_gamma(full, share));
         }
         ui.painter().add(mesh);
@@ -113,7 +119,7 @@ impl Pair {
     }
 
     fn table(culprit: &Culprit, elements: &[usize], id: &str, ui: &mut Ui) {
-        egui::Grid::new(id).spacing([10.0, 2.0]).min_row_height(14.0).show(ui, |ui| {
+        egui::Grid::new(id).spacing([18.0, 2.0]).min_row_height(14.0).show(ui, |ui| {
             ["at", "expected", "found"]
                 .into_iter()
                 .for_each(|title| _ = ui.label(RichText::new(title).size(12.0).weak()));
@@ -136,7 +142,7 @@ impl Pair {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 8.0;
             for map in &self.maps {
-                let (response, hovered) = ui.vertical(|ui| self.heat_map(map, width.max(24.0), ui)).inner;
+                let (response, hovered) = ui.vertical(|ui| Self::heat_map(map, width.max(24.0), ui)).inner;
                 if let Some(cell) = hovered.filter(|_| is_comparable) {
                     response.on_hover_ui_at_pointer(|ui| {
                         Self::table(culprit, &self.cells.indices[cell..=cell], "hovered", ui)
@@ -144,11 +150,8 @@ impl Pair {
                 }
             }
         });
-        ui.label(
-            RichText::new(format!("Blue is positive and orange negative, up to {}.", figure(self.reach, 3)))
-                .size(11.0)
-                .weak(),
-        );
+        let key = format!("Orange is positive and blue negative, up to {}.", figure(self.maps[0].reach, 3));
+        ui.label(RichText::new(key).size(11.0).weak());
         if expected.type_text() != actual.type_text() {
             widgets::text_field(ui, "Expected", expected.type_text());
         }

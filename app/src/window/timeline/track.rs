@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use mlirscope_core::passes::{Bisection, Counts, Verdict};
 
-use super::{Open, colour};
+use super::{Open, colour, short_title};
 use crate::window::icons;
 use crate::window::theme::Palette;
 use crate::window::widgets;
@@ -91,8 +91,7 @@ impl Track<'_> {
 
     fn name(&self, slot: usize, ui: &Ui) {
         let index = self.visible[slot];
-        let title = self.open.dump.snapshots()[index].title();
-        let title = title.rsplit("::").next().unwrap_or(title).trim_end_matches("Pass");
+        let title = short_title(&self.open.dump.snapshots()[index]);
         let galley = widgets::truncated(ui, title, FontId::proportional(10.5), self.slot_width() - 6.0);
         let colour = if index == self.open.wanted.at { self.palette.text } else { self.palette.weak };
         ui.painter().galley(
@@ -186,12 +185,10 @@ pub(super) fn show(open: &mut Open, ui: &mut Ui) {
     track.paint(hovered, ui);
     let pressed = response.interact_pointer_pos().map(|pointer| track.visible[track.slot_at(pointer)]);
     let hovered = hovered.map(|slot| track.visible[slot]);
-    match pressed {
-        Some(index) if !ui.input(|input| input.modifiers.shift) => open.go(index, None),
-        Some(index) if response.clicked() => open.pin(index),
-        Some(_) => {}
-        None => hovered
-            .into_iter()
-            .for_each(|index| _ = response.clone().on_hover_ui_at_pointer(|ui| tooltip(open, index, ui))),
+    match (pressed, hovered) {
+        (Some(index), _) if !ui.input(|input| input.modifiers.shift) => open.go(index, None),
+        (Some(index), _) if response.clicked() => open.pin(index),
+        (None, Some(index)) => _ = response.on_hover_ui_at_pointer(|ui| tooltip(open, index, ui)),
+        _ => {}
     }
 }
