@@ -1,4 +1,5 @@
 //! The CPU cost of one frame at 1080p, UI plus tessellation, while panning and zooming 100,000 ops with every box open.
+//! Then the same with a tensor of 50 million elements in the Tensor pane.
 //!
 //! `FRAME_BENCH_FILE=model.mlir` measures a file in place of the generated graph.
 
@@ -7,6 +8,8 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
+use egui::epaint::ClippedShape;
+use egui::{Event, Modifiers, PointerButton, Pos2, Shape};
 use mlirscope::window::canvas::Camera;
 use mlirscope::window::origin::Origin;
 use mlirscope::window::{App, Surroundings};
@@ -14,6 +17,7 @@ use mlirscope_core::scene::{Point, Rect};
 
 const OPS: usize = 100_000;
 const FRAMES: usize = 600;
+const SCREEN: egui::Rect = egui::Rect { min: Pos2::ZERO, max: Pos2::new(1920.0, 1080.0) };
 
 /// A training step: residual layers forwards, then backwards, each using what its forward layer kept.
 fn training_step() -> String {
@@ -43,14 +47,55 @@ struct Stage {
 }
 
 impl Stage {
-    fn frame(&mut self) {
-        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0));
-        let events = vec![egui::Event::PointerMoved(screen.center())];
+    fn new() -> Self {
+        let ctx = egui::Context::default();
+        let mut stage = Self { app: App::new(&ctx, Surroundings::default()), ctx };
+        stage.frame();
+        stage
+    }
+
+    fn run(&mut self, events: Vec<Event>) -> egui::FullOutput {
         let input =
-            egui::RawInput { screen_rect: Some(screen), max_texture_side: Some(8192), events, ..Default::default() };
+            egui::RawInput { screen_rect: Some(SCREEN), max_texture_side: Some(8192), events, ..Default::default() };
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         output.textures_delta.clear();
+        output
+    }
+
+    fn frame_with(&mut self, events: Vec<Event>) -> Duration {
+        let started = Instant::now();
+        let output = self.run(events);
         black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
+        started.elapsed()
+    }
+
+    fn frame(&mut self) -> Duration {
+        self.frame_with(vec![Event::PointerMoved(SCREEN.center())])
+    }
+
+    /// Draws frames until a text that starts like this is on screen, and says where.
+    fn wait_for(&mut self, start: &str) -> Pos2 {
+        let place = |clipped: ClippedShape| match clipped.shape {
+            Shape::Text(text) if text.galley.text().starts_with(start) => Some(text.visual_bounding_rect().center()),
+            _ => None,
+        };
+        let mut frames = (0..20).map(|_| {
+            self.settle();
+            self.run(Vec::new()).shapes
+        });
+        frames.find_map(|shapes| shapes.into_iter().find_map(place)).unwrap_or_else(|| panic!("{start:?} is not shown"))
+    }
+
+    fn click(&mut self, pos: Pos2) {
+        self.run(vec![Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            self.run(vec![Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            }]);
+        }
     }
 
     fn settle(&mut self) {
@@ -62,9 +107,7 @@ impl Stage {
 
     fn frame_at(&mut self, camera: Camera) -> Duration {
         self.app.document_mut().expect("the graph is open").canvas.camera = camera;
-        let started = Instant::now();
-        self.frame();
-        started.elapsed()
+        self.frame()
     }
 }
 
@@ -77,12 +120,40 @@ fn journey(stops: &[Rect], zoom: impl Fn(usize) -> f64) -> Vec<Camera> {
     (0..FRAMES).map(camera).collect()
 }
 
+fn report(name: &str, mut times: Vec<Duration>) {
+    times.sort();
+    println!("{name}: median {:.2?}, 95th percentile {:.2?}", times[FRAMES / 2], times[FRAMES * 95 / 100]);
+}
+
+/// The pointer wanders over the heat map, and then the wheel scrolls the table, so that every frame has new text.
+fn large_tensor() {
+    const TYPE: &str = "tensor<5000x10000xf32>";
+    let text = format!("func.func @main(%x: {TYPE}) -> {TYPE} {{ return %x : {TYPE} }}");
+    let mut stage = Stage::new();
+    stage.app.open(Origin::Text { name: "tensor".into(), text: text.into() });
+    stage.wait_for("@main");
+    let started = Instant::now();
+    assert!(stage.app.run("Run"));
+    let over_map = stage.wait_for("extreme of each") - egui::vec2(0.0, 60.0);
+    println!("50 million elements made up, summed up and mapped after {:.0?}", started.elapsed());
+    let wander = |frame: usize| Event::PointerMoved(over_map + egui::vec2((frame % 80) as f32, (frame / 80) as f32));
+    report("heat map", (0..FRAMES).map(|frame| stage.frame_with(vec![wander(frame)])).collect());
+
+    stage.click(over_map);
+    stage.wait_for("Go to index");
+    let wheel = Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(-5.0, -60.0),
+        phase: egui::TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    };
+    report("table", (0..FRAMES).map(|frame| stage.frame_with(vec![wander(frame), wheel.clone()])).collect());
+}
+
 fn main() {
     let generated = || Origin::Text { name: "generated".into(), text: training_step().into() };
     let origin = std::env::var_os("FRAME_BENCH_FILE").map_or_else(generated, Origin::path);
-    let ctx = egui::Context::default();
-    let mut stage = Stage { app: App::new(&ctx, Surroundings::default()), ctx };
-    stage.frame();
+    let mut stage = Stage::new();
     let started = Instant::now();
     stage.app.open(origin);
     stage.settle();
@@ -104,10 +175,9 @@ fn main() {
     journeys.push(("zoom from the whole to 2 and back".into(), journey(&stops, there_and_back)));
 
     for (name, cameras) in &journeys {
-        let mut times: Vec<_> = cameras.iter().map(|&camera| stage.frame_at(camera)).collect();
-        times.sort();
-        println!("{name}: median {:.2?}, 95th percentile {:.2?}", times[FRAMES / 2], times[FRAMES * 95 / 100]);
+        report(name, cameras.iter().map(|&camera| stage.frame_at(camera)).collect());
     }
+    large_tensor();
     let mut criterion = Criterion::default().measurement_time(Duration::from_secs(3)).configure_from_args();
     for (name, cameras) in &journeys {
         let mut cameras = cameras.iter().cycle();
