@@ -23,7 +23,7 @@ pub(crate) struct BoxTree {
     pub graph: Arc<Graph>,
     pub boxes: Vec<Shown>,
     pub links: Vec<Link>,
-    pub(super) nesting: Nesting,
+    pub(super) nesting: Arc<Nesting>,
     /// By node of the nesting: its box, or the closed box that hides it.
     pub(super) shown: Vec<u32>,
     /// By edge of the flow graph: the link that draws it.
@@ -63,7 +63,7 @@ fn standings(nesting: &Nesting, graph: &Graph, scope: &Scope) -> Vec<Standing> {
 
 impl BoxTree {
     pub(crate) fn new(graph: &Arc<Graph>, view: &View) -> Self {
-        let nesting = Nesting::new(graph, view);
+        let nesting = Nesting::of(graph, view);
         let standings = standings(&nesting, graph, &view.scope);
         let mut shown = vec![NOWHERE; nesting.nodes.len()];
         let mut boxes: Vec<Shown> = Vec::new();
@@ -147,5 +147,22 @@ impl BoxTree {
     /// The result of a wrapped op that its island hands on as `value`, or else `value` itself.
     pub(crate) fn unwrap<'m>(&self, value: Value<'m>) -> Value<'m> {
         self.graph.folding.unwrap(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::Grouping;
+
+    #[test]
+    fn opening_a_box_keeps_the_nesting_and_regrouping_does_not() {
+        let module = crate::syntax::parse_text("func.func @f() {\n return\n}").unwrap();
+        let (graph, mut view) = (Arc::new(Graph::new(Arc::new(module))), View::default());
+        let first = BoxTree::new(&graph, &view);
+        view.set_open(first.boxes[0].key, false);
+        assert!(Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));
+        view.grouping = Grouping::Device;
+        assert!(!Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));
     }
 }

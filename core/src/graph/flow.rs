@@ -2,7 +2,7 @@
 
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, DfsPostOrder, EdgeRef, Reversed};
+use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::key::Part;
@@ -30,7 +30,7 @@ pub(crate) enum Role {
     /// From a `NextIteration.Sink` to its source: against the token that ties them, and with the data.
     Token,
     Successor,
-    /// From a terminator to where its values go. Traced, but not drawn.
+    /// From a terminator to the arguments that its values become. Walked, but not drawn.
     Implied,
 }
 
@@ -99,7 +99,7 @@ impl FlowGraph {
         for op in module.ops() {
             this.add_operands(op);
             this.add_successors(op, &blocks);
-            this.add_exits(op);
+            this.add_next_turn(op);
         }
         this
     }
@@ -140,7 +140,7 @@ impl FlowGraph {
             let flow = if value.ty().is_control() { Flow::Control } else { Flow::Data };
             let mut edge =
                 Dependency { flow, role: Role::Operand, value: Some(value.id()), user: op.id(), operand: index as u32 };
-            if index == 0 && op.name() == "tf_executor.NextIteration.Sink" && value.producer().is_some() {
+            if roles::is_loop_token(op, index) && value.producer().is_some() {
                 let carried = op.operand_ids().get(1).copied();
                 self.graph.add_edge(
                     user,
@@ -169,14 +169,8 @@ impl FlowGraph {
         }
     }
 
-    /// What a region yields reaches its op's results, and in a loop the next turn's arguments.
-    fn add_exits(&mut self, op: Op<'_>) {
-        if op.regions().len() == 0 || op.results().len() == 0 {
-            return;
-        }
-        for end in op.regions().flat_map(|region| region.blocks()).filter_map(roles::terminator) {
-            self.imply(end, Some(op_node(op.id())));
-        }
+    /// What a loop's body yields becomes the next turn's arguments.
+    fn add_next_turn(&mut self, op: Op<'_>) {
         let body = op.regions().next_back().and_then(|region| region.entry());
         if let Some(end) = body.and_then(roles::terminator).filter(|_| roles::container(op) == Container::Loop) {
             let arguments = op.regions().filter_map(|region| region.entry()).flat_map(|entry| entry.arguments());
@@ -205,16 +199,6 @@ impl FlowGraph {
 }
 
 impl Graph {
-    /// All that the starts depend on, through regions and loops, and the starts themselves.
-    pub fn ancestors(&self, starts: &[BoxKey]) -> Vec<BoxKey> {
-        self.reach(starts, Incoming)
-    }
-
-    /// All that depends on the starts, through regions and loops, and the starts themselves.
-    pub fn descendants(&self, starts: &[BoxKey]) -> Vec<BoxKey> {
-        self.reach(starts, Outgoing)
-    }
-
     /// What the box of `key` takes values from, in operand order.
     pub fn producers(&self, key: BoxKey) -> Vec<BoxKey> {
         self.neighbours(key, Incoming)
@@ -223,20 +207,6 @@ impl Graph {
     /// What takes values from the box of `key`, in source order.
     pub fn users(&self, key: BoxKey) -> Vec<BoxKey> {
         self.neighbours(key, Outgoing)
-    }
-
-    fn reach(&self, starts: &[BoxKey], direction: Direction) -> Vec<BoxKey> {
-        let graph = &self.flow.graph;
-        let mut search = Dfs::empty(graph);
-        search.stack.extend(starts.iter().flat_map(|&key| self.nodes_of(key)));
-        let next = || if direction == Outgoing { search.next(graph) } else { search.next(Reversed(graph)) };
-        let mut found: Vec<BoxKey> = std::iter::from_fn(next).map(|node| graph[node]).collect();
-        // An island's control inputs hold back the op that it wraps.
-        let wrapped = found.iter().filter_map(|key| self.folding.wrapped(self.module.op(key.as_op()?)));
-        found.extend(wrapped.map(|op| BoxKey::of_op(op.id())).collect::<Vec<_>>());
-        found.sort();
-        found.dedup();
-        found
     }
 
     /// A wrapped op and its island count as one.

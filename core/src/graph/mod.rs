@@ -2,6 +2,7 @@
 
 mod boxes;
 mod captions;
+mod dependence;
 mod details;
 mod flow;
 mod folding;
@@ -13,10 +14,11 @@ mod placement;
 mod roles;
 mod search;
 mod symbols;
+mod trace;
 mod view;
 mod wording;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use boxes::{BoxTree, Shown};
 pub(crate) use captions::{Caption, Captioner, Row, Tag};
@@ -27,14 +29,14 @@ pub(crate) use nesting::BoxKind;
 pub use placement::device;
 pub(crate) use placement::device_labels;
 pub(crate) use roles::{Container, yielded};
-pub use roles::{Family, family, region_name};
+pub use roles::{Family, family};
 pub use search::{Query, QueryError};
 pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph, entry_function, references};
 pub use view::{Direction, Expansion, Grouping, Scope, View};
 pub use wording::short_type;
 pub(crate) use wording::{short_number, shorten, storage_name};
 
-use crate::ir::Module;
+use crate::ir::{Module, OpId};
 
 /// What depends on what in one module. Build it once and share it between views.
 pub struct Graph {
@@ -43,16 +45,32 @@ pub struct Graph {
     folding: folding::Folding,
     /// By op. Locations are slow to read, and most views need none.
     name_scopes: OnceLock<Vec<Option<Box<str>>>>,
+    /// Made for the first trace.
+    dependence: OnceLock<dependence::Dependence>,
+    last_nesting: Mutex<nesting::Last>,
 }
 
 impl Graph {
     pub fn new(module: Arc<Module>) -> Self {
         let (flow, folding) = (flow::FlowGraph::new(&module), folding::Folding::new(&module));
-        Self { module, flow, folding, name_scopes: OnceLock::new() }
+        Self {
+            module,
+            flow,
+            folding,
+            name_scopes: OnceLock::new(),
+            dependence: OnceLock::new(),
+            last_nesting: Mutex::default(),
+        }
     }
 
     pub fn module(&self) -> &Arc<Module> {
         &self.module
+    }
+
+    /// The op inside whose box this constant, or the island around it, is drawn.
+    pub fn sole_user(&self, constant: OpId) -> Option<OpId> {
+        let (own, host) = (self.folding.principal(self.module.op(constant)).id(), self.folding.host(constant));
+        Some(host).filter(|&host| !self.module.op(host).contains(own))
     }
 
     fn name_scopes(&self) -> &[Option<Box<str>>] {

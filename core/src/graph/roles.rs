@@ -53,6 +53,15 @@ pub(crate) enum Container {
     Fold,
 }
 
+/// How an op runs the functions that it names.
+#[derive(Clone, Copy)]
+pub(super) enum Calling {
+    /// One of them, on its operands but for so many at each end.
+    Once { before: usize, after: usize },
+    /// `body`, for as long as `cond` holds.
+    Loop,
+}
+
 /// Keyed by [`stem`].
 const FAMILIES: &[(Family, &str)] = &[
     (
@@ -153,13 +162,41 @@ pub(super) fn container(op: Op<'_>) -> Container {
         ("tf_device", "replicate") => Container::Replicate,
         ("tf_device", "parallelexecute") => Container::Parallel,
         (_, "while" | "whileregion" | "statelesswhileregion" | "for" | "forregion" | "forall") => Container::Loop,
-        (_, "if" | "ifregion" | "statelessifregion" | "case" | "caseregion" | "indexswitch") => Container::Branch,
+        (
+            _,
+            "if" | "ifregion" | "statelessifregion" | "case" | "caseregion" | "statelesscaseregion" | "indexswitch",
+        ) => Container::Branch,
         _ => Container::OtherOp,
     }
 }
 
+pub(super) fn calling(op: Op<'_>) -> Option<Calling> {
+    Some(match stem(op).as_str() {
+        "call"
+        | "partitionedcall"
+        | "statefulpartitionedcall"
+        | "legacycall"
+        | "clusterfunc"
+        | "launchfunc"
+        | "composite"
+        | "xlacallmodule"
+        | "xlalaunch"
+        | "batchfunction"
+        | "remoterun" => Calling::Once { before: 0, after: 0 },
+        "tpupartitionedcall" => Calling::Once { before: 0, after: 1 },
+        "if" | "statelessif" | "case" | "statelesscase" => Calling::Once { before: 1, after: 0 },
+        "while" | "statelesswhile" => Calling::Loop,
+        _ => return None,
+    })
+}
+
+/// Whether an operand is the token that ties a `NextIteration.Sink` to its source.
+pub(super) fn is_loop_token(op: Op<'_>, operand: usize) -> bool {
+    operand == 0 && op.name() == "tf_executor.NextIteration.Sink"
+}
+
 /// What a region is to its op: `cond`, `body`, `then`, `else`.
-pub fn region_name(op: Op<'_>, index: usize) -> Cow<'static, str> {
+pub(super) fn region_name(op: Op<'_>, index: usize) -> Cow<'static, str> {
     let names: &[&str] = match stem(op).as_str() {
         "while" if op.dialect() == "scf" => &["before", "after"],
         "while" | "whileregion" | "statelesswhileregion" => &["cond", "body"],

@@ -38,7 +38,7 @@ fn a_bad_regex_is_named_and_plain_text_is_never_one() {
 fn tracing_goes_through_regions_and_leaves_out_the_unrelated() {
     let graph = graph(example("tpu-cluster"));
     let above = names(&graph, graph.ancestors(&[key(&graph, "tf.Square")]));
-    assert_eq!(above, ["MatMul", "Square"]);
+    assert_eq!(above, ["replicate", "MatMul", "Square"]);
     let below = names(&graph, graph.descendants(&[key(&graph, "tf.Square")]));
     assert!(below.contains(&"AddV2") && !below.contains(&"MatMul"), "{below:?}");
 }
@@ -51,6 +51,90 @@ fn tracing_follows_a_loop_into_its_next_turn() {
     assert!(graph.descendants(&[key(&graph, "tf.Mul")]).contains(&key(&graph, "tf.RealDiv")));
     assert_eq!(names(&graph, graph.users(key(&graph, "tf.Abs"))), ["AddV2", "Enter"]);
     assert_eq!(names(&graph, graph.producers(key(&graph, "tf.Less"))), ["Merge", "Const"]);
+}
+
+/// The names of the values that a trace from the op defining `%start` reaches, in the order of their ops.
+fn traced(text: &str, start: &str, direction: Direction) -> String {
+    let graph = graph(text);
+    let module = graph.module();
+    assert_eq!(module.diagnostics(), []);
+    let starts = [BoxKey::of_value(module.values().find(|value| value.name() == start).unwrap())];
+    let keys = if direction == Direction::Up { graph.ancestors(&starts) } else { graph.descendants(&starts) };
+    let values = keys.into_iter().filter_map(|key| key.value(module).or_else(|| module.op(key.op()).result(0)));
+    values.map(|value| value.name()).collect::<Vec<_>>().join(" ")
+}
+
+/// `%name = "x.op"(operands)`, all of type `i1`.
+fn op(name: &str, operands: &[&str]) -> String {
+    let (values, types): (Vec<_>, Vec<_>) = operands.iter().map(|name| (format!("%{name}"), "i1")).unzip();
+    format!("%{name} = \"x.op\"({}) : ({}) -> i1\n", values.join(", "), types.join(", "))
+}
+
+#[test]
+fn tracing_keeps_the_results_of_a_cluster_apart() {
+    let graph = graph(example("tpu-cluster"));
+    let below = names(&graph, graph.descendants(&[key(&graph, "tf.Square")]));
+    assert_eq!(
+        below,
+        ["replicate", "cluster", "Square", "Mean", "return", "return", "launch", "AddV2", "return", "return"]
+    );
+}
+
+#[test]
+fn tracing_enters_a_callee_and_leaves_it_by_the_call_that_it_came_in_by() {
+    let call = |name, operands| {
+        format!("%{name}:2 = \"tf_device.cluster_func\"({operands}) {{func = @swap}} : (i1, i1) -> (i1, i1)\n")
+    };
+    let text = format!(
+        "func.func @main(%a: i1, %b: i1, %c: i1) {{\n{}{}{}{}{}return\n}}
+        func.func @swap(%x: i1, %y: i1) -> (i1, i1) {{\n{}{}return %of_y, %of_x : i1, i1\n}}",
+        call("one", "%a, %b"),
+        call("two", "%c, %c"),
+        op("from_b", &["one#0"]),
+        op("from_a", &["one#1"]),
+        op("from_c", &["two#1"]),
+        op("of_x", &["x"]),
+        op("of_y", &["y"]),
+    );
+    assert_eq!(traced(&text, "a", Direction::Down), "a one#0 from_a x of_x");
+    assert_eq!(traced(&text, "from_b", Direction::Up), "b one#0 from_b y of_y");
+    assert_eq!(traced(&text, "of_x", Direction::Down), "one#0 two#0 from_a from_c of_x");
+    assert_eq!(traced(&text, "of_x", Direction::Up), "a c one#0 two#0 x of_x");
+}
+
+#[test]
+fn tracing_follows_each_value_round_a_loop_of_functions_or_of_regions() {
+    let (types, arguments) = ("i1, i1, i1", |at| format!("%{at}0: i1, %{at}1: i1, %{at}2: i1"));
+    let cond = format!("{}\"x.return\"(%go) : (i1) -> ()", op("go", &["c0"]));
+    let body = format!("{}\"x.return\"(%b0, %next, %b2) : ({types}) -> ()", op("next", &["b1"]));
+    let main = |middle: &str| {
+        let after = op("kept", &["loop#2"]) + &op("changed", &["loop#1"]);
+        let looped = format!("%loop:3 = \"tf.While\"(%n, %a, %b) {middle} : ({types}) -> ({types})");
+        format!("func.func @main(%n: i1, %a: i1, %b: i1) {{\n{looped}\n{after}return\n}}\n")
+    };
+    let (c, b) = (arguments("c"), arguments("b"));
+    let functions = main("{cond = @cond, body = @body}")
+        + &format!("func.func @cond({c}) {{\n{cond}\n}}\nfunc.func @body({b}) {{\n{body}\n}}");
+    assert_eq!(traced(&functions, "a", Direction::Down), "a loop#0 changed c1 b1 next");
+    assert_eq!(traced(&functions, "kept", Direction::Up), "n b loop#0 kept c0 go b0 b2");
+    let regions = main(&format!("({{ ^bb0({c}):\n{cond}\n}}, {{ ^bb0({b}):\n{body}\n}})"));
+    assert_eq!(traced(&regions, "a", Direction::Down), "a loop#0 c1 b1 next changed");
+}
+
+#[test]
+fn tracing_takes_both_branches_and_survives_recursion_and_callees_that_do_not_fit() {
+    let text = format!(
+        "func.func @main(%p: i1, %a: i1) -> i1 {{
+          %if = \"tf.If\"(%p, %a) {{then_branch = @again, else_branch = @stop}} : (i1, i1) -> i1
+          %odd = call @stop(%if, %if) : (i1, i1) -> i1
+          return %odd : i1
+        }}
+        func.func @again(%x: i1) -> i1 {{\n%deeper = call @again(%x) : (i1) -> i1\nreturn %deeper : i1\n}}
+        func.func @stop(%y: i1) -> i1 {{\n{}return %last : i1\n}}",
+        op("last", &["y"])
+    );
+    assert_eq!(traced(&text, "a", Direction::Down), "a if odd x deeper y last");
+    assert_eq!(traced(&text, "odd", Direction::Up), "p a if odd deeper y last");
 }
 
 #[test]

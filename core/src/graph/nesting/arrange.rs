@@ -53,6 +53,11 @@ impl Members {
         members.iter().filter(|&&member| is_op(self.units[member as usize])).count()
     }
 
+    fn noun(&self, members: &[u32]) -> &'static str {
+        let mut ops = members.iter().map(|&member| self.units[member as usize]).filter(|&unit| is_op(unit));
+        if ops.all(|unit| unit.kind == BoxKind::Container(Container::Function)) { "functions" } else { "ops" }
+    }
+
     fn label(&self, member: u32, depth: usize) -> Option<u32> {
         self.paths[member as usize].get(depth).copied()
     }
@@ -195,12 +200,7 @@ impl<'a> Builder<'a> {
             let members: Vec<u32> = run.iter().flat_map(|piece| piece.members.iter().copied()).collect();
             let count = all.op_count(&members);
             let units = || members.iter().map(|&member| all.units[member as usize]);
-            let noun = if units().all(|unit| unit.kind == BoxKind::Container(Container::Function)) {
-                "functions"
-            } else {
-                "ops"
-            };
-            let name = format!("{noun} {}–{}", *ops_before + 1, *ops_before + count);
+            let name = format!("{} {}–{}", all.noun(&members), *ops_before + 1, *ops_before + count);
             let is_wanted = |unit: Unit| {
                 let op = self.graph.flow.graph[unit.node].as_op();
                 op.is_some_and(|op| Some(op) == self.entry || self.kept.get(op.index()) == Some(&true))
@@ -227,9 +227,7 @@ impl<'a> Builder<'a> {
         let (container, opens) = match self.grouping {
             Grouping::Device => (Container::DeviceGroup, true),
             Grouping::Fold { .. } => {
-                let count = piece.members.iter().map(|&member| all.units[member as usize]).filter(|&unit| is_op(unit));
-                let functions = count.clone().all(|unit| unit.kind == BoxKind::Container(Container::Function));
-                name = format!("{} {name} {}", count.count(), if functions { "functions" } else { "ops" });
+                name = format!("{} {name} {}", all.op_count(&piece.members), all.noun(&piece.members));
                 (Container::Fold, false)
             }
             _ => (Container::ScopeGroup, !all.is_large || place.groups > 0 && piece.members.len() <= SMALL_SCOPE),

@@ -2,7 +2,7 @@
 
 mod arrange;
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, Weak};
 
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -56,22 +56,41 @@ pub(super) struct Nesting {
     parts: FxHashMap<BoxKey, u32>,
 }
 
+/// The nesting made last, for as long as a tree uses it, and all that it depends on.
+#[derive(Default)]
+pub(super) struct Last {
+    grouping: Grouping,
+    eases: bool,
+    nesting: Weak<Nesting>,
+}
+
 impl Nesting {
-    pub(super) fn new(graph: &Graph, view: &View) -> Self {
+    /// Views that differ in which boxes are open share one.
+    pub(super) fn of(graph: &Graph, view: &View) -> Arc<Self> {
+        let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.part(), Part::Group(_)));
+        let eases = (view.expansion != Expansion::All || scope_is_group) && view.grouping != Grouping::None;
+        let mut last = graph.last_nesting.lock().unwrap_or_else(PoisonError::into_inner);
+        last.nesting.upgrade().filter(|_| last.grouping == view.grouping && last.eases == eases).unwrap_or_else(|| {
+            let nesting = Arc::new(Self::new(graph, &view.grouping, eases));
+            *last = Last { grouping: view.grouping.clone(), eases, nesting: Arc::downgrade(&nesting) };
+            nesting
+        })
+    }
+
+    fn new(graph: &Graph, grouping: &Grouping, eases: bool) -> Self {
         let module = &*graph.module;
         let homes = vec![NOWHERE; graph.flow.graph.node_count()];
         let entry = entry_function(module).map(Op::id);
-        let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.part(), Part::Group(_)));
         let mut builder = Builder {
             graph,
-            grouping: &view.grouping,
-            eases: (view.expansion != Expansion::All || scope_is_group) && view.grouping != Grouping::None,
+            grouping,
+            eases,
             tree: Self { nodes: Vec::with_capacity(module.ops().len()), homes, parts: FxHashMap::default() },
             entry,
             open_functions: open_functions(graph, entry),
             undefined: undefined_by_block(graph),
-            devices: if view.grouping == Grouping::Device { group_devices(module) } else { Vec::new() },
-            kept: kept_ops(graph, &view.grouping),
+            devices: if *grouping == Grouping::Device { group_devices(module) } else { Vec::new() },
+            kept: kept_ops(graph, grouping),
         };
         builder.add_regions(module.root(), NOWHERE);
         let mut tree = builder.tree;
