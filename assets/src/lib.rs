@@ -11,7 +11,6 @@ pub mod fonts {
 
 /// 256 pixels square.
 pub const ICON_PNG: &[u8] = include_bytes!("../icon.png");
-pub const ICON_SVG: &str = include_str!("../icon.svg");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

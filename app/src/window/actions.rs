@@ -24,6 +24,9 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 
+/// Of the symbols that one op names, this many get a command each. The inspector links to all.
+const MOST_FOLLOWED: usize = 8;
+
 pub(super) const OVERLAY: &str = "Overlay";
 pub(super) const GROUPING: &str = "Group by";
 
@@ -36,6 +39,8 @@ pub(super) fn all(app: &App) -> Vec<Command> {
         commands.extend(groupings(&open.document.canvas));
         commands.extend(pane_list(app, open));
         commands.extend(finding(open));
+        commands.extend(problems(&open.document));
+        commands.push(copy_text(open));
         commands.extend(selection(&open.document));
         commands.extend(open.plugins.iter().flat_map(|plugin| plugin.commands(&open.document)));
     }
@@ -107,6 +112,7 @@ fn camera_and_boxes(canvas: &Canvas) -> Vec<Command> {
             .key(PLAIN, Key::Minus),
         Command::on_canvas(View, "Open every box", expand(Expansion::All)).key(PLAIN, Key::E).separated(),
         Command::on_canvas(View, "Close every box", expand(Expansion::None)).key(PLAIN, Key::C),
+        Command::on_canvas(View, "Open boxes as at first", expand(Expansion::Auto)).key(SHIFT, Key::E),
     ]
 }
 
@@ -198,6 +204,26 @@ fn finding(open: &Open) -> Vec<Command> {
     ]
 }
 
+fn problems(document: &Document) -> [Command; 2] {
+    [("Next problem", PLAIN, true), ("Previous problem", SHIFT, false)].map(|(title, modifiers, forward)| {
+        let step = move |app: &mut App| {
+            let Some((open, shell)) = app.front_mut() else { return };
+            open.panes.problems.step(forward, &mut open.document, shell);
+        };
+        Command::on_app(Go, title, step).key(modifiers, Key::F8).enabled(!document.survey().problems.is_empty())
+    })
+}
+
+/// It comes before the command that copies an op, and so takes their key while it is enabled.
+fn copy_text(open: &Open) -> Command {
+    let copy = |app: &mut App| {
+        let Some((open, shell)) = app.front_mut() else { return };
+        open.panes.selected_text(&open.document).into_iter().for_each(|text| shell.ctx.copy_text(text.into()));
+    };
+    let has_text = open.panes.selected_text(&open.document).is_some();
+    Command::on_app(Go, "Copy the selected text", copy).key(CTRL, Key::C).enabled(has_text).separated()
+}
+
 pub(super) fn choose_function() -> Command {
     Command::on_app(Go, "Go to a function…", |app| app.dialog = Some(Dialog::Palette(CommandPalette::of_symbols())))
         .key(CTRL, Key::G)
@@ -233,7 +259,8 @@ fn selection(document: &Document) -> Vec<Command> {
 pub(super) fn on_selection(document: &Document) -> Vec<Command> {
     let (canvas, selected) = (&document.canvas, document.canvas.selected());
     let can_open = selected.is_some_and(|key| canvas.scene().is_open(key).is_some());
-    let target = selected.and_then(|key| canvas.reference_of(key));
+    let targets = selected.map(|key| canvas.references_of(key)).unwrap_or_default();
+    let target = targets.first().copied();
     let commands = [
         Command::on_canvas(Go, "Open or close the box", move |canvas| {
             selected.into_iter().for_each(|key| canvas.toggle(key))
@@ -252,7 +279,14 @@ pub(super) fn on_selection(document: &Document) -> Vec<Command> {
         })
         .key(CTRL, Key::C),
     ];
-    commands.map(|command| Command { enabled: command.enabled && selected.is_some(), ..command }).into()
+    let mut commands =
+        Vec::from(commands.map(|command| Command { enabled: command.enabled && selected.is_some(), ..command }));
+    let follow = |&op| {
+        let title = format!("Follow @{}", document.module().op(op).symbol_name().unwrap_or_default());
+        Command::on_canvas(Go, title, move |canvas| canvas.follow(op))
+    };
+    commands.splice(2..2, targets.iter().filter(|_| targets.len() > 1).take(MOST_FOLLOWED).map(follow));
+    commands
 }
 
 fn window(app: &App) -> Vec<Command> {

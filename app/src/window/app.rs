@@ -1,6 +1,7 @@
 //! The window's state, and the order of things in a frame.
 
 use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Event, Key, Modifiers, ThemePreference, Ui, ViewportCommand};
@@ -9,6 +10,7 @@ use mlirscope_core::passes::Dump;
 use super::chrome::{self, Dialog};
 use super::dock::Dock;
 use super::document::Document;
+use super::fonts::{FallbackFonts, Fonts};
 use super::origin::Origin;
 use super::plugin::Plugin;
 use super::settings::{Appearance, Settings, Store};
@@ -21,6 +23,7 @@ use super::{actions, command, theme};
 pub struct Surroundings {
     pub settings: Option<PathBuf>,
     pub system_dialogs: bool,
+    pub fonts: FallbackFonts,
 }
 
 pub struct App {
@@ -34,6 +37,7 @@ pub struct App {
     /// The tab to return to if the one in front fails to open.
     previous: Option<Origin>,
     store: Store,
+    fonts: Fonts,
     title: String,
     /// As the last frame left it: Escape has taken the focus away before this one starts.
     control_has_keys: bool,
@@ -58,6 +62,7 @@ impl App {
             dialog: None,
             previous: None,
             store,
+            fonts: Fonts::install(ctx, surroundings.fonts),
             title: String::new(),
             control_has_keys: false,
         };
@@ -133,20 +138,18 @@ impl App {
         command.inspect(|command| (command.action)(self)).is_some()
     }
 
-    /// One frame.
+    /// One frame. A panic in it closes the document in front, whose tab then says why.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.take_in(&ctx);
         self.update_tabs();
-        let commands = actions::all(self);
-        let is_free =
-            self.dialog.is_none() && self.shell.path_dialog.as_ref().is_none_or(|dialog| !dialog.is_on_screen());
-        let mut chosen = if is_free { command::pressed(&commands, self.control_has_keys, &ctx) } else { Vec::new() };
-        chosen.extend(chrome::show(self, &commands, ui));
-        for command in chosen {
-            (command.action)(self);
-            ctx.request_repaint();
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.interact(ui))) {
+            let Some(tab) = self.tab_mut().filter(|tab| tab.open.is_some()) else { resume_unwind(panic) };
+            tab.abandon(&*panic);
+            // The dock takes a tile out of its tree while it draws it.
+            (self.dock, self.dialog) = (Dock::new(self.settings.panes.as_ref()), None);
         }
+        self.fonts.update(&ctx, &self.shell.jobs);
         self.control_has_keys = ctx.egui_wants_keyboard_input() || egui::Popup::is_any_open(&ctx);
         self.apply_appearance();
         self.name_window();
@@ -157,6 +160,20 @@ impl App {
         if !ctx.input(|input| input.pointer.any_down()) {
             self.settings.panes = self.dock.arrangement();
             self.store.save(&self.settings).unwrap_or_else(|cause| self.shell.report(cause));
+        }
+    }
+
+    /// Draws the window, and runs the commands chosen in it or by key.
+    fn interact(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        let commands = actions::all(self);
+        let is_free =
+            self.dialog.is_none() && self.shell.path_dialog.as_ref().is_none_or(|dialog| !dialog.is_on_screen());
+        let mut chosen = if is_free { command::pressed(&commands, self.control_has_keys, &ctx) } else { Vec::new() };
+        chosen.extend(chrome::show(self, &commands, ui));
+        for command in chosen {
+            (command.action)(self);
+            ctx.request_repaint();
         }
     }
 
@@ -193,13 +210,16 @@ impl App {
     fn update_tabs(&mut self) {
         self.shell.update();
         self.shell.inputs = self.tabs.iter().flat_map(|tab| tab.origin.files()).cloned().collect();
+        self.shell.folder = self.tab().and_then(|tab| Some(tab.origin.files().first()?.parent()?.to_owned()));
         let documents = self.tabs.iter().filter_map(|tab| Some(&tab.open.as_ref()?.document));
         self.shell.documents = documents.map(|document| (document.origin.title(), document.module().clone())).collect();
         for index in (0..self.tabs.len()).rev() {
-            match self.tabs[index].update(&mut self.shell, self.settings.watch_files) {
-                Change::None => {}
-                Change::Close => self.close(index),
-                Change::Opened => {
+            let update = || self.tabs[index].update(&mut self.shell, self.settings.watch_files);
+            match catch_unwind(AssertUnwindSafe(update)) {
+                Err(panic) => self.tabs[index].abandon(&*panic),
+                Ok(Change::None) => {}
+                Ok(Change::Close) => self.close(index),
+                Ok(Change::Opened) => {
                     if let [path] = self.tabs[index].origin.files() {
                         self.settings.remember(path);
                     }

@@ -9,7 +9,9 @@ use mlirscope_core::scene::OverlayKind;
 
 use super::canvas::{Canvas, Swap};
 use super::jobs::Jobs;
+use super::lines::op_near;
 use super::origin::{self, Origin};
+use super::survey::{Survey, Surveyor};
 
 pub struct Document {
     pub origin: Origin,
@@ -22,6 +24,7 @@ pub struct Document {
     pub overlay: Option<&'static str>,
     /// An offset that the source pane is asked to show.
     pub(super) source_place: Option<usize>,
+    pub(super) surveyor: Surveyor,
 }
 
 impl Document {
@@ -37,6 +40,19 @@ impl Document {
     /// Selects an op, opens the boxes around it and brings it into view. The other panes follow.
     pub fn reveal(&mut self, op: OpId) {
         self.canvas.reveal(BoxKey::of_op(op));
+    }
+
+    /// Like [`Self::reveal`], for the op at an offset in any module of the file.
+    pub(super) fn reveal_at(&mut self, module: usize, offset: usize) {
+        if module != self.module_number().0 {
+            self.show_module(module, Some(offset));
+        } else if let Some(op) = op_near(self.module(), offset).map(Op::id) {
+            self.reveal(op);
+        }
+    }
+
+    pub(super) fn survey(&self) -> &Arc<Survey> {
+        &self.surveyor.survey
     }
 
     pub(super) fn choose_overlay(&mut self, kind: Option<OverlayKind>) {
@@ -55,7 +71,7 @@ impl Document {
     pub(super) fn show_module(&mut self, index: usize, offset: Option<usize>) {
         self.canvas.swap("Reading the module", move |shown, progress| {
             let module = origin::parse(shown.source(), index, progress)?;
-            let reveal = offset.and_then(|offset| module.op_at(offset)).map(Op::id);
+            let reveal = offset.and_then(|offset| op_near(&module, offset)).map(Op::id);
             Ok(Swap { reveal, ..Swap::new(module, Vec::new()) })
         });
     }

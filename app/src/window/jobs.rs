@@ -135,7 +135,7 @@ impl Jobs {
     }
 }
 
-fn internal_error(label: &str, payload: &(dyn Any + Send)) -> String {
+pub(super) fn internal_error(label: &str, payload: &(dyn Any + Send)) -> String {
     let cause = payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
     format!("{label} stopped on an internal error, which is a bug in mlirscope: {}", cause.unwrap_or("no message"))
 }

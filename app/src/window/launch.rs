@@ -6,7 +6,7 @@ use eframe::egui;
 use mlirscope_assets::{EXAMPLES, ICON_PNG};
 
 use super::origin::Origin;
-use super::{App, Surroundings, settings};
+use super::{App, FallbackFonts, Surroundings, settings};
 
 /// The name that the desktop matches with `mlirscope.desktop`.
 const APP_ID: &str = "mlirscope";
@@ -33,8 +33,9 @@ pub fn open(paths: Vec<PathBuf>, example: Option<String>) -> Result<(), String> 
     let options =
         eframe::NativeOptions { viewport, event_loop_builder: display()?, dithering: false, ..Default::default() };
     let create = move |creation: &eframe::CreationContext| {
-        let mut app =
-            App::new(&creation.egui_ctx, Surroundings { settings: settings::usual_path(), system_dialogs: true });
+        let surroundings =
+            Surroundings { settings: settings::usual_path(), system_dialogs: true, fonts: FallbackFonts::System };
+        let mut app = App::new(&creation.egui_ctx, surroundings);
         if let Some(size) = app.settings.size.map(egui::Vec2::from) {
             creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::InnerSize(
                 size.clamp(SMALLEST, LARGEST) / app.settings.scale,

@@ -24,6 +24,8 @@ pub struct Shell {
     pub(super) to_show: Vec<&'static str>,
     /// The files of the open documents, which nothing may overwrite.
     pub(super) inputs: Vec<PathBuf>,
+    /// That of the document in front, where the files that go with it are likely to be.
+    pub(super) folder: Option<PathBuf>,
     pub(super) system_dialogs: bool,
     pub(super) path_dialog: Option<PathDialog>,
     errands: Vec<Option<Job<String>>>,
@@ -49,6 +51,7 @@ impl Shell {
             to_open: Vec::new(),
             to_show: Vec::new(),
             inputs: Vec::new(),
+            folder: None,
             system_dialogs,
             path_dialog: None,
             errands: Vec::new(),
@@ -83,7 +86,7 @@ impl Shell {
 
     /// Asks for a file to read: in the system's dialog, or in a path field where there is none.
     pub fn ask_for_file(&mut self, title: &str) -> PathAnswer {
-        self.ask_for(title, Wanted::File)
+        self.ask_for(title, Wanted::File(self.folder.clone().unwrap_or_default()))
     }
 
     pub(super) fn ask_for(&mut self, title: &str, wanted: Wanted) -> PathAnswer {

@@ -1,5 +1,7 @@
 //! A tab's life: loading, open, reloading, failed.
 
+use std::any::Any;
+
 use eframe::egui;
 use mlirscope_core::Progress;
 use mlirscope_core::ir::Severity;
@@ -7,7 +9,7 @@ use mlirscope_core::scene::OverlayKind;
 
 use super::canvas::{Canvas, Drawing, Swap};
 use super::document::Document;
-use super::jobs::{Job, JobError, Jobs};
+use super::jobs::{Job, JobError, Jobs, internal_error};
 use super::origin::{Contents, Origin};
 use super::panes::{self, Panes};
 use super::plugin::{self, Pane, Plugin};
@@ -66,6 +68,18 @@ impl Tab {
         }));
     }
 
+    /// Gives up the document after a panic on the UI thread, which may have left it in any state.
+    pub(super) fn abandon(&mut self, panic: &(dyn Any + Send)) {
+        if let (Some(open), Origin::Paths(_), []) = (self.open.take(), &self.origin, self.origin.files()) {
+            // Standard input cannot be read twice.
+            self.origin =
+                Origin::Text { name: self.origin.title(), text: open.document.module().source().text().into() };
+        }
+        (self.loading, self.reloading) = (None, None);
+        self.failure = Some(internal_error(&format!("Showing {}", self.origin.title()), panic));
+        self.jobs.ctx().request_repaint();
+    }
+
     pub(super) fn loading(&self) -> Option<&Progress> {
         self.loading.as_ref().map(Job::progress)
     }
@@ -118,6 +132,7 @@ impl Tab {
             claim: contents.claim,
             overlay: None,
             source_place: None,
+            surveyor: Default::default(),
         };
         self.open = Some(Open { document, plugins: plugin::all(), panes: Panes::default() });
     }
@@ -135,6 +150,8 @@ impl Open {
     fn update(&mut self, shell: &mut Shell) {
         let document = &mut self.document;
         document.canvas.update();
+        let number = document.module_number();
+        document.surveyor.update(&document.canvas, number, &document.jobs);
         self.panes.search.update(document);
         self.plugins.iter_mut().for_each(|plugin| plugin.update(document, shell));
         let mut offered = self.plugins.iter().flat_map(|plugin| plugin.overlays(document));

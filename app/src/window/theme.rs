@@ -1,15 +1,9 @@
-//! Fonts, colours and spacing of everything around the graph. The graph's own colours come with its scene.
+//! Text sizes, colours and spacing of everything around the graph. The graph's own colours come with its scene.
 
-use std::sync::Arc;
-
-use eframe::egui::{
-    self, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle,
-    Theme, Ui, vec2,
-};
-use mlirscope_assets::fonts;
+use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, Ui, vec2};
 use mlirscope_core::scene;
 
-const STRONG: &str = "strong";
+use super::fonts;
 
 pub struct Palette {
     /// Bars and the background of pane tabs.
@@ -72,7 +66,7 @@ impl Palette {
 }
 
 pub fn bold(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name(STRONG.into()))
+    FontId::new(size, fonts::strong())
 }
 
 /// The graph's theme that goes with the window's.
@@ -85,17 +79,6 @@ pub fn colour(colour: scene::Color) -> Color32 {
 }
 
 pub(super) fn install(ctx: &egui::Context) {
-    let mut definitions = FontDefinitions::empty();
-    let faces =
-        [("regular", fonts::REGULAR), (STRONG, fonts::STRONG), ("mono", fonts::MONO), ("symbols", fonts::SYMBOLS)];
-    for (name, bytes) in faces {
-        definitions.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
-    }
-    let families = [FontFamily::Proportional, FontFamily::Name(STRONG.into()), FontFamily::Monospace];
-    for (family, (name, _)) in families.into_iter().zip(faces) {
-        definitions.families.insert(family, vec![name.into(), "symbols".into()]);
-    }
-    ctx.set_fonts(definitions);
     ctx.style_mut_of(Theme::Light, |style| restyle(style, &LIGHT));
     ctx.style_mut_of(Theme::Dark, |style| restyle(style, &DARK));
     // Those keys zoom the graph.

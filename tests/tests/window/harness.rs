@@ -46,10 +46,14 @@ impl Window {
     }
 
     pub(crate) fn with_settings(settings: Option<PathBuf>) -> Self {
+        Self::in_surroundings(Surroundings { settings, ..Surroundings::default() })
+    }
+
+    pub(crate) fn in_surroundings(surroundings: Surroundings) -> Self {
+        let mut surroundings = Some(surroundings);
         let frame = move |ui: &mut egui::Ui, state: &mut State| {
             let Some(app) = &mut state.app else {
-                state.app =
-                    Some(App::new(ui.ctx(), Surroundings { settings: settings.clone(), system_dialogs: false }));
+                state.app = surroundings.take().map(|surroundings| App::new(ui.ctx(), surroundings));
                 return;
             };
             app.show(ui);
@@ -166,6 +170,12 @@ impl Window {
             .last()
             .or_else(|| self.harness.root().children_recursive().find(starts));
         found.unwrap_or_else(|| panic!("{label:?} is not among {:#?}", self.texts()))
+    }
+
+    /// Whether a row or a line is shown as selected.
+    #[track_caller]
+    pub(crate) fn is_marked(&self, label: &str) -> bool {
+        self.find(label).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! The canvas: pointer, keys, boxes, search, tracing and history.
+//! The canvas: pointer, keys, boxes, search and history.
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use mlirscope_core::graph::{BoxKey, Grouping, Scope};
@@ -120,19 +120,6 @@ fn search_filters_steps_and_reports_a_bad_expression() {
     window.fill("Search field", "(");
     window.assert_shows("is not a regular expression");
     assert!(window.canvas().look().matches.is_empty());
-}
-
-#[test]
-fn a_trace_lights_what_an_op_depends_on_or_feeds() {
-    let mut window = Window::with_text(SMALL);
-    let is_lit = |window: &Window, start| window.canvas().look().traced.as_ref().unwrap().contains(&window.op(start));
-    window.select("%b");
-    window.key(PLAIN, Key::A);
-    assert!(is_lit(&window, "%a") && !is_lit(&window, "%d"));
-    window.click("Descendants");
-    assert!(!is_lit(&window, "%a") && is_lit(&window, "%e"));
-    window.click("End the trace");
-    assert_eq!(window.canvas().look().traced, None);
 }
 
 #[test]
@@ -261,4 +248,45 @@ fn a_function_is_chosen_from_the_breadcrumbs() {
     window.key(PLAIN, Key::ArrowDown);
     window.key(PLAIN, Key::Enter);
     assert_eq!(window.canvas().view().scope, Scope::Box(window.op("func.func private @helper")));
+}
+
+#[test]
+fn each_symbol_of_an_op_can_be_followed_from_its_menu() {
+    let mut window = Window::with_text(
+        "\"tf.While\"() {body = @step, cond = @test} : () -> ()\nfunc.func private @step()\nfunc.func private @test()",
+    );
+    window.press(window.place_of("\"tf.While"), PointerButton::Secondary, PLAIN, 1);
+    window.click("Follow @test");
+    assert_eq!(window.selected_text(), "func.func private @test()");
+}
+
+#[test]
+fn a_large_function_opens_on_its_first_ops_and_can_be_folded_so_again() {
+    let mut window = Window::with_text(&chain(600));
+    let closed = window.canvas().scene().closed_count();
+    assert!(closed > 0 && window.canvas().camera.zoom >= 0.7 && is_in_sight(&window, "%v1 "));
+    window.select("%v1 ");
+    window.key(PLAIN, Key::Backspace);
+    window.key(PLAIN, Key::E);
+    assert_eq!((window.canvas().scene().closed_count(), window.canvas().selected()), (0, None));
+    window.key(Modifiers::SHIFT, Key::E);
+    assert_eq!(window.canvas().scene().closed_count(), closed);
+}
+
+#[test]
+fn fitting_waits_for_a_layout_that_is_on_its_way() {
+    let mut window = Window::with_text(&chain(600));
+    assert!(window.app_mut().run("Open every box"));
+    window.command("Fit the graph");
+    assert!(is_in_sight(&window, "%v1 ") && is_in_sight(&window, "%v600 "));
+}
+
+#[test]
+fn an_op_under_the_legend_is_brought_out() {
+    let mut window = Window::with_text(SMALL);
+    window.command("Overlay: Device");
+    let (legend, place) = (window.find("Fold the legend").rect(), window.place_of("%b"));
+    window.app_mut().document_mut().unwrap().canvas.camera.pan(legend.center() - place);
+    window.select("%b");
+    assert!(!legend.contains(window.place_of("%b")));
 }

@@ -5,6 +5,9 @@ use std::time::Duration;
 use egui::{Event, Key, Modifiers};
 use mlirscope::window::jobs::Job;
 use mlirscope::window::origin::Origin;
+use mlirscope::window::{FallbackFonts, Surroundings};
+use mlirscope_core::graph::BoxKey;
+use mlirscope_core::ir::OpId;
 use mlirscope_tests::Scratch;
 
 use crate::harness::{SMALL, Window, chain};
@@ -131,6 +134,43 @@ fn a_panic_in_a_worker_shows_on_its_document_alone() {
     window.click("attention.mlir tab");
     assert!(!window.shows("out of fingers"));
     window.assert_shows("@softmax");
+}
+
+#[test]
+fn a_panic_while_drawing_closes_its_document_alone_and_it_can_be_opened_again() {
+    let mut window = Window::with_example("attention");
+    window.send(Event::Paste(SMALL.into()));
+    let no_such_op = BoxKey::of_op(OpId::new(9999));
+    window.app_mut().document_mut().unwrap().canvas.select([no_such_op]);
+    window.settle();
+    window.assert_shows("Showing Pasted text stopped on an internal error");
+    window.click("attention.mlir tab");
+    assert!(window.shows("@softmax") && window.shows("Inspector pane") && !window.shows("internal error"));
+    window.click("Pasted text tab");
+    window.click("Open it again");
+    assert!(window.canvas().screen().contains(window.place_of("%a")));
+}
+
+#[test]
+fn a_letter_that_the_bundled_fonts_lack_is_drawn_in_a_font_that_has_it() {
+    // Inter has this letter, and the bundled code font does not.
+    let (scratch, letter) = (Scratch::default(), 'Ϡ');
+    scratch.file("found.otf", mlirscope_assets::fonts::REGULAR);
+    let fonts = FallbackFonts::Folder(scratch.path("").into());
+    let mut window = Window::in_surroundings(Surroundings { fonts, ..Surroundings::default() });
+    let can_draw =
+        |window: &Window| window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&egui::FontId::monospace(12.0), letter));
+    window.send(Event::Paste(SMALL.into()));
+    assert!(!can_draw(&window));
+    window.send(Event::Paste(format!("// {letter}\n{SMALL}")));
+    assert!(can_draw(&window));
+}
+
+#[test]
+fn a_tab_names_the_folder_of_a_file_whose_name_says_nothing() {
+    let scratch = Scratch::default();
+    std::fs::create_dir(scratch.path("resnet")).unwrap();
+    Window::with(Origin::path(scratch.file("resnet/model.mlir", SMALL))).assert_shows("resnet/model.mlir tab");
 }
 
 #[test]

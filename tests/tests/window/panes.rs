@@ -1,14 +1,8 @@
-//! The outline, the source, the inspector and the problems.
+//! The outline, the inspector and the problems.
 
-use egui::{Key, Modifiers};
-use egui_kittest::kittest::NodeT;
 use mlirscope_core::graph::BoxKey;
 
 use crate::harness::{SMALL, Window, chain};
-
-fn is_marked(window: &Window, label: &str) -> bool {
-    window.find(label).accesskit_node().toggled() == Some(egui::accesskit::Toggled::True)
-}
 
 #[test]
 fn the_inspector_shows_attributes_operands_results_and_users() {
@@ -52,72 +46,13 @@ fn an_op_that_was_guessed_at_says_so() {
 }
 
 #[test]
-fn the_source_and_the_graph_follow_each_other() {
-    let mut window = Window::with_text(&chain(500));
-    window.click("Line 3:");
-    assert!(window.selected_text().starts_with("%v2 "));
-    window.select("%v400 ");
-    assert!(is_marked(&window, "Line 401:"));
-    assert!(window.texts().iter().filter(|text| text.starts_with("Line ")).count() < 30);
-}
-
-#[test]
-fn a_huge_constant_is_folded() {
-    let weights = "AB".repeat(1_000_000);
-    let window = Window::with_text(&format!("%0 = arith.constant dense<\"0x{weights}\"> : tensor<1000000xi8>"));
-    window.assert_shows("%0 = arith.constant dense< … 2.0 MB > : tensor<1000000xi8>");
-}
-
-const LIT_TEST: &str = "// RUN: opt %s | FileCheck %s --check-prefixes=CHECK,FAST
-func.func @first() {
-  return
-}
-func.func @second() {
-  return
-}
-// CHECK-LABEL: func @first
-// FAST: one
-// CHECK-LABEL: func @second
-// CHECK-NOT: two
-
-// -----
-
-func.func @third() {
-  return
-}
-";
-
-#[test]
-fn check_lines_stand_beside_the_function_that_they_name() {
-    let mut window = Window::with_text(LIT_TEST);
-    let beside = |window: &Window| -> Vec<_> {
-        window.texts().into_iter().filter(|text| text.starts_with("CHECK") || text.starts_with("FAST")).collect()
-    };
-    assert_eq!(beside(&window), ["CHECK-LABEL: func @first", "FAST: one"]);
-    window.select("func.func @second");
-    assert_eq!(beside(&window), ["CHECK-LABEL: func @second", "CHECK-NOT: two"]);
-}
-
-#[test]
-fn each_module_of_a_file_can_be_chosen() {
-    let mut window = Window::with_text(LIT_TEST);
-    let first_function =
-        |window: &Window| window.document().module().functions().next().unwrap().symbol_name().unwrap().to_owned();
-    window.click("Choose a module");
-    window.click("2");
-    assert_eq!(first_function(&window), "third");
-    window.key(Modifiers::NONE, Key::PageUp);
-    assert_eq!(first_function(&window), "first");
-}
-
-#[test]
 fn a_problem_jumps_to_its_place_and_the_rest_is_drawn() {
     let mut window =
         Window::with_text(&chain(80).replace("(%v69) : (tensor<f32>) -> tensor<f32>", "(%v69) : (tensor<f32>) -> ]"));
     assert!(window.canvas().screen_rect(window.op("%v80 ")).is_some());
     window.assert_shows("1 error");
     window.click("Error at line 71");
-    assert!(is_marked(&window, "Line 71:"));
+    assert!(window.is_marked("Line 71:"));
     assert!(window.selected_text().starts_with("%v70 "));
 }
 
@@ -129,7 +64,7 @@ fn the_outline_unfolds_selects_and_follows_the_selection() {
     window.click("Relu");
     assert!(window.selected_text().starts_with("%f"));
     window.select("%inner");
-    assert!(is_marked(&window, "Tanh"));
+    assert!(window.is_marked("Tanh"));
 }
 
 #[test]
@@ -154,6 +89,37 @@ fn a_symbol_in_the_inspector_is_a_link() {
     window.select("%e");
     window.click("@helper");
     assert!(window.selected_text().starts_with("func.func private @helper"));
+}
+
+#[test]
+fn a_function_lists_who_refers_to_it() {
+    let mut window = Window::with_text(SMALL);
+    window.select("func.func private @helper");
+    window.assert_shows("Referred to by");
+    window.click("func.call");
+    assert!(window.selected_text().starts_with("%e"));
+}
+
+#[test]
+fn the_overview_leads_to_the_call_graph_and_the_quantized_values() {
+    let mut window = Window::with_example("convnet-int8");
+    window.click("1 function");
+    window.assert_shows("Call graph pane");
+    window.click(&format!("{} quantized values", window.canvas().review().entries().len()));
+    window.assert_shows("Quantized values pane");
+}
+
+#[test]
+fn the_outline_leaves_out_the_constants_drawn_inside_their_user() {
+    let mut window = Window::with_text(
+        r#"%once = "x.const"() : () -> i1
+%twice = "x.constant"() : () -> i1
+"x.first"(%once, %twice) : (i1, i1) -> ()
+"x.second"(%twice) : (i1) -> ()"#,
+    );
+    assert_eq!(["const", "constant"].map(|row| window.texts().contains(&row.to_owned())), [false, true]);
+    window.select("%once");
+    assert!(window.is_marked("first"));
 }
 
 fn inspect_everything(window: &mut Window) {

@@ -8,8 +8,9 @@ use crate::window::theme::Palette;
 
 const FOLDED: egui::Vec2 = vec2(64.0, 24.0);
 
-pub(super) fn show(picture: &Picture, screen: egui::Rect, ui: &Ui) {
-    let Some(size) = picture.legend_size() else { return };
+/// Returns where it is.
+pub(super) fn show(picture: &Picture, screen: egui::Rect, ui: &Ui) -> Option<egui::Rect> {
+    let size = picture.legend_size()?;
     let (id, size) = (ui.id().with("legend"), vec2(size.x as f32, size.y as f32));
     // In a small canvas it starts folded.
     let is_open = ui.data(|data| data.get_temp(id)).unwrap_or((size / screen.size()).max_elem() < 0.7);
@@ -30,4 +31,5 @@ pub(super) fn show(picture: &Picture, screen: egui::Rect, ui: &Ui) {
         ui.data_mut(|data| data.insert_temp(id, !is_open));
         ui.ctx().request_repaint();
     }
+    Some(place)
 }

@@ -32,6 +32,7 @@ impl Canvas {
         let zoom = whole.max(self.camera.zoom / MOST_REDUCTION);
         let size = vec2((bounds.width * zoom) as f32, (bounds.height * zoom) as f32).min(SIZE).max(vec2(48.0, 48.0));
         let map = egui::Rect::from_min_size(self.screen.max - size - vec2(16.0, 16.0), size);
+        self.covered.push(map);
 
         let response = ui.interact(map.expand(4.0), ui.id().with("minimap"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));

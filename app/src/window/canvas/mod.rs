@@ -8,6 +8,7 @@ mod legend;
 mod minimap;
 mod navigation;
 mod paint;
+mod tracing;
 mod widget;
 
 use std::sync::Arc;
@@ -45,6 +46,8 @@ pub struct Canvas {
     aim: Option<Aim>,
     glide: Option<Camera>,
     screen: egui::Rect,
+    /// The parts of it that the legend and the minimap hide.
+    covered: Vec<egui::Rect>,
     back: Vec<Place>,
     forward: Vec<Place>,
     failure: Option<String>,
@@ -69,6 +72,7 @@ impl Canvas {
             aim: Some(Aim::Start),
             glide: None,
             screen: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
+            covered: Vec::new(),
             back: Vec::new(),
             forward: Vec::new(),
             failure: None,
@@ -241,6 +245,8 @@ impl Canvas {
     fn install(&mut self, drawing: Drawing) {
         self.view = drawing.scene.view().clone();
         self.overlay_kind = drawing.overlay.as_ref().map(|(kind, _)| *kind);
+        // Groups come and go with the view.
+        self.look.selected.retain(|&key| key.as_op().is_some() || !drawing.scene.path(key).is_empty());
         self.drawing = drawing;
         self.picture = None;
         self.refresh_overlay();

@@ -1,4 +1,4 @@
-//! Moving about a canvas: revealing, focusing, tracing, history, and keeping one's place when the scene changes.
+//! Moving about a canvas: revealing, focusing, history, and keeping one's place when the scene changes.
 
 use std::sync::Arc;
 
@@ -6,7 +6,6 @@ use eframe::egui::Vec2;
 use mlirscope_core::graph::{self, BoxKey, Direction, Scope, View};
 use mlirscope_core::ir::OpId;
 use mlirscope_core::scene::{Point, Rect, Scene};
-use mlirscope_core::wording::counted;
 
 use super::{Camera, Canvas, Swap};
 
@@ -21,6 +20,7 @@ const ANCHOR_REACH: f64 = 800.0;
 pub(super) enum Aim {
     /// The whole scene if it can be read, or else its beginning.
     Start,
+    Whole,
     /// This box stays where it was on screen.
     Hold(BoxKey),
     Show(BoxKey),
@@ -86,7 +86,7 @@ impl Canvas {
     pub(in crate::window) fn focus_selection(&mut self) {
         let graph = self.scene().graph();
         let scope = match (self.selection(), &self.look.traced) {
-            (_, Some(traced)) => Scope::Selection(traced.to_vec()),
+            (_, Some(traced)) => Scope::Selection(self.innermost(traced)),
             ([], _) => return,
             (&[key], _) if self.scene().is_open(key).is_some() => Scope::Box(key),
             (&[key], _) => Scope::Selection([graph.producers(key), vec![key], graph.users(key)].concat()),
@@ -106,17 +106,17 @@ impl Canvas {
         }
     }
 
-    /// The first symbol that a box refers to.
-    pub(in crate::window) fn reference_of(&self, key: BoxKey) -> Option<OpId> {
-        let op = self.module().op(key.as_op()?);
+    /// The symbols that a box refers to.
+    pub(in crate::window) fn references_of(&self, key: BoxKey) -> Vec<OpId> {
+        let op = key.as_op().map(|op| self.module().op(op));
         // A single-op island stands for the op in it.
-        let inside = op.children().take(if self.scene().is_open(key).is_none() { 1 } else { 0 });
-        std::iter::once(op).chain(inside).find_map(|op| Some(graph::references(op).first()?.1.id()))
+        let inside = op.filter(|_| self.scene().is_open(key).is_none()).and_then(|op| op.children().next());
+        op.into_iter().chain(inside).flat_map(graph::references).map(|(_, target)| target.id()).collect()
     }
 
     /// What a double click or Enter does: opens or closes a box, or follows a call.
     pub(in crate::window) fn activate(&mut self, key: BoxKey) {
-        match self.reference_of(key).filter(|_| self.scene().is_open(key).is_none()) {
+        match self.references_of(key).first().copied().filter(|_| self.scene().is_open(key).is_none()) {
             Some(target) => self.follow(target),
             None => self.toggle(key),
         }
@@ -137,28 +137,6 @@ impl Canvas {
             [.., parent, _] => self.reveal(parent),
             _ => self.set_scope(Scope::Module),
         }
-    }
-
-    /// Dims all but what the selection depends on (`Up`), or what depends on it.
-    pub(in crate::window) fn trace(&mut self, direction: Direction) {
-        let Some(key) = self.selected() else { return };
-        let graph = self.scene().graph();
-        let (keys, noun) = match direction {
-            Direction::Up => (graph.ancestors(self.selection()), "ancestor"),
-            _ => (graph.descendants(self.selection()), "descendant"),
-        };
-        let subject = if self.selection().len() == 1 { self.scene().label(key) } else { "the selection".into() };
-        self.trace = Some(format!("{} of {subject}", counted(keys.len().saturating_sub(self.selection().len()), noun)));
-        self.look.traced = Some(keys.into());
-        self.picture = None;
-    }
-
-    pub(in crate::window) fn trace_title(&self) -> Option<&str> {
-        self.trace.as_deref()
-    }
-
-    pub(in crate::window) fn clear_trace(&mut self) {
-        (self.trace, self.look.traced, self.picture) = (None, None, None);
     }
 
     fn place(&self) -> Place {
@@ -191,6 +169,9 @@ impl Canvas {
     }
 
     pub fn fit(&mut self) {
+        if self.rebuilding.is_some() {
+            self.aim = Some(Aim::Whole);
+        }
         self.glide = Some(Camera::fitting(self.scene().bounds(), self.screen.size()));
     }
 
@@ -221,6 +202,7 @@ impl Canvas {
     pub(super) fn take_aim(&mut self) {
         match self.aim.take() {
             Some(Aim::Start) => (self.camera, self.glide) = (self.starting_camera(), None),
+            Some(Aim::Whole) => self.fit(),
             Some(Aim::Restore(camera)) => (self.camera, self.glide) = (camera, None),
             Some(Aim::Show(key)) => self.glide = self.scene().rect_of(key).and_then(|rect| self.showing(rect)),
             Some(Aim::Hold(_)) | None => {}
@@ -252,7 +234,9 @@ impl Canvas {
         if fitted < zoom.min(READABLE) {
             return Some(Camera::hanging_from(self.top_of(rect), zoom, size));
         }
-        let is_in_sight = zoom == self.camera.zoom && self.screen.shrink(12.0).contains_rect(on_screen);
+        let is_in_sight = zoom == self.camera.zoom
+            && self.screen.shrink(12.0).contains_rect(on_screen)
+            && !self.covered.iter().any(|cover| cover.contains(on_screen.center()));
         (!is_in_sight)
             .then(|| Camera { centre: rect.center(), zoom: if fitted < 1.0 { zoom.min(fitted) } else { zoom } })
     }

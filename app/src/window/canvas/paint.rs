@@ -93,9 +93,8 @@ impl Painter for Brush<'_> {
         }
         let size = quantised(size as f32);
         let font = match font {
-            Font::Regular => FontId::proportional(size),
             Font::Strong => FontId::new(size, self.strong.family.clone()),
-            Font::Mono => FontId::monospace(size),
+            _ => FontId::proportional(size),
         };
         let galley = self.ctx.fonts_mut(|fonts| fonts.layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER));
         let shape = Shape::galley(self.at(left_centre) - vec2(0.0, galley.size().y / 2.0), galley, colour(color));

@@ -47,7 +47,7 @@ impl Canvas {
             let accent = Palette::of(ui).accent;
             painter.rect(band, 2, accent.gamma_multiply(0.08), (1.0, accent), StrokeKind::Inside);
         }
-        legend::show(&picture, screen, ui);
+        self.covered = legend::show(&picture, screen, ui).into_iter().collect();
         if self.minimap {
             self.minimap(ui, &picture);
         }

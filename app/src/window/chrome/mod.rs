@@ -16,7 +16,7 @@ use mlirscope_core::wording::counted;
 use super::app::App;
 use super::command::Command;
 use super::theme::{self, Palette};
-use super::{icons, panes};
+use super::{icons, panes, widgets};
 
 pub(super) enum Dialog {
     Palette(palette::CommandPalette),
@@ -60,7 +60,15 @@ fn middle(app: &mut App, commands: &[Command], chosen: &mut Vec<Command>, ui: &m
             }
         });
     }
-    let Some(open) = &mut tab.open else { return };
+    let Some(open) = &mut tab.open else {
+        if tab.loading().is_none() {
+            ui.add_space(ui.available_height() * 0.38);
+            if ui.vertical_centered(|ui| widgets::primary_button(ui, "Open it again")).inner.clicked() {
+                tab.reload();
+            }
+        }
+        return;
+    };
     let on_offer = open.panes_on_offer();
     for id in app.shell.to_show.drain(..) {
         on_offer.iter().filter(|pane| pane.id == id).for_each(|&pane| app.dock.reveal(pane));

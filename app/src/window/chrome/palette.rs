@@ -1,4 +1,6 @@
-//! The command palette: any command, or any symbol of the module, by typing a part of its name.
+//! The command palette: any command, or any symbol of the file, by typing a part of its name.
+
+use std::sync::Arc;
 
 use eframe::egui::{self, Key, Modifiers, TextEdit, Ui};
 
@@ -78,19 +80,26 @@ impl CommandPalette {
     }
 }
 
+/// Those of the module on screen come first.
 fn symbols(document: &Document) -> Vec<Command> {
-    let module = document.module();
-    let named = module.ops().skip(1).filter_map(|op| Some((op.id(), op.symbol_name()?)));
-    let go = |(id, name)| {
-        let module = module.clone();
-        Command::on_canvas(Menu::Go, format!("@{name}"), move |canvas| {
-            // The file may have been reloaded while the palette was open.
-            if std::sync::Arc::ptr_eq(&module, canvas.module()) {
-                canvas.follow(id);
-            }
-        })
-    };
-    named.map(go).collect()
+    let (survey, shown) = (document.survey(), document.module_number().0);
+    let (own, others): (Vec<_>, Vec<_>) = survey.modules.iter().partition(|(index, _)| *index == shown);
+    let mut commands = Vec::new();
+    for &(index, ref graph) in own.into_iter().chain(others) {
+        let place = if index == shown { String::new() } else { format!("  in module {}", index + 1) };
+        for (op, name) in graph.module().ops().skip(1).filter_map(|op| Some((op, op.symbol_name()?))) {
+            let (module, id, offset) = (graph.module().clone(), op.id(), op.span().start());
+            commands.push(Command::on_document(Menu::Go, format!("@{name}{place}"), move |document| {
+                // The file may have been reloaded while the palette was open.
+                match Arc::ptr_eq(module.source(), document.module().source()) {
+                    true if module.span() == document.module().span() => document.canvas.follow(id),
+                    true => document.reveal_at(index, offset),
+                    false => {}
+                }
+            }));
+        }
+    }
+    commands
 }
 
 /// Lower is better; `None` if some word of the query is not in the title.

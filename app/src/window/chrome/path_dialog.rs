@@ -17,7 +17,8 @@ const MOST_LISTED: usize = 20_000;
 
 #[derive(Clone)]
 pub(in crate::window) enum Wanted {
-    File,
+    /// With the folder to start in.
+    File(PathBuf),
     Files,
     Folder,
     /// With a name to suggest.
@@ -84,6 +85,9 @@ impl PathDialog {
         if self.is_fallback {
             ui.weak("This desktop has no file dialog (xdg-desktop-portal or zenity), so type the path.");
         }
+        if self.start() != Path::new("") {
+            ui.add(egui::Label::new(RichText::new(format!("From {}", self.start().display())).weak()).truncate());
+        }
         ui.add_space(4.0);
         let (folder, matches) = self.completions();
         let wants_completion = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
@@ -108,7 +112,7 @@ impl PathDialog {
             move_cursor_to_end(field.id, &self.text, ui.ctx());
         }
 
-        let path = typed(&self.text);
+        let path = self.start().join(typed(&self.text));
         let verb = match self.wanted {
             Wanted::Destination(_) if path.exists() => "Replace",
             Wanted::Destination(_) => "Save",
@@ -129,11 +133,16 @@ impl PathDialog {
         stays && !is_done
     }
 
+    /// What a relative path starts from.
+    fn start(&self) -> &Path {
+        if let Wanted::File(folder) = &self.wanted { folder } else { Path::new("") }
+    }
+
     fn completions(&mut self) -> (String, Vec<String>) {
         let (folder, start) = self.text.split_at(self.text.rfind(is_separator).map_or(0, |at| at + 1));
         self.listing.take_if(|(listed, _)| listed != folder);
-        let (_, entries) =
-            self.listing.get_or_insert_with(|| (folder.to_owned(), list(&Path::new(".").join(typed(folder)))));
+        let path = Path::new(".").join(self.start()).join(typed(folder));
+        let (_, entries) = self.listing.get_or_insert_with(|| (folder.to_owned(), list(&path)));
         let is_offered = |name: &&String| name.starts_with(start) && (!start.is_empty() || !name.starts_with('.'));
         (folder.to_owned(), entries.iter().filter(is_offered).cloned().collect())
     }
@@ -143,7 +152,8 @@ fn ask_system(title: &str, wanted: &Wanted) -> Option<Vec<PathBuf>> {
     let dialog = rfd::FileDialog::new().set_title(title);
     let one = match wanted {
         Wanted::Files => return dialog.pick_files(),
-        Wanted::File => dialog.pick_file(),
+        Wanted::File(folder) if folder.is_dir() => dialog.set_directory(folder).pick_file(),
+        Wanted::File(_) => dialog.pick_file(),
         Wanted::Folder => dialog.pick_folder(),
         Wanted::Destination(name) => dialog.set_file_name(name).save_file(),
     };

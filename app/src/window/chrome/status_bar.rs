@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use eframe::egui::{self, Align, Layout, RichText, Sense, Ui, vec2};
-use mlirscope_core::ir::Severity;
 use mlirscope_core::wording::counted;
 
 use crate::window::app::App;
@@ -41,10 +40,8 @@ fn summary(document: &Document, shell: &mut Shell, ui: &mut Ui) {
         (index, count) => format!("Module {} of {count} · ", index + 1),
     };
     ui.label(RichText::new(which + &counted(module.ops().len() - 1, "op")).size(12.0).weak());
-    for (severity, noun, colour) in
-        [(Severity::Warning, "warning", palette.warning), (Severity::Error, "error", palette.error)]
-    {
-        let count = panes::problems::all(document).filter(|problem| problem.severity == severity).count();
+    let (errors, problems) = (document.survey().errors, document.survey().problems.len());
+    for (count, noun, colour) in [(problems - errors, "warning", palette.warning), (errors, "error", palette.error)] {
         if count > 0 && widgets::chip(ui, &counted(count, noun), colour).interact(Sense::click()).clicked() {
             shell.show_pane(panes::PROBLEMS.id);
         }

@@ -71,7 +71,8 @@ fn tabs(app: &mut App, ui: &mut Ui) {
         egui::ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
     area.show(ui, |ui| {
         for (index, tab) in app.tabs.iter().enumerate() {
-            let is_ambiguous = titles.iter().filter(|title| **title == titles[index]).count() > 1;
+            let is_ambiguous =
+                titles.iter().filter(|title| **title == titles[index]).count() > 1 || says_nothing(&titles[index]);
             let folder =
                 tab.origin.files().first().and_then(|path| path.parent()?.file_name()).filter(|_| is_ambiguous);
             let title =
@@ -90,6 +91,12 @@ fn tabs(app: &mut App, ui: &mut Ui) {
     closed.into_iter().for_each(|index| app.close(index));
 }
 
+/// Whether a file's name needs its folder to mean anything.
+fn says_nothing(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default();
+    ["model", "module"].contains(&stem) || stem.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 enum Click {
     Choose,
     Close,
@@ -100,6 +107,10 @@ fn tab_button(tab: &Tab, title: &str, is_front: bool, widest: f32, ui: &mut Ui) 
     let galley = widgets::truncated(ui, title, FontId::proportional(12.5), widest - 38.0);
     let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 38.0, 26.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_front, format!("{title} tab")));
+    let was_front = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(tab.jobs.id()), is_front));
+    if is_front && !was_front {
+        ui.scroll_to_rect(rect, None);
+    }
     let cross = Rect::from_center_size(rect.right_center() - vec2(14.0, 0.0), vec2(18.0, 18.0));
     let close = ui.interact(cross, response.id.with("close"), Sense::CLICK);
     close.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Close {title}")));

@@ -19,7 +19,7 @@ use super::{icons, widgets};
 use sketch::{Calls, Sketch};
 use view::{FlatView, Placed};
 
-const CALL_GRAPH: Pane = Pane { id: "call-graph", title: "Call graph", place: Place::Bottom };
+pub(super) const CALL_GRAPH: Pane = Pane { id: "call-graph", title: "Call graph", place: Place::Bottom };
 const NEIGHBOURHOOD: Pane = Pane { id: "neighbourhood", title: "Neighbourhood", place: Place::Bottom };
 const STRIP: f32 = 84.0;
 

@@ -3,7 +3,7 @@
 mod graph;
 mod inspector;
 mod outline;
-pub(super) mod problems;
+mod problems;
 mod search;
 mod source;
 
@@ -34,15 +34,22 @@ pub(super) const INSPECTOR: Pane = Pane { id: "inspector", title: "Inspector", p
 #[derive(Default)]
 pub(super) struct Panes {
     pub search: search::Search,
+    pub problems: problems::Problems,
     outline: PerModule<outline::Outline>,
     source: PerModule<source::Listing>,
     overview: PerModule<inspector::Overview>,
+    calls: PerModule<inspector::Calls>,
 }
 
 impl Panes {
     pub(super) fn on_offer(&self, document: &Document) -> impl Iterator<Item = Pane> {
-        let problems = (problems::count(document) > 0).then_some(PROBLEMS);
+        let problems = (!document.survey().problems.is_empty()).then_some(PROBLEMS);
         [GRAPH, OUTLINE, SOURCE, INSPECTOR].into_iter().chain(problems).chain(self.search.is_in_use().then_some(SEARCH))
+    }
+
+    /// The characters that are selected in the source pane.
+    pub(super) fn selected_text<'d>(&self, document: &'d Document) -> Option<&'d str> {
+        self.source.made_for(document.module())?.selected_text(document)
     }
 }
 
@@ -56,6 +63,10 @@ impl<T> Default for PerModule<T> {
 }
 
 impl<T> PerModule<T> {
+    fn made_for(&self, module: &Arc<Module>) -> Option<&T> {
+        self.0.as_ref().filter(|(made_for, _)| made_for.as_ptr() == Arc::as_ptr(module)).map(|(_, state)| state)
+    }
+
     fn get(&mut self, module: &Arc<Module>, make: impl FnOnce() -> T) -> &mut T {
         self.0.take_if(|(made_for, _)| made_for.as_ptr() != Arc::as_ptr(module));
         &mut self.0.get_or_insert_with(|| (Arc::downgrade(module), make())).1
@@ -77,8 +88,10 @@ impl Contents for Filler<'_> {
         match id {
             _ if id == GRAPH.id => graph::show(self, ui),
             _ if id == INSPECTOR.id => inspector::show(self, ui),
-            _ if id == OUTLINE.id => panes.outline.get(&module, || outline::Outline::new(&module)).show(document, ui),
-            _ if id == PROBLEMS.id => problems::show(document, self.shell, ui),
+            _ if id == OUTLINE.id => {
+                panes.outline.get(&module, || outline::Outline::new(document.canvas.scene().graph())).show(document, ui)
+            }
+            _ if id == PROBLEMS.id => panes.problems.show(document, self.shell, ui),
             _ if id == SEARCH.id => panes.search.results(document, ui),
             _ if id == SOURCE.id => {
                 panes.source.get(&module, || source::Listing::new(document)).show(document, plugins, ui)
@@ -100,9 +113,16 @@ impl Contents for Filler<'_> {
 
     fn title(&self, pane: Pane) -> String {
         match pane {
-            PROBLEMS => format!("{} {}", pane.title, grouped(problems::count(&self.open.document))),
+            PROBLEMS => format!("{} {}", pane.title, grouped(self.open.document.survey().problems.len())),
             _ => pane.title.into(),
         }
+    }
+}
+
+/// Says so where a list that usually covers the whole file does not.
+fn note_partial_survey(document: &Document, ui: &mut Ui) {
+    if document.survey().modules.len() < document.module_number().1 {
+        ui.weak("Of this module only: the others have not been read.");
     }
 }
 
@@ -131,6 +151,11 @@ pub(super) fn unwrapped(op: Op<'_>) -> Op<'_> {
     }
 }
 
+/// The island that holds this op and nothing else.
+fn island_around(op: Op<'_>) -> Option<Op<'_>> {
+    op.parent().filter(|&around| unwrapped(around) == op)
+}
+
 /// What an op is called in a list: `@main`, or `tfl.conv_2d`.
 fn op_title(op: Op<'_>) -> String {
     match op.symbol_name() {
@@ -143,6 +168,12 @@ fn op_title(op: Op<'_>) -> String {
 /// The same without the dialect, for a narrow pane.
 fn short_title(op: Op<'_>) -> String {
     if op.symbol_name().is_some() { op_title(op) } else { unwrapped(op).short_name().into() }
+}
+
+/// As the source spells them where it uses them, without any `#1`.
+fn result_names(op: Op<'_>) -> impl Iterator<Item = String> {
+    let names = op.results().map(|value| value.name());
+    names.filter_map(|name| Some(format!("%{}", name.split('#').next().filter(|name| !name.is_empty())?)))
 }
 
 fn op_icon(op: Op<'_>, ui: &Ui) -> (Icon, Color32) {

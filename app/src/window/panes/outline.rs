@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
-use mlirscope_core::graph::{self, BoxKey, Scope};
-use mlirscope_core::ir::{Attr, Module, Op, OpId};
+use mlirscope_core::graph::{self, BoxKey, Graph, Scope};
+use mlirscope_core::ir::{Attr, Op, OpId};
 use mlirscope_core::wording::grouped;
 
-use super::{op_icon, op_title, short_title, unwrapped};
+use super::{island_around, op_icon, op_title, result_names, short_title, unwrapped};
 use crate::window::document::Document;
 use crate::window::icons;
 use crate::window::theme::Palette;
@@ -33,7 +33,8 @@ struct Line {
 }
 
 impl Outline {
-    pub(super) fn new(module: &Module) -> Self {
+    pub(super) fn new(graph: &Graph) -> Self {
+        let module = graph.module();
         let mut unfolded: HashSet<_> = module.ops().filter(|op| op.name() == "builtin.module").map(Op::id).collect();
         let leaves_room = |entry: &Op| {
             module.functions().count() == 1 || entry.children().count() + module.functions().count() < SCREENFUL
@@ -43,13 +44,14 @@ impl Outline {
             unfolded.extend(entry.children().filter(|op| op.name() == "tf_executor.graph").map(Op::id));
         }
         let mut outline = Self { unfolded, lines: Vec::new(), followed: None };
-        outline.list(module);
+        outline.list(graph);
         outline
     }
 
-    fn list(&mut self, module: &Module) {
+    fn list(&mut self, graph: &Graph) {
+        let module = graph.module();
         self.lines.clear();
-        let mut pending: Vec<_> = children(module.root()).into_iter().rev().map(|op| (op, 0)).collect();
+        let mut pending: Vec<_> = children(module.root(), graph).into_iter().rev().map(|op| (op, 0)).collect();
         while let Some((op, depth)) = pending.pop() {
             self.lines.push(Line { op: op.id(), depth, is_binding: false });
             if self.unfolded.contains(&op.id()) {
@@ -59,23 +61,23 @@ impl Outline {
                     depth: depth + 1,
                     is_binding: true,
                 }));
-                pending.extend(children(op).into_iter().rev().map(|child| (child, depth + 1)));
+                pending.extend(children(op, graph).into_iter().rev().map(|child| (child, depth + 1)));
             }
         }
     }
 
     pub(super) fn show(&mut self, document: &mut Document, ui: &mut Ui) {
         module_chooser(document, ui);
-        let module = document.module().clone();
+        let (module, graph) = (document.module().clone(), document.canvas.scene().graph().clone());
         if self.lines.is_empty() {
             return widgets::placeholder(ui, "This module has no ops.");
         }
-        let selected =
-            document.selected_op().map(|op| op.parent().filter(|&around| unwrapped(around) == op).unwrap_or(op).id());
+        let selected = document.selected_op().map(|op| graph.sole_user(op.id()).map_or(op, |user| module.op(user)));
+        let selected = selected.map(|op| island_around(op).unwrap_or(op).id());
         let mut reveal = None;
         if let Some(op) = selected.filter(|_| selected != self.followed) {
             if module.op(op).ancestors().filter(|around| self.unfolded.insert(around.id())).count() > 0 {
-                self.list(&module);
+                self.list(&graph);
             }
             reveal = self.lines.iter().position(|line| line.op == op && !line.is_binding);
         }
@@ -92,13 +94,14 @@ impl Outline {
             if !self.unfolded.remove(&op) {
                 self.unfolded.insert(op);
             }
-            self.list(&module);
+            self.list(&graph);
         }
     }
 }
 
-fn children(op: Op<'_>) -> Vec<Op<'_>> {
-    unwrapped(op).children().filter(|child| !child.is_implicit()).collect()
+/// Without the constants that the graph draws inside their user.
+fn children<'m>(op: Op<'m>, graph: &Graph) -> Vec<Op<'m>> {
+    unwrapped(op).children().filter(|child| !child.is_implicit() && graph.sole_user(child.id()).is_none()).collect()
 }
 
 /// Returns whether its arrow was clicked.
@@ -156,16 +159,10 @@ fn detail(op: Op<'_>) -> String {
     match op.symbol_name() {
         _ if !exported.is_empty() => format!("exported as {}", exported.join(", ")),
         Some(_) if !op.is_function() => op.short_name().replace('_', " "),
-        _ => graph::device(op).filter(|_| op.regions().len() > 0 && unwrapped(op) == op).map_or_else(
-            || {
-                op.result(0)
-                    .map(|value| value.name())
-                    .filter(|name| !name.is_empty())
-                    .map(|name| format!("%{name}"))
-                    .unwrap_or_default()
-            },
-            String::from,
-        ),
+        _ => match graph::device(op).filter(|_| op.regions().len() > 0 && unwrapped(op) == op) {
+            Some(device) => device.into(),
+            None => result_names(op).next().unwrap_or_default(),
+        },
     }
 }
 
@@ -175,12 +172,20 @@ fn module_chooser(document: &mut Document, ui: &mut Ui) {
         return;
     }
     let source = document.module().source().clone();
-    let chooser = egui::ComboBox::from_id_salt("module").width(ui.available_width()).truncate();
+    let chooser =
+        egui::ComboBox::from_id_salt("module").width(ui.available_width()).truncate().icon(|ui, rect, _, _| {
+            icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), 16.0, Palette::of(ui).weak);
+        });
+    let list_id = ui.id().with("module list is open");
+    let was_open = ui.data(|data| data.get_temp(list_id)) == Some(true);
     let chooser = chooser.selected_text(format!("Module {} of {count}", shown + 1)).show_ui(ui, |ui| {
         ui.set_width(340.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         for (index, section) in source.sections().iter().enumerate() {
             let place = Rect::from_min_size(ui.cursor().min, vec2(1.0, widgets::ROW_HEIGHT));
+            if index == shown && !was_open {
+                ui.scroll_to_rect_animation(place, Some(egui::Align::Center), egui::style::ScrollAnimation::none());
+            }
             if !ui.is_rect_visible(place) && !ui.is_sizing_pass() {
                 ui.allocate_space(place.size());
                 continue;
@@ -197,7 +202,9 @@ fn module_chooser(document: &mut Document, ui: &mut Ui) {
                 document.show_module(index, None);
             }
         }
+        !ui.is_sizing_pass()
     });
+    ui.data_mut(|data| data.insert_temp(list_id, chooser.inner == Some(true)));
     chooser.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "Choose a module"));
 }
 

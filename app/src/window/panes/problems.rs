@@ -1,88 +1,84 @@
 //! What could not be read exactly, and what looks wrong in the quantization. A click goes to the place.
 
-use eframe::egui::{self, FontId, Sense, Ui, vec2};
+use eframe::egui::{self, Align2, Color32, FontId, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mlirscope_core::ir::Severity;
 
-use super::{SOURCE, source};
+use super::{SOURCE, note_partial_survey};
 use crate::window::document::Document;
-use crate::window::icons;
+use crate::window::icons::{self, Icon};
 use crate::window::shell::Shell;
+use crate::window::survey::Problem;
 use crate::window::theme::Palette;
 
 const HEIGHT: f32 = 70.0;
 
-pub(in crate::window) struct Problem<'a> {
-    pub severity: Severity,
-    offset: usize,
-    message: &'a str,
+#[derive(Default)]
+pub(in crate::window) struct Problems {
+    /// The index in the survey of the problem gone to last.
+    current: Option<usize>,
 }
 
-pub(in crate::window) fn all(document: &Document) -> impl Iterator<Item = Problem<'_>> {
-    let module = document.module();
-    let of_reading = module.diagnostics().iter();
-    let of_reading = of_reading.map(|found| Problem {
-        severity: found.severity,
-        offset: found.span.start(),
-        message: &found.message,
-    });
-    of_reading.chain(document.canvas.review().warnings().iter().map(|found| Problem {
-        severity: Severity::Warning,
-        offset: module.op(found.op).span().start(),
-        message: &found.message,
-    }))
-}
-
-pub(super) fn count(document: &Document) -> usize {
-    document.module().diagnostics().len() + document.canvas.review().warnings().len()
-}
-
-pub(super) fn show(document: &mut Document, shell: &mut Shell, ui: &mut Ui) {
-    let (module, palette) = (document.module().clone(), Palette::of(ui));
-    let mut clicked = None;
-    let mut problems: Vec<_> = all(document).collect();
-    problems.sort_by_key(|problem| problem.severity != Severity::Error);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, HEIGHT, problems.len(), |ui, shown| {
-        for problem in &problems[shown] {
-            let at = module.source().position(problem.offset);
-            let (icon, colour, kind) = match problem.severity {
-                Severity::Error => (icons::ERROR, palette.error, "Error"),
-                Severity::Warning => (icons::WARNING, palette.warning, "Warning"),
-            };
-            let place = format!("{kind} at line {}, column {}", at.line, at.column);
-            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
-            response.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{place}: {}", problem.message))
-            });
-            let painter = ui.painter();
-            if response.hovered() || response.has_focus() {
-                painter.rect_filled(rect, 5, palette.hover);
-            }
-            icons::paint(painter, icon, rect.min + vec2(12.0, 12.0), 14.0, colour);
-            painter.text(
-                rect.min + vec2(25.0, 12.0),
-                egui::Align2::LEFT_CENTER,
-                place,
-                FontId::proportional(11.5),
-                colour,
-            );
-            let mut job = egui::text::LayoutJob::simple(
-                problem.message.into(),
-                FontId::proportional(12.0),
-                palette.text,
-                rect.width() - 29.0,
-            );
-            job.wrap.max_rows = 3;
-            let galley = painter.layout_job(job);
-            let response = if galley.elided { response.on_hover_text(problem.message) } else { response };
-            painter.galley(rect.min + vec2(25.0, 21.0), galley, palette.text);
-            clicked = clicked.or(response.clicked().then_some(problem.offset));
-        }
-    });
-    let Some(offset) = clicked else { return };
-    if let Some(op) = source::op_near(&module, offset) {
-        document.reveal(op.id());
+pub(super) fn sign(severity: Severity, palette: &Palette) -> (Icon, Color32) {
+    match severity {
+        Severity::Error => (icons::ERROR, palette.error),
+        Severity::Warning => (icons::WARNING, palette.warning),
     }
-    document.source_place = Some(offset);
-    shell.show_pane(SOURCE.id);
+}
+
+impl Problems {
+    /// Goes to the next or the previous one in the file.
+    pub(in crate::window) fn step(&mut self, forward: bool, document: &mut Document, shell: &mut Shell) {
+        let count = document.survey().problems.len();
+        if count > 0 {
+            let from = self.current.unwrap_or(if forward { count - 1 } else { 0 });
+            self.go_to((from + if forward { 1 } else { count - 1 }) % count, document, shell);
+        }
+    }
+
+    fn go_to(&mut self, index: usize, document: &mut Document, shell: &mut Shell) {
+        let Problem { module, offset, .. } = document.survey().problems[index];
+        document.reveal_at(module, offset);
+        (self.current, document.source_place) = (Some(index), Some(offset));
+        shell.show_pane(SOURCE.id);
+    }
+
+    pub(super) fn show(&mut self, document: &mut Document, shell: &mut Shell, ui: &mut Ui) {
+        note_partial_survey(document, ui);
+        let survey = document.survey().clone();
+        let mut order: Vec<usize> = (0..survey.problems.len()).collect();
+        order.sort_by_key(|&index| survey.problems[index].severity != Severity::Error);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, HEIGHT, order.len(), |ui, shown| {
+            for &index in &order[shown] {
+                if row(&survey.problems[index], self.current == Some(index), document, ui).clicked() {
+                    self.go_to(index, document, shell);
+                }
+            }
+        });
+    }
+}
+
+fn row(problem: &Problem, is_current: bool, document: &Document, ui: &mut Ui) -> Response {
+    let (palette, at) = (Palette::of(ui), document.module().source().position(problem.offset));
+    let (icon, colour) = sign(problem.severity, palette);
+    let kind = if problem.severity == Severity::Error { "Error" } else { "Warning" };
+    let place = match problem.module == document.module_number().0 {
+        true => format!("{kind} at line {}, column {}", at.line, at.column),
+        false => format!("{kind} at line {}, in module {}", at.line, problem.module + 1),
+    };
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{place}: {}", problem.message)));
+    let painter = ui.painter();
+    if is_current || response.hovered() || response.has_focus() {
+        painter.rect_filled(rect, 5, if is_current { palette.accent_soft } else { palette.hover });
+    }
+    icons::paint(painter, icon, rect.min + vec2(12.0, 12.0), 14.0, colour);
+    painter.text(rect.min + vec2(25.0, 12.0), Align2::LEFT_CENTER, place, FontId::proportional(11.5), colour);
+    let font = FontId::proportional(12.0);
+    let mut job = egui::text::LayoutJob::simple(problem.message.clone(), font, palette.text, rect.width() - 29.0);
+    job.wrap.max_rows = 3;
+    let galley = painter.layout_job(job);
+    let is_cut = galley.elided;
+    painter.galley(rect.min + vec2(25.0, 21.0), galley, palette.text);
+    if is_cut { response.on_hover_text(&problem.message) } else { response }
 }

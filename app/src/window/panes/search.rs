@@ -1,24 +1,27 @@
 //! The search field in the top bar, and the pane that lists what it finds.
 
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{self, Key, Margin, RichText, TextEdit, Ui};
+use mlirscope_core::Progress;
 use mlirscope_core::graph::{BoxKey, Query, short_type};
-use mlirscope_core::ir::{Module, OpId};
+use mlirscope_core::ir::{Module, Op, OpId};
 use mlirscope_core::wording::grouped;
 
-use super::{SEARCH, op_icon, short_title};
+use super::{SEARCH, note_partial_survey, op_icon, short_title};
 use crate::window::document::Document;
 use crate::window::icons;
-use crate::window::jobs::Job;
+use crate::window::jobs::{Job, JobError};
 use crate::window::shell::Shell;
+use crate::window::survey::Survey;
 use crate::window::theme::Palette;
 use crate::window::widgets::{self, Row};
 
 const HELP: [(&str, &str); 9] = [
     ("conv relu", "every word must match"),
     ("op:conv", "in the op's name"),
-    ("type:i8", "in its types"),
+    ("type:i8", "in its results' types"),
     ("attr:padding", "in its attributes"),
     ("device:TPU", "in its device"),
     ("loc:block_3", "in its location"),
@@ -31,10 +34,12 @@ const HELP: [(&str, &str); 9] = [
 pub(in crate::window) struct Search {
     text: String,
     as_regex: bool,
-    /// What the hits, or the job, are for.
-    asked: (String, bool, Weak<Module>),
-    job: Option<Job<Vec<OpId>>>,
-    hits: Arc<[OpId]>,
+    asked: Asked,
+    job: Option<Job<Vec<Hit>>>,
+    /// In the order of the file.
+    hits: Vec<Hit>,
+    /// The module whose hits the canvas has been given.
+    marked: Weak<Module>,
     current: Option<usize>,
     error: Option<String>,
     /// Enter was pressed before the hits were in.
@@ -42,6 +47,36 @@ pub(in crate::window) struct Search {
     scrolls: bool,
     wants_focus: bool,
     has_focus: bool,
+}
+
+/// What the hits, or the job, are for.
+#[derive(Default)]
+struct Asked {
+    text: String,
+    as_regex: bool,
+    survey: Arc<Survey>,
+}
+
+struct Hit {
+    /// The index of its module in the file.
+    module: usize,
+    within: Arc<Module>,
+    op: OpId,
+}
+
+impl Hit {
+    fn op(&self) -> Op<'_> {
+        self.within.op(self.op)
+    }
+}
+
+fn find(query: &Query, survey: &Survey, progress: &Progress) -> Result<Vec<Hit>, JobError> {
+    let mut hits = Vec::new();
+    for &(module, ref graph) in &survey.modules {
+        let ops = graph.search(query, progress)?;
+        hits.extend(ops.into_iter().map(|op| Hit { module, within: graph.module().clone(), op }));
+    }
+    Ok(hits)
 }
 
 impl Search {
@@ -68,55 +103,69 @@ impl Search {
     }
 
     pub(in crate::window) fn update(&mut self, document: &mut Document) {
-        let is_same_module = self.asked.2.as_ptr() == Arc::as_ptr(document.module());
-        if !is_same_module || self.asked.0 != self.text || self.asked.1 != self.as_regex {
-            self.asked = (self.text.clone(), self.as_regex, Arc::downgrade(document.module()));
+        let is_same_survey = Arc::ptr_eq(&self.asked.survey, document.survey());
+        if !is_same_survey || self.asked.text != self.text || self.asked.as_regex != self.as_regex {
+            let survey = document.survey().clone();
+            self.asked = Asked { text: self.text.clone(), as_regex: self.as_regex, survey: survey.clone() };
             (self.job, self.error) = (None, None);
-            let graph = document.canvas.scene().graph().clone();
             match Query::parse(&self.text, self.as_regex) {
                 Ok(_) if self.text.trim().is_empty() => {}
                 Ok(query) => {
-                    self.job =
-                        Some(document.jobs.spawn("Searching", move |progress| Ok(graph.search(&query, progress)?)))
+                    self.job = Some(document.jobs.spawn("Searching", move |progress| find(&query, &survey, progress)))
                 }
                 Err(cause) => self.error = Some(cause.to_string()),
             }
+            self.steps_when_done &= self.job.is_some();
             // While the next hits are on their way, the last ones are steadier to look at than none.
-            if self.job.is_none() || !is_same_module {
-                self.set_hits(Vec::new(), document);
+            if self.job.is_none() || !is_same_survey {
+                self.set_hits(Vec::new());
             }
         }
         if let Some(outcome) = Job::finished(&mut self.job) {
             self.error = outcome.is_err().then(|| "The search was stopped.".into());
-            self.set_hits(outcome.unwrap_or_default(), document);
+            self.set_hits(outcome.unwrap_or_default());
             if std::mem::take(&mut self.steps_when_done) {
                 self.step(true, document);
             }
         }
+        if self.marked.as_ptr() != Arc::as_ptr(document.module()) {
+            self.marked = Arc::downgrade(document.module());
+            let own = self.hits[self.hits_on_screen(document)].iter().map(|hit| hit.op).collect();
+            document.canvas.set_matches(own);
+        }
     }
 
-    fn set_hits(&mut self, hits: Vec<OpId>, document: &mut Document) {
-        (self.hits, self.current) = (hits.into(), None);
-        document.canvas.set_matches(self.hits.clone());
+    fn set_hits(&mut self, hits: Vec<Hit>) {
+        (self.hits, self.current, self.marked) = (hits, None, Weak::new());
     }
 
-    /// Goes to the next or the previous hit.
+    fn hits_on_screen(&self, document: &Document) -> Range<usize> {
+        let shown = document.module_number().0;
+        self.hits.partition_point(|hit| hit.module < shown)..self.hits.partition_point(|hit| hit.module <= shown)
+    }
+
+    /// Goes to the next or the previous hit, beginning in the module on screen.
     pub(in crate::window) fn step(&mut self, forward: bool, document: &mut Document) {
-        let count = self.hits.len();
-        if self.job.is_some() || self.asked.0 != self.text {
+        let (count, own) = (self.hits.len(), self.hits_on_screen(document));
+        if self.job.is_some() || self.asked.text != self.text {
             self.steps_when_done = true;
         } else if count > 0 {
-            let from = self.current.unwrap_or(if forward { count - 1 } else { 0 });
-            self.go_to((from + if forward { 1 } else { count - 1 }) % count, document);
+            let next = match forward {
+                true => self.current.map_or(own.start, |current| current + 1),
+                false => self.current.unwrap_or(own.end) + count - 1,
+            };
+            self.go_to(next % count, document);
         }
     }
 
     fn go_to(&mut self, index: usize, document: &mut Document) {
-        let key = BoxKey::of_op(self.hits[index]);
-        if self.current.is_none() {
-            document.canvas.jump(key)
+        let hit = &self.hits[index];
+        if hit.module != document.module_number().0 {
+            document.reveal_at(hit.module, hit.op().span().start());
+        } else if self.current.is_none() {
+            document.canvas.jump(BoxKey::of_op(hit.op));
         } else {
-            document.canvas.reveal(key)
+            document.reveal(hit.op);
         }
         (self.current, self.scrolls) = (Some(index), true);
     }
@@ -178,10 +227,14 @@ impl Search {
             None if count == 0 => "No op matches.".into(),
             None => format!("{} found; Enter goes to the first", grouped(count)),
         });
-        let module = document.module().clone();
+        let elsewhere = count - self.hits_on_screen(document).len();
+        if elsewhere > 0 {
+            ui.weak(format!("{} in other modules", grouped(elsewhere)));
+        }
+        note_partial_survey(document, ui);
         let reveal = self.current.filter(|_| std::mem::take(&mut self.scrolls));
         widgets::rows(ui, count, reveal, &mut |ui, index| {
-            let op = module.op(self.hits[index]);
+            let op = self.hits[index].op();
             let (title, line) = (short_title(op), op.line().to_string());
             let detail = op.result(0).map(|value| short_type(value.ty())).unwrap_or_default();
             let (icon, selected) = (Some(op_icon(op, ui)), self.current == Some(index));

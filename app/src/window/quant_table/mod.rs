@@ -19,7 +19,7 @@ use super::theme::{self, Palette};
 use super::{icons, widgets};
 use columns::Column;
 
-const PANE: Pane = Pane { id: "quantized-values", title: "Quantized values", place: Place::Bottom };
+pub(super) const PANE: Pane = Pane { id: "quantized-values", title: "Quantized values", place: Place::Bottom };
 const ROW_HEIGHT: f32 = 21.0;
 
 pub(super) fn plugin() -> Box<dyn Plugin> {

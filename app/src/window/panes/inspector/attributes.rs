@@ -14,6 +14,7 @@ const LONG: usize = 200;
 const WHOLE: usize = 5000;
 const MOST_DEPTH: usize = 3;
 
+/// Symbols are looked up from `op`.
 pub(super) fn show(attrs: &[NamedAttr], op: Op<'_>, canvas: &mut Canvas, ui: &mut Ui) {
     fields(attrs, 0, op, canvas, ui);
 }

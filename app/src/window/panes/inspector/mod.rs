@@ -5,12 +5,13 @@ mod overview;
 mod quantization;
 
 use eframe::egui::{self, Label, RichText, Ui};
-use mlirscope_core::graph::{self, BoxKey, Direction, short_type};
+use mlirscope_core::graph::{self, BoxKey, Direction, Reference, Symbol, short_type};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
 use mlirscope_core::wording::{counted, grouped};
 pub(super) use overview::Overview;
+use petgraph::graph::DiGraph;
 
-use super::{Filler, copy_selection, op_icon, op_title, unwrapped};
+use super::{Filler, copy_selection, island_around, op_icon, op_title, unwrapped};
 use crate::window::canvas::Canvas;
 use crate::window::document::Document;
 use crate::window::icons;
@@ -22,6 +23,8 @@ use crate::window::widgets::{self, Row};
 /// A list shows this many entries at first, and this many more for each click.
 const PAGE: usize = 24;
 const TYPE_BYTES: usize = 240;
+
+pub(super) type Calls = DiGraph<Symbol, Reference>;
 
 pub(super) fn show(filler: &mut Filler, ui: &mut Ui) {
     let Open { document, plugins, panes } = &mut *filler.open;
@@ -40,6 +43,9 @@ pub(super) fn show(filler: &mut Filler, ui: &mut Ui) {
         heading(key, op, document, filler.shell, ui);
         plugins.iter_mut().for_each(|plugin| plugin.inspector(key, ui, document, filler.shell));
         let canvas = &mut document.canvas;
+        if let Some(symbol) = op.filter(|op| op.symbol_name().is_some()) {
+            referrers(symbol, panes.calls.get(&module, || graph::call_graph(&module)), canvas, ui);
+        }
         match (op, key.value(&module)) {
             (Some(op), _) => op_sections(op, canvas, ui),
             (_, Some(value)) => value_sections(value, canvas, ui),
@@ -86,7 +92,7 @@ fn heading(key: BoxKey, op: Option<Op<'_>>, document: &mut Document, shell: &mut
 
 fn chips(op: Op<'_>, ui: &mut Ui) {
     let palette = Palette::of(ui);
-    let island = op.parent().filter(|&around| unwrapped(around) == op);
+    let island = island_around(op);
     let facts = [
         op.symbol_name().map(|_| op.name().to_owned()),
         op.is_implicit().then(|| "implied by the custom form".into()),
@@ -108,9 +114,26 @@ fn chips(op: Op<'_>, ui: &mut Ui) {
     widgets::chip(ui, text, colour).on_hover_text(meaning);
 }
 
+/// The way back from a callee or a global.
+fn referrers(symbol: Op<'_>, calls: &Calls, canvas: &mut Canvas, ui: &mut Ui) {
+    let node = calls.node_indices().find(|&node| calls[node].op == symbol.id());
+    let edges = node.into_iter().flat_map(|node| calls.edges_directed(node, petgraph::Direction::Incoming));
+    let mut sites: Vec<_> = edges.flat_map(|edge| edge.weight().sites.iter().copied()).collect();
+    sites.sort();
+    if !sites.is_empty() {
+        widgets::section(ui, "Referred to by", |ui| {
+            paged(sites.len(), ui, &mut |ui, index| {
+                let site = symbol.module().op(sites[index]);
+                let around = site.parent().and_then(Op::function).map(|function| format!("in {}", op_title(function)));
+                op_row(site, &around.unwrap_or_default(), 0.0, canvas, ui);
+            })
+        });
+    }
+}
+
 fn op_sections(op: Op<'_>, canvas: &mut Canvas, ui: &mut Ui) {
     // The users of an op in an island are those of the island.
-    let island = op.parent().filter(|&around| unwrapped(around) == op);
+    let island = island_around(op);
     let controls = island.into_iter().flat_map(Op::operands);
     let operands: Vec<_> = op.operands().chain(controls).collect();
     let results: Vec<_> = island.unwrap_or(op).results().collect();

@@ -8,8 +8,10 @@ use mlirscope_core::wording::{counted, grouped};
 
 use super::{attributes, paged};
 use crate::window::document::Document;
+use crate::window::flat_graphs::CALL_GRAPH;
 use crate::window::panes::op_icon;
 use crate::window::panes::search::Search;
+use crate::window::quant_table;
 use crate::window::shell::Shell;
 use crate::window::theme::{self, Palette};
 use crate::window::widgets::{self, Row};
@@ -43,8 +45,15 @@ impl Overview {
             ui.add(egui::Label::new(RichText::new(document.origin.title()).font(theme::bold(15.0))).truncate());
             ui.label(RichText::new("Click an op to inspect it.").size(12.0).weak());
             ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                widgets::chip(ui, &counted(self.functions, "function"), palette.weak);
+                ui.spacing_mut().item_spacing.x = 10.0;
+                let quantized = document.canvas.review().entries().len();
+                for (count, noun, pane) in
+                    [(self.functions, "function", CALL_GRAPH), (quantized, "quantized value", quant_table::PANE)]
+                {
+                    if count > 0 && ui.link(counted(count, noun)).on_hover_text(pane.title).clicked() {
+                        shell.show_pane(pane.id);
+                    }
+                }
                 if self.inexact > 0 {
                     widgets::chip(ui, &format!("{} not read exactly", counted(self.inexact, "op")), palette.warning);
                 }

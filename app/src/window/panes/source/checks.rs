@@ -28,7 +28,9 @@ impl Checks {
                 if line.contains("-LABEL:") {
                     labelled = named_in(line, &functions);
                 }
-                let owner = labelled.or_else(|| nearest(start, &functions));
+                let near = nearest(start, &functions);
+                let around = near.filter(|function| function.span().range().contains(&start));
+                let owner = around.or(labelled).or(near);
                 owner.into_iter().for_each(|owner| checks.by_function.entry(owner.id()).or_default().push(start + at));
             }
             start += line.len();

@@ -14,6 +14,8 @@ pub(super) const FONT_SIZE: f32 = 12.0;
 pub(super) struct Line {
     /// Each piece's bytes in the line, and its text on screen.
     pieces: Vec<(Range<usize>, Kind, String)>,
+    /// Where each character that is not folded away starts.
+    starts: Vec<usize>,
 }
 
 impl Line {
@@ -26,7 +28,11 @@ impl Line {
                 };
                 (range, kind, shown)
             });
-        Self { pieces: pieces.collect() }
+        let pieces: Vec<_> = pieces.collect();
+        let unfolded = pieces.iter().filter(|(_, kind, _)| *kind != Kind::Fold);
+        let starts =
+            unfolded.flat_map(|(range, ..)| text[range.clone()].char_indices().map(|(at, _)| range.start + at));
+        Self { starts: starts.collect(), pieces }
     }
 
     /// Uses of the values named in `lit` stand out.
@@ -61,6 +67,26 @@ impl Line {
             column < end
         });
         found.or(self.pieces.last()).map(|(range, kind, _)| (range.clone(), *kind))
+    }
+
+    /// The byte before which a gap on screen lies. A fold is passed whole.
+    pub(super) fn byte_at(&self, mut column: usize) -> usize {
+        for (range, kind, shown) in &self.pieces {
+            let width = shown.chars().count();
+            match kind {
+                _ if column >= width => column -= width,
+                Kind::Fold => return if 2 * column < width { range.start } else { range.end },
+                _ => return self.starts[self.starts.partition_point(|&start| start < range.start) + column],
+            }
+        }
+        self.pieces.last().map_or(0, |(range, ..)| range.end)
+    }
+
+    /// The gap on screen before this byte.
+    pub(super) fn column_of(&self, byte: usize) -> usize {
+        let folds = self.pieces.iter().filter(|(range, kind, _)| *kind == Kind::Fold && range.start < byte);
+        self.starts.partition_point(|&start| start < byte)
+            + folds.map(|(_, _, shown)| shown.chars().count()).sum::<usize>()
     }
 
     /// The indices on screen of the characters of the piece that holds this byte.

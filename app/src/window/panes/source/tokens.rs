@@ -69,6 +69,7 @@ fn next(line: &str, at: usize, unfolded: bool, is_directive: &dyn Fn(&str) -> bo
         b'@' if rest[1..].starts_with('"') => (1 + string_length(&rest[1..]), Kind::Symbol),
         b'@' | b'^' => (name(1), Kind::Symbol),
         b'%' => (name(1), Kind::Value),
+        b'#' if rest[1..].starts_with(|c: char| c.is_ascii_digit()) => (name(1), Kind::Plain),
         b'!' | b'#' => (name(1), Kind::Type),
         b'0'..=b'9' if rest[..name(0)].contains('x') && !rest.starts_with("0x") => (name(0), Kind::Type),
         b'0'..=b'9' => (name(0), Kind::Number),
