@@ -1,14 +1,19 @@
 //! `mlirscope bisect`: the first pass, and the first op there, that change a model's results.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mlirscope_core::eval::Origin;
-use mlirscope_core::passes::{BisectOptions, Bisection, Culprit, Deviation, Dump, Tolerances, Trial, Verdict, bisect};
+use mlirscope_core::graph::{BoxKey, Graph, Grouping, View};
+use mlirscope_core::passes::{
+    BisectOptions, Bisection, Culprit, Deviation, Diff, Dump, Merged, Tolerances, Trial, Verdict, bisect,
+};
 use mlirscope_core::tensor::read_arrays;
 use serde_json::{Value, json};
 
 use super::evaluation::{LimitArgs, MadeUpArgs};
 use super::passes::open_dump;
+use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal};
 
 /// Elements of the wrong tensor listed beside the right one.
@@ -17,7 +22,8 @@ const MOST_LISTED: usize = 6;
 const EXAMPLES: &str = "\
 Examples:
   mlirscope bisect passes.log                  on made-up inputs
-  mlirscope bisect dump/ --inputs in.npz --rtol 1e-2";
+  mlirscope bisect dump/ --inputs in.npz --rtol 1e-2
+  mlirscope bisect passes.log -o fault.png";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -44,6 +50,11 @@ pub(super) struct Args {
     made_up: MadeUpArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    /// Draw what the faulty pass changed, with the first wrong op marked; the extension picks png or svg
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -114,9 +125,13 @@ fn side_by_side(culprit: &Culprit, terminal: &mut Terminal) {
     }
 }
 
+fn pass_title<'a>(dump: &'a Dump, culprit: &Culprit) -> &'a str {
+    culprit.author.map_or("a pass that printed nothing", |author| dump.snapshots()[author].title())
+}
+
 fn print_culprit(dump: &Dump, culprit: &Culprit, terminal: &mut Terminal) {
     let (number, snapshot) = (culprit.snapshot + 1, &dump.snapshots()[culprit.snapshot]);
-    let pass = culprit.author.map_or("a pass that printed nothing", |author| dump.snapshots()[author].title());
+    let pass = pass_title(dump, culprit);
     terminal.line(format_args!("The results first differ in snapshot {number}, after {pass}."));
     if culprit.reference + 1 < culprit.snapshot {
         let first = culprit.reference + 2;
@@ -165,13 +180,40 @@ fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
     }
 }
 
+fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: &mut Terminal) -> Result<(), Failure> {
+    let merged = Merged::new(Arc::new(Diff::new(dump.module(culprit.reference)?, dump.module(culprit.snapshot)?)));
+    let wrong = merged.module().op(merged.of_after(culprit.op).ok_or("the wrong op is not in its snapshot")?);
+    let title = format!("{}: snapshot {} → {}", pass_title(dump, culprit), culprit.reference + 1, culprit.snapshot + 1);
+    let mut overlay = merged.overlay(&title);
+    overlay.mark_culprit(wrong.id());
+    let mut view = View::default();
+    // The wrong op need not be one that changed, and must show all the same.
+    if let Grouping::Fold { ops, label } = merged.folding() {
+        let ops = ops.iter().copied().filter(|&op| !merged.module().op(op).contains(wrong.id())).collect();
+        view.grouping = Grouping::Fold { ops, label };
+    }
+    wrong.ancestors().for_each(|around| view.set_open(BoxKey::of_op(around.id()), true));
+    let scene = lay_out(&Arc::new(Graph::new(merged.module().clone())), &view, terminal)?;
+    write_picture(scene, Some(overlay), None, output, style, terminal)
+}
+
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+    if let Some(output) = &args.output {
+        check_output(output, args.paths.iter().chain(&args.inputs))?;
+    }
     let (options, dump) = (options(&args)?, open_dump(&args.paths, terminal)?);
     let found = terminal.with_progress("Running the snapshots", |progress| bisect(&dump, &options, progress))?;
     if args.json {
         terminal.json(&to_json(&dump, &found));
     } else {
         print(&dump, &found, terminal);
+    }
+    match (&args.output, &found.culprit) {
+        (Some(output), Some(culprit)) => draw(&dump, culprit, output, &args.style, terminal)?,
+        (Some(output), None) => {
+            terminal.note(format_args!("note: no pass is blamed, so {} was not written", output.display()))
+        }
+        (None, _) => {}
     }
     if found.skipped().any(|(_, reason)| reason.contains(" limit of ")) {
         terminal.note("note: raise a limit with --max-steps, --max-depth or --max-memory");

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use mlirscope_core::compare::{CaveatKind, Column, Comparison, Error, Options, Row};
 use mlirscope_core::eval::Program;
 use mlirscope_core::files;
+use mlirscope_core::graph::{Graph, View};
+use mlirscope_core::scene::Overlay;
 use mlirscope_core::tensor::read_arrays;
 
 use super::evaluation::{LimitArgs, MadeUpArgs, explain};
 use super::input::{open_source, read_module, refuse_overwrite};
+use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal};
 
 const LONGEST_NAME: usize = 40;
@@ -18,7 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   mlirscope compare float.mlir int8.mlir --inputs in.npz   both models on the same inputs
   mlirscope compare int8.mlir                              each op against its own float version
-  mlirscope compare float.mlir int8.mlir --csv errors.csv
+  mlirscope compare float.mlir int8.mlir --csv errors.csv -o errors.png
   mlirscope compare int8.mlir --min-sqnr 20                exit 1 if an op adds more error than this";
 
 #[derive(clap::Args)]
@@ -47,6 +50,11 @@ pub(super) struct Args {
     /// Write every tensor's figures as CSV
     #[arg(long, value_name = "OUT.csv")]
     csv: Option<PathBuf>,
+    /// Draw the quantized model with the error that each op adds; the extension picks png or svg
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
     #[command(flatten)]
     limits: LimitArgs,
     /// Print JSON instead of a report
@@ -57,6 +65,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     if let Some(target) = &args.csv {
         refuse_overwrite(target, args.models.iter().chain(&args.inputs))?;
+    }
+    if let Some(target) = &args.output {
+        check_output(target, args.models.iter().chain(&args.inputs).chain(&args.csv))?;
     }
     let mut open = |path: &Path| -> Result<Arc<Program>, Failure> {
         Ok(Program::new(read_module(&open_source(path)?, args.module, terminal)?.into()))
@@ -80,6 +91,12 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     if let Some(path) = &args.csv {
         files::write_atomically(path, |out| comparison.write_csv(out))
             .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+    }
+    if let Some(path) = &args.output {
+        let float = comparison.float().map(|float| float.source().name());
+        let overlay = Overlay::of_error(&comparison, Column::Added, float);
+        let scene = lay_out(&Arc::new(Graph::new(comparison.quantized().clone())), &View::default(), terminal)?;
+        write_picture(scene, Some(overlay), None, path, &args.style, terminal)?;
     }
     if args.json {
         terminal.json(&comparison.report());
