@@ -11,15 +11,15 @@ const BATCH: usize = 1 << 10;
 
 /// A quantized type's scales and zero points, laid over a tensor's shape.
 #[derive(Clone, Debug)]
-pub struct Parameters<'a> {
+pub(crate) struct Parameters<'a> {
     uniform: &'a Uniform,
-    /// For each axis along which they vary: elements per step, its size, its block size, parameters per block.
+    /// For each axis along which they vary, innermost first: elements per step, its size, its block size, parameters per block.
     axes: Vec<[usize; 4]>,
 }
 
 impl<'a> Parameters<'a> {
     /// Fails if the parameters do not fit the shape.
-    pub fn new(uniform: &'a Uniform, shape: &[usize]) -> Result<Self, Error> {
+    pub(crate) fn new(uniform: &'a Uniform, shape: &[usize]) -> Result<Self, Error> {
         let scales = uniform.scales.len();
         let mut blocks = match &uniform.granularity {
             Granularity::PerAxis(axis) if scales > 1 => vec![(*axis, 1)],
@@ -41,9 +41,24 @@ impl<'a> Parameters<'a> {
     }
 
     /// The scale and zero point of the element at this row-major index.
-    pub fn at(&self, index: usize) -> (f64, i64) {
+    pub(crate) fn at(&self, index: usize) -> (f64, i64) {
         let which: usize = self.axes.iter().map(|[step, size, block, per]| index / step % size / block * per).sum();
         (self.uniform.scales[which], self.uniform.zero_points[which])
+    }
+
+    /// Cuts `values`, the elements from `start` on, into stretches with one scale and zero point each.
+    pub(crate) fn stretches<'v>(
+        &self,
+        mut start: usize,
+        mut values: &'v mut [f64],
+    ) -> impl Iterator<Item = (&'v mut [f64], f64, f64)> {
+        let step = self.axes.first().map_or(usize::MAX, |innermost| innermost[0]);
+        std::iter::from_fn(move || {
+            let length = Some(values.len()).filter(|&rest| rest > 0)?.min(step - start % step);
+            let (scale, zero_point) = self.at(start);
+            start += length;
+            Some((values.split_off_mut(..length)?, scale, zero_point as f64))
+        })
     }
 }
 
@@ -60,12 +75,15 @@ pub(crate) enum Ties {
 pub fn dequantize(tensor: &Tensor) -> Result<Tensor, Error> {
     let Some(uniform) = tensor.quant() else { return Ok(tensor.clone()) };
     let format = FloatFormat::of(uniform.expressed);
-    let real = |stored: f64, scale: f64, zero_point: f64| format.round(scale) * (stored - zero_point);
+    let real = |values: &mut [f64], scale: f64, zero_point: f64| {
+        let scale = format.round(scale);
+        values.iter_mut().for_each(|value| *value = scale * (*value - zero_point));
+    };
     map_with_parameters(tensor, uniform, tensor.element().expressed().into(), &real)
 }
 
 /// Stored integers for real values, rounding ties away from zero. A quantized tensor is dequantized first.
-pub fn quantize(tensor: &Tensor, element: &Element) -> Result<Tensor, Error> {
+pub(crate) fn quantize(tensor: &Tensor, element: &Element) -> Result<Tensor, Error> {
     quantize_with(tensor, element, Ties::AwayFromZero)
 }
 
@@ -74,15 +92,18 @@ pub(crate) fn quantize_with(tensor: &Tensor, element: &Element, ties: Ties) -> R
     ensure!(tensor.dtype() != DType::String, "strings cannot be quantized");
     let (least, most) = (uniform.storage.min as f64, uniform.storage.max as f64);
     let format = FloatFormat::of(if uniform.expressed == FloatKind::F64 { FloatKind::F64 } else { FloatKind::F32 });
-    let stored = |real: f64, scale: f64, zero_point: f64| {
-        let steps = format.round(real / format.round(scale));
-        let stored = match ties {
-            Ties::AwayFromZero if steps.is_nan() => zero_point,
-            Ties::ToEven if steps.is_nan() => 0.0,
-            Ties::AwayFromZero => steps.round() + zero_point,
-            Ties::ToEven => format.round(steps + zero_point).round_ties_even(),
-        };
-        stored.max(least).min(most)
+    let stored = |values: &mut [f64], scale: f64, zero_point: f64| {
+        let scale = format.round(scale);
+        for value in values {
+            let steps = format.round(*value / scale);
+            let stored = match ties {
+                Ties::AwayFromZero if steps.is_nan() => zero_point,
+                Ties::ToEven if steps.is_nan() => 0.0,
+                Ties::AwayFromZero => steps.round() + zero_point,
+                Ties::ToEven => format.round(steps + zero_point).round_ties_even(),
+            };
+            *value = stored.max(least).min(most);
+        }
     };
     map_with_parameters(&dequantize(tensor)?, uniform, element.clone(), &stored)
 }
@@ -91,7 +112,7 @@ fn map_with_parameters(
     tensor: &Tensor,
     uniform: &Uniform,
     element: Element,
-    convert: &dyn Fn(f64, f64, f64) -> f64,
+    convert: &dyn Fn(&mut [f64], f64, f64),
 ) -> Result<Tensor> {
     let parameters = Parameters::new(uniform, tensor.shape())?;
     let mut data = Data::with_capacity(element.dtype(), tensor.len());
@@ -99,10 +120,7 @@ fn map_with_parameters(
     for start in (0..tensor.len()).step_by(BATCH) {
         let batch = &mut buffer[..BATCH.min(tensor.len() - start)];
         f64::load(tensor.data(), tensor.dtype(), start, batch);
-        for (value, index) in batch.iter_mut().zip(start..) {
-            let (scale, zero_point) = parameters.at(index);
-            *value = convert(*value, scale, zero_point as f64);
-        }
+        parameters.stretches(start, batch).for_each(|(values, scale, zero_point)| convert(values, scale, zero_point));
         f64::store(batch, element.dtype(), &mut data);
     }
     Tensor::new(element, tensor.shape(), data)

@@ -116,7 +116,7 @@ pub(super) fn element_bytes(dtype: DType) -> usize {
 
 impl Tensor {
     /// Decodes a constant. An elided one is an error.
-    pub fn from_elements(elements: &Elements) -> Result<Self> {
+    pub(crate) fn from_elements(elements: &Elements) -> Result<Self> {
         let ty = elements.ty();
         let element = Element::of(ty).ok_or_else(|| unsupported!("constants of type {ty}"))?;
         let shape = to_shape(ty.shape().ok_or_else(|| invalid!("a constant cannot have the type {ty}"))?)?;

@@ -145,7 +145,10 @@ impl Lane for f64 {
             (Data::U8(out), DType::Bool) => out.extend(values.iter().map(|&value| u8::from(value != 0.0))),
             _ => {
                 let (least, most) = dtype.int_range();
-                let whole: Vec<i64> = values.iter().map(|&value| (value as i128).clamp(least, most) as i64).collect();
+                let whole: Vec<i64> = match i64::try_from(most) {
+                    Ok(most) => values.iter().map(|&value| (value as i64).clamp(least as i64, most)).collect(),
+                    Err(_) => values.iter().map(|&value| value as u64 as i64).collect(),
+                };
                 i64::store(&whole, dtype, data);
             }
         }

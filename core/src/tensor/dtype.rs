@@ -19,10 +19,10 @@ pub enum DType {
 
 impl DType {
     pub const I8: Self = Self::Int(8);
-    pub const I16: Self = Self::Int(16);
-    pub const I32: Self = Self::Int(32);
-    pub const I64: Self = Self::Int(64);
-    pub const U8: Self = Self::UInt(8);
+    pub(crate) const I16: Self = Self::Int(16);
+    pub(crate) const I32: Self = Self::Int(32);
+    pub(crate) const I64: Self = Self::Int(64);
+    pub(crate) const U8: Self = Self::UInt(8);
     pub const F32: Self = Self::Float(FloatKind::F32);
     pub const F64: Self = Self::Float(FloatKind::F64);
 
@@ -80,12 +80,12 @@ impl DType {
     }
 
     /// Signed or unsigned, but not boolean.
-    pub fn is_integer(self) -> bool {
+    pub(crate) fn is_integer(self) -> bool {
         matches!(self, Self::Int(_) | Self::UInt(_))
     }
 
     /// The width on a device; 0 for a string.
-    pub fn bits(self) -> u32 {
+    pub(crate) fn bits(self) -> u32 {
         match self {
             Self::Bool => 1,
             Self::Int(bits) | Self::UInt(bits) => bits.into(),
@@ -168,7 +168,7 @@ impl Element {
     }
 
     /// The float type that a quantized type stands for, or else the type itself.
-    pub fn expressed(&self) -> DType {
+    pub(crate) fn expressed(&self) -> DType {
         self.quant().map_or(self.dtype, |uniform| DType::Float(uniform.expressed))
     }
 }

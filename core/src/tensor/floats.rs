@@ -73,8 +73,17 @@ impl FloatFormat {
         match self.mantissa {
             52 => value,
             23 => (value as f32).into(),
-            _ => self.decode(self.encode(value)),
+            _ => self.round_normal(value).unwrap_or_else(|| self.decode(self.encode(value))),
         }
+    }
+
+    /// Rounds on the bits of the `f64`, which is quick, but only right away from subnormals and overflow.
+    fn round_normal(self, value: f64) -> Option<f64> {
+        let (bits, dropped) = (value.to_bits(), 52 - self.mantissa);
+        let exponent = (bits >> 52 & 0x7ff) as i32 - 1023 + self.bias;
+        let is_normal = self.mantissa > 0 && (1..(self.largest() >> self.mantissa) as i32).contains(&exponent);
+        (is_normal || value == 0.0 && self.specials == Specials::Ieee)
+            .then(|| f64::from_bits((bits + (1 << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped << dropped))
     }
 
     pub(crate) fn encode(self, value: f64) -> u64 {
@@ -171,6 +180,23 @@ mod tests {
             assert_eq!(format.narrow(format.widen(bits.into())), u64::from(bits));
             let between = f32::from_bits(expected.to_bits() | 0x1000);
             assert!(format.round(between.into()) == half::f16::from_f32(between).to_f64() || between.is_nan());
+        }
+    }
+
+    #[test]
+    fn quick_rounding_agrees_with_encoding() {
+        use FloatKind::*;
+        let mut random = fastrand::Rng::with_seed(3);
+        for kind in [F4E2M1FN, F6E3M2FN, F8E4M3FN, F8E5M2FNUZ, F8E8M0FNU, BF16, F16, TF32] {
+            let format = FloatFormat::of(kind);
+            for _ in 0..20_000 {
+                let value = libm::scalbn(f64::from(random.i32(-4096..4096) >> random.u32(..13)), random.i32(-30..10));
+                assert_eq!(
+                    format.round(value).to_bits(),
+                    format.decode(format.encode(value)).to_bits(),
+                    "{value} {kind:?}"
+                );
+            }
         }
     }
 

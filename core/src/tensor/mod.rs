@@ -7,6 +7,7 @@ mod error;
 mod floats;
 mod made_up;
 mod npy;
+mod npy_header;
 mod stats;
 mod text;
 
@@ -19,7 +20,8 @@ pub use error::Error;
 pub(crate) use error::{Result, ensure, invalid, room_for, unsupported, with_room};
 pub(crate) use floats::FloatFormat;
 pub use made_up::Fill;
-pub use npy::{read_arrays, read_npy, read_npz, write_npy, write_npz};
+pub use npy::{read_arrays, read_npz, write_npy, write_npz};
+pub(crate) use stats::distance;
 pub use stats::{Histogram, Stats};
 pub(crate) use text::shape_text;
 
@@ -72,17 +74,17 @@ impl Tensor {
     }
 
     /// Rounds to a float type, or truncates and saturates to an integer type. Does not quantize.
-    pub fn from_floats(element: impl Into<Element>, shape: &[usize], values: &[f64]) -> Result<Self> {
+    pub(crate) fn from_floats(element: impl Into<Element>, shape: &[usize], values: &[f64]) -> Result<Self> {
         Self::from_lanes(element, shape, values)
     }
 
     /// Wraps to an integer type, or rounds to a float type.
-    pub fn from_ints(element: impl Into<Element>, shape: &[usize], values: &[i64]) -> Result<Self> {
+    pub(crate) fn from_ints(element: impl Into<Element>, shape: &[usize], values: &[i64]) -> Result<Self> {
         Self::from_lanes(element, shape, values)
     }
 
     /// Like [`Self::from_floats`], without a copy where the type is `f32` or narrower.
-    pub fn from_f32s(element: impl Into<Element>, shape: &[usize], mut values: Vec<f32>) -> Result<Self> {
+    pub(crate) fn from_f32s(element: impl Into<Element>, shape: &[usize], mut values: Vec<f32>) -> Result<Self> {
         let element = element.into();
         match element.dtype {
             DType::F32 => {}
@@ -95,16 +97,16 @@ impl Tensor {
         Self::new(element, shape, values)
     }
 
-    pub fn from_bools(shape: &[usize], values: impl IntoIterator<Item = bool>) -> Result<Self> {
+    pub(crate) fn from_bools(shape: &[usize], values: impl IntoIterator<Item = bool>) -> Result<Self> {
         Self::new(DType::Bool, shape, values.into_iter().map(u8::from).collect::<Vec<_>>())
     }
 
-    pub fn from_strings(shape: &[usize], values: Vec<Arc<[u8]>>) -> Result<Self> {
+    pub(crate) fn from_strings(shape: &[usize], values: Vec<Arc<[u8]>>) -> Result<Self> {
         Self::new(DType::String, shape, values)
     }
 
     /// Zeros, or empty strings. For a quantized type these are stored zeros, not real ones.
-    pub fn zeros(element: impl Into<Element>, shape: &[usize]) -> Result<Self> {
+    pub(crate) fn zeros(element: impl Into<Element>, shape: &[usize]) -> Result<Self> {
         let element = element.into();
         let data = Data::zeros(element.dtype, room_for(shape, element.dtype)?);
         Self::new(element, shape, data)
@@ -149,6 +151,11 @@ impl Tensor {
         Arc::as_ptr(&self.0.data) as usize
     }
 
+    /// Keeps the identity from passing to another tensor, without keeping the elements.
+    pub(crate) fn reserve_identity(&self) -> std::sync::Weak<Data> {
+        Arc::downgrade(&self.0.data)
+    }
+
     pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1 || Arc::strong_count(&self.0.data) > 1
     }
@@ -168,14 +175,14 @@ impl Tensor {
     }
 
     /// The same elements in another shape, without a copy.
-    pub fn reshaped(&self, shape: &[usize]) -> Result<Self> {
+    pub(crate) fn reshaped(&self, shape: &[usize]) -> Result<Self> {
         let fits = count(shape) == self.len() && shape.iter().all(|&size| size < 1 << 48);
         ensure!(fits, "cannot reshape {} to {}", shape_text(&self.0.shape), shape_text(shape));
         Ok(Self(Arc::new(Header { shape: shape.into(), element: self.0.element.clone(), data: self.0.data.clone() })))
     }
 
     /// The same stored values under other quantization parameters, or none.
-    pub fn retyped(&self, element: impl Into<Element>) -> Result<Self> {
+    pub(crate) fn retyped(&self, element: impl Into<Element>) -> Result<Self> {
         let element = element.into();
         ensure!(element.dtype == self.dtype(), "expected elements of type {element}, found {}", self.0.element);
         Ok(Self(Arc::new(Header { shape: self.0.shape.clone(), element, data: self.0.data.clone() })))
@@ -195,7 +202,7 @@ impl Tensor {
         self.lanes()
     }
 
-    pub fn f32s(&self) -> Cow<'_, [f32]> {
+    pub(crate) fn f32s(&self) -> Cow<'_, [f32]> {
         match &*self.0.data {
             Data::F32(values) => values.into(),
             _ => self.floats().iter().map(|&value| value as f32).collect(),
@@ -207,7 +214,7 @@ impl Tensor {
         self.lanes()
     }
 
-    pub fn strings(&self) -> Result<&[Arc<[u8]>]> {
+    pub(crate) fn strings(&self) -> Result<&[Arc<[u8]>]> {
         self.stored()
     }
 
@@ -233,7 +240,7 @@ impl Tensor {
     }
 
     /// The value of a tensor with one element.
-    pub fn to_int(&self) -> Result<i64> {
+    pub(crate) fn to_int(&self) -> Result<i64> {
         self.only()
     }
 
@@ -243,7 +250,7 @@ impl Tensor {
     }
 
     /// Whether the only element is not zero.
-    pub fn to_bool(&self) -> Result<bool> {
+    pub(crate) fn to_bool(&self) -> Result<bool> {
         Ok(self.to_float()? != 0.0)
     }
 

@@ -1,13 +1,12 @@
 //! NumPy's `.npy` and `.npz` files.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use npyz::{Endianness, NpyHeader, Order, TypeChar};
-
 use super::constant::element_bytes;
+use super::npy_header::{ArrayHeader, MAGIC};
 use super::{DType, Data, Header, Tensor, count, each_storage, room_for, strides};
 use crate::ir::FloatKind;
 
@@ -17,47 +16,25 @@ fn damaged(cause: impl ToString) -> io::Error {
 
 /// Reads an `.npz`, or an `.npy` as its only array, `arg0`. An error names the path.
 pub fn read_arrays(path: &Path) -> io::Result<Vec<(String, Tensor)>> {
-    let read = || match (BufReader::new(File::open(path)?), path.extension().is_some_and(|ending| ending == "npy")) {
-        (file, true) => Ok(vec![("arg0".to_owned(), read_npy(file)?)]),
-        (file, false) => read_npz(file),
+    let read = || {
+        let mut file = BufReader::new(File::open(path)?);
+        let is_single = file.fill_buf()?.starts_with(MAGIC) || path.extension().is_some_and(|ending| ending == "npy");
+        if is_single { Ok(vec![("arg0".to_owned(), read_array(&mut file)?)]) } else { read_npz(file) }
     };
     read().map_err(|cause| io::Error::new(cause.kind(), format!("cannot read {}: {cause}", path.display())))
 }
 
-pub fn read_npy(mut reader: impl Read) -> io::Result<Tensor> {
-    read_array(&mut reader)
-}
-
 fn read_array(reader: &mut dyn Read) -> io::Result<Tensor> {
-    let header =
-        NpyHeader::from_reader(&mut *reader).map_err(|cause| damaged(format!("not a NumPy array: {cause}")))?;
-    let refuse = || damaged(format!("no support for NumPy's type {}", header.dtype().descr()));
-    let npyz::DType::Plain(ty) = header.dtype() else { return Err(refuse()) };
-    let width = ty.num_bytes().ok_or_else(refuse)?;
-    let dtype = match (ty.type_char(), width) {
-        (TypeChar::Bool, 1) => DType::Bool,
-        (TypeChar::Int, 1..=8) => DType::Int(width as u8 * 8),
-        (TypeChar::Uint, 1..=8) => DType::UInt(width as u8 * 8),
-        (TypeChar::Float, 2) => DType::Float(FloatKind::F16),
-        (TypeChar::Float, 4) => DType::F32,
-        (TypeChar::Float, 8) => DType::F64,
-        (TypeChar::Complex, 8) => DType::Complex(FloatKind::F32),
-        (TypeChar::Complex, 16) => DType::Complex(FloatKind::F64),
-        // NumPy saves the bfloat16 of `ml_dtypes` as two opaque bytes.
-        (TypeChar::RawData, 2) => DType::Float(FloatKind::BF16),
-        (TypeChar::ByteStr | TypeChar::UnicodeStr, _) => DType::String,
-        _ => return Err(refuse()),
-    };
-    let shape: Vec<usize> = header.shape().iter().map(|&size| size as usize).collect();
+    let ArrayHeader { dtype, width, swapped, is_unicode, is_column_major, shape } =
+        ArrayHeader::read(reader).map_err(damaged)?;
     let len = room_for(&shape, dtype).map_err(damaged)?;
     let mut bytes = Vec::new();
     reader.take(len.saturating_mul(width) as u64).read_to_end(&mut bytes)?;
     if bytes.len() != len.saturating_mul(width) {
         return Err(damaged("the array is cut off"));
     }
-    let is_unicode = ty.type_char() == TypeChar::UnicodeStr;
-    if ty.endianness() == Endianness::Big && (is_unicode || dtype != DType::String) {
-        bytes.chunks_mut(if is_unicode { 4 } else { element_bytes(dtype.real()) }).for_each(<[u8]>::reverse);
+    if let Some(unit) = swapped {
+        bytes.chunks_mut(unit).for_each(<[u8]>::reverse);
     }
     let mut data = match dtype {
         DType::String => {
@@ -65,7 +42,7 @@ fn read_array(reader: &mut dyn Read) -> io::Result<Tensor> {
         }
         _ => Data::from_bytes(dtype, &bytes),
     };
-    if header.order() == Order::Fortran {
+    if is_column_major {
         let order = column_major_offsets(&shape);
         data = each_storage!(&data, values => order.iter().map(|&at| values[at].to_owned()).collect::<Vec<_>>().into());
     }
@@ -139,7 +116,7 @@ fn write_array(tensor: &Tensor, writer: &mut dyn Write) -> io::Result<()> {
     let header = format!("{{'descr': '{order}{letter}{width}', 'fortran_order': False, 'shape': ({sizes}), }}");
     // The magic, the version and the length take 10 bytes, and the data starts on a multiple of 64.
     let padded = (header.len() + 11).next_multiple_of(64) - 11;
-    writer.write_all(b"\x93NUMPY\x01\x00")?;
+    writer.write_all(&[MAGIC, &[1, 0]].concat())?;
     writer.write_all(&(padded as u16 + 1).to_le_bytes())?;
     writeln!(writer, "{header:padded$}")?;
     writer.write_all(&bytes)
@@ -172,13 +149,41 @@ mod tests {
         assert_eq!(read_npz(io::Cursor::new(bytes)).unwrap(), tensors);
     }
 
+    fn array(descr: &str, shape: &str, data: &[u8]) -> io::Result<Tensor> {
+        let header = format!("{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}\n");
+        read_array(&mut &[MAGIC, &[2, 0], &(header.len() as u32).to_le_bytes(), header.as_bytes(), data].concat()[..])
+    }
+
+    #[test]
+    fn big_endian_and_unicode_arrays_are_understood() {
+        assert_eq!(array("'>i2'", "(2L,)", &[1, 0, 255, 254]).unwrap().to_string(), "[256, -2]");
+        assert_eq!(array("'>c8'", "()", &[63, 128, 0, 0, 192, 0, 0, 0]).unwrap().to_string(), "(1.0, -2.0)");
+        assert_eq!(array("'<U2'", "(1,)", &[233, 0, 0, 0, 0, 0, 0, 0]).unwrap().to_string(), r#"["é"]"#);
+    }
+
+    #[test]
+    fn a_damaged_header_is_refused_with_the_cause() {
+        for (descr, shape, cause) in [
+            ("'<f4'", &*"[".repeat(60), "no shape"),
+            ("'<f4'", &"(".repeat(70_000), "claims to have"),
+            ("'<f4'", "(4294967296, 4294967296, 4)", "memory limit"),
+            ("'<f4'", "(-1,)", "the size \"-1\""),
+            ("'|S0'", "(200000000,)", "no support"),
+            ("'|O'", "(1,)", "no support"),
+            ("[('a', '<f4')]", "(1,)", "no plain element type"),
+        ] {
+            let message = array(descr, shape, &[0; 8]).unwrap_err().to_string();
+            assert!(message.contains(cause), "{cause}: {message}");
+        }
+    }
+
     #[test]
     fn column_major_and_cut_off_arrays_are_understood() {
         let mut bytes = Vec::new();
         write_npy(&Tensor::parse("[[1, 2, 3], [4, 5, 6]]", DType::I8).unwrap(), &mut bytes).unwrap();
-        assert!(read_npy(&bytes[..bytes.len() - 1]).unwrap_err().to_string().contains("cut off"));
+        assert!(read_array(&mut &bytes[..bytes.len() - 1]).unwrap_err().to_string().contains("cut off"));
         let at = memchr::memmem::find(&bytes, b"False").unwrap();
         bytes[at..at + 5].copy_from_slice(b"True ");
-        assert_eq!(*read_npy(&bytes[..]).unwrap().ints(), [1, 3, 5, 2, 4, 6]);
+        assert_eq!(*read_array(&mut &bytes[..]).unwrap().ints(), [1, 3, 5, 2, 4, 6]);
     }
 }

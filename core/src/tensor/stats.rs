@@ -1,6 +1,6 @@
 //! Summaries of a tensor's real values: dequantized, and the magnitudes of complex ones.
 
-use super::{Complex, DType, Data, Lane, Tensor};
+use super::{DType, Data, Lane, Tensor};
 use crate::quant::Parameters;
 
 const BATCH: usize = 1 << 10;
@@ -28,6 +28,15 @@ pub struct Histogram {
     pub counts: Vec<usize>,
 }
 
+/// How far apart two values are. A NaN or an infinity is infinitely far from all but its like.
+pub(crate) fn distance(a: f64, b: f64) -> f64 {
+    match (a - b).abs() {
+        _ if a == b || a.is_nan() && b.is_nan() => 0.0,
+        apart if apart.is_nan() => f64::INFINITY,
+        apart => apart,
+    }
+}
+
 impl Tensor {
     /// Fills `out` with the real values from `start` on. Panics past the end.
     pub fn read_reals(&self, start: usize, out: &mut [f64]) {
@@ -36,9 +45,8 @@ impl Tensor {
         }
         f64::load(self.data(), self.dtype(), start, out);
         match self.quant().map(|uniform| Parameters::new(uniform, self.shape())) {
-            Some(Ok(parameters)) => out.iter_mut().zip(start..).for_each(|(value, index)| {
-                let (scale, zero_point) = parameters.at(index);
-                *value = scale * (*value - zero_point as f64);
+            Some(Ok(parameters)) => parameters.stretches(start, out).for_each(|(values, scale, zero_point)| {
+                values.iter_mut().for_each(|value| *value = scale * (*value - zero_point));
             }),
             Some(Err(_)) => out.fill(f64::NAN),
             None => {}
@@ -52,10 +60,18 @@ impl Tensor {
         value[0]
     }
 
-    pub fn reals(&self) -> Vec<f64> {
+    pub(crate) fn reals(&self) -> Vec<f64> {
         let mut values = vec![0.0; self.len()];
         self.read_reals(0, &mut values);
         values
+    }
+
+    /// Up to `most` real values from all over the tensor, taken at the same places in any tensor of this length.
+    pub(crate) fn sampled_reals(&self, most: usize) -> impl Iterator<Item = f64> {
+        let stride = self.len().div_ceil(most).max(1);
+        // A fixed stride may be a multiple of the last axis, and then sees only one channel.
+        let place = move |(count, start): (usize, usize)| start + count * 7 % stride.min(self.len() - start);
+        (0..self.len()).step_by(stride).enumerate().map(place).map(|at| self.real_at(at))
     }
 
     fn visit_reals(&self, visit: &mut dyn FnMut(&[f64])) {
@@ -65,16 +81,6 @@ impl Tensor {
             let batch = &mut buffer[..BATCH.min(len - start)];
             self.read_reals(start, batch);
             visit(batch);
-        }
-    }
-
-    /// Whether any element is NaN or infinite. Much quicker than [`Self::stats`].
-    pub fn has_non_finite(&self) -> bool {
-        match self.data() {
-            Data::F32(values) => !values.iter().fold(true, |finite, value| finite & value.is_finite()),
-            Data::F64(values) => !values.iter().all(|value| value.is_finite()),
-            Data::Complex(values) => !values.iter().copied().all(Complex::is_finite),
-            _ => false,
         }
     }
 
@@ -126,6 +132,5 @@ mod tests {
         assert_eq!((stats.nans, stats.infinities, stats.zeros), (1, 1, 1));
         assert_eq!((stats.min, stats.max, stats.mean), (0.0, 4.0, 2.0));
         assert_eq!(tensor.histogram(0.0, 4.0, 2).counts, [1, 2]);
-        assert!(tensor.has_non_finite());
     }
 }

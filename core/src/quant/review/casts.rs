@@ -9,6 +9,12 @@ use super::scales::{describe, same_parameters};
 use super::{Warn, WarningKind};
 use crate::ir::{Module, Op, OpId, TypeKind, Value};
 
+/// Whether an op quantizes, dequantizes or requantizes, in any dialect.
+pub(crate) fn is_cast(op: Op) -> bool {
+    let name = op.short_name().trim_end_matches("_v1");
+    matches!(name, "quantize" | "dequantize" | "qcast" | "dcast" | "uniform_quantize" | "uniform_dequantize")
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cast {
     Quantize,
@@ -18,8 +24,7 @@ pub(super) enum Cast {
 
 impl Cast {
     pub(super) fn of(op: Op) -> Option<Self> {
-        let name = op.short_name().trim_end_matches("_v1");
-        if !matches!(name, "quantize" | "dequantize" | "qcast" | "dcast" | "uniform_quantize" | "uniform_dequantize") {
+        if !is_cast(op) {
             return None;
         }
         match (is_quantized(op.operand(0)?), is_quantized(op.result(0)?)) {

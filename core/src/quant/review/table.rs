@@ -45,11 +45,7 @@ impl Entry {
             (None, Some(QuantType::Calibrated { expressed, .. })) => expressed.name().to_owned(),
             (None, _) => value.ty().element().text().to_owned(),
         };
-        let op = match value.definition() {
-            Definition::Result(op, _) => op,
-            Definition::Argument(block, _) => block.parent(),
-            Definition::Undefined => value.uses().next()?.op,
-        };
+        let op = value.owner().or_else(|| Some(value.uses().next()?.op))?;
         let uniform = value.ty().uniform();
         Some(Self {
             value: value.id(),
