@@ -7,7 +7,7 @@ use super::{Page, hex, rounded};
 use crate::scene::{Color, Font, Painter, Point, Rect, Stroke};
 
 const STYLE: &str = "text{font-family:Inter,'Helvetica Neue',Arial,sans-serif;white-space:pre}\
-    .strong{font-weight:600}.mono{font-family:'JetBrains Mono',monospace}polyline{fill:none;stroke-linejoin:round}";
+    .strong{font-weight:600}polyline{fill:none;stroke-linejoin:round}";
 
 struct SvgPainter<'w> {
     out: &'w mut dyn Write,
@@ -68,11 +68,7 @@ impl Painter for SvgPainter<'_> {
 
     fn text(&mut self, at: Point, text: &str, font: Font, size: f64, color: Color) {
         let [x, y, width] = [at.x, at.y + size * Font::BASELINE, font.width(text, size)].map(rounded);
-        let class = match font {
-            Font::Regular => "",
-            Font::Strong => r#" class="strong""#,
-            Font::Mono => r#" class="mono""#,
-        };
+        let class = if font == Font::Strong { r#" class="strong""# } else { "" };
         let (fill, text) = (hex(color), text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
         let fit = format_args!(r#"textLength="{width}" lengthAdjust="spacingAndGlyphs""#);
         self.put(format_args!(r#"<text x="{x}" y="{y}" font-size="{size}" fill="{fill}" {fit}{class}>{text}</text>"#));
