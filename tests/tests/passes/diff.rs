@@ -138,6 +138,33 @@ fn a_word_of_an_unknown_form_is_a_difference() {
 }
 
 #[test]
+fn a_branch_to_another_block_is_a_rewiring() {
+    let text = "func.func @f(%c: i1, %a: i32, %b: i32) -> i32 {
+      cf.cond_br %c, ^yes, ^no
+    ^yes:
+      return %a : i32
+    ^no:
+      return %b : i32
+    }";
+    assert_eq!(diff(text, &text.replace("^yes", "^bb1")).counts().total(), 0);
+    let found = diff(text, &text.replace("^yes, ^no", "^no, ^yes"));
+    let branch = found.ops(Change::Rewired).next().unwrap();
+    assert_eq!(found.differences(branch.id())[0].to_string(), "successor 0: ^yes → ^no");
+}
+
+#[test]
+fn a_read_that_changes_places_with_a_store_is_a_rewiring() {
+    let function = |ops: &[&str]| {
+        format!("func.func @f(%v: !tf_type.resource, %x: f32) -> f32 {{\n{}\nreturn %r : f32\n}}", ops.join("\n"))
+    };
+    let read = r#"%r = "tf.ReadVariableOp"(%v) : (!tf_type.resource) -> f32"#;
+    let store = r#""tf.AssignVariableOp"(%v, %x) : (!tf_type.resource, f32) -> ()"#;
+    let found = diff(&function(&[read, store]), &function(&[store, read]));
+    assert_eq!((found.counts().total(), names(&found, Change::Rewired)), (1, vec!["tf.ReadVariableOp"]));
+    assert_eq!(diff(&function(&[read]), &function(&[store, read])).counts().to_string(), "1 added");
+}
+
+#[test]
 fn a_lowered_op_is_followed_to_what_replaced_it() {
     let found =
         diff(FLAT, &FLAT.replace("tf.Tanh", "tfl.tanh").replace("tf.Sub", "tfl.sub").replace("@main", "@entry"));

@@ -15,7 +15,7 @@ const LEAD: usize = 24;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// An attribute's name, or such as `result 0`, `argument 1`, `operand 2` or `inside`.
+    /// An attribute's name, or such as `result 0`, `argument 1`, `operand 2`, `successor 0`, `follows` or `inside`.
     pub subject: String,
     pub before: Option<String>,
     pub after: Option<String>,
@@ -107,6 +107,18 @@ fn describe(value: Value<'_>) -> String {
     }
 }
 
+/// The branches that go to another block. Blocks are known by their places, so only while none comes or goes.
+pub(super) fn redirections<'a>(old: Op<'a>, new: Op<'a>) -> impl Iterator<Item = Difference> {
+    let targets = old.successors().zip(new.successors()).enumerate();
+    targets.filter_map(|(index, ((before, _), (after, _)))| {
+        let [old, new] = [before, after].map(|block| block.region().blocks());
+        let is_elsewhere = old.len() == new.len() && !old.zip(new).any(|pair| pair == (before, after));
+        is_elsewhere.then(|| {
+            Difference::new(format!("successor {index}"), Some(before.label().into()), Some(after.label().into()))
+        })
+    })
+}
+
 /// What to call the op around this one.
 pub(super) fn place(op: Op<'_>) -> Option<String> {
     let parent = op.parent()?;
@@ -128,6 +140,13 @@ impl Diff {
                 let before = before.map(|it| if Some(&it) == after.as_ref() { format!("another {it}") } else { it });
                 found.push(Difference::new(format!("operand {index}"), before, after));
             }
+        }
+        found.extend(redirections(old, new));
+        if let Some([before, after]) = self.reordering(old, new) {
+            let [before, after] = [(&self.before, before), (&self.after, after)].map(|(module, store)| {
+                store.map(|it| format!("{} at line {}", module.op(it).name(), module.op(it).line()))
+            });
+            found.push(Difference::new("follows", before, after));
         }
         if self.has_moved(old, new) {
             found.push(Difference::new("inside", place(old), place(new)));

@@ -124,13 +124,11 @@ impl Fingerprints {
         }
     }
 
-    /// Also true of a large constant that is printed once as numbers and once as hex.
+    /// Also true of a large constant that is spelled in two ways, as in numbers and in hex.
     pub(super) fn same_attr(&mut self, a: &Attr, b: &Attr) -> bool {
         self.of_attr(a) == self.of_attr(b)
             || a.as_elements().zip(b.as_elements()).is_some_and(|(a, b)| {
-                std::mem::discriminant(&a.data) != std::mem::discriminant(&b.data)
-                    && a.ty() == b.ty()
-                    && hash_values(a).is_some_and(|values| Some(values) == hash_values(b))
+                a.ty() == b.ty() && hash_values(a).is_some_and(|values| Some(values) == hash_values(b))
             })
     }
 

@@ -89,7 +89,7 @@ impl Tally {
 
 impl Diff {
     /// A few words on what happened to an op of `after`, such as `RELU6 → RELU` or `from launch`.
-    pub fn gist(&self, op: OpId) -> String {
+    pub(crate) fn gist(&self, op: OpId) -> String {
         let new = self.after.op(op);
         let Some(old) = self.to_before(op).map(|old| self.before.op(old)) else {
             let homes = new.children().filter_map(|child| self.before.op(self.to_before(child.id())?).parent());
@@ -113,7 +113,11 @@ impl Diff {
 
     fn legend(&self, title: &str, tally: &Tally) -> Overlay {
         let mut overlay = Overlay::new(title);
-        self.counts.nonzero().for_each(|(change, count)| overlay.add_legend(change.mark(""), tally.row(change, count)));
+        for (change, count) in self.counts.nonzero() {
+            let only = self.ops(change).next().filter(|_| change == Change::Changed && count == 1);
+            let subject = only.map(|op| format!(" in {}", op.short_name())).unwrap_or_default();
+            overlay.add_legend(change.mark(""), tally.row(change, count) + &subject);
+        }
         if self.counts.total() == 0 {
             overlay.add_note("no change");
         }

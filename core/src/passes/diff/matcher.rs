@@ -58,9 +58,10 @@ pub(super) struct Matcher<'a> {
     queue: BinaryHeap<Candidate>,
 }
 
-/// `tf.Conv2D` and `tfl.conv_2d` read alike.
-fn letters(op: Op<'_>) -> impl Iterator<Item = u8> {
-    op.short_name().bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
+/// `tf.Conv2D` and `tfl.conv_2d` do, and so do `tf.AddV2` and `tfl.add`.
+pub(crate) fn read_alike(a: Op<'_>, b: Op<'_>) -> bool {
+    let [a, b] = [a, b].map(|op| op.short_name().bytes().filter(u8::is_ascii_alphanumeric));
+    a.zip(b).all(|(a, b)| a.eq_ignore_ascii_case(&b))
 }
 
 impl<'a> Matcher<'a> {
@@ -175,7 +176,7 @@ impl<'a> Matcher<'a> {
             + i32::from(self.same(|flow| &flow.next, a, b));
         if self.across_names {
             let (old, new) = self.handles(a, b);
-            score += SAME_LABEL * i32::from(letters(old).zip(letters(new)).all(|(old, new)| old == new));
+            score += SAME_LABEL * i32::from(read_alike(old, new));
         }
         for (old, new) in before.sources(a).zip(after.sources(b)).take(MOST_WEIGHED) {
             let forward = self.matching.value(0, before.module.value(old), after.module);

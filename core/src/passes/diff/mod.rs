@@ -7,6 +7,7 @@ mod flow;
 mod marks;
 mod matcher;
 mod merged;
+mod stores;
 mod symbols;
 mod text;
 
@@ -16,7 +17,9 @@ use std::sync::Arc;
 use align::Alignment;
 pub use details::Difference;
 use flow::Kind;
+pub(super) use matcher::read_alike;
 pub use merged::Merged;
+use rustc_hash::FxHashMap;
 pub use text::TextLine;
 
 use crate::ir::{Definition, Module, Op, OpId, Value};
@@ -28,7 +31,7 @@ pub enum Change {
     Removed,
     /// An attribute or a type differs.
     Changed,
-    /// An operand comes from elsewhere.
+    /// An operand comes from elsewhere, a branch goes elsewhere, or it has changed places with a store to its variable.
     Rewired,
     /// It is inside another op or function.
     Moved,
@@ -81,6 +84,7 @@ pub struct Diff {
     before: Arc<Module>,
     after: Arc<Module>,
     alignment: Alignment,
+    last_stores: [FxHashMap<(OpId, usize), OpId>; 2],
     /// For each op of `after`.
     changes: Vec<Change>,
     counts: Counts,
@@ -89,7 +93,8 @@ pub struct Diff {
 impl Diff {
     pub fn new(before: Arc<Module>, after: Arc<Module>) -> Self {
         let alignment = align::align(&before, &after);
-        let mut diff = Self { before, after, alignment, changes: Vec::new(), counts: Counts::default() };
+        let last_stores = [&before, &after].map(|module| stores::last_stores(module));
+        let mut diff = Self { before, after, alignment, last_stores, changes: Vec::new(), counts: Counts::default() };
         diff.changes = diff.after.ops().map(|op| diff.classify(op)).collect();
         diff.changes.iter().for_each(|&change| diff.counts.0[change as usize] += 1);
         diff.counts.0[Change::Removed as usize] = diff.ops(Change::Removed).count();
@@ -115,11 +120,11 @@ impl Diff {
         if is_old { &self.before } else { &self.after }.ops().filter(move |op| of(op.id()) == change)
     }
 
-    pub fn change_of_after(&self, op: OpId) -> Change {
+    pub(crate) fn change_of_after(&self, op: OpId) -> Change {
         self.changes[op.index()]
     }
 
-    pub fn change_of_before(&self, op: OpId) -> Change {
+    pub(crate) fn change_of_before(&self, op: OpId) -> Change {
         self.to_after(op).map_or(Change::Removed, |op| self.change_of_after(op))
     }
 
@@ -148,6 +153,8 @@ impl Diff {
             Change::Changed
         } else if old.operands().len() != new.operands().len()
             || old.operands().zip(new.operands()).any(|(old, new)| !self.same_source(old, new))
+            || details::redirections(old, new).next().is_some()
+            || self.reordering(old, new).is_some()
         {
             Change::Rewired
         } else if self.has_moved(old, new) {
@@ -155,6 +162,20 @@ impl Diff {
         } else {
             Change::Same
         }
+    }
+
+    /// The stores that an op followed and follows, if it has changed places with one that is on both sides.
+    fn reordering(&self, old: Op<'_>, new: Op<'_>) -> Option<[Option<OpId>; 2]> {
+        let is_beside = |module: &Module, store: Option<OpId>, op: Op<'_>| {
+            store.is_some_and(|it| module.op(it).block() == op.block())
+        };
+        (0..new.operands().len()).find_map(|position| {
+            let [before, after] =
+                [(0, old), (1, new)].map(|(side, op)| self.last_stores[side].get(&(op.id(), position)).copied());
+            let stayed = before.is_none_or(|store| is_beside(&self.after, self.to_after(store), new))
+                && after.is_none_or(|store| is_beside(&self.before, self.to_before(store), old));
+            (stayed && before.and_then(|store| self.to_after(store)) != after).then_some([before, after])
+        })
     }
 
     fn has_moved(&self, old: Op<'_>, new: Op<'_>) -> bool {

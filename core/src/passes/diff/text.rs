@@ -75,10 +75,15 @@ impl Merged {
             &mut arguments.map(|(index, it)| format!("{}: {}", self.name(it, is_old), ty("argument", index, it))),
         );
         let types = joined(&mut op.results().enumerate().map(|(index, value)| ty("result", index, value)));
+        let successors = joined(&mut op.successors().map(|(block, _)| block.label().to_owned()));
         let unread = differing("text").unwrap_or_default();
-        for (open, text, close) in
-            [(" {", attrs, "}"), (" ^(", arguments, ")"), (" : ", types, ""), (" // ", unread, "")]
-        {
+        for (open, text, close) in [
+            (" [", successors, "]"),
+            (" {", attrs, "}"),
+            (" ^(", arguments, ")"),
+            (" : ", types, ""),
+            (" // ", unread, ""),
+        ] {
             if !text.is_empty() {
                 let _ = write!(line, "{open}{text}{close}");
             }

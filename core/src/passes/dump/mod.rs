@@ -300,7 +300,7 @@ impl Dump {
     }
 
     /// Whether a snapshot's text is that of the previous one, so that nothing changed. Parses neither.
-    pub fn repeats(&self, index: usize) -> bool {
+    pub(crate) fn repeats(&self, index: usize) -> bool {
         let texts =
             || Some((self.snapshots[self.previous(index)?].read().ok()?, self.snapshots.get(index)?.read().ok()?));
         texts().is_some_and(|((a, old), (b, new))| a.slice(old.span).trim_ascii() == b.slice(new.span).trim_ascii())
