@@ -4,3 +4,4 @@ mod bisect;
 mod diff;
 mod dumps;
 mod network;
+mod wrong_op;

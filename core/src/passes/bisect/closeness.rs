@@ -1,12 +1,11 @@
 //! When two tensors count as the same. Knows no op and no snapshot.
 
+use super::grain::Grain;
 use crate::ir::FloatKind;
-use crate::tensor::{Complex, DType, FloatFormat, Tensor};
+use crate::tensor::{Complex, DType, Tensor, distance};
 
 /// How many elements are read at a time, and sampled for a typical size.
 const CHUNK: usize = 256;
-/// What is computed from quantized values is taken to have at least this many steps up to its largest element.
-const FEWEST_STEPS: f64 = 32.0;
 
 /// How far a pass may move a result without being blamed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,50 +22,6 @@ pub struct Tolerances {
 impl Default for Tolerances {
     fn default() -> Self {
         Self { relative: 1e-4, absolute: 1e-6, steps: 4.0 }
-    }
-}
-
-/// How coarse a value is, by its own type or by those that it was computed from.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Grain {
-    /// In real units; 0 for full precision.
-    step: f64,
-    /// The largest finite element, where there is a step.
-    size: f64,
-    pub is_quantized: bool,
-    /// Its elements are whole steps apart, rather than computed from such.
-    is_on_grid: bool,
-}
-
-impl Grain {
-    pub(super) fn of(tensor: &Tensor, operands: &[Self]) -> Self {
-        let is_quantized = tensor.quant().is_some() || operands.iter().any(|operand| operand.is_quantized);
-        let spacing = match tensor.dtype() {
-            DType::Float(kind) if kind.bits() < 32 => 0.5f64.powi(FloatFormat::of(kind).mantissa_bits() as i32),
-            _ => 0.0,
-        };
-        let inherits = tensor.dtype().is_float() && operands.iter().any(|operand| operand.step > 0.0);
-        if tensor.quant().is_none() && spacing == 0.0 && !inherits {
-            return Self { is_quantized, ..Self::default() };
-        }
-        let size = tensor.reals().into_iter().filter(|it| it.is_finite()).fold(0.0, |size: f64, it| size.max(it.abs()));
-        if let Some(uniform) = tensor.quant() {
-            return Self {
-                step: uniform.scales.iter().copied().fold(0.0, f64::max),
-                size,
-                is_quantized,
-                is_on_grid: true,
-            };
-        }
-        let scaled = |from: &Self| if from.size > 0.0 { from.step * size / from.size } else { from.step };
-        let inherited = operands.iter().map(|from| scaled(from).min(from.step.max(size / FEWEST_STEPS)));
-        let is_on_grid = operands.iter().any(|from| from.is_on_grid && (from.size - size).abs() <= 1e-6 * size);
-        Self { step: inherited.fold(spacing * size, f64::max), size, is_quantized, is_on_grid }
-    }
-
-    /// A pass may not excuse an error by making the grid that it is measured on coarser.
-    fn step_towards(self, new: Self) -> f64 {
-        if self.is_on_grid { self.step } else { self.step.max(new.step) }
     }
 }
 
@@ -100,7 +55,7 @@ impl std::fmt::Display for Deviation {
         match self.largest {
             f64::INFINITY => return f.write_str("shape, NaN or infinity"),
             0.0 => return f.write_str("0"),
-            largest if (1e-3..1e4).contains(&largest) => write!(f, "{largest:.4}")?,
+            largest if (1e-3..1e4).contains(&largest) => write!(f, "{}", (largest * 1e4).round() / 1e4)?,
             largest => write!(f, "{largest:.2e}")?,
         }
         self.steps.map_or(Ok(()), |steps| write!(f, " ({steps:.1} steps)"))
@@ -108,7 +63,7 @@ impl std::fmt::Display for Deviation {
 }
 
 fn median_size(tensor: &Tensor) -> f64 {
-    let sampled = (0..tensor.len()).step_by(tensor.len().div_ceil(CHUNK).max(1)).map(|at| tensor.real_at(at).abs());
+    let sampled = tensor.sampled_reals(CHUNK).map(f64::abs);
     let mut sizes: Vec<f64> = sampled.filter(|size| size.is_finite() && *size > 0.0).collect();
     sizes.sort_by(f64::total_cmp);
     sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
@@ -147,8 +102,8 @@ impl Tolerances {
             let [olds, news] = values.each_mut().map(|chunk| &mut chunk[..CHUNK.min(a.len() - start)]);
             a.read_reals(start, olds);
             b.read_reals(start, news);
-            for (&old, &new) in olds.iter().zip(&*news).filter(|(a, b)| a != b && !(a.is_nan() && b.is_nan())) {
-                let error = if old.is_finite() && new.is_finite() { (old - new).abs() } else { f64::INFINITY };
+            for (&old, &new) in olds.iter().zip(&*news) {
+                let error = distance(old, new);
                 found.largest = found.largest.max(error);
                 found.outliers +=
                     usize::from(error.is_infinite() || error > absolute + relative * old.abs().max(typical));

@@ -1,25 +1,19 @@
 //! Finds the first op whose value goes wrong between two runs.
 //!
-//! A pass may rightly compute values that the old run never had, such as transposed weights. So each new value is
-//! first given a twin, an old value that it equals. The fault is the earliest value without one that the wrong
-//! results depend on through values without one, and that stands where some old value stood.
+//! A pass may rightly compute values that the old run never had, such as transposed weights. So the search goes back
+//! from the wrong outputs, through the operands that are suspect themselves. The fault is the earliest suspect that
+//! stands where some old value stood.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
-use super::closeness::{Grain, Sample, Tolerances};
-use super::recording::{Execution, Recording, tensors};
-use crate::eval::{Datum, Program, cast};
+use super::conditions::Tests;
+use super::recording::Execution;
+use super::twins::Twins;
 use crate::ir::OpId;
-use crate::passes::{Change, Diff};
-use crate::tensor::{DType, Tensor};
+use crate::passes::Change;
+use crate::passes::diff::read_alike;
+use crate::tensor::DType;
 use crate::{Cancelled, Progress};
-
-/// How many old values of the same shape and about the same mean are tried as the twin of one new value.
-const MOST_TRIED: usize = 24;
-const MOST_SAMPLED: usize = 64;
 
 /// Indices into the two recordings' values.
 #[derive(Clone, Copy)]
@@ -29,229 +23,169 @@ pub(super) struct Pair {
 }
 
 pub(super) enum Finding {
-    /// This value is wrong, and its op is to blame.
-    Op(Pair),
-    /// No op is wrong, but the function returns another value than it did.
-    Return(Pair),
+    /// This value is wrong, and its op is to blame, unless it is one of the new ops that lead up to it.
+    Op { pair: Pair, doubtful: Vec<OpId> },
+    /// No op is wrong, but the run ends with another value than it did.
+    Output(Pair),
     /// Each op gives the old result on the old operands: small differences have only added up.
     Accumulated,
 }
 
-pub(super) struct Locator<'a> {
-    old: &'a Recording,
-    new: &'a Recording,
-    diff: &'a Diff,
-    program: &'a Arc<Program>,
-    tolerances: Tolerances,
-    /// The old values of each shape, sorted by mean.
-    by_shape: FxHashMap<&'a [usize], Vec<(f64, usize)>>,
-    /// For each old value, the executions that took it.
-    takers: FxHashMap<usize, Vec<usize>>,
-    /// For each new value, what its op gives on the old run's operands, where that was needed to find its twin.
-    corrected: FxHashMap<usize, Sample>,
-    twins: Vec<Option<usize>>,
-    /// For each new value, whether it depends on an argument or a variable.
-    varies: Vec<bool>,
+/// A new value that may be wrong, with the old one that its user took in its place.
+type Suspect = (usize, Option<usize>);
+
+/// How far an op's old operands tell what its new ones should be.
+#[derive(Clone, Copy, PartialEq)]
+enum User {
+    /// All but one are right.
+    WithOneStray,
+    /// Several are wrong, but come from where they came.
+    AsBefore,
+    /// Several are wrong, and it is wired anew. If each is a value of the old run, they have been swapped.
+    Reworked,
 }
 
-fn mean(tensor: &Tensor) -> f64 {
-    let sampled = (0..tensor.len()).step_by(tensor.len().div_ceil(MOST_SAMPLED).max(1)).map(|at| tensor.real_at(at));
-    sampled.filter(|value| value.is_finite()).sum()
-}
-
-impl<'a> Locator<'a> {
-    pub(super) fn new(
-        [old, new]: [&'a Recording; 2],
-        diff: &'a Diff,
-        program: &'a Arc<Program>,
-        tolerances: Tolerances,
-    ) -> Self {
-        let (mut by_shape, mut takers) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-        for (index, value) in old.values.iter().enumerate() {
-            by_shape.entry(value.sample.tensor.shape()).or_default().push((mean(&value.sample.tensor), index));
-        }
-        by_shape.values_mut().for_each(|values| values.sort_by(|a, b| a.0.total_cmp(&b.0)));
-        for (index, execution) in old.executions.iter().enumerate() {
-            execution.inputs.iter().for_each(|&input| takers.entry(input).or_default().push(index));
-        }
-        let (corrected, twins, varies) = Default::default();
-        Self { old, new, diff, program, tolerances, by_shape, takers, corrected, twins, varies }
+impl Twins<'_> {
+    /// Whether the op of this value used to give `wanted` in its place.
+    fn owes(&self, value: usize, wanted: usize) -> bool {
+        self.predecessor(value).is_some_and(|old| self.are_equal_old(old, wanted))
     }
 
-    fn equals(&self, old: usize, new: usize) -> bool {
-        let samples = [Some(&self.new.values[new].sample), self.corrected.get(&new)];
-        samples.into_iter().flatten().any(|sample| self.tolerances.are_twins(&self.old.values[old].sample, sample))
-    }
-
-    fn same_shape(&self, old: usize, new: usize) -> bool {
-        self.old.values[old].sample.tensor.shape() == self.new.values[new].sample.tensor.shape()
-    }
-
-    fn maker(&self, value: usize) -> Option<&'a Execution> {
-        self.new.values[value].made_by.map(|index| &self.new.executions[index])
-    }
-
-    /// The same round of an old op.
-    fn old_execution(&self, execution: &Execution, op: Option<OpId>) -> Option<&'a Execution> {
-        Some(&self.old.executions[*self.old.rounds.get(&op?)?.get(execution.round)?])
-    }
-
-    /// What `old` gave in the place where the value's own op gave it.
-    fn in_place_of(&self, value: usize, old: Option<&Execution>) -> Option<usize> {
-        old?.outputs.get(self.maker(value)?.outputs.iter().position(|&output| output == value)?).copied()
-    }
-
-    /// What the same op gave in the old run.
-    fn former(&self, value: usize) -> Option<usize> {
-        let maker = self.maker(value)?;
-        self.in_place_of(value, self.old_execution(maker, self.diff.to_before(maker.op)))
-    }
-
-    /// What an op of the same name gave on the same operand, as before inlining; else what the replaced op gave.
-    fn likely_former(&self, value: usize) -> Option<usize> {
-        let maker = self.maker(value).filter(|_| self.varies[value])?;
-        let name = self.diff.after().op(maker.op).name();
-        let twins = maker.inputs.iter().filter(|&&input| self.varies[input]).filter_map(|&input| self.twins[input]);
-        let takers = twins.filter_map(|twin| self.takers.get(&twin)).flatten().map(|&it| &self.old.executions[it]);
-        let namesakes = takers.take(MOST_TRIED).filter(|old| self.diff.before().op(old.op).name() == name);
-        let mut candidates = namesakes.chain(self.old_execution(maker, self.diff.follow_back(maker.op)));
-        candidates.find_map(|old| self.in_place_of(value, Some(old)).filter(|&old| self.same_shape(old, value)))
-    }
-
-    fn search(&self, value: usize, sample: &Sample) -> Option<usize> {
-        let alike = self.by_shape.get(sample.tensor.shape()).map_or(&[][..], Vec::as_slice);
-        let mean = mean(&sample.tensor);
-        let middle = alike.partition_point(|old| old.0 < mean);
-        let mut nearest =
-            alike[middle.saturating_sub(MOST_TRIED / 2)..alike.len().min(middle + MOST_TRIED / 2)].to_vec();
-        nearest.sort_by(|a, b| (a.0 - mean).abs().total_cmp(&(b.0 - mean).abs()));
-        let mut candidates = self.former(value).into_iter().chain(nearest.into_iter().map(|old| old.1));
-        candidates.find(|&old| self.tolerances.are_twins(&self.old.values[old].sample, sample))
-    }
-
-    /// Runs a value's op again on the twins of its operands, to tell its own error from what it inherits.
-    fn on_old_operands(&self, value: usize) -> Option<Sample> {
-        let maker = self.maker(value)?;
-        let op = self.diff.after().op(maker.op);
-        let (mut operands, mut inputs, mut is_different) = (maker.operands.clone(), maker.inputs.iter(), false);
-        for (operand, declared) in operands.iter_mut().zip(op.operands()) {
-            let input = inputs.by_ref().take(tensors(std::slice::from_ref(operand)).len()).last();
-            let (Datum::Tensor(tensor), Some(&input)) = (&*operand, input) else { continue };
-            if self.varies[input] {
-                let twin = cast(&self.old.values[self.twins[input]?].sample.tensor, declared.ty()).ok()?;
-                is_different |= twin != *tensor;
-                *operand = twin.into();
-            }
-        }
-        let results = is_different.then(|| self.program.evaluate(maker.op, &operands, false).ok())??;
-        let tensor = (*tensors(&results).get(maker.outputs.iter().position(|&output| output == value)?)?).clone();
-        let grains: Vec<Grain> = maker.inputs.iter().map(|&input| self.new.values[input].sample.grain).collect();
-        Some(Sample { grain: Grain::of(&tensor, &grains), tensor })
-    }
-
-    fn find_twins(&mut self, forgives_drift: bool, progress: &Progress) -> Result<(), Cancelled> {
-        (self.twins, self.varies, self.corrected) = Default::default();
-        for (value, recorded) in self.new.values.iter().enumerate() {
-            if progress.is_cancelled() {
-                return Err(Cancelled);
-            }
-            let reads_state = |maker: &Execution| maker.operands.iter().any(|it| matches!(it, Datum::Resource(_)));
-            let varies =
-                self.maker(value).is_none_or(|it| reads_state(it) || it.inputs.iter().any(|&it| self.varies[it]));
-            self.varies.push(varies);
-            let mut twin = self.search(value, &recorded.sample);
-            if let Some(sample) = (twin.is_none() && forgives_drift).then(|| self.on_old_operands(value)).flatten() {
-                twin = self.search(value, &sample);
-                self.corrected.insert(value, sample);
-            }
-            self.twins.push(twin);
-        }
-        Ok(())
-    }
-
-    /// Whether a value is what it always was, so that it is its user's fault if another was wanted.
-    fn is_as_before(&self, value: usize) -> bool {
-        let is_untouched = |it: &Execution| matches!(self.diff.change_of_after(it.op), Change::Same | Change::Moved);
-        self.maker(value).is_none_or(is_untouched) && self.former(value).is_none_or(|old| self.equals(old, value))
-    }
-
-    /// The suspect operands of a suspect op, each with the value that stood in its place, if one did.
-    fn suspects(&self, execution: &Execution) -> Vec<(usize, Option<usize>)> {
-        let old = self.old_execution(execution, self.diff.to_before(execution.op)).map_or(&[][..], |old| &old.inputs);
-        let wanted = |position: usize| {
-            old.get(position).copied().filter(|&old| self.same_shape(old, execution.inputs[position]))
+    /// Whether the op of a value that the old run had elsewhere was probably meant to give `wanted`, as a
+    /// convolution that should have taken in the activation after it.
+    fn falls_short(&self, value: usize, wanted: usize) -> bool {
+        let Some(maker) = self.new.maker(value).filter(|_| self.same_shape(wanted, value)) else { return false };
+        let is_as_before = match self.former(value) {
+            Some(old) => self.equals(old, value),
+            None => !self.is_touched(maker.op),
         };
-        let strays =
-            |position: usize| !wanted(position).is_some_and(|old| self.equals(old, execution.inputs[position]));
-        let strayed: Vec<usize> = (0..execution.inputs.len()).filter(|&position| strays(position)).collect();
-        let is_suspect = |&position: &usize| {
-            let input = execution.inputs[position];
-            // A value that the old run had elsewhere is suspect too, as when an op has lost its fused activation.
-            // Several of them have been swapped, which is this op's doing.
-            self.twins[input].is_none() || strayed.len() == 1 && wanted(position).is_some() && !self.is_as_before(input)
-        };
+        let fuses = self.diff.after().op(maker.op).attr("fused_activation_function").is_some();
+        (!is_as_before || fuses) && !self.is_still_computed(wanted)
+    }
+
+    /// The first copy on the way from a value's origin at which it took the place of `wanted`.
+    fn wrong_turn(&self, value: usize, wanted: usize) -> Option<usize> {
+        let new = self.new;
+        let turns = new.copies(value).filter_map(|copy| {
+            // An op that passes one tensor on twice has copies that its receivers cannot tell apart.
+            let alike = new.maker(copy)?.outputs.iter().filter(|&&it| new.values[it].origin == new.values[copy].origin);
+            alike.copied().find(|&it| self.owes(it, wanted))
+        });
+        // The diff may have crossed two ops that read alike. Those are unchanged, and the op at fault is not.
+        let turns: Vec<usize> = turns.collect();
+        let is_touched = |&&turn: &&usize| new.maker(turn).is_some_and(|maker| self.is_touched(maker.op));
+        turns.iter().rfind(is_touched).or(turns.last()).copied()
+    }
+
+    /// What is to blame for an op being given `value`, if not that op itself.
+    fn trace(&self, value: usize, wanted: Option<usize>, user: User) -> Option<Suspect> {
+        let origin = self.new.values[value].origin;
+        let suspect = |value: usize| (value, wanted.filter(|&old| self.same_shape(old, value)));
+        if !self.has_twin(origin) {
+            return Some(suspect(origin));
+        }
+        let wanted = wanted?;
+        if user != User::Reworked && self.owes(origin, wanted)
+            || user == User::WithOneStray && self.falls_short(origin, wanted)
+        {
+            return Some(suspect(origin));
+        }
+        self.wrong_turn(value, wanted).map(suspect)
+    }
+
+    /// The suspects behind the operands of a suspect op.
+    fn behind(&self, execution: &Execution) -> Vec<Suspect> {
+        let old = self.same_execution(execution).map_or(&[][..], |old| &old.inputs);
+        let inputs = execution.inputs.iter().enumerate().map(|(position, &input)| (input, old.get(position).copied()));
+        let strays: Vec<Suspect> =
+            inputs.filter(|&(input, old)| !old.is_some_and(|old| self.equals(old, input))).collect();
         // An op that has changed may rightly take other weights, which say nothing of the op that prepares them.
         let has_changed = self.diff.change_of_after(execution.op) == Change::Changed;
-        let suspect = |position: usize| {
-            let input = execution.inputs[position];
-            (input, wanted(position).filter(|_| self.varies[input] || !has_changed))
+        let user = match strays.iter().all(|stray| stray.0 == strays[0].0) {
+            true => User::WithOneStray,
+            false if self.diff.differences(execution.op).iter().any(|it| it.subject.starts_with("operand")) => {
+                User::Reworked
+            }
+            false => User::AsBefore,
         };
-        strayed.iter().copied().filter(is_suspect).map(suspect).collect()
+        let trace = |&(input, wanted): &Suspect| {
+            self.trace(input, wanted.filter(|_| self.new.values[input].varies || !has_changed), user)
+        };
+        strays.iter().filter_map(trace).collect()
     }
 
-    /// What may change the results other than as an operand: a condition, or what is stored.
-    fn side_effects(&self) -> impl Iterator<Item = usize> {
-        let stores =
-            self.new.executions.iter().filter(|it| it.operands.iter().any(|it| matches!(it, Datum::Resource(_))));
-        let is_condition = |tensor: &Tensor| {
-            tensor.len() == 1 && (tensor.dtype() == DType::Bool || tensor.rank() == 0 && tensor.dtype().is_integer())
+    /// What may change the outputs without flowing into them: a condition, or the bound or index of a loop or a
+    /// branch. In a recording that ends early, so may anything.
+    fn wrong_choices(&self) -> impl Iterator<Item = Suspect> {
+        let (new, tests) = (self.new, Tests::of(self.old));
+        let chooses = move |&value: &usize| {
+            let (tensor, is_handed_on) = (new.tensor(value), new.maker(value).is_some_and(|it| it.hands_on));
+            tensor.len() == 1 && (tensor.dtype() == DType::Bool || is_handed_on && tensor.dtype().is_integer())
         };
-        let is_root = move |&value: &usize| !self.new.is_whole() || is_condition(&self.new.values[value].sample.tensor);
-        let differs = |&value: &usize| self.former(value).is_some_and(|old| !self.equals(old, value));
-        stores.flat_map(|it| it.inputs.iter().copied()).chain((0..self.twins.len()).filter(is_root)).filter(differs)
+        (0..new.values.len()).filter(move |value| !new.is_whole() || chooses(value)).filter_map(move |value| {
+            let is_alike =
+                |&old: &usize| self.same_shape(old, value) && new.tensor(value).dtype() == self.old.tensor(old).dtype();
+            let Some(old) = self.predecessor(value).filter(is_alike) else {
+                return Some((value, Some(tests.contradicted_by(new, value)?)));
+            };
+            (!self.equals(old, value)).then(|| self.trace(value, Some(old), User::AsBefore))?
+        })
     }
 
-    fn first_wrong(&self, results: &[Pair]) -> Option<Pair> {
-        let wrong = results.iter().filter(|it| self.twins[it.new].is_none() || !self.is_as_before(it.new));
-        let mut pending: Vec<_> =
-            wrong.map(|it| (it.new, Some(it.old))).chain(self.side_effects().map(|it| (it, None))).collect();
+    /// These suspects and all that are behind them, earliest first.
+    fn gather(&self, mut pending: Vec<Suspect>) -> BTreeMap<usize, Option<usize>> {
         let mut suspects = BTreeMap::new();
         while let Some((value, wanted)) = pending.pop() {
             let is_new = !suspects.contains_key(&value);
             let known = suspects.entry(value).or_insert(None);
             *known = wanted.or(*known);
-            pending.extend(self.maker(value).filter(|_| is_new).map(|maker| self.suspects(maker)).unwrap_or_default());
+            if let Some(maker) = self.new.maker(value).filter(|maker| is_new && !maker.hands_on) {
+                pending.extend(self.behind(maker));
+            }
         }
         // A constant is right or wrong only by what is done with it.
-        let mut computed =
-            suspects.into_iter().filter(|&(value, _)| self.maker(value).is_some_and(|it| !it.operands.is_empty()));
-        computed.find_map(|(new, wanted)| {
-            let is_rewired = |it: &Execution| self.diff.change_of_after(it.op) == Change::Rewired;
-            // What prepares weights may rightly have been handed other ones.
-            let former = self.former(new).filter(|_| self.varies[new] || !self.maker(new).is_some_and(is_rewired));
-            Some(Pair { old: wanted.or(former).or_else(|| self.likely_former(new))?, new })
-        })
+        suspects.retain(|&value, _| self.new.maker(value).is_some_and(|maker| !maker.operands.is_empty()));
+        suspects
     }
 
-    /// The positions at which a value's op takes the values that it always took, wherever they now come from.
-    pub(super) fn innocent_operands(&self, value: usize) -> Vec<usize> {
-        let Some(new) = self.maker(value) else { return Vec::new() };
-        let old = self.old_execution(new, self.diff.to_before(new.op)).map_or(&[][..], |old| &old.inputs);
-        let tensor_operands = new.operands.iter().take_while(|it| it.as_tensor().is_some()).count();
-        (0..old.len().min(tensor_operands)).filter(|&at| self.equals(old[at], new.inputs[at])).collect()
+    /// The old value that a suspect stands for. `claimed` are the origins of those that some suspect's user wanted.
+    fn expected(&self, (new, wanted): Suspect, claimed: &BTreeSet<usize>) -> Option<usize> {
+        let is_rewired = self.new.maker(new).is_some_and(|it| self.diff.change_of_after(it.op) == Change::Rewired);
+        // What prepares weights may rightly have been handed other ones.
+        let binds = |&old: &usize| self.new.values[new].varies || self.old.values[old].varies || !is_rewired;
+        // The diff takes the first op of a decomposition for the one that it replaces, whose value the last one gives.
+        let is_free = |&old: &usize| {
+            let ops = self.old.maker(old).zip(self.new.maker(new));
+            let is_alike =
+                ops.is_some_and(|(old, new)| read_alike(self.diff.before().op(old.op), self.diff.after().op(new.op)));
+            is_alike || !claimed.contains(&self.old.values[old].origin)
+        };
+        wanted.or_else(|| self.former(new).filter(binds)).or_else(|| self.likely_former(new).filter(is_free))
     }
 
-    /// `results` are the results that differ. Only quantized ones may be put down to accumulated rounding.
-    pub(super) fn locate(&mut self, results: &[Pair], progress: &Progress) -> Result<Finding, Cancelled> {
-        self.find_twins(true, progress)?;
-        let mut unexplained: Vec<Pair> = results.iter().copied().filter(|it| !self.equals(it.old, it.new)).collect();
+    fn first_wrong(&self, outputs: &[Pair]) -> Option<Finding> {
+        let wrong = outputs.iter().filter_map(|it| self.trace(it.new, Some(it.old), User::WithOneStray));
+        let suspects = self.gather(wrong.chain(self.wrong_choices()).collect());
+        let claimed = suspects.values().flatten().map(|&old| self.old.values[old].origin).collect();
+        let pair = suspects.into_iter().find_map(|it| Some(Pair { old: self.expected(it, &claimed)?, new: it.0 }))?;
+        let computed = self.gather(vec![(pair.new, None)]).into_keys().filter(|&value| value < pair.new);
+        let copied = self.new.copies(pair.new).skip(1).filter(|&copy| self.predecessor(copy).is_none());
+        let makers = computed.chain(copied).filter_map(|value| Some(self.new.maker(value)?.op));
+        let doubtful: BTreeSet<OpId> = makers.filter(|&op| !self.diff.after().op(op).is_implicit()).collect();
+        Some(Finding::Op { pair, doubtful: doubtful.into_iter().collect() })
+    }
+
+    /// `outputs` are those that differ. Only quantized ones may be put down to accumulated rounding.
+    pub(super) fn locate(&mut self, outputs: &[Pair], progress: &Progress) -> Result<Finding, Cancelled> {
+        self.search(true, progress)?;
+        let mut unexplained: Vec<Pair> = outputs.iter().copied().filter(|it| !self.equals(it.old, it.new)).collect();
         if unexplained.is_empty() {
-            if results.iter().all(|it| self.old.values[it.old].sample.grain.is_quantized) {
+            if outputs.iter().all(|it| self.old.values[it.old].sample.grain.is_quantized) {
                 return Ok(Finding::Accumulated);
             }
-            self.find_twins(false, progress)?;
-            unexplained = results.to_vec();
+            self.search(false, progress)?;
+            unexplained = outputs.to_vec();
         }
-        Ok(self.first_wrong(&unexplained).map_or(Finding::Return(unexplained[0]), Finding::Op))
+        Ok(self.first_wrong(&unexplained).unwrap_or(Finding::Output(unexplained[0])))
     }
 }

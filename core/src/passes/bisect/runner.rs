@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::BisectOptions;
-use super::closeness::Sample;
-use super::recording::{Recording, tensors};
+use super::outputs::Outputs;
+use super::recording::Recording;
 use crate::Progress;
 use crate::dialects::tf_saved_model::bound_global;
 use crate::eval::{Datum, Inputs, Machine, NoteKind, Origin, Program, Settings, cast, fit};
@@ -17,11 +17,7 @@ pub(super) struct Run {
     pub entry: OpId,
     arguments: Vec<Datum>,
     pub origins: Vec<Origin>,
-    pub results: Vec<Sample>,
-}
-
-fn arguments(function: Op<'_>) -> impl Iterator<Item = Value<'_>> {
-    function.region(0).and_then(|body| body.entry()).into_iter().flat_map(|block| block.arguments())
+    pub outputs: Outputs,
 }
 
 /// The same real values in the argument's type; or the same integers, where quantized types were lowered to those.
@@ -50,7 +46,7 @@ impl Run {
         let is_free = |function: Op<'_>, index: usize| bound_global(function, index).is_none();
         let mut given = self.arguments.iter().enumerate().filter(|&(index, _)| is_free(self.entry(), index));
         let (had, wants) =
-            (given.clone().count(), (0..arguments(entry).count()).filter(|&it| is_free(entry, it)).count());
+            (given.clone().count(), (0..entry.arguments().count()).filter(|&it| is_free(entry, it)).count());
         if had != wants {
             return Err(format!("its entry takes {wants} arguments, where the last that ran took {had}"));
         }
@@ -58,7 +54,7 @@ impl Run {
             Some((_, datum)) => carry(datum, argument).map_err(|cause| format!("argument {index}: {cause}")),
             None => Ok(Datum::None),
         };
-        arguments(entry).enumerate().map(carried).collect()
+        entry.arguments().enumerate().map(carried).collect()
     }
 
     pub(super) fn new(
@@ -87,8 +83,8 @@ impl Run {
                 (entry.id(), inputs.values(), inputs.each().iter().map(|input| input.origin).collect())
             }
         };
-        let mut run = Self { program, entry, arguments, origins, results: Vec::new() };
-        run.results = run.execute(&mut Recording::default(), options, progress)?;
+        let mut run = Self { program, entry, arguments, origins, outputs: Outputs::default() };
+        run.outputs = run.execute(&mut Recording::default(), options, progress)?;
         Ok(run)
     }
 
@@ -97,12 +93,15 @@ impl Run {
         recording: &mut Recording,
         options: &BisectOptions,
         progress: &Progress,
-    ) -> Result<Vec<Sample>, String> {
+    ) -> Result<Outputs, String> {
         let settings = Settings { limits: options.limits, ..Settings::default() };
         let mut machine = Machine::new(&self.program, self.entry, self.arguments.clone(), settings);
+        machine.begin(recording);
+        recording.between_steps(&machine);
         // `Machine::run` would report its own progress over that of the whole dump.
         while machine.end().is_none() && !progress.is_cancelled() {
-            machine.step(recording);
+            machine.try_step(progress, recording).map_err(|cause| cause.to_string())?;
+            recording.between_steps(&machine);
         }
         let at = |op: OpId, message: &str| format!("{}: {message}", self.program.describe(op));
         let results = machine.end().ok_or("cancelled")?.as_ref().map_err(|stop| at(stop.op, &stop.message))?;
@@ -119,7 +118,6 @@ impl Run {
         if let Some(note) = machine.notes().find(|note| note.kind == NoteKind::StandIn) {
             return Err(at(note.op, "its values are elided; dump again without eliding large constants"));
         }
-        let samples: Vec<Sample> = tensors(results).into_iter().map(|tensor| recording.sample(tensor)).collect();
-        if samples.is_empty() { Err("its entry returns no tensor to compare".into()) } else { Ok(samples) }
+        Outputs::new(self.entry(), results, machine.resources(), recording)
     }
 }
