@@ -60,6 +60,47 @@ fn a_sound_layer_adds_about_a_rounding_error() {
     assert_eq!(number(row(&report, "%output"), "added", "rmse"), 0.0);
 }
 
+/// A dense layer as TensorFlow has it, in a function of its own.
+const UNFUSED: &str = r#"func.func @main(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
+  %r = "tf.PartitionedCall"(%x) {f = @layer} : (tensor<8x2xf32>) -> tensor<*xf32>
+  %y = "tf.Neg"(%r) : (tensor<*xf32>) -> tensor<8x2xf32>
+  return %y : tensor<8x2xf32>
+}
+func.func private @layer(%x: tensor<8x2xf32>) -> tensor<*xf32> {
+  %w = "tf.Const"() {value = dense<[[1.0, 0.25], [-0.5, 0.75]]> : tensor<2x2xf32>} : () -> tensor<2x2xf32>
+  %b = "tf.Const"() {value = dense<[0.25, -0.125]> : tensor<2xf32>} : () -> tensor<2xf32>
+  %product = "tf.MatMul"(%x, %w) : (tensor<8x2xf32>, tensor<2x2xf32>) -> tensor<*xf32>
+  %sum = "tf.BiasAdd"(%product, %b) : (tensor<*xf32>, tensor<2xf32>) -> tensor<*xf32>
+  %relu = "tf.Relu"(%sum) : (tensor<*xf32>) -> tensor<*xf32>
+  return %relu : tensor<*xf32>
+}"#;
+
+const FUSED: &str = r#"!x = tensor<8x2x!quant.uniform<i8:f32, 0.0078125>>
+!w = tensor<2x2x!quant.uniform<i8:f32, 0.015625>>
+!b = tensor<2x!quant.uniform<i32:f32, 0.0001220703125>>
+!y = tensor<8x2x!quant.uniform<i8:f32, 0.008:-128>>
+func.func @main(%x: !x) -> tensor<8x2xf32> {
+  %w = "tfl.pseudo_qconst"() {qtype = !w, value = dense<[[64, -32], [16, 48]]> : tensor<2x2xi8>} : () -> !w
+  %b = "tfl.pseudo_qconst"() {qtype = !b, value = dense<[2048, -1024]> : tensor<2xi32>} : () -> !b
+  %dense = "tfl.fully_connected"(%x, %w, %b) {fused_activation_function = "RELU", keep_num_dims = false,
+    weights_format = "DEFAULT"} : (!x, !w, !b) -> !y
+  %real = "tfl.dequantize"(%dense) : (!y) -> tensor<8x2xf32>
+  %y = "tfl.neg"(%real) : (tensor<8x2xf32>) -> tensor<8x2xf32>
+  return %y : tensor<8x2xf32>
+}"#;
+
+#[test]
+fn a_fused_op_is_paired_with_the_last_of_its_parts_or_with_nothing() {
+    for (quantized, total) in [(FUSED, 30.0..60.0), (&FUSED.replace("0.008:-128", "0.0005:-128"), 0.0..10.0)] {
+        let report = compare(&[UNFUSED, quantized], &["--json"]).json();
+        let dense = row(&report, "%dense");
+        assert_eq!((&dense["float_line"], &dense["paired_by"]), (&11.into(), &"value".into()), "{report:#}");
+        assert!(total.contains(&number(dense, "total", "sqnr_db")), "{dense:#}");
+    }
+    let report = compare(&[&UNFUSED.replace("[[1.0, 0.25]", "[[-1.0, 0.9]"), FUSED], &["--json"]).json();
+    assert!(row(&report, "%dense")["float_line"].is_null(), "{report:#}");
+}
+
 /// Steps of 0.5, from -64 to 63.5.
 const HALVES: &str = r#"!q = !quant.uniform<i8:f32, 0.5>
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {

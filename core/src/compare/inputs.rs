@@ -14,10 +14,6 @@ pub(super) struct Shared {
     pub made_up: Vec<usize>,
 }
 
-fn arguments(function: Op<'_>) -> Vec<Value<'_>> {
-    function.region(0).and_then(|body| body.entry()).into_iter().flat_map(|block| block.arguments()).collect()
-}
-
 /// What the model was calibrated for: the range of the argument's type or of the type that it is converted to, or
 /// else the range that was observed.
 fn calibrated(argument: Value) -> Option<Range> {
@@ -28,7 +24,7 @@ fn calibrated(argument: Value) -> Option<Range> {
 }
 
 pub(super) fn share(float: Op, quantized: Op, options: &Options) -> Result<Shared, Error> {
-    let (wanted, taken) = (arguments(float), arguments(quantized));
+    let (wanted, taken) = (float.arguments().collect::<Vec<_>>(), quantized.arguments().collect::<Vec<_>>());
     if wanted.len() != taken.len() {
         let (float, quantized) = (wanted.len(), taken.len());
         return Err(Error::Misfit(format!(

@@ -2,7 +2,7 @@
 
 use crate::quant::Parameters;
 use crate::quant::review::Range;
-use crate::tensor::{Histogram, Tensor};
+use crate::tensor::{Histogram, Tensor, distance};
 
 const BATCH: usize = 1 << 10;
 const MOST_BINS: usize = 96;
@@ -32,11 +32,7 @@ impl Noise {
             values.read_reals(start, &mut got[..len]);
             reference.read_reals(start, &mut wanted[..len]);
             for (index, (&got, &wanted)) in (start..).zip(got[..len].iter().zip(&wanted)) {
-                let error = match (got - wanted).abs() {
-                    _ if got == wanted || got.is_nan() && wanted.is_nan() => 0.0,
-                    error if error.is_nan() => f64::INFINITY,
-                    error => error,
-                };
+                let error = distance(got, wanted);
                 noise.signal += if wanted.is_finite() { wanted * wanted } else { 0.0 };
                 noise.squares += error * error;
                 noise.largest = noise.largest.max(error);
@@ -68,12 +64,12 @@ impl Noise {
         self.largest
     }
 
-    pub fn rmse(&self) -> f64 {
+    pub(crate) fn rmse(&self) -> f64 {
         (self.squares / self.count.max(1) as f64).sqrt()
     }
 
     /// The RMSE in quantization steps. Rounding alone gives about 0.29. `None` for a float type.
-    pub fn rmse_over_scale(&self) -> Option<f64> {
+    pub(crate) fn rmse_over_scale(&self) -> Option<f64> {
         self.steps.map(|steps| (steps / self.count.max(1) as f64).sqrt())
     }
 }

@@ -3,7 +3,9 @@
 //! Each tensor is measured three ways. Its *total* error is against its twin in the float run. The error that its op
 //! *adds* is against the float op run on the very inputs that the quantized op got. The rest is *inherited*.
 
+mod caveats;
 mod inputs;
+mod likeness;
 mod measure;
 mod pairing;
 mod report;
@@ -11,6 +13,7 @@ mod run;
 
 use std::sync::Arc;
 
+pub use caveats::{Caveat, CaveatKind};
 pub use measure::{Distribution, Noise};
 pub use pairing::PairedBy;
 pub use report::Column;
@@ -68,28 +71,6 @@ pub struct Row {
     pub clipped: Option<f64>,
     /// Of the time that the op added most error.
     pub distribution: Distribution,
-}
-
-/// Something that whoever reads the figures must be told.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Caveat {
-    pub kind: CaveatKind,
-    pub message: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum CaveatKind {
-    /// Inputs were made up, or stand-ins took the place of weights.
-    MadeUp,
-    /// An op could not be run, so what depends on it has no row.
-    Unsupported,
-    /// Some tensors have no twin.
-    Unpaired,
-    /// The weights are so unlike that these are probably two different models.
-    OtherWeights,
 }
 
 pub struct Comparison {

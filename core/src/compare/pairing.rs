@@ -1,11 +1,14 @@
-//! Which value of a float model is which of a quantized one. Reads names, shapes and edges, and runs nothing.
+//! Which value of a float model is which of a quantized one. By locations, by structure, and by values.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::likeness::Likeness;
 use crate::ir::{DYNAMIC, Definition, Location, Module, Op, OpId, Value, ValueId};
 use crate::passes::Diff;
+use crate::quant::review::is_cast;
+use crate::tensor::Element;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -13,6 +16,8 @@ use crate::passes::Diff;
 pub enum PairedBy {
     Location,
     Structure,
+    /// The two hold nearly the same values, and no other float tensor does.
+    Value,
     /// There is no float model, so the twin is the same op run in float.
     Itself,
 }
@@ -22,9 +27,9 @@ pub(super) type Twins = Vec<Option<(ValueId, PairedBy)>>;
 
 /// The operand that an op's first result stands for, if the op only converts, observes or passes it on.
 pub(super) fn converted(op: Op<'_>) -> Option<Value<'_>> {
-    let name = op.short_name().trim_end_matches("_v1");
-    let converts = name.starts_with("FakeQuantWith")
-        || matches!(name, "quantize" | "dequantize" | "qcast" | "dcast" | "uniform_quantize" | "uniform_dequantize")
+    let name = op.short_name();
+    let converts = is_cast(op)
+        || name.starts_with("FakeQuantWith")
         || matches!(name, "fake_quant" | "stats" | "CustomAggregator" | "Identity");
     op.operand(0).filter(|_| converts)
 }
@@ -46,15 +51,6 @@ pub(super) fn is_constant(value: Value) -> bool {
     source(value)
         .producer()
         .is_some_and(|op| op.operands().len() == 0 && op.short_name().to_lowercase().contains("const"))
-}
-
-/// The op that computes a value, or owns it as an argument.
-pub(super) fn owner(value: Value<'_>) -> Option<Op<'_>> {
-    match value.definition() {
-        Definition::Result(op, _) => Some(op),
-        Definition::Argument(block, _) => Some(block.parent()),
-        Definition::Undefined => None,
-    }
 }
 
 fn may_match(a: Value, b: Value) -> bool {
@@ -101,8 +97,8 @@ pub(super) fn itself(module: &Module) -> Twins {
     module.values().map(|value| Some((value.id(), PairedBy::Itself))).collect()
 }
 
-/// `entries` are the float model's and the quantized one's.
-pub(super) fn pair(float: &Arc<Module>, quantized: &Arc<Module>, entries: [OpId; 2]) -> Twins {
+/// Each op of the quantized model that has a twin, with the twin. `entries` are the float model's and the other's.
+fn pair_ops(float: &Arc<Module>, quantized: &Arc<Module>, entries: [OpId; 2]) -> Vec<(OpId, OpId, PairedBy)> {
     let mut ops: Vec<(OpId, OpId, PairedBy)> = vec![(entries[1], entries[0], PairedBy::Structure)];
     ops.extend(by_location(float, quantized).into_iter().map(|(op, twin)| (op, twin, PairedBy::Location)));
     let diff = Diff::new(quantized.clone(), float.clone());
@@ -115,28 +111,67 @@ pub(super) fn pair(float: &Arc<Module>, quantized: &Arc<Module>, entries: [OpId;
         is_taken[twin.index()] |= is_free;
         is_free
     });
-    let ops = || ops.iter().map(|&(op, twin, by)| (quantized.op(op), float.op(twin), by));
+    ops
+}
 
+fn join(twins: &mut Twins, (value, twin): (Value, Value), by: PairedBy) {
+    if may_match(value, twin) {
+        twins[value.id().index()].get_or_insert((twin.id(), by));
+    }
+}
+
+/// Structure pairs a fused op with the first of its parts, whose result is not its own. So values have the last
+/// word, and where they say nothing, only an op of the same name is believed.
+fn revise(twins: &mut Twins, value: Value, float: &Module, likeness: &Likeness) {
+    let twin = &mut twins[value.id().index()];
+    let proposed = twin.map(|(twin, _)| twin);
+    let is_namesake = |twin: ValueId| float.value(twin).producer().map(Op::name) == value.producer().map(Op::name);
+    match likeness.twin(value.id(), proposed) {
+        Some(found) if Some(found) != proposed => *twin = Some((found, PairedBy::Value)),
+        None if !is_constant(value) && !proposed.is_some_and(is_namesake) => *twin = None,
+        _ => {}
+    }
+}
+
+/// `entries` are the float model's and the quantized one's. `likeness` runs both, so it is asked for only if
+/// locations leave a doubt.
+pub(super) fn pair(
+    float: &Arc<Module>,
+    quantized: &Arc<Module>,
+    entries: [OpId; 2],
+    likeness: &dyn Fn() -> Likeness,
+) -> Twins {
+    let ops = pair_ops(float, quantized, entries);
+    let ops = || ops.iter().map(|&(op, twin, by)| (quantized.op(op), float.op(twin), by));
     let mut twins: Twins = vec![None; quantized.values().count()];
-    let mut join = |(value, twin): (Value, Value), by| {
-        if may_match(value, twin) {
-            twins[value.id().index()].get_or_insert((twin.id(), by));
-        }
-    };
     for (op, twin, by) in ops() {
-        op.results().zip(twin.results()).for_each(|pair| join(pair, by));
+        op.results().zip(twin.results()).for_each(|pair| join(&mut twins, pair, by));
         for (block, other) in op.regions().zip(twin.regions()).flat_map(|(a, b)| a.blocks().zip(b.blocks())) {
             if block.arguments().len() == other.arguments().len() {
-                block.arguments().zip(other.arguments()).for_each(|pair| join(pair, by));
+                block.arguments().zip(other.arguments()).for_each(|pair| join(&mut twins, pair, by));
             }
+        }
+    }
+    let likeness = std::cell::LazyCell::new(likeness);
+    let is_real = |value: &Value| Element::of(value.ty()).is_some_and(|element| element.expressed().is_float());
+    let reals = || computing_ops(quantized).flat_map(Op::results).filter(is_real);
+    for value in reals().filter(|&value| !is_constant(value)) {
+        if !matches!(twins[value.id().index()], Some((_, PairedBy::Location))) {
+            revise(&mut twins, value, float, &likeness);
         }
     }
     // What feeds two twins is paired too. That finds weights, and ops that changed their name.
     for (op, twin, _) in ops().filter(|(op, twin, _)| op.name() == twin.name()) {
-        let sources = op.operands().map(source).zip(twin.operands().map(source));
-        let is_alike = op.operands().len() == twin.operands().len();
+        let is_overruled = op.results().any(|it| matches!(twins[it.id().index()], Some((_, PairedBy::Value))));
+        let is_alike = op.operands().len() == twin.operands().len() && !is_overruled;
         let is_safe = |&(value, _): &(Value, Value)| is_constant(value) || op.results().len() == 0;
-        sources.filter(|pair| is_alike && is_safe(pair)).for_each(|pair| join(pair, PairedBy::Structure));
+        let sources = op.operands().map(source).zip(twin.operands().map(source));
+        sources.filter(|pair| is_alike && is_safe(pair)).for_each(|pair| join(&mut twins, pair, PairedBy::Structure));
+    }
+    for value in reals().filter(|&value| is_constant(value)) {
+        if twins[value.id().index()].is_none() {
+            revise(&mut twins, value, float, &likeness);
+        }
     }
     for value in quantized.values() {
         let (from, block) = (source(value), value.producer().and_then(Op::block));

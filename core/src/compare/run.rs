@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::likeness::{Likeness, Sketches};
 use super::measure::{Distribution, Noise, clipped};
-use super::pairing::{self, PairedBy, Twins, converted, is_constant, owner};
-use super::{Caveat, CaveatKind, Comparison, Error, Options, Row, inputs};
-use crate::eval::{Datum, Event, Limit, Machine, NoteKind, Observer, Program, Settings, Stop, StopKind};
+use super::pairing::{self, PairedBy, Twins, converted, is_constant};
+use super::{Comparison, Error, Options, Row, inputs};
+use crate::eval::{Datum, Event, Limit, Machine, Observer, Program, Settings, Stop, StopKind};
 use crate::ir::{Block, Op, Value, ValueId};
 use crate::tensor::Tensor;
 use crate::{Cancelled, Progress, quant};
 
-/// Quantized to as few as two bits, weights are still nearer to their float selves than this many decibels.
-const OTHER_WEIGHTS: f64 = 1.0;
 /// What a queued tensor costs beside its elements.
 const OVERHEAD: usize = 256;
 
@@ -99,7 +98,7 @@ impl Meter<'_> {
             if found.is_some() || is_over {
                 return found;
             }
-            self.float.step(&mut self.queues);
+            self.float.try_step(self.progress, &mut self.queues).ok()?;
         }
     }
 
@@ -131,7 +130,7 @@ impl Meter<'_> {
     fn measure(&mut self, value: Value, tensor: &Tensor, ideal: Option<&Tensor>, reference: Option<&Tensor>) {
         let fits = |other: &&Tensor| other.shape() == tensor.shape();
         let (ideal, reference) = (ideal.filter(fits), reference.filter(fits));
-        let (Some(float), Some(op)) = (ideal.or(reference), owner(value)) else { return };
+        let (Some(float), Some(op)) = (ideal.or(reference), value.owner()) else { return };
         // Rounded as a dequantize op rounds, so that such an op is seen to add nothing.
         let real = |tensor: &Tensor| quant::dequantize(tensor).unwrap_or_else(|_| tensor.clone());
         let (got, ideal) = (real(tensor), ideal.map(real));
@@ -139,7 +138,7 @@ impl Meter<'_> {
         let (added, total) = (between(Some(&got), ideal.as_ref()), between(Some(&got), reference));
         let sqnr = added.or(total).map_or(f64::INFINITY, |noise| noise.sqnr());
         let twin = self.twins[value.id().index()];
-        let twin = twin.and_then(|(twin, by)| Some((owner(self.float.program().module().value(twin))?.id(), by)));
+        let twin = twin.and_then(|(twin, by)| Some((self.float.program().module().value(twin).owner()?.id(), by)));
         let tally = self.tallies.entry(value.id()).or_insert_with(|| {
             let (value, op, distribution) = (value.id(), op.id(), Distribution::new(float, tensor));
             let row = Row { value, op, twin, added: None, inherited: None, total: None, clipped: None, distribution };
@@ -225,18 +224,29 @@ pub(super) fn compare(
     };
     let float_entry = float_entry.map_err(|cause| in_model("float", cause))?;
     let shared = inputs::share(float_entry, entry, options)?;
+    let settings = |as_float| Settings { limits: options.limits, as_float, ..Settings::default() };
+    // A run that stops here stops again below, where that is reported.
+    let sketch = |program: &Arc<Program>, entry: Op, inputs: &[Datum], as_float| {
+        let mut sketches = Sketches::default();
+        let _ = Machine::new(program, entry.id(), inputs.into(), settings(as_float)).run(progress, &mut sketches);
+        sketches
+    };
+    // Run in float, the quantized model still looks like the other behind a layer whose range is wrong.
+    let likeness = || {
+        let runs = [false, true].map(|as_float| sketch(quantized, entry, &shared.quantized, as_float));
+        Likeness::new(sketch(reference, float_entry, &shared.float, true), runs.into())
+    };
     let twins = match float {
-        Some(float) => pairing::pair(float.module(), module, [float_entry.id(), entry.id()]),
+        Some(float) => pairing::pair(float.module(), module, [float_entry.id(), entry.id()], &likeness),
         None => pairing::itself(module),
     };
     let mut queues = Queues::default();
     for (value, twin) in module.values().zip(&twins) {
-        let is_measured = value.producer().is_some() || owner(value) == Some(entry);
+        let is_measured = value.producer().is_some() || value.owner() == Some(entry);
         if let Some((twin, _)) = twin.filter(|_| is_measured) {
             queues.wanted_by.entry(twin).or_default().push(value.id());
         }
     }
-    let settings = |as_float| Settings { limits: options.limits, as_float, ..Settings::default() };
     let mut meter = Meter {
         quantized,
         entry,
@@ -275,41 +285,4 @@ pub(super) fn compare(
     };
     comparison.take_notes(&shared.made_up, [("quantized", &machine), ("float", &meter.float)]);
     Ok(comparison)
-}
-
-impl Comparison {
-    fn take_notes(&mut self, made_up: &[usize], runs: [(&str, &Machine); 2]) {
-        let mut add = |kind, message| self.caveats.push(Caveat { kind, message });
-        if let [first, rest @ ..] = made_up {
-            let which =
-                if rest.is_empty() { format!("arg{first} is") } else { format!("{} inputs are", made_up.len()) };
-            add(CaveatKind::MadeUp, format!("{which} made up, so errors and clipping may differ on real data"));
-        }
-        for (model, machine) in runs {
-            for (kind, caveat) in
-                [(NoteKind::Unsupported, CaveatKind::Unsupported), (NoteKind::StandIn, CaveatKind::MadeUp)]
-            {
-                let mut notes = machine.notes().filter(|note| note.kind == kind);
-                let Some(first) = notes.next() else { continue };
-                let more = Some(notes.count()).filter(|&rest| rest > 0).map(|rest| format!(" (and {rest} more)"));
-                let place = machine.program().describe(first.op);
-                add(caveat, format!("in the {model} run, {place}: {}{}", first.message, more.unwrap_or_default()));
-            }
-        }
-        let unpaired = self.rows.iter().filter(|row| row.total.is_none()).count();
-        if unpaired > 0 {
-            let message =
-                format!("{unpaired} of {} tensors have no float twin, so only added error is known", self.rows.len());
-            add(CaveatKind::Unpaired, message);
-        }
-        let weights = self.rows.iter().filter(|row| is_constant(self.quantized.value(row.value)));
-        let weights: Vec<f64> = weights.filter_map(|row| row.total).map(|noise| noise.sqnr()).collect();
-        let unlike = weights.iter().filter(|&&sqnr| sqnr < OTHER_WEIGHTS).count();
-        if unlike > 0 {
-            let count = weights.len();
-            let message =
-                format!("{unlike} of {count} constants are nothing like their float twins: are these the same model?");
-            add(CaveatKind::OtherWeights, message);
-        }
-    }
 }

@@ -1,0 +1,67 @@
+//! What the figures of a comparison do not say by themselves.
+
+use super::Comparison;
+use super::pairing::is_constant;
+use crate::eval::{Machine, NoteKind};
+
+/// Quantized to as few as two bits, weights are still nearer to their float selves than this many decibels.
+const OTHER_WEIGHTS: f64 = 1.0;
+
+/// Something that whoever reads the figures must be told.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Caveat {
+    pub kind: CaveatKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CaveatKind {
+    /// Inputs were made up, or stand-ins took the place of weights.
+    MadeUp,
+    /// An op could not be run, so what depends on it has no row.
+    Unsupported,
+    /// Some tensors have no twin.
+    Unpaired,
+    /// The weights are so unlike that these are probably two different models.
+    OtherWeights,
+}
+
+impl Comparison {
+    pub(super) fn take_notes(&mut self, made_up: &[usize], runs: [(&str, &Machine); 2]) {
+        let mut add = |kind, message| self.caveats.push(Caveat { kind, message });
+        if let [first, rest @ ..] = made_up {
+            let which =
+                if rest.is_empty() { format!("arg{first} is") } else { format!("{} inputs are", made_up.len()) };
+            add(CaveatKind::MadeUp, format!("{which} made up, so errors and clipping may differ on real data"));
+        }
+        for (model, machine) in runs {
+            for (kind, caveat) in
+                [(NoteKind::Unsupported, CaveatKind::Unsupported), (NoteKind::StandIn, CaveatKind::MadeUp)]
+            {
+                let mut notes = machine.notes().filter(|note| note.kind == kind);
+                let Some(first) = notes.next() else { continue };
+                let more = Some(notes.count()).filter(|&rest| rest > 0).map(|rest| format!(" (and {rest} more)"));
+                let place = machine.program().describe(first.op);
+                add(caveat, format!("in the {model} run, {place}: {}{}", first.message, more.unwrap_or_default()));
+            }
+        }
+        let unpaired = self.rows.iter().filter(|row| row.total.is_none()).count();
+        if unpaired > 0 {
+            let message =
+                format!("{unpaired} of {} tensors have no float twin, so only added error is known", self.rows.len());
+            add(CaveatKind::Unpaired, message);
+        }
+        let weights = self.rows.iter().filter(|row| is_constant(self.quantized.value(row.value)));
+        let weights: Vec<f64> = weights.filter_map(|row| row.total).map(|noise| noise.sqnr()).collect();
+        let unlike = weights.iter().filter(|&&sqnr| sqnr < OTHER_WEIGHTS).count();
+        if unlike > 0 {
+            let count = weights.len();
+            let message =
+                format!("{unlike} of {count} constants are nothing like their float twins: are these the same model?");
+            add(CaveatKind::OtherWeights, message);
+        }
+    }
+}
