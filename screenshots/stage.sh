@@ -51,7 +51,6 @@ rest() {
 
 press() { for key in "$@"; do xdotool key "$key"; rest; done; }
 write() { xdotool type -- "$1"; rest; }
-click() { xdotool mousemove "$1" "$2"; rest; xdotool click 1; rest; xdotool mousemove 1439 899; rest; }
 # Runs a command of the palette.
 run() { press ctrl+k; write "$1"; press Return; }
 # Selects the first op that a search finds, and leaves the search.

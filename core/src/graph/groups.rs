@@ -27,16 +27,14 @@ pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &[Ve
     for at in 0..members.len() {
         levels[at] = needed(at).map(|from| levels[from] + step(from, at)).max().unwrap_or(0);
     }
-    // Early members, such as a layer's weights, sink to a later group of their label where nothing holds them back.
-    let mut ceilings = vec![u32::MAX; members.len()];
-    let mut taken = BTreeSet::new();
+    // Each member then sinks to the last group of its label that nothing keeps it from, as a layer's weights join the
+    // layer. One with no label sinks as far as it can, out of the way of those above it.
+    let groups: BTreeSet<(u32, u32)> =
+        labels.iter().zip(&levels).filter_map(|(&label, &level)| Some((label?, level))).collect();
+    let mut ceilings = vec![levels.iter().copied().max().unwrap_or(0); members.len()];
     for at in (0..members.len()).rev() {
-        if let Some(label) = labels[at] {
-            let mut within_reach = taken.range((label, levels[at])..=(label, ceilings[at]));
-            let joined = if ceilings[at] == u32::MAX { within_reach.next() } else { within_reach.next_back() };
-            levels[at] = joined.map_or(levels[at], |&(_, level)| level);
-            taken.insert((label, levels[at]));
-        }
+        let last_group = |label| groups.range(..=(label, ceilings[at])).next_back().map(|&(_, level)| level);
+        levels[at] = labels[at].and_then(last_group).unwrap_or(ceilings[at]);
         for from in needed(at) {
             ceilings[from] = ceilings[from].min(levels[at] - step(from, at));
         }
@@ -72,6 +70,13 @@ mod tests {
     #[test]
     fn a_source_joins_its_user() {
         assert_eq!(groups(&[1, 0, 1], &[&[], &[], &[0, 1]]), [vec![0, 2], vec![1]]);
+    }
+
+    #[test]
+    fn a_group_is_not_split_by_unlabelled_members_that_could_wait() {
+        let (labels, needs) = ([None, Some(0), Some(0), None, None], [vec![], vec![0], vec![], vec![2], vec![1, 3]]);
+        let pieces = convex_pieces(&[0, 1, 2, 3, 4], &labels, &needs);
+        assert_eq!(pieces[1].members, [1, 2]);
     }
 
     #[test]

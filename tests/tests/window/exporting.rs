@@ -53,3 +53,14 @@ fn a_failed_export_names_its_cause() {
     export(&mut window, &["Export"], &scratch.path("no/such/folder.png"));
     window.assert_shows("folder.png was not written");
 }
+
+#[test]
+fn an_export_has_the_overlay_on_screen_with_its_legend() {
+    let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
+    for overlay in ["Device", "Dialect", "Tensor size"] {
+        window.command(&format!("Overlay: {overlay}"));
+        let path = scratch.path(&format!("{overlay}.svg"));
+        export(&mut window, &["Export"], &path);
+        assert!(std::fs::read_to_string(path).unwrap().contains(&format!(">{overlay}<")), "{overlay}");
+    }
+}

@@ -51,7 +51,7 @@ fn a_function_is_found_in_any_and_the_list_opens_at_the_one_on_screen() {
 fn the_problems_of_all_are_listed_and_lead_there() {
     let mut window = Window::with_text(THREE);
     window.click("Problems 2 pane");
-    window.click("Error at line 7, in module 2");
+    window.click("Error at line 7, module 2");
     assert!(window.selected_text().starts_with("%1") && window.is_marked("Line 7:"));
     window.key(Modifiers::NONE, Key::F8);
     assert!(window.selected_text().starts_with("%3") && window.is_marked("Line 13:"));
@@ -67,5 +67,7 @@ fn a_search_begins_in_the_one_on_screen_and_goes_on_through_the_others() {
         window.key(Modifiers::NONE, Key::Enter);
         assert!(window.selected_text().starts_with(reached));
         assert_eq!(*window.canvas().look().matches, [window.op(reached).op()]);
+        let function = window.canvas().screen_rect(window.op("func.func")).unwrap();
+        assert!(function.center().distance(window.canvas().screen().center()) < 2.0);
     }
 }

@@ -290,3 +290,23 @@ fn an_op_under_the_legend_is_brought_out() {
     window.select("%b");
     assert!(!legend.contains(window.place_of("%b")));
 }
+
+#[test]
+fn each_filter_of_the_search_looks_in_its_own_field() {
+    let mut window =
+        Window::with_text(&SMALL.replace("-> tensor<4xf32> loc(\"first/abs", "-> tensor<4xi8> loc(\"first/abs"));
+    for (query, found) in [("type:i8", "%a"), ("attr:note=left", "%b"), ("loc:second/add", "%d"), ("op:call", "%e")] {
+        window.fill("Search field", query);
+        assert_eq!(*window.canvas().look().matches, [window.op(found).op()], "{query}");
+    }
+}
+
+#[test]
+fn focus_shows_only_a_selection_of_several_ops() {
+    let mut window = Window::with_text(SMALL);
+    window.click_at(window.place_of("%a"));
+    window.press(window.place_of("%b"), PointerButton::Primary, Modifiers::COMMAND, 1);
+    window.key(PLAIN, Key::F);
+    assert!(is_in_sight(&window, "%a") && is_in_sight(&window, "%b"));
+    assert_eq!(window.canvas().screen_rect(window.op("%e")), None);
+}

@@ -49,11 +49,14 @@ fn a_typed_path_is_completed_and_opened() {
     let (scratch, mut window) = (Scratch::default(), Window::empty());
     scratch.file("model.mlir", SMALL);
     scratch.file("other.mlir", SMALL);
-    window.key(Modifiers::COMMAND, Key::L);
-    window.type_text(&scratch.path("mo"));
-    window.key(Modifiers::NONE, Key::Tab);
-    window.key(Modifiers::NONE, Key::Enter);
-    assert_eq!(window.app().titles(), ["model.mlir"]);
+    // With no system dialog, Ctrl+O asks in the same way.
+    for (key, start) in [(Key::L, "mo"), (Key::O, "ot")] {
+        window.key(Modifiers::COMMAND, key);
+        window.type_text(&scratch.path(start));
+        window.key(Modifiers::NONE, Key::Tab);
+        window.key(Modifiers::NONE, Key::Enter);
+    }
+    assert_eq!(window.app().titles(), ["model.mlir", "other.mlir"]);
 }
 
 #[test]

@@ -85,3 +85,11 @@ fn a_long_table_builds_only_the_rows_in_view_and_follows_the_selection() {
 fn a_float_model_has_no_table() {
     assert!(!Window::with_text(SMALL).app_mut().run("Pane: Quantized values"));
 }
+
+#[test]
+fn a_warning_is_a_problem_that_leads_to_its_op() {
+    let mut window = Window::with_text(MODEL);
+    window.click("1 warning");
+    window.click("Warning at line 8");
+    assert!(window.selected_text().starts_with("%coarse"));
+}

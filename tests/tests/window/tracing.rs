@@ -14,7 +14,9 @@ fn is_lit(window: &Window, start: &str) -> bool {
 fn a_trace_lights_what_an_op_depends_on_or_feeds() {
     let mut window = Window::with_text(SMALL);
     window.select("%b");
+    let place = window.place_of("%b");
     window.key(PLAIN, Key::A);
+    assert!(window.place_of("%b").distance(place) < 0.5);
     assert!(is_lit(&window, "%a") && !is_lit(&window, "%d"));
     window.click("Descendants");
     assert!(!is_lit(&window, "%a") && is_lit(&window, "%e"));

@@ -20,6 +20,8 @@ const ANCHOR_REACH: f64 = 800.0;
 pub(super) enum Aim {
     /// The whole scene if it can be read, or else its beginning.
     Start,
+    /// The same, unless that would not show this box.
+    StartAt(BoxKey),
     Whole,
     /// This box stays where it was on screen.
     Hold(BoxKey),
@@ -202,6 +204,10 @@ impl Canvas {
     pub(super) fn take_aim(&mut self) {
         match self.aim.take() {
             Some(Aim::Start) => (self.camera, self.glide) = (self.starting_camera(), None),
+            Some(Aim::StartAt(key)) => {
+                (self.camera, self.glide) = (self.starting_camera(), None);
+                self.camera = self.scene().rect_of(key).and_then(|rect| self.showing(rect)).unwrap_or(self.camera);
+            }
             Some(Aim::Whole) => self.fit(),
             Some(Aim::Restore(camera)) => (self.camera, self.glide) = (camera, None),
             Some(Aim::Show(key)) => self.glide = self.scene().rect_of(key).and_then(|rect| self.showing(rect)),
@@ -252,16 +258,8 @@ impl Canvas {
 
     /// Ops and closed boxes, nearest first.
     pub(super) fn boxes_near_middle(&self) -> Vec<BoxKey> {
-        let (scene, middle) = (self.scene(), self.camera.centre);
-        let reach = Rect { x: middle.x, y: middle.y, width: 0.0, height: 0.0 }.expand(ANCHOR_REACH);
-        let distance =
-            |key| scene.rect_of(key).map_or(f64::MAX, |at| (at.center().x - middle.x).hypot(at.center().y - middle.y));
-        let mut keys = scene.boxes_within(reach);
-        let inside = keys.iter().filter(|&&key| scene.is_open(key) == Some(true)).flat_map(|&key| scene.ops_in(key));
-        keys.extend(inside.filter_map(|op| scene.shown_as(BoxKey::of_op(op))).collect::<Vec<_>>());
-        keys.retain(|&key| scene.is_open(key) != Some(true));
-        keys.sort_by_cached_key(|&key| distance(key) as u64);
-        keys
+        let Point { x, y } = self.camera.centre;
+        self.scene().leaves_around(Rect { x, y, width: 0.0, height: 0.0 }.expand(ANCHOR_REACH))
     }
 
     /// Moves the camera so that `new_key` of the next scene is where `key` is now.
@@ -303,7 +301,7 @@ impl Canvas {
         }
         if let Some(key) = swap.reveal.map(BoxKey::of_op) {
             self.select([key]);
-            self.aim = Some(Aim::Show(key));
+            self.aim = Some(if is_lost { Aim::StartAt(key) } else { Aim::Show(key) });
         }
     }
 }

@@ -23,6 +23,10 @@ impl Canvas {
     pub fn show(&mut self, ui: &mut Ui) -> Shown {
         let (screen, response) = ui.allocate_exact_size(ui.available_size_before_wrap(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Canvas"));
+        // A strip that comes or goes above the canvas leaves the scene where it is.
+        if screen.with_min_y(self.screen.top()) == self.screen {
+            self.camera.pan(self.screen.center() - screen.center());
+        }
         self.screen = screen;
         if self.rebuilding.is_none() {
             self.take_aim();

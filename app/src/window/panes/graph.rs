@@ -21,6 +21,9 @@ pub(super) fn show(filler: &mut Filler, ui: &mut Ui) {
     for plugin in &mut open.plugins {
         plugin.around_canvas(ui, &mut open.document, shell);
     }
+    if let Some(title) = open.document.canvas.trace_title().map(str::to_owned) {
+        trace_strip(&title, &mut open.document.canvas, ui);
+    }
     let Shown { response, hovered } = open.document.canvas.show(ui);
     for (button, back) in [(PointerButton::Extra1, true), (PointerButton::Extra2, false)] {
         if response.clicked_by(button) {
@@ -39,16 +42,9 @@ pub(super) fn show(filler: &mut Filler, ui: &mut Ui) {
     }
     let canvas = &mut open.document.canvas;
     let top = Rect::from_min_size(canvas.screen().min, vec2(canvas.screen().width(), 50.0)).shrink(10.0);
-    floating(top, Layout::right_to_left(Align::Min), ui, |ui| zoom_controls(canvas, ui));
-    if let Some(title) = canvas.trace_title().map(str::to_owned) {
-        floating(top, Layout::left_to_right(Align::Min), ui, |ui| trace_controls(&title, canvas, ui));
-    }
-}
-
-fn floating(place: Rect, layout: Layout, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let mut ui = ui.new_child(UiBuilder::new().max_rect(place).layout(layout));
-    ui.spacing_mut().item_spacing.x = 2.0;
-    widgets::card(&ui).inner_margin(2).show(&mut ui, contents);
+    let mut corner = ui.new_child(UiBuilder::new().max_rect(top).layout(Layout::right_to_left(Align::Min)));
+    corner.spacing_mut().item_spacing.x = 2.0;
+    widgets::card(&corner).inner_margin(2).show(&mut corner, |ui| zoom_controls(canvas, ui));
 }
 
 fn zoom_controls(canvas: &mut Canvas, ui: &mut Ui) {
@@ -69,16 +65,20 @@ fn zoom_controls(canvas: &mut Canvas, ui: &mut Ui) {
     }
 }
 
-fn trace_controls(title: &str, canvas: &mut Canvas, ui: &mut Ui) {
-    ui.add_space(8.0);
-    ui.add_sized([0.0, 24.0], egui::Label::new(RichText::new(title).size(12.5)).extend());
-    ui.add_space(4.0);
-    if widgets::icon_button(ui, icons::FOCUS, "Show only these").clicked() {
-        canvas.focus_selection();
-    }
-    if widgets::icon_button(ui, icons::CLOSE, "End the trace").clicked() {
-        canvas.clear_trace();
-    }
+fn trace_strip(title: &str, canvas: &mut Canvas, ui: &mut Ui) {
+    let frame = egui::Frame::new().fill(Palette::of(ui).accent_soft).inner_margin(egui::Margin::symmetric(12, 0));
+    egui::Panel::top(ui.id().with("trace")).exact_size(32.0).frame(frame).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if widgets::icon_button(ui, icons::CLOSE, "End the trace").clicked() {
+                canvas.clear_trace();
+            }
+            if ui.link("Show only these").clicked() {
+                canvas.focus_selection();
+            }
+            let title = egui::Label::new(RichText::new(title).size(12.5)).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title));
+        });
+    });
 }
 
 fn tooltip(hit: Hit, open: &mut Open, ui: &mut Ui) {

@@ -64,7 +64,7 @@ fn row(problem: &Problem, is_current: bool, document: &Document, ui: &mut Ui) ->
     let kind = if problem.severity == Severity::Error { "Error" } else { "Warning" };
     let place = match problem.module == document.module_number().0 {
         true => format!("{kind} at line {}, column {}", at.line, at.column),
-        false => format!("{kind} at line {}, in module {}", at.line, problem.module + 1),
+        false => format!("{kind} at line {}, module {}", at.line, problem.module + 1),
     };
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{place}: {}", problem.message)));

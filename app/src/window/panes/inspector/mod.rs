@@ -142,10 +142,10 @@ fn op_sections(op: Op<'_>, canvas: &mut Canvas, ui: &mut Ui) {
     if !op.attrs().is_empty() {
         widgets::section(ui, "Attributes", |ui| attributes::show(op.attrs(), op, canvas, ui));
     }
-    for (title, values) in [("Operands", &operands), ("Arguments", &arguments)] {
+    for (title, values, with_origin) in [("Operands", &operands, true), ("Arguments", &arguments, false)] {
         if !values.is_empty() {
             widgets::section(ui, title, |ui| {
-                paged(values.len(), ui, &mut |ui, index| value_row(values[index], true, canvas, ui))
+                paged(values.len(), ui, &mut |ui, index| value_row(values[index], with_origin, canvas, ui))
             });
         }
     }
