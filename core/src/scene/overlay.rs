@@ -40,6 +40,11 @@ pub struct Mark {
     pub(super) dashed: bool,
 }
 
+/// Whether a badge is a single character.
+pub(super) fn is_sign(badge: &str) -> bool {
+    badge.chars().nth(1).is_none()
+}
+
 impl Mark {
     pub fn tinted(tint: Tint) -> Self {
         Self { tint: Some(tint), ..Self::default() }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::overlay::is_sign;
 use super::{Mark, Overlay, Scene, Theme, Tint};
 use crate::graph::{BoxKey, BoxKind, Role, Shown};
 use crate::ir::{OpId, ValueId};
@@ -76,6 +77,9 @@ fn summarise(mark: &mut Mark) {
         *mark = Mark { tint: None, badge: Some("mixed".into()), ..mark.clone() };
     } else if matches!(mark.tint, None | Some(Tint::Category(_) | Tint::Neutral)) {
         mark.badge = None;
+    } else if let Some(sign) = mark.badge.as_deref().filter(|badge| is_sign(badge)) {
+        // A bare `−` would say that the box itself was removed.
+        mark.badge = Some(format!("{sign} inside").into());
     }
 }
 

@@ -85,6 +85,7 @@ fn a_closed_box_shows_the_gravest_mark_inside_and_never_one_of_several_categorie
     let record = marked([Mark::tinted(Tint::Bad).badge("NaN"), Mark::tinted(Tint::Good).badge("done")]);
     assert_eq!((record.count("NaN"), record.count("done")), (1, 0));
     marked([0, 1].map(|index| Mark::tinted(Tint::Category(index)))).expect(&["mixed"]);
+    marked([Mark::tinted(Tint::Bad).badge("−"), Mark::default()]).expect(&["− inside"]);
     assert_eq!(marked([0.0, 1e-8].map(|heat| Mark::tinted(Tint::Heat(heat)))).count("mixed"), 0);
 }
 

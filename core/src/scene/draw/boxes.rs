@@ -5,15 +5,12 @@ use super::{Detail, Pass};
 use crate::graph::{BoxKey, BoxKind, Container, Row, Tag};
 use crate::scene::card::{self, GAP, MARGIN, PLOT_WIDTH, PREFIX_GAP, ROW_PADDING, TAG_PADDING, TOGGLE_WIDTH};
 use crate::scene::fonts::TextStyle;
+use crate::scene::overlay::is_sign;
 use crate::scene::{Color, Font, Hit, Mark, Point, Rect, Stroke, Tint};
 
 pub(super) const BADGE_HEIGHT: f64 = 14.0;
 /// How far a badge may reach past the scene. An exported page has a wider margin.
 const OVERHANG: f64 = 16.0;
-
-fn is_sign(text: &str) -> bool {
-    text.chars().nth(1).is_none()
-}
 
 pub(super) fn badge_width(text: &str) -> f64 {
     if is_sign(text) { BADGE_HEIGHT + 2.0 } else { TextStyle::BADGE.width(text) + 9.0 }
