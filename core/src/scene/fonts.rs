@@ -10,17 +10,16 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 pub enum Font {
     Regular,
     Strong,
-    Mono,
 }
 
-/// The three fonts, then their fallback.
-static FACES: LazyLock<[FontRef<'static>; 4]> = LazyLock::new(|| {
-    [fonts::REGULAR, fonts::STRONG, fonts::MONO, fonts::SYMBOLS].map(|data| FontRef::new(data).expect("a bundled font"))
+/// The two fonts, then their fallback.
+static FACES: LazyLock<[FontRef<'static>; 3]> = LazyLock::new(|| {
+    [fonts::REGULAR, fonts::STRONG, fonts::SYMBOLS].map(|data| FontRef::new(data).expect("a bundled font"))
 });
 
 /// Nearly every text is Latin-1, `×` and `·` included.
-static LATIN_ADVANCES: LazyLock<[Vec<f64>; 3]> = LazyLock::new(|| {
-    [Font::Regular, Font::Strong, Font::Mono].map(|font| ('\0'..='\u{ff}').map(|c| font.look_up_advance(c)).collect())
+static LATIN_ADVANCES: LazyLock<[Vec<f64>; 2]> = LazyLock::new(|| {
+    [Font::Regular, Font::Strong].map(|font| ('\0'..='\u{ff}').map(|c| font.look_up_advance(c)).collect())
 });
 
 impl Font {
@@ -29,7 +28,7 @@ impl Font {
 
     /// The face and glyph for a character; the replacement character if no face has it.
     pub(crate) fn glyph(self, character: char) -> (&'static FontRef<'static>, GlyphId) {
-        let faces = [&FACES[self as usize], &FACES[3]];
+        let faces = [&FACES[self as usize], &FACES[2]];
         let find = |character: char| faces.into_iter().find_map(|face| Some((face, face.charmap().map(character)?)));
         find(character).or_else(|| find('\u{fffd}')).unwrap_or((faces[0], GlyphId::NOTDEF))
     }
@@ -82,7 +81,7 @@ mod tests {
 
     #[test]
     fn every_sign_that_pictures_use_has_a_glyph() {
-        for font in [Font::Regular, Font::Strong, Font::Mono] {
+        for font in [Font::Regular, Font::Strong] {
             for sign in "→▸▾✓×·−–…↻⚠≈∞✕●▶Δ⇄".chars() {
                 assert_ne!(font.glyph(sign).1, font.glyph('\u{4e2d}').1, "{sign} in {font:?}");
             }
