@@ -31,7 +31,12 @@ pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: 
             }
             if let Some(float) = comparison.float() {
                 let twin = row.twin.map(|(twin, by)| {
-                    let (twin, by) = (float.op(twin), if by == PairedBy::Location { "location" } else { "structure" });
+                    let by = match by {
+                        PairedBy::Location => "location",
+                        PairedBy::Value => "value",
+                        _ => "structure",
+                    };
+                    let twin = float.op(twin);
                     format!("{} at line {}, by {by}", twin.name(), twin.line())
                 });
                 widgets::text_field(ui, "Float twin", twin.unwrap_or("none found".into()));

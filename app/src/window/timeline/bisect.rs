@@ -143,6 +143,9 @@ fn culprit(open: &mut Open, culprit: &Culprit, ui: &mut Ui, shell: &mut Shell) {
         );
     }
     details::differences(&culprit.differences, ui);
+    for note in &culprit.notes {
+        small_print(ui, note, palette.warning);
+    }
 }
 
 fn skips(found: &Bisection, dump: &Dump, ui: &mut Ui) {
