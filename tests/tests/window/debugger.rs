@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use mlirscope::window::origin::Origin;
-use mlirscope_core::tensor::{DType, Tensor, read_npy, write_npz};
+use mlirscope_core::tensor::{DType, Tensor, read_arrays, write_npz};
 use mlirscope_tests::Scratch;
 
 use crate::harness::Window;
@@ -266,10 +266,7 @@ fn a_constant_is_inspected_without_a_run_and_saved() {
     let scratch = Scratch::default();
     window.click("Save .npy…");
     enter(&mut window, "Path", &scratch.path("w.npy"));
-    assert_eq!(
-        *read_npy(std::fs::File::open(scratch.path("w.npy")).unwrap()).unwrap().ints(),
-        [1, 2, 3, 4, 5, 6, 7, 8]
-    );
+    assert_eq!(*read_arrays(scratch.path("w.npy").as_ref()).unwrap()[0].1.ints(), [1, 2, 3, 4, 5, 6, 7, 8]);
 }
 
 #[test]
