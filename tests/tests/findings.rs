@@ -1,4 +1,4 @@
-//! The pictures that `bisect` and `compare` draw of what they found.
+//! How `bisect` and `compare` present what they found.
 
 use mlirscope_tests::{Scratch, mlirscope};
 
@@ -34,4 +34,19 @@ fn compare_draws_the_error_and_names_the_op_that_its_report_ranks_first() {
     let worst = reply.out.split_whitespace().find(|word| word.starts_with('%')).unwrap();
     let picture = std::fs::read_to_string(scratch.path("error.svg")).unwrap();
     assert!(picture.contains(&format!("adds the most: {worst},")), "{reply:?}");
+}
+
+#[test]
+fn bisect_passes_on_its_doubt_about_the_op() {
+    let snapshot = |body: &str| {
+        let header = "// -----// IR Dump After Lower (lower) //----- //";
+        format!("{header}\nfunc.func @main(%x: T) -> T {{\n{body}\nreturn %r : T\n}}\n").replace('T', "tensor<4xf32>")
+    };
+    let log = snapshot("%r = stablehlo.logistic %x : T")
+        + &snapshot("%e = stablehlo.cosine %x : T\n%r = stablehlo.divide %x, %e : T");
+    let scratch = Scratch::default();
+    let path = scratch.file("a.log", log);
+    let report = mlirscope(&["bisect", &path, "--json"]).json();
+    let note = report["culprit"]["notes"][0].as_str().unwrap();
+    assert!(note.contains("stablehlo.cosine") && mlirscope(&["bisect", &path]).out.contains(note), "{note}");
 }

@@ -88,6 +88,7 @@ fn to_json(dump: &Dump, found: &Bisection) -> Value {
             "snapshot": it.snapshot + 1, "pass": it.author.and_then(pass), "op": it.op_name, "line": it.line,
             "file": dump.snapshots()[it.snapshot].file, "reference": it.reference + 1, "error": error(it.deviation),
             "differences": it.differences.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "notes": it.notes,
         })
     };
     let trial = |(index, it): (usize, &Trial)| {
@@ -145,6 +146,7 @@ fn print_culprit(dump: &Dump, culprit: &Culprit, terminal: &mut Terminal) {
         culprit.op_name, snapshot.file, culprit.line
     ));
     culprit.differences.iter().for_each(|difference| terminal.line(format_args!("  {difference}")));
+    culprit.notes.iter().for_each(|note| terminal.line(note));
     let Deviation { outliers, .. } = culprit.deviation;
     terminal.line(format_args!(
         "{outliers} of {} elements are wrong; largest error: {}",
