@@ -108,6 +108,25 @@ fn a_fault_in_a_loop_of_switch_and_merge_is_named_itself() {
     assert_found(WHILE, SWITCH_AND_MERGE, &faults[..2]);
 }
 
+#[test]
+fn a_wrong_value_that_a_long_loop_carries_along_is_put_down_to_the_loop() {
+    let looping = "func.func @main(%x: !t, %y: !t) -> !t {
+      %zero = stablehlo.constant dense<0> : tensor<i32>
+      %one = stablehlo.constant dense<1> : tensor<i32>
+      %last = stablehlo.constant dense<2000> : tensor<i32>
+      %r:3 = stablehlo.while(%i = %zero, %step = %x, %sum = %y) : tensor<i32>, !t, !t cond {
+        %go = stablehlo.compare LT, %i, %last : (tensor<i32>, tensor<i32>) -> tensor<i1>
+        stablehlo.return %go : tensor<i1>
+      } do {
+        %j = stablehlo.add %i, %one : tensor<i32>
+        %next = stablehlo.add %sum, %step : !t
+        stablehlo.return %j, %step, %next : tensor<i32>, !t, !t
+      }
+      return %r#2 : !t
+    }";
+    assert_found(looping, looping, &[("%step = %x", "%step = %y")]);
+}
+
 const REDUCE: &str = r#"func.func @main(%x: !t) -> tensor<4xf32> {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>
   %r = "stablehlo.reduce"(%x, %zero) ({

@@ -15,6 +15,11 @@ use crate::passes::diff::read_alike;
 use crate::tensor::DType;
 use crate::{Cancelled, Progress};
 
+/// A value that a loop carries along has copies from every iteration, and may be traced in each. Once this many have
+/// been looked at, only the nearest few are, which in the first iterations are all.
+const MOST_WALKED: usize = 1 << 20;
+const NEAREST_COPIES: usize = 32;
+
 /// Indices into the two recordings' values.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
@@ -66,7 +71,9 @@ impl Twins<'_> {
     /// The first copy on the way from a value's origin at which it took the place of `wanted`.
     fn wrong_turn(&self, value: usize, wanted: usize) -> Option<usize> {
         let new = self.new;
-        let turns = new.copies(value).filter_map(|copy| {
+        let reach = if self.walked.get() < MOST_WALKED { usize::MAX } else { NEAREST_COPIES };
+        let turns = new.copies(value).take(reach).filter_map(|copy| {
+            self.walked.set(self.walked.get() + 1);
             // An op that passes one tensor on twice has copies that its receivers cannot tell apart.
             let alike = new.maker(copy)?.outputs.iter().filter(|&&it| new.values[it].origin == new.values[copy].origin);
             alike.copied().find(|&it| self.owes(it, wanted))

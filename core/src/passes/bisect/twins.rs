@@ -2,6 +2,7 @@
 //!
 //! A value's *twin* is an old value that it equals. Its *former* is what its op gave in the old run.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -61,6 +62,8 @@ pub(super) struct Twins<'a> {
     /// For a new value, what its op gives on the old run's operands, where that was needed to find its twin.
     corrected: FxHashMap<usize, Sample>,
     twins: Vec<Option<usize>>,
+    /// How many copies have been looked at for a wrong turn.
+    pub walked: Cell<usize>,
 }
 
 impl<'a> Twins<'a> {
@@ -77,8 +80,8 @@ impl<'a> Twins<'a> {
                 .named_inputs()
                 .for_each(|(_, input)| takers.entry(old.values[input].origin).or_default().push(execution));
         }
-        let (catalogues, (corrected, twins)) = (runs.map(Catalogue::of), Default::default());
-        Self { old, new, diff, program, tolerances, catalogues, takers, corrected, twins }
+        let (catalogues, (corrected, twins, walked)) = (runs.map(Catalogue::of), Default::default());
+        Self { old, new, diff, program, tolerances, catalogues, takers, corrected, twins, walked }
     }
 
     /// With `forgives_drift`, a value also has the twin that it would have if its operands were exactly theirs.
