@@ -13,6 +13,7 @@ use egui::{Event, Modifiers, PointerButton, Pos2, Shape};
 use mlirscope::window::canvas::Camera;
 use mlirscope::window::origin::Origin;
 use mlirscope::window::{App, Surroundings};
+use mlirscope_core::ir::OpId;
 use mlirscope_core::scene::{Point, Rect};
 
 const OPS: usize = 100_000;
@@ -158,6 +159,13 @@ fn main() {
     stage.app.open(origin);
     stage.settle();
     println!("on screen after {:.0?}", started.elapsed());
+    let started = Instant::now();
+    let document = stage.app.document_mut().expect("the graph is open");
+    let middle = OpId::new(document.module().ops().len() / 2);
+    document.reveal(middle);
+    stage.settle();
+    println!("the boxes around one op open after {:.0?} more", started.elapsed());
+    assert!(stage.app.run("Clear the trace, search or selection"));
     let started = Instant::now();
     assert!(stage.app.run("Open every box"));
     stage.settle();

@@ -60,6 +60,17 @@ fn a_typed_path_is_completed_and_opened() {
 }
 
 #[test]
+fn a_file_that_goes_with_a_document_is_looked_for_beside_it() {
+    let (scratch, text) = (Scratch::default(), |name| mlirscope_assets::example(name).unwrap().text);
+    scratch.file("twin.mlir", text("convnet-float"));
+    let mut window = Window::with(Origin::path(scratch.file("int8.mlir", text("convnet-int8"))));
+    window.command("Quantization error: Compare with a float model…");
+    window.click("twin.mlir");
+    window.key(Modifiers::NONE, Key::Enter);
+    assert!(window.app_mut().run("Quantization error: Export as CSV…"), "{:?}", window.texts());
+}
+
+#[test]
 fn a_file_that_cannot_open_is_named_and_the_open_one_stays() {
     let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
     for (path, cause) in [

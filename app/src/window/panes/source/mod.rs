@@ -19,7 +19,7 @@ use mlirscope_core::ir::Op;
 use row::Page;
 use selection::{Drag, Selection};
 
-use super::result_names;
+use super::{island_around, result_names};
 use crate::window::document::Document;
 use crate::window::lines::line_index;
 use crate::window::plugin::Plugin;
@@ -102,7 +102,10 @@ impl Listing {
         let gutter = Rangef::new(room.left(), room.left() + 30.0 + digits as f32 * 0.6 * FONT_SIZE);
         let lit = op
             .map(|op| {
-                (result_names(op).take(MOST_LIT).collect(), op.function().map_or(module.span(), Op::span).range())
+                (
+                    result_names(island_around(op).unwrap_or(op)).take(MOST_LIT).collect(),
+                    op.function().map_or(module.span(), Op::span).range(),
+                )
             })
             .unwrap_or_default();
         let (survey, drag) = (document.survey().clone(), Drag::sense(room.with_min_x(gutter.max), ui));
