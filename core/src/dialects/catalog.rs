@@ -26,7 +26,8 @@ fn page() -> Result<String, std::fmt::Error> {
     let targets = targets.collect::<Vec<_>>().join(" ");
     writeln!(
         page,
-        "\n`custom_call` runs an MHLO op without regions that is its target, such as `@mhlo.topk`, and these: {targets}"
+        "\n`custom_call` runs an MHLO op without regions that is its target, such as `@mhlo.topk`; LAPACK's \
+         `getrf`, `potrf` and `trsm`, such as `@lapack_sgetrf_ffi`; and these: {targets}"
     )?;
     Ok(page)
 }

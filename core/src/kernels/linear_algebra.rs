@@ -1,7 +1,7 @@
-//! Triangular systems, over the last two axes, in double precision.
+//! Triangular systems and factors, over the last two axes, in double precision.
 
 use super::{effort, swap_axes};
-use crate::tensor::{Complex, Result, Tensor, ensure};
+use crate::tensor::{Complex, DType, Result, Tensor, ensure, invalid, room_for};
 
 /// The work of one product of complex numbers in a sum.
 const COMPLEX_PRODUCT: usize = 4;
@@ -46,15 +46,18 @@ pub(crate) fn triangular_solve(a: &Tensor, b: &Tensor, is_lower: bool, unit_diag
     Tensor::from_lanes(b.dtype(), b.shape(), &solution)
 }
 
-/// Reads one triangle, and gives the factor in it with zeros in the other. It is NaN where there is no factor.
-pub(crate) fn cholesky(a: &Tensor, is_lower: bool) -> Result<Tensor> {
+/// Reads one triangle, and gives the factor in it with zeros in the other. Also gives, for each matrix, the row from 1
+/// that shows it to have no factor, or 0. The whole triangle of such a matrix is NaN.
+pub(crate) fn cholesky(a: &Tensor, is_lower: bool) -> Result<[Tensor; 2]> {
     let n = order(a)?;
     if !is_lower {
-        return transpose_matrices(&cholesky(&transpose_matrices(a)?, true)?);
+        let [factors, failures] = cholesky(&transpose_matrices(a)?, true)?;
+        return Ok([transpose_matrices(&factors)?, failures]);
     }
     effort::spend(&[a.len(), n.div_ceil(6), COMPLEX_PRODUCT])?;
-    let mut factors = a.lanes::<Complex>().into_owned();
-    for l in factors.chunks_mut((n * n).max(1)) {
+    let batch = &a.shape()[..a.rank() - 2];
+    let (mut factors, mut failures) = (a.lanes::<Complex>().into_owned(), vec![0; room_for(batch, DType::I32)?]);
+    for (l, failure) in factors.chunks_mut((n * n).max(1)).zip(&mut failures) {
         for row in 0..n {
             effort::check()?;
             for column in 0..=row {
@@ -65,6 +68,44 @@ pub(crate) fn cholesky(a: &Tensor, is_lower: bool) -> Result<Tensor> {
             }
             l[row * n + row + 1..(row + 1) * n].fill(Complex::ZERO);
         }
+        let is_positive = |row: &usize| l[row * n + row].re > 0.0;
+        if let Some(row) = (0..n).find(|row| !is_positive(row)) {
+            *failure = row as i32 + 1;
+            (0..n).for_each(|row| l[row * n..=row * n + row].fill(Complex::new(f64::NAN, f64::NAN)));
+        }
     }
-    Tensor::from_lanes(a.dtype(), a.shape(), &factors)
+    Ok([Tensor::from_lanes(a.dtype(), a.shape(), &factors)?, Tensor::new(DType::I32, batch, failures)?])
+}
+
+/// Eliminates with partial pivoting. Gives the lower and upper factors in one matrix, the row that each step swapped
+/// with its own, and for each matrix the first step whose pivot is zero, or 0. Rows and steps count from 1.
+pub(crate) fn lower_upper(a: &Tensor) -> Result<[Tensor; 3]> {
+    let split = a.shape().split_last_chunk().filter(|_| a.dtype().real().is_float());
+    let (batch, &[rows, n]) = split.ok_or_else(|| invalid!("{} is not a matrix of floats", a.type_text()))?;
+    let (steps, is_complex) = (rows.min(n), a.dtype().is_complex());
+    effort::spend(&[a.len(), steps.div_ceil(2), COMPLEX_PRODUCT])?;
+    let (mut factors, mut failures) = (a.lanes::<Complex>().into_owned(), vec![0; room_for(batch, DType::I32)?]);
+    let mut swaps = Vec::new();
+    for (lu, failure) in factors.chunks_mut((rows * n).max(1)).zip(&mut failures) {
+        for step in 0..steps {
+            effort::check()?;
+            let weight = |row: usize| lu[row * n + step].l1_norm();
+            let chosen = (step..rows).fold(step, |best, row| if weight(row) > weight(best) { row } else { best });
+            swaps.push(chosen as i32 + 1);
+            (0..n).for_each(|column| lu.swap(step * n + column, chosen * n + column));
+            let (done, below) = lu.split_at_mut((step + 1) * n);
+            let (pivot, rest) = (done[step * n + step], &done[step * n + step + 1..]);
+            if pivot == Complex::ZERO {
+                *failure = if *failure == 0 { step as i32 + 1 } else { *failure };
+                continue;
+            }
+            for row in below.chunks_mut(n) {
+                let share = tidy(super::complex::divide(row[step], pivot), is_complex);
+                row[step] = share;
+                row[step + 1..].iter_mut().zip(rest).for_each(|(x, above)| *x = tidy(*x - share * above, is_complex));
+            }
+        }
+    }
+    let swaps = Tensor::new(DType::I32, &[batch, &[steps]].concat(), swaps)?;
+    Ok([Tensor::from_lanes(a.dtype(), a.shape(), &factors)?, swaps, Tensor::new(DType::I32, batch, failures)?])
 }

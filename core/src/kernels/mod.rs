@@ -31,7 +31,7 @@ pub(crate) use elementwise::{
 };
 pub(crate) use fourier::{Fourier, fourier};
 pub(crate) use indexing::{NOWHERE, gather_axis, put, put_in_place, take};
-pub(crate) use linear_algebra::{cholesky, transpose_matrices, triangular_solve};
+pub(crate) use linear_algebra::{cholesky, lower_upper, transpose_matrices, triangular_solve};
 pub(crate) use matmul::{DotDimensions, dot_general, matmul};
 pub(crate) use movement::{
     axis_from, broadcast_in_dim, broadcast_to, clamped_starts, concatenate, inverse_permutation, iota, other_axes, pad,

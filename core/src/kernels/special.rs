@@ -1,6 +1,6 @@
 //! Special functions that `libm` lacks, in double precision.
 
-use std::f64::consts::{FRAC_2_SQRT_PI, PI, TAU};
+use std::f64::consts::{FRAC_2_SQRT_PI, PI, SQRT_2, TAU};
 
 /// The Bernoulli numbers B2, B4, …, which the asymptotic series here share.
 const BERNOULLI: [f64; 8] =
@@ -55,21 +55,32 @@ pub(crate) fn polygamma(n: f64, x: f64) -> f64 {
 }
 
 pub(crate) fn erf_inv(y: f64) -> f64 {
-    let size = y.abs();
-    if size >= 1.0 {
-        return if size == 1.0 { y * f64::INFINITY } else { f64::NAN };
+    positive_erf_inv(y.abs(), 1.0 - y.abs()).copysign(y)
+}
+
+/// The inverse of the standard normal distribution's cumulative one.
+pub(crate) fn normal_quantile(p: f64) -> f64 {
+    let rest = 2.0 * p.min(1.0 - p);
+    (SQRT_2 * positive_erf_inv(1.0 - rest, rest)).copysign(p - 0.5)
+}
+
+/// `rest` is `1 - size`, which in the tail has digits that `size` has lost.
+fn positive_erf_inv(size: f64, rest: f64) -> f64 {
+    if rest <= 0.0 {
+        return if rest == 0.0 { f64::INFINITY } else { f64::NAN };
     }
     // Winitzki's approximation is good to three digits, and each step of Halley's method triples them.
     const A: f64 = 0.147;
-    let log = (-size * size).ln_1p();
+    let log = if size < 0.5 { (-size * size).ln_1p() } else { (rest * (1.0 + size)).ln() };
     let middle = 2.0 / (PI * A) + log / 2.0;
     let mut x = ((middle * middle - log / A).sqrt() - middle).max(0.0).sqrt();
-    for _ in 0..3 {
-        let miss = if size < 0.5 { libm::erf(x) - size } else { (1.0 - size) - libm::erfc(x) };
+    // Far in the tail the function is so steep that the first steps gain less.
+    for _ in 0..if rest < 1e-16 { 6 } else { 3 } {
+        let miss = if size < 0.5 { libm::erf(x) - size } else { rest - libm::erfc(x) };
         let step = miss / (FRAC_2_SQRT_PI * (-x * x).exp());
         x -= step / (1.0 + x * step);
     }
-    x.copysign(y)
+    x
 }
 
 pub(crate) fn bessel_i1e(x: f64) -> f64 {
@@ -101,6 +112,8 @@ mod tests {
             (zeta(2.0, 1.0), PI * PI / 6.0),
             (polygamma(1.0, 0.5), PI * PI / 2.0),
             (libm::erf(erf_inv(-0.999)), -0.999),
+            (libm::erfc(-normal_quantile(1e-20) / SQRT_2) / 2e-18, 0.01),
+            (normal_quantile(0.975), 1.959_963_984_540_054),
             (bessel_i1e(1.0), 0.207_910_415_349_708_4),
             (bessel_i1e(25.0), bessel_i1e(25.0f64.next_down())),
         ];

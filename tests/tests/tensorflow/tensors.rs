@@ -178,3 +178,20 @@ fn a_quantized_clip_has_its_bounds_along_its_axis() {
 fn an_integer_zero_has_no_reciprocal() {
     super::one_op("Reciprocal", "0 : i32", "0 : i32").run().fails_with("divided by zero");
 }
+
+#[test]
+fn poles_and_nan_come_out_as_in_tensorflow() {
+    check("FakeQuantWithMinMaxArgs {min = 0.0, max = 255.0}", "[nan, 1.25] : 2xf32", "[nan, 1] : 2xf32");
+    check("Bucketize {boundaries = [0.0, 2.0]}", "[nan, 1] : 2xf32", "[2, 1] : 2xi32");
+    check("Unique", "[nan, nan] : 2xf32", "[nan, nan] : 2xf32; [0, 1] : 2xi32");
+    check("Digamma", "0 : f32", "-inf : f32");
+    check("Ndtri", "1e-20 : f32", "-9.26234 : f32");
+    check("SqrtGrad", "[0, 2] : 2xf32; [0, 2] : 2xf32", "[0, 0.5] : 2xf32");
+    check("Cholesky", "[[1, 2], [2, 1]] : 2x2xf32", "[[nan, 0], [nan, nan]] : 2x2xf32");
+}
+
+#[test]
+fn a_range_that_is_not_given_does_not_clamp() {
+    let op = "QuantizeAndDequantizeV2 {num_bits = 2, signed_input = false}";
+    check(op, "[-1.2, 3] : 2xf32; 0 : f32; 0 : f32", "[-1, 3] : 2xf32");
+}

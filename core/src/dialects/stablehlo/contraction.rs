@@ -1,18 +1,16 @@
-//! Products, convolutions and linear algebra.
+//! Products, convolutions and Fourier transforms.
 
 use super::{Numbers, indices, real};
 use crate::dialects::op::*;
 use crate::kernels::{ConvolutionAxes, DotDimensions, Fourier};
 
 pub(super) const OPS: &[OpDef] = &[
-    real("cholesky", |cx| kernels::cholesky(cx.tensor(0)?, cx.flag("lower")?)),
     real("convolution", |cx| convolution(cx, &cx.ints_or("padding", &[])?)),
     real("dot", dot),
     real("dot_general", |cx| dot_general(cx, &dot_dimensions(Numbers::of(cx, "dot_dimension_numbers")?)?)),
     real("dynamic_conv", |cx| convolution(cx, &indices(cx.tensor(2)?)?)),
     real("einsum", einsum),
     real("fft", fft),
-    real("triangular_solve", triangular_solve),
     real("unary_einsum", einsum),
 ];
 
@@ -71,28 +69,4 @@ fn fft(cx: &mut Cx) -> Result<Tensor> {
         other => return Err(invalid!("`{other}` is not a kind of FFT")),
     };
     kernels::fourier(kind, cx.tensor(0)?, &cx.sizes("fft_length")?)
-}
-
-fn triangular_solve(cx: &mut Cx) -> Result<Tensor> {
-    let (mut a, b, is_left) = (cx.tensor(0)?.clone(), cx.tensor(1)?, cx.flag("left_side")?);
-    let is_transposed = match cx.text("transpose_a")? {
-        "NO_TRANSPOSE" => false,
-        "TRANSPOSE" => true,
-        "ADJOINT" => {
-            a = kernels::unary(Unary::Conj, &a)?;
-            true
-        }
-        other => return Err(invalid!("`{other}` is not a kind of transposition")),
-    };
-    // x·a = b is the transpose of aᵀ·xᵀ = bᵀ.
-    let flip =
-        |tensor: &Tensor, flips: bool| if flips { kernels::transpose_matrices(tensor) } else { Ok(tensor.clone()) };
-    let flips = is_transposed == is_left;
-    let solution = kernels::triangular_solve(
-        &flip(&a, flips)?,
-        &flip(b, !is_left)?,
-        cx.flag("lower")? != flips,
-        cx.flag("unit_diagonal")?,
-    )?;
-    flip(&solution, !is_left)
 }

@@ -1,7 +1,7 @@
 //! The custom calls whose meaning is public.
 
 use super::rounds::combiner;
-use super::{indices, random, top_k};
+use super::{indices, random, solvers, top_k};
 use crate::dialects::check::{self, Tolerance};
 use crate::dialects::op::*;
 
@@ -15,6 +15,7 @@ pub(in crate::dialects) const TARGETS: &[(&str, Target)] = &[
     ("check.expect_close", |cx| check::expect(cx, Tolerance::Ulps(0, 3))),
     ("check.expect_eq", |cx| check::expect(cx, Tolerance::Absolute(0.0))),
     ("annotate_device_placement", unchanged),
+    ("ApproxTopK", approximate_top_k),
     ("LayoutConstraint", unchanged),
     ("shape_assertion", shape_assertion),
     ("Sharding", unchanged),
@@ -36,7 +37,7 @@ fn target(op: Op) -> Result<Target> {
         {
             Ok(encoded_op)
         }
-        None => Err(unsupported!("the custom call @{name}")),
+        None => solvers::lapack_routine(name).ok_or_else(|| unsupported!("the custom call @{name}")),
     }
 }
 
@@ -53,11 +54,45 @@ fn encoded_op(cx: &mut Cx) -> Result<Values> {
     cx.delegate(cx.text("call_target_name")?, cx.operands, cx.find("mhlo.attributes").map_or(&[], Attr::fields))
 }
 
+/// An entry of the call's configuration.
+pub(super) fn option<'a>(cx: &Cx<'a>, name: &str) -> Result<&'a Attr> {
+    let found = ["mhlo.backend_config", "backend_config"].into_iter().find_map(|config| cx.find(config)?.field(name));
+    found.ok_or_else(|| invalid!("the option `{name}` is missing"))
+}
+
+/// The function that the call is given.
+fn computation<'a>(cx: &Cx<'a>) -> Result<Op<'a>> {
+    let symbol = cx.attr("called_computations")?.as_array().and_then(<[Attr]>::first);
+    Ok(cx.op.module().op(cx.function_named(symbol.ok_or_else(|| invalid!("it names no computation"))?)?))
+}
+
+/// Exact, as it is on a CPU. The operands are the values, their indices, and an initial value for each.
+fn approximate_top_k(cx: &mut Cx) -> Result<Values> {
+    let comparator = computation(cx)?;
+    let direction = match comparator.children().collect::<Vec<_>>()[..] {
+        [compare, last]
+            if compare.operands().eq(comparator.arguments().take(2)) && last.operands().eq(compare.results()) =>
+        {
+            compare.attr("comparison_direction").and_then(Attr::as_str)
+        }
+        _ => None,
+    };
+    let (Some(direction @ ("GT" | "LT")), 4, Some(true)) =
+        (direction, cx.operands.len(), option(cx, "aggregate_to_topk")?.as_bool())
+    else {
+        return Err(unsupported!("an @ApproxTopK that does not aggregate, or does more than compare one operand"));
+    };
+    let number = |name| option(cx, name)?.as_int().ok_or_else(|| invalid!("the option `{name}` should be an integer"));
+    let (axis, k) = (number("reduction_dim")?, number("top_k")? as usize);
+    let [values, labels] = [0, 1].map(|operand| kernels::swap_axes(cx.tensor(operand)?, axis, -1));
+    let [values, places] = kernels::top_k(&values?, k, direction == "GT")?;
+    let labels = kernels::gather_axis(&labels?, &places, places.rank() - 1, places.rank() - 1)?;
+    Ok(data([kernels::swap_axes(&values, axis, -1)?, kernels::swap_axes(&labels, axis, -1)?]))
+}
+
 /// The operands after the input and its initial value are the attributes of a `reduce_window`.
 fn dynamic_reduce_window(cx: &mut Cx) -> Result<Values> {
-    let reducer = cx.attr("called_computations")?.as_array().and_then(<[Attr]>::first);
-    let reducer = cx.function_named(reducer.ok_or_else(|| invalid!("it names no reducer"))?)?;
-    let op = cx.op.module().op(reducer).region(0).and_then(|body| combiner(body.entry()?)?);
+    let op = computation(cx)?.region(0).and_then(|body| combiner(body.entry()?)?);
     let op = op.ok_or_else(|| unsupported!("a dynamic window whose reducer is not one plain op"))?;
     let list = |operand| indices(cx.tensor(operand)?);
     let windows = Window::listed(&cx.tensor(2)?.to_shape()?, &list(6)?, [&list(3)?, &list(4)?, &list(5)?])?;

@@ -14,6 +14,7 @@ mod normalization;
 mod random;
 mod rounds;
 mod shapes;
+mod solvers;
 mod sort;
 
 pub(super) use channels::enqueue;
@@ -40,6 +41,7 @@ pub(super) const DIALECT: Dialect = Dialect {
         normalization::OPS,
         random::OPS,
         shapes::OPS,
+        solvers::OPS,
         sort::OPS,
     ],
 };

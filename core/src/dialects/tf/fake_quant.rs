@@ -63,7 +63,7 @@ fn fitting(steps: f32, end: f32) -> f32 {
     if steps * end > 0.0 { steps / end } else { f32::MAX }
 }
 
-/// `QuantizeAndDequantize`: the scale is the largest that keeps both ends of the range.
+/// `QuantizeAndDequantize`: the scale is the largest that keeps both ends of the range. Only a given range clamps.
 fn round_trip(cx: &Cx, bits: i64, given_by_default: bool) -> Result<Tensor> {
     ensure!((1..62).contains(&bits), "the number of bits cannot be {bits}");
     let (input, axis, narrow) = (cx.tensor(0)?, cx.int_or("axis", -1)?, i64::from(cx.flag("narrow_range")?));
@@ -72,7 +72,8 @@ fn round_trip(cx: &Cx, bits: i64, given_by_default: bool) -> Result<Tensor> {
     let (least, most, to_even) =
         (least as f32, most as f32, choice(cx, "round_mode", &["HALF_TO_EVEN", "HALF_UP"])? == 0);
     let others: Vec<i64> = (0..input.rank() as i64).filter(|&other| other != axis).collect();
-    let end = |operand, op| match cx.flag_or("range_given", given_by_default)? {
+    let is_given = cx.flag_or("range_given", given_by_default)?;
+    let end = |operand, op| match is_given {
         true => cx.tensor(operand).cloned(),
         false => array::reduce_axes(op, input, &others, false),
     };
@@ -81,7 +82,7 @@ fn round_trip(cx: &Cx, bits: i64, given_by_default: bool) -> Result<Tensor> {
             true => (fitting(least, min), min / least, min, most * (min / least)),
             false => (fitting(most, max), max / most, least * (max / most), max),
         };
-        let steps = value.min(max).max(min) * scale;
+        let steps = scale * if is_given && !value.is_nan() { value.min(max).max(min) } else { value };
         step * if to_even { steps.round_ties_even() } else { (steps + 0.5).floor() }
     })?;
     kernels::convert(&rounded, input.dtype())

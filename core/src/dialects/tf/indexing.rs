@@ -126,7 +126,9 @@ fn stitch(cx: &mut Cx) -> Result<Tensor> {
 fn bucketize(cx: &mut Cx) -> Result<Tensor> {
     let boundaries = cx.attr("boundaries")?.as_floats().filter(|boundaries| boundaries.is_sorted());
     let boundaries = boundaries.ok_or_else(|| invalid!("the boundaries should be numbers in rising order"))?;
-    let bucket = |value: f64| boundaries.partition_point(|&boundary| f64::from(boundary as f32) <= value) as i64;
+    let bucket = |value: f64| {
+        boundaries.partition_point(|&boundary| value.is_nan() || f64::from(boundary as f32) <= value) as i64
+    };
     kernels::map(cx.tensor(0)?, DType::I32, &bucket)
 }
 

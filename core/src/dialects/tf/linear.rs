@@ -9,7 +9,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("BatchMatMul", batch_product),
     real("BatchMatMulV2", batch_product),
     real("BatchMatMulV3", batch_product),
-    real("Cholesky", |cx| kernels::cholesky(cx.tensor(0)?, true)),
+    real("Cholesky", |cx| kernels::cholesky(cx.tensor(0)?, true).map(|[factors, _]| factors)),
     real("Cross", cross),
     OpDef::one("Diag", diagonal_tensor),
     OpDef::one("DiagPart", tensor_diagonal),

@@ -31,7 +31,9 @@ pub(super) const OPS: &[OpDef] = &[
     real("Conj", |cx| cx.unary(Unary::Conj)),
     real("Cos", |cx| cx.unary(Unary::Cos)),
     real("Cosh", |cx| cx.unary(Unary::Cosh)),
-    real("Digamma", |cx| cx.unary(Unary::Digamma)),
+    real("Digamma", |cx| {
+        each(cx.tensor(0)?, &|x| if x == 0.0 { f64::NEG_INFINITY } else { kernels::special::digamma(x) })
+    }),
     real("Div", |cx| cx.divide(Binary::Div)),
     real("DivNoNan", |cx| zero_where_zero(cx.tensor(1)?, &cx.binary(Binary::Div)?)),
     real("Equal", |cx| equality(cx, Comparison::Eq)),
@@ -65,7 +67,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Mod", |cx| cx.divide(Binary::Rem)),
     real("Mul", |cx| cx.binary(Binary::Mul)),
     real("MulNoNan", |cx| zero_where_zero(cx.tensor(1)?, &cx.binary(Binary::Mul)?)),
-    real("Ndtri", |cx| each(cx.tensor(0)?, &|p| std::f64::consts::SQRT_2 * kernels::special::erf_inv(2.0 * p - 1.0))),
+    real("Ndtri", |cx| each(cx.tensor(0)?, &kernels::special::normal_quantile)),
     real("Neg", |cx| cx.unary(Unary::Neg)),
     real("NextAfter", |cx| cx.binary(Binary::NextAfter)),
     real("NotEqual", |cx| equality(cx, Comparison::Ne)),
@@ -75,17 +77,17 @@ pub(super) const OPS: &[OpDef] = &[
     real("Real", |cx| cx.unary(Unary::Real)),
     real("RealDiv", |cx| cx.divide(Binary::Div)),
     real("Reciprocal", reciprocal),
-    real("ReciprocalGrad", |cx| each_pair(cx, &|y, gradient| -gradient * y * y)),
+    real("ReciprocalGrad", |cx| chained(cx, |y| -y * y)),
     OpDef::one("RightShift", right_shift),
     real("Rint", round),
     real("Round", round),
     real("Rsqrt", |cx| cx.unary(Unary::Rsqrt)),
-    real("RsqrtGrad", |cx| each_pair(cx, &|y, gradient| -0.5 * gradient * y * y * y)),
+    real("RsqrtGrad", |cx| chained(cx, |y| -0.5 * y * y * y)),
     real("Sign", |cx| cx.unary(Unary::Sign)),
     real("Sin", |cx| cx.unary(Unary::Sin)),
     real("Sinh", |cx| cx.unary(Unary::Sinh)),
     real("Sqrt", |cx| cx.unary(Unary::Sqrt)),
-    real("SqrtGrad", |cx| each_pair(cx, &|y, gradient| 0.5 * gradient / y)),
+    real("SqrtGrad", |cx| chained(cx, |y| 0.5 / y)),
     real("Square", |cx| cx.unary(Unary::Square)),
     real("SquaredDifference", squared_difference),
     real("Sub", |cx| cx.binary(Binary::Sub)),
@@ -100,6 +102,11 @@ pub(super) const OPS: &[OpDef] = &[
 
 fn compare(cx: &Cx, comparison: Comparison) -> Result<Tensor> {
     kernels::compare(comparison, cx.tensor(0)?, cx.tensor(1)?)
+}
+
+/// The gradient in the second operand times a function's slope at its result. Zero stays zero, even at a pole.
+fn chained(cx: &Cx, slope: fn(f64) -> f64) -> Result<Tensor> {
+    each_pair(cx, &|y, gradient| if gradient == 0.0 { 0.0 } else { gradient * slope(y) })
 }
 
 /// The lower bound wins where the two cross.

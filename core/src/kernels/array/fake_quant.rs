@@ -23,7 +23,8 @@ pub(crate) fn fake_quant(
     let ranges: Vec<[f32; 4]> = min.iter().zip(max).map(nudge).collect();
     let round = |(&value, &[low, high, scale, inverse]): (&f32, &[f32; 4])| {
         let zero = (-low * inverse + 0.5).floor();
-        let steps = ((value.max(low).min(high) - low) * inverse - zero + 0.5).floor();
+        let clamped = if value.is_nan() { value } else { value.max(low).min(high) };
+        let steps = ((clamped - low) * inverse - zero + 0.5).floor();
         (if scale == 0.0 { 0.0 } else { steps * scale }, (low..=high).contains(&value))
     };
     let (values, inside): (Vec<f32>, Vec<bool>) = tensor.f32s().iter().zip(ranges.iter().cycle()).map(round).unzip();

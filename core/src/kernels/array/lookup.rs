@@ -112,11 +112,12 @@ pub(crate) fn where_true(tensor: &Tensor) -> Result<Tensor> {
     Tensor::new(DType::I64, &shape, coordinates)
 }
 
-/// The distinct elements in order of appearance, and for each element its index among them.
+/// The distinct elements in order of appearance, and for each element its index among them. No two NaNs are alike.
 pub(crate) fn unique(tensor: &Tensor, index_type: DType) -> Result<(Tensor, Tensor)> {
     let (mut seen, mut firsts, mut indices) = (FxHashMap::default(), Vec::new(), Vec::new());
     for offset in 0..tensor.len() {
-        indices.push(*seen.entry(key_at(tensor, offset)).or_insert_with(|| {
+        let nan_at = (tensor.dtype().is_float() && tensor.float_at(offset).is_nan()).then_some(offset);
+        indices.push(*seen.entry((key_at(tensor, offset), nan_at)).or_insert_with(|| {
             firsts.push(offset);
             firsts.len() as i64 - 1
         }));

@@ -215,3 +215,38 @@ func.func private @sum(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
   %sum = stablehlo.add %a, %b : tensor<i32>
   return %sum : tensor<i32>
 }
+
+// -----
+
+func.func @lapack_factors_and_solves() {
+  %a = stablehlo.constant dense<[[1.0, 3.0], [2.0, 4.0]]> : tensor<2x2xf32>
+  %lu:3 = stablehlo.custom_call @lapack_sgetrf_ffi(%a) : (tensor<2x2xf32>) -> (tensor<2x2xf32>, tensor<2xi32>, tensor<i32>)
+  check.expect_eq_const %lu#0, dense<[[2.0, 4.0], [0.5, 1.0]]> : tensor<2x2xf32>
+  check.expect_eq_const %lu#1, dense<[2, 2]> : tensor<2xi32>
+  check.expect_eq_const %lu#2, dense<0> : tensor<i32>
+  %b = stablehlo.constant dense<[[10.0], [2.0]]> : tensor<2x1xf32>
+  %x = stablehlo.custom_call @lapack_strsm_ffi(%lu#0, %b) {mhlo.backend_config = {diag = 78 : ui8, side = 76 : ui8, trans_x = 78 : ui8, uplo = 85 : ui8}} : (tensor<2x2xf32>, tensor<2x1xf32>) -> tensor<2x1xf32>
+  check.expect_eq_const %x, dense<[[1.0], [2.0]]> : tensor<2x1xf32>
+  %p = stablehlo.constant dense<[[[4.0, 7.0], [2.0, 10.0]], [[1.0, 7.0], [2.0, 1.0]]]> : tensor<2x2x2xf32>
+  %l:2 = stablehlo.custom_call @lapack_spotrf_ffi(%p) {mhlo.backend_config = {uplo = 76 : ui8}} : (tensor<2x2x2xf32>) -> (tensor<2x2x2xf32>, tensor<2xi32>)
+  check.expect_eq_const %l#0, dense<[[[2.0, 7.0], [1.0, 3.0]], [[0x7FC00000, 7.0], [0x7FC00000, 0x7FC00000]]]> : tensor<2x2x2xf32>
+  check.expect_eq_const %l#1, dense<[0, 2]> : tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %x = stablehlo.constant dense<[[5, 1], [2, 8], [3, 0]]> : tensor<3x2xi32>
+  %labels = stablehlo.constant dense<[[10, 11], [20, 21], [30, 31]]> : tensor<3x2xi32>
+  %none = stablehlo.constant dense<99> : tensor<i32>
+  %least:2 = stablehlo.custom_call @ApproxTopK(%x, %labels, %none, %none) {called_computations = [@less], mhlo.backend_config = {aggregate_to_topk = true, reduction_dim = 0, top_k = 2}} : (tensor<3x2xi32>, tensor<3x2xi32>, tensor<i32>, tensor<i32>) -> (tensor<2x2xi32>, tensor<2x2xi32>)
+  check.expect_eq_const %least#0, dense<[[2, 0], [3, 1]]> : tensor<2x2xi32>
+  check.expect_eq_const %least#1, dense<[[20, 31], [30, 11]]> : tensor<2x2xi32>
+  return
+}
+
+func.func private @less(%a: tensor<i32>, %b: tensor<i32>, %i: tensor<i32>, %j: tensor<i32>) -> tensor<i1> {
+  %less = stablehlo.compare LT, %a, %b : (tensor<i32>, tensor<i32>) -> tensor<i1>
+  return %less : tensor<i1>
+}
