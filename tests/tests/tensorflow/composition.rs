@@ -100,3 +100,12 @@ fn an_async_while_stops_at_the_predicate_that_its_body_promises() {
     }"#;
     assert_eq!(run(text, &["true", "3", "20"]).numbers(), [24.0]);
 }
+
+#[test]
+fn a_tf_op_under_a_tfr_call_knows_its_own_name() {
+    let text = r#"func.func @main(%shape: tensor<1xi32>, %seed: tensor<2xi32>) -> tensor<1xf32> {
+      %0 = "tfr.call"(%shape, %seed) {callee = @tf__stateless_random_uniform} : (tensor<1xi32>, tensor<2xi32>) -> tensor<1xf32>
+      return %0 : tensor<1xf32>
+    }"#;
+    assert_eq!(run(text, &["[1]", "[1, 2]"]).numbers(), [f64::from(0.844_060_4_f32)]);
+}

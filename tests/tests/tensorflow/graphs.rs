@@ -116,3 +116,11 @@ fn a_switch_of_many_ways_takes_the_last_for_a_bad_index() {
     assert!(matches!(run(text, &["1", "1"]).results(), [Datum::Dead, Datum::Tensor(_), Datum::Dead]));
     assert!(matches!(run(text, &["1", "-4"]).results(), [Datum::Dead, Datum::Dead, Datum::Tensor(_)]));
 }
+
+#[test]
+fn the_first_iteration_sends_its_value_on_and_is_not_dead() {
+    let model = Model::new(DOUBLING, &["3", "4"]);
+    let mut session = model.session();
+    session.go(Command::Run, &Default::default());
+    assert_eq!(session.snapshot().state(model.op("tf_executor.NextIteration.Sink").id()), OpState::Done);
+}

@@ -53,6 +53,8 @@ fn training_normalizes_by_the_batch_and_reports_the_unbiased_variance() {
     let operands = format!("{}; [2] : 1xf32; [10] : 1xf32; [0] : 1xf32; [0] : 1xf32", row(&[1., 5.]));
     let results = format!("{}; [3] : 1xf32; [8] : 1xf32; [3] : 1xf32; [4] : 1xf32", row(&[8., 12.]));
     check("FusedBatchNorm {epsilon = 0.0 : f32, is_training = true}", &operands, &results);
+    let with_reserve = one_op("FusedBatchNormV3", &operands, &format!("{results}; 0 : ?xf32"));
+    assert_eq!(with_reserve.run().notes(), []);
 }
 
 #[test]

@@ -176,7 +176,7 @@ fn a_quantized_clip_has_its_bounds_along_its_axis() {
 
 #[test]
 fn an_integer_zero_has_no_reciprocal() {
-    super::one_op("Reciprocal", "0 : i32", "0 : i32").run().fails_with("divided by zero");
+    one_op("Reciprocal", "0 : i32", "0 : i32").run().fails_with("divided by zero");
 }
 
 #[test]

@@ -13,7 +13,8 @@ const OPS: &[OpDef] = &[
     OpDef::control("Exit", forward),
     OpDef::control("LoopCond", forward),
     OpDef::many("Merge", merge).lenient(),
-    OpDef::control("NextIteration.Sink", |_| Ok(Next::Done(Values::new()))),
+    // Its token is dead in the first iteration, in which it still sends its value.
+    OpDef::control("NextIteration.Sink", |_| Ok(Next::Done(Values::new()))).lenient(),
     OpDef::control("NextIteration.Source", carried),
     OpDef::control("Switch", |cx| route(cx, usize::from(cx.tensor(1)?.to_bool()?))),
     OpDef::control("SwitchN", |cx| route(cx, cx.tensor(1)?.to_int()? as usize)),

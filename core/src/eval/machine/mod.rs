@@ -101,7 +101,7 @@ impl Machine {
         &self.program
     }
 
-    /// Moves to the first op without running it. [`Self::step`] and [`Self::run`] do this if nobody has.
+    /// Moves to the first op without running it. [`Self::try_step`] and [`Self::run`] do this if nobody has.
     pub fn begin(&mut self, observer: &mut dyn Observer) {
         if self.end.is_none() && self.current().is_none() {
             self.advance(None, observer);
@@ -109,12 +109,7 @@ impl Machine {
     }
 
     /// Runs the current op, or goes into it if it has regions or a callee. Does nothing after the end.
-    pub fn step(&mut self, observer: &mut dyn Observer) {
-        // Nobody else holds this progress, so it cannot be cancelled.
-        let _ = self.try_step(&Progress::default(), observer);
-    }
-
-    /// [`Self::step`], which a cancellation may cut short. The op is then still to be run, and has left no trace.
+    /// An op that a cancellation cuts short is still to be run, and has left no trace.
     pub fn try_step(&mut self, progress: &Progress, observer: &mut dyn Observer) -> Result<(), Cancelled> {
         self.begin(observer);
         if self.end.is_none() && !self.advance(Some(progress), observer) { Err(Cancelled) } else { Ok(()) }
