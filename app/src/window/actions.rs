@@ -80,7 +80,7 @@ fn files(app: &App) -> Vec<Command> {
         Command::on_app(File, "Reload when a file changes", |app| app.settings.watch_files ^= true)
             .checked(app.settings.watch_files),
         Command::on_app(File, "Export a picture…", |app| {
-            app.dialog = app.document().map(export::Form::new).map(Dialog::Export)
+            app.dialog = app.tab().and_then(|tab| tab.open.as_ref()).map(export::Form::new).map(Dialog::Export)
         })
         .key(CTRL, Key::E)
         .enabled(app.document().is_some())

@@ -47,6 +47,11 @@ pub trait Plugin: Any {
     /// May take part of the graph pane with an `egui::Panel`, before the document's canvas gets the rest.
     fn around_canvas(&mut self, ui: &mut Ui, document: &mut Document, shell: &mut Shell) {}
 
+    /// What the export dialog must say, if a picture will lack something that this plug-in has on screen.
+    fn export_caveat(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The overlays on offer for the module on screen, by name. Keep each `Arc` until its contents change.
     fn overlays(&self, document: &Document) -> Vec<(&'static str, Arc<Overlay>)> {
         Vec::new()

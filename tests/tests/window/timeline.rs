@@ -134,6 +134,18 @@ fn side_by_side_has_one_camera_and_one_selection() {
 }
 
 #[test]
+fn the_export_dialog_says_that_it_draws_one_of_two_halves() {
+    let mut window = example();
+    go(&mut window, 4);
+    for (mode, is_half) in [("Side by side", true), ("Merged", false)] {
+        window.click(mode);
+        window.key(Modifiers::COMMAND, Key::E);
+        assert_eq!(window.shows("Only the right half is drawn"), is_half);
+        window.click("Cancel");
+    }
+}
+
+#[test]
 fn side_by_side_opens_and_closes_a_box_on_both_sides() {
     let mut window = Window::with_text(&log(&[("A", SMALL), ("B", &SMALL.replace("left", "right"))]));
     press(&mut window, Key::End);

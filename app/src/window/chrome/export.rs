@@ -13,6 +13,7 @@ use super::path_dialog::{self, Wanted};
 use crate::window::document::Document;
 use crate::window::jobs::JobError;
 use crate::window::shell::{PathAnswer, Shell};
+use crate::window::tab::Open;
 use crate::window::theme::Palette;
 use crate::window::widgets;
 
@@ -30,18 +31,20 @@ pub(in crate::window) struct Form {
     scale: f64,
     path: String,
     browsing: Option<PathAnswer>,
+    caveat: Option<&'static str>,
 }
 
 /// Makes the picture, on a worker.
 type Recipe = Box<dyn FnOnce(&Progress) -> Result<(Picture, Options), JobError> + Send>;
 
 impl Form {
-    pub(in crate::window) fn new(document: &Document) -> Self {
+    pub(in crate::window) fn new(Open { document, plugins, .. }: &Open) -> Self {
         let title = document.origin.title();
         let name = format!("{}.png", title.split('.').find(|stem| !stem.is_empty()).unwrap_or("graph"));
         let path = std::env::current_dir().unwrap_or_default().join(name).display().to_string();
         let part = if matches!(document.canvas.view().scope, Scope::Module) { Part::Module } else { Part::View };
-        Self { part, opens_every_box: false, scale: 2.0, path, browsing: None }
+        let caveat = plugins.iter().find_map(|plugin| plugin.export_caveat());
+        Self { part, opens_every_box: false, scale: 2.0, path, browsing: None, caveat }
     }
 
     /// Returns whether it stays open.
@@ -51,6 +54,9 @@ impl Form {
         }
         ui.heading("Export a picture");
         ui.weak("With the overlay and its legend, in the window's theme.");
+        if let Some(caveat) = self.caveat {
+            ui.colored_label(Palette::of(ui).warning, caveat);
+        }
         ui.add_space(8.0);
         egui::Grid::new("export").spacing([16.0, 10.0]).show(ui, |ui| self.choices(document, shell, ui));
         ui.add_space(12.0);

@@ -351,6 +351,11 @@ impl Plugin for Timeline {
         open.beside.iter_mut().for_each(|beside| beside.show(ui, document));
     }
 
+    fn export_caveat(&self) -> Option<&'static str> {
+        let caveat = "Only the right half is drawn. The merged view has both snapshots in one picture.";
+        self.open.as_ref()?.beside.as_ref().map(|_| caveat)
+    }
+
     fn overlays(&self, _: &Document) -> Vec<(&'static str, Arc<Overlay>)> {
         self.open.iter().filter_map(|open| Some((OVERLAY, open.stage.overlay.clone()?))).collect()
     }
