@@ -67,7 +67,7 @@ pub(super) struct Grains {
     /// By a resource's index.
     of_variables: FxHashMap<usize, Grain>,
     /// The resources that the last op took, and the grains of all that it took.
-    touched: Option<(SmallVec<[ResourceId; 2]>, SmallVec<[Grain; 4]>)>,
+    touched: Option<(Vec<ResourceId>, Vec<Grain>)>,
 }
 
 impl Grains {
@@ -108,7 +108,7 @@ impl Grains {
             }
         }
         if !taken.is_empty() && !is_holder && event.op.results().len() == 0 {
-            self.touched = Some((taken, operands));
+            self.touched = Some((taken.into_vec(), operands.into_vec()));
         }
     }
 
