@@ -102,9 +102,7 @@ pub(crate) fn convolution(
         windows.iter().zip(filter.shape()).all(|(window, &size)| window.size == size),
         "the window is not the filter's size"
     );
-    if dtype == DType::F32
-        && let Some(result) = super::nn::float_convolution(input, filter, windows, groups)
-    {
+    if let Some(result) = super::nn::packed_convolution(input, filter, windows, groups, dtype) {
         return result;
     }
     let windows = Windows::new(spatial, windows)?;

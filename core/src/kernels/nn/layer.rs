@@ -212,11 +212,7 @@ impl Layer {
             Kernel::Quantized(filter, Scheme::Dynamic(range, weight_scales)) => {
                 let (steps, scales) = range.quantize(input, count(input.shape().get(1..).unwrap_or_default()))?;
                 let sums = match filter {
-                    Filter::Packed(packed) => {
-                        let copy = |sums: &[i32], out: &mut [i32]| out.copy_from_slice(sums);
-                        let (shape, sums) = packed.run(steps.stored()?, steps.shape(), windows, &copy)?;
-                        Tensor::new(DType::I32, &shape, sums)?
-                    }
+                    Filter::Packed(packed) => integer_sums(packed, steps.stored()?, steps.shape(), windows)?,
                     Filter::General(filter) => general(&steps, filter, DType::I32)?,
                 };
                 let (bias, mut reals) = (self.bias.f32s(), sums.f32s().into_owned());
@@ -239,14 +235,42 @@ fn run_floats(packed: &Packed<f32>, input: &Tensor, windows: &[Window], Bounds(l
     Tensor::new(DType::F32, &shape, values)
 }
 
-/// [`kernels::convolution`] to `f32` by the packed kernels, if they suit. It packs the filter anew each time.
-pub(crate) fn float_convolution(
+/// [`kernels::convolution`] by the packed kernels, if they suit. It packs the filter anew each time.
+pub(crate) fn packed_convolution(
     input: &Tensor,
     filter: &Tensor,
     windows: &[Window],
     groups: usize,
+    dtype: DType,
 ) -> Option<Result<Tensor>> {
-    let suits = [input, filter].iter().all(|tensor| tensor.dtype() == DType::F32)
-        && Packed::<f32>::suits(filter.shape(), groups);
-    suits.then(|| run_floats(&Packed::new(&filter.f32s(), filter.shape(), groups, &[]), input, windows, Bounds::NONE))
+    if !Packed::<f32>::suits(filter.shape(), groups) {
+        return None;
+    }
+    let dtypes = [input.dtype(), filter.dtype(), dtype];
+    if dtypes == [DType::F32; 3] {
+        return Some(run_floats(
+            &Packed::new(&filter.f32s(), filter.shape(), groups, &[]),
+            input,
+            windows,
+            Bounds::NONE,
+        ));
+    }
+    // Sums that wrap at 32 bits are right for any type that is no wider.
+    if !dtypes.iter().all(|dtype| dtype.is_integer() && dtype.bits() <= 32) {
+        return None;
+    }
+    let (samples, packed) = (shorts(input)?, Packed::new(&shorts(filter)?, filter.shape(), groups, &[]));
+    let sums = integer_sums(&packed, &samples, input.shape(), windows);
+    Some(sums.and_then(|sums| kernels::convert(&sums, dtype)))
+}
+
+/// The elements, if they are so small that two of their products sum within 32 bits.
+fn shorts(tensor: &Tensor) -> Option<Vec<i16>> {
+    tensor.ints().iter().map(|&value| i16::try_from(value).ok().filter(|&value| value != i16::MIN)).collect()
+}
+
+fn integer_sums(packed: &Packed<i16>, input: &[i16], shape: &[usize], windows: &[Window]) -> Result<Tensor> {
+    let (shape, sums) =
+        packed.run(input, shape, windows, &|sums: &[i32], out: &mut [i32]| out.copy_from_slice(sums))?;
+    Tensor::new(DType::I32, &shape, sums)
 }

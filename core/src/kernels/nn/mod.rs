@@ -15,5 +15,5 @@ mod requantize;
 
 pub(crate) use affine::{Affine, Bounds};
 pub(crate) use dynamic_range::Range;
-pub(crate) use layer::{Form, Layer, Weights, float_convolution};
+pub(crate) use layer::{Form, Layer, Weights, packed_convolution};
 pub(crate) use matrices::batch_matmul;

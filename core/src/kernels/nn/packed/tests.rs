@@ -37,8 +37,10 @@ impl Case {
         Self { input: tensor(&shape, 255), filter, bias: tensor(&[features], 9999), windows, groups }
     }
 
+    /// Sums of 64 bits are never packed.
     fn plain(&self) -> Tensor {
-        let sums = kernels::convolution(&self.input, &self.filter, &self.windows, self.groups, DType::I32).unwrap();
+        let sums = kernels::convolution(&self.input, &self.filter, &self.windows, self.groups, DType::I64).unwrap();
+        let sums = kernels::convert(&sums, DType::I32).unwrap();
         kernels::binary(Binary::Add, &sums, &kernels::convert(&self.bias, DType::I32).unwrap()).unwrap()
     }
 
@@ -81,5 +83,20 @@ fn rounded_sums_do_not_depend_on_the_threads() {
         let sevenths = |x| x as f32 / 7.0;
         let [one, two, five] = pools.each_ref().map(|pool| pool.install(|| case.packed(sevenths, sevenths, false)));
         assert!(one == two && one == five, "seed {seed}");
+    }
+}
+
+#[test]
+fn integer_convolutions_wrap_as_the_general_one_does() {
+    for seed in 0..40 {
+        let Case { input, filter, windows, groups, .. } = Case::random(&mut Rng::with_seed(seed), 5);
+        // Every fourth case has elements that are too large to pack.
+        let gain = if seed % 4 == 0 { 1000 } else { 128 };
+        let [input, filter] =
+            [input, filter].map(|tensor| kernels::map(&tensor, DType::I32, &|x: i64| x * gain).unwrap());
+        let convolve = |dtype| kernels::convolution(&input, &filter, &windows, groups, dtype).unwrap();
+        for dtype in [DType::I32, DType::UInt(32), DType::I16] {
+            assert_eq!(convolve(dtype), kernels::convert(&convolve(DType::I64), dtype).unwrap(), "seed {seed}");
+        }
     }
 }

@@ -9,7 +9,7 @@ use pulp::x86::V3;
 
 pub(super) const LANES: usize = 8;
 
-/// An input or a weight: a float, or an 8-bit value less its zero point.
+/// An input or a weight: a float, or a small integer such as an 8-bit value less its zero point.
 pub(crate) trait Sample: Pod + Default + Send + Sync {
     /// The samples that fill one 32-bit lane.
     type Word: Pod + Send + Sync;
