@@ -27,7 +27,7 @@ impl MadeUpArgs {
 
 #[derive(clap::Args)]
 pub(super) struct LimitArgs {
-    /// Stop after this many ops have run; each 4 KiB that they compute counts as one more
+    /// Stop after this many ops have run; the work of large ops counts as more
     #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
     max_steps: u64,
     /// Stop when calls nest deeper than this
