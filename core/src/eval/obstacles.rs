@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
 use crate::dialects::tf_saved_model;
-use crate::ir::{Attr, Definition, Op, OpId, Value};
+use crate::ir::{Attr, Op, OpId, Value};
 use crate::tensor::{Error, Result, unsupported};
 
 /// An op that a run would not be able to compute.
@@ -31,7 +31,7 @@ impl Program {
     fn examine<'a>(&self, op: Op<'a>) -> Result<Vec<Op<'a>>, Obstacle> {
         let examine = || {
             self.definition(op)?;
-            if let Some(value) = op.operands().find(|value| value.definition() == Definition::Undefined) {
+            if let Some(value) = op.operands().find(|value| value.is_undefined()) {
                 return Err(valueless(value));
             }
             let callees = callees(op);

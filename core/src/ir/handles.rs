@@ -294,6 +294,11 @@ impl<'m> Value<'m> {
         }
     }
 
+    /// Cheaper than asking for its definition.
+    pub(crate) fn is_undefined(self) -> bool {
+        matches!(self.data().owner, Owner::Nobody)
+    }
+
     /// The op whose result this is.
     pub fn producer(self) -> Option<Op<'m>> {
         match self.data().owner {

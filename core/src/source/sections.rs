@@ -108,7 +108,9 @@ pub(super) fn split<'a>(lines: impl Iterator<Item = &'a str>) -> (Vec<Section>, 
     let mut splitter = Splitter::default();
     let (mut start, mut in_fence, mut may_hold_ir) = (0, false, true);
     for line in lines {
-        let (end, line) = (start + line.len(), line.trim_ascii());
+        let (end, first) = (start + line.len(), line.bytes().find(|&byte| byte != b' '));
+        // Nearly every line of a large text is one more op, which changes nothing here.
+        let line = if splitter.has_op && first == Some(b'%') { "" } else { line.trim_ascii() };
         match line.as_bytes().first() {
             None => {}
             Some(b'/' | b'*') => {

@@ -26,18 +26,17 @@ impl Default for Line {
 /// Copies up to a `%` or a line break, and that too. Gives its place, unless either slice is about to end.
 /// Over such short pieces, `memchr` and `memcpy` cost twice as much.
 #[inline]
-fn copy_piece(from: &[u8], to: &mut [u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    for (index, (eight, room)) in from.as_chunks::<8>().0.iter().zip(to.as_chunks_mut::<8>().0).enumerate() {
-        *room = *eight;
-        let mark = |byte: u8| {
-            let differences = u64::from_le_bytes(*eight) ^ (ONES * u64::from(byte));
-            differences.wrapping_sub(ONES) & !differences
-        };
-        let marks = (mark(b'%') | mark(b'\n')) & (ONES << 7);
-        if marks != 0 {
-            return Some(8 * index + marks.trailing_zeros() as usize / 8);
+fn copy_piece(mut from: &[u8], mut to: &mut [u8]) -> Option<usize> {
+    let mut copied = 0;
+    while let (Some((chunk, unread)), Some((room, free))) = (from.split_first_chunk::<16>(), to.split_first_chunk_mut())
+    {
+        *room = *chunk;
+        // In this form it compiles to a few vector instructions.
+        let stops = u128::from_le_bytes(chunk.map(|byte| if (byte == b'%') | (byte == b'\n') { 0xff } else { 0 }));
+        if stops != 0 {
+            return Some(copied + stops.trailing_zeros() as usize / 8);
         }
+        (from, to, copied) = (unread, free, copied + 16);
     }
     None
 }

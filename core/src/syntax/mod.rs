@@ -13,6 +13,7 @@ mod fallback;
 mod fault;
 mod forms;
 mod generic;
+mod implied_bodies;
 mod line;
 mod locations;
 mod ops;

@@ -17,7 +17,7 @@ use crate::source::{Section, Source, Span};
 use crate::{Progress, huge_pages};
 
 const TYPICAL_OP_BYTES: usize = 64;
-const MOST_RESERVED_OPS: usize = 1 << 17;
+const MOST_RESERVED_OPS: usize = 1 << 18;
 
 const NESTING_VARIABLE: &str = "MLIRSCOPE_NESTING_LIMIT";
 const DEFAULT_NESTING: usize = 500;

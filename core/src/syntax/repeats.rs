@@ -6,10 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Draft, Operand};
+use super::implied_bodies::implied_body;
 use super::line::Line;
 use super::parser::Parser;
 use crate::ir::storage::{OpData, Run};
-use crate::ir::{OpId, Type};
+use crate::ir::{BlockId, OpId, Type};
 use crate::source::Span;
 
 /// Bounds the cost to a text that never repeats itself.
@@ -24,6 +25,8 @@ struct Pattern {
     result_counts: Vec<u32>,
     result_types: Vec<Type>,
     operands: Vec<Slot>,
+    /// A body that the line implies, and where the line's text before its location ended.
+    body: Option<(BlockId, usize)>,
 }
 
 struct Slot {
@@ -82,16 +85,23 @@ impl Parser<'_> {
 
     fn add_repeat(&mut self, pattern: &Pattern, span: Span, location: Span) {
         let names = std::mem::take(&mut self.repeats.line.names);
-        let (id, first_operand) = (OpId::new(self.out.ops.len()), self.out.operands.len());
+        let id = OpId::new(self.out.ops.len());
+        self.out.ops.push(OpData { location, attrs: pattern.attrs, ..OpData::bare(pattern.name, id, span) });
+        if let Some((body, body_end)) = pattern.body {
+            let regions = self.copy_implied_body(body, id, self.repeats.line.body_end - body_end);
+            let subtree_end = self.out.ops.len() as u32;
+            let op = &mut self.out.ops[id.index()];
+            (op.regions, op.subtree_end) = (regions, subtree_end);
+        }
+        let first_operand = self.out.operands.len();
         for Slot { name, number, ty } in &pattern.operands {
             self.push_operand(id, Operand { name: names[*name], number: *number, value: None }, ty.as_ref());
         }
         let result_names = names.iter().copied().zip(pattern.result_counts.iter().copied());
         let results = self.add_results(id, result_names, pattern.result_types.iter().cloned());
-        let block = Some(self.append_to_block(id));
-        let operands = Run::new(first_operand, self.out.operands.len());
-        let bare = OpData::bare(pattern.name, id, span);
-        self.out.ops.push(OpData { block, location, operands, results, attrs: pattern.attrs, ..bare });
+        let (block, operands) = (self.append_to_block(id), Run::new(first_operand, self.out.operands.len()));
+        let op = &mut self.out.ops[id.index()];
+        (op.block, op.operands, op.results) = (Some(block), operands, results);
         self.repeats.line.names = names;
     }
 
@@ -99,7 +109,12 @@ impl Parser<'_> {
     pub(super) fn remember_line(&mut self, draft: &Draft) {
         let Repeats { patterns, line, unknown_at } = &mut self.repeats;
         let is_whole_line = *unknown_at == Some(draft.start) && self.cursor.last_end == line.end;
-        if !is_whole_line || !draft.regions.is_empty() || !draft.successors.is_empty() {
+        if !is_whole_line || !draft.successors.is_empty() {
+            return;
+        }
+        // Past the last name, every repeat has the same text at the same distance from its end.
+        let body = implied_body(&self.out, &draft.regions, line.names.last().map_or(0, |name| name.end()));
+        if body.is_none() && !draft.regions.is_empty() {
             return;
         }
         if draft.location != line.location() || draft.named_results() == 0 || patterns.len() >= MOST_PATTERNS {
@@ -113,6 +128,7 @@ impl Parser<'_> {
             result_counts: draft.result_names.iter().map(|&(_, count)| count).collect(),
             result_types: draft.result_types.to_vec(),
             operands,
+            body: body.map(|body| (body, line.body_end)),
         };
         patterns.insert(line.skeleton().into(), Rc::new(pattern));
     }

@@ -13,16 +13,9 @@ pub(super) struct TypeCache<'a> {
     pub by_text: FxHashMap<&'a str, Type>,
     /// Indexed by the bytes after `tensor<`, which finds most types without a scan for their end.
     recent: Vec<Option<(&'a str, Type)>>,
-    last_scalar_tensor: Option<Type>,
 }
 
 impl<'a> TypeCache<'a> {
-    /// `tensor<element>`, which a form implies. A model's reductions nearly all have the same.
-    pub(super) fn scalar_tensor(&mut self, element: &Type) -> Type {
-        let known = self.last_scalar_tensor.take().filter(|ty| ty.element() == element);
-        self.last_scalar_tensor.insert(known.unwrap_or_else(|| Type::tensor(Some(Vec::new()), element.clone()))).clone()
-    }
-
     /// The known type that `text` starts with, and its length, if it ends at its first or second `>`.
     pub(super) fn at_start_of(&mut self, text: &'a str) -> Option<(Type, usize)> {
         let bytes = text.as_bytes();

@@ -1,10 +1,8 @@
 //! The irregular forms of StableHLO, MHLO and CHLO.
 
-use smallvec::SmallVec;
-
 use super::pattern::same_type;
 use super::structured::bindings;
-use crate::ir::Attr;
+use crate::ir::{Attr, Type};
 use crate::syntax::builder::{Argument, Draft};
 use crate::syntax::dialect_attrs::record;
 use crate::syntax::fault::Parsed;
@@ -107,7 +105,7 @@ pub(super) fn convolution(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<
 
 /// `(%x init: %zero), … [applies op] across dimensions = […] : signature [reducer(…) (…) { … }]`
 pub(super) fn reduce(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
-    let mut inits = SmallVec::<[_; 2]>::new();
+    let mut inits = Vec::new();
     while parser.cursor.eat("(") {
         draft.operands.push(parser.operand()?);
         parser.cursor.expect("init")?;
@@ -129,14 +127,14 @@ pub(super) fn reduce(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     parser.op_signature(draft)?;
     let Some(applied) = applied.transpose()? else { return reducer(parser, draft) };
     let input = draft.operand_types.first().ok_or(parser.cursor.expected("an operand type"))?;
-    let scalar = parser.types.scalar_tensor(input.element());
-    let terminator = if parser.name_of(draft).starts_with("mhlo.") { "mhlo.return" } else { "stablehlo.return" };
+    let scalar = Type::tensor(Some(Vec::new()), input.element().clone());
+    let terminator = qualified(parser, draft, "return");
     parser.with_region(draft, |parser, _| {
         let argument = Argument::new(Default::default(), scalar.clone());
         let block = parser.start_entry_block(&[argument.clone(), argument]);
         let arguments = parser.out.blocks[block.index()].arguments;
         let combined = parser.implicit_op(parser.cursor.slice(applied), applied, arguments, &[scalar]);
-        parser.implicit_op(terminator, applied, combined, &[]);
+        parser.implicit_op(&terminator, applied, combined, &[]);
         Ok(())
     })
 }
