@@ -136,7 +136,7 @@ fn large_tensor() {
     let started = Instant::now();
     assert!(stage.app.run("Run"));
     let over_map = stage.wait_for("extreme of each") - egui::vec2(0.0, 60.0);
-    println!("50 million elements made up, summed up and mapped after {:.0?}", started.elapsed());
+    println!("50 million elements made up, summed up and mapped after {:.2?}", started.elapsed());
     let wander = |frame: usize| Event::PointerMoved(over_map + egui::vec2((frame % 80) as f32, (frame / 80) as f32));
     report("heat map", (0..FRAMES).map(|frame| stage.frame_with(vec![wander(frame)])).collect());
 
@@ -158,18 +158,18 @@ fn main() {
     let started = Instant::now();
     stage.app.open(origin);
     stage.settle();
-    println!("on screen after {:.0?}", started.elapsed());
+    println!("on screen after {:.2?}", started.elapsed());
     let started = Instant::now();
     let document = stage.app.document_mut().expect("the graph is open");
     let middle = OpId::new(document.module().ops().len() / 2);
     document.reveal(middle);
     stage.settle();
-    println!("the boxes around one op open after {:.0?} more", started.elapsed());
+    println!("the boxes around one op open after {:.2?} more", started.elapsed());
     assert!(stage.app.run("Clear the trace, search or selection"));
     let started = Instant::now();
     assert!(stage.app.run("Open every box"));
     stage.settle();
-    println!("every box open after {:.0?} more", started.elapsed());
+    println!("every box open after {:.2?} more", started.elapsed());
 
     let scene = stage.app.document().expect("the graph is open").canvas.scene().clone();
     assert_eq!(scene.closed_count(), 0);

@@ -1,6 +1,5 @@
 //! The overlays that a command can export as well as the window.
 
-mod error;
 pub(super) mod quantization;
 
 use std::sync::Arc;
