@@ -203,7 +203,7 @@ fn of_value(value: Value<'_>) -> Caption {
     if value.uses().len() == 0 {
         caption.details.push(format!("{}, unused", short_type(value.ty())));
     }
-    if value.definition() == Definition::Undefined {
+    if value.is_undefined() {
         caption.tags.push(Tag::Undefined);
     }
     caption

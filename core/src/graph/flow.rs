@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::key::Part;
 use super::roles::{self, Container};
 use super::{BoxKey, Graph};
-use crate::ir::{Block, BlockId, Definition, Module, Op, OpId, Region, Value, ValueId};
+use crate::ir::{Block, BlockId, Module, Op, OpId, Region, Value, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flow {
@@ -90,7 +90,7 @@ impl FlowGraph {
         for op in module.ops() {
             this.add_blocks(op, &mut blocks);
         }
-        for value in module.values().filter(|value| value.definition() == Definition::Undefined) {
+        for value in module.values().filter(|value| value.is_undefined()) {
             if value.uses().len() > 0 {
                 let node = this.add_other(BoxKey::of_value(value));
                 this.inputs.insert(value.id(), node);

@@ -294,7 +294,6 @@ impl<'m> Value<'m> {
         }
     }
 
-    /// Cheaper than asking for its definition.
     pub(crate) fn is_undefined(self) -> bool {
         matches!(self.data().owner, Owner::Nobody)
     }

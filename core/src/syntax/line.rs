@@ -24,7 +24,7 @@ impl Default for Line {
 }
 
 /// Copies up to a `%` or a line break, and that too. Gives its place, unless either slice is about to end.
-/// Over such short pieces, `memchr` and `memcpy` cost twice as much.
+/// Over such short pieces, calls of `memchr` and `memcpy` cost more than they save.
 #[inline]
 fn copy_piece(mut from: &[u8], mut to: &mut [u8]) -> Option<usize> {
     let mut copied = 0;

@@ -26,7 +26,7 @@ impl Model {
             "!F = tensor<f32>\n!I = tensor<i32>\n!B = tensor<i1>\n!R = tensor<!tf_type.resource<tensor<f32>>>\n";
         let program = Program::new(parse_text(&format!("{types}{text}")).unwrap().into());
         let entry = program.entry(None).unwrap();
-        let arguments = entry.region(0).unwrap().entry().unwrap().arguments();
+        let arguments = entry.arguments();
         let parsed = arguments.zip(literals).map(|(argument, literal)| Inputs::parse(literal, argument.ty()).unwrap());
         let given: Vec<_> = parsed.enumerate().map(|(index, tensor)| (format!("arg{index}"), tensor)).collect();
         let inputs = Inputs::new(entry, &given, &MadeUp::default()).unwrap().values();

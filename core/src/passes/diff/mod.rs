@@ -22,7 +22,7 @@ pub use merged::Merged;
 use rustc_hash::FxHashMap;
 pub use text::TextLine;
 
-use crate::ir::{Definition, Module, Op, OpId, Value};
+use crate::ir::{Module, Op, OpId, Value};
 
 /// What became of an op. Where several apply, it is the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -195,8 +195,7 @@ impl Diff {
 
     fn same_source(&self, old: Value<'_>, new: Value<'_>) -> bool {
         let corresponds = |old: Value<'_>, new: Value<'_>| {
-            self.alignment.same.value(0, old, &self.after) == Some(new.id())
-                || old.definition() == Definition::Undefined && new.definition() == Definition::Undefined
+            self.alignment.same.value(0, old, &self.after) == Some(new.id()) || old.is_undefined() && new.is_undefined()
         };
         corresponds(old, new) || corresponds(self.origin(0, old), self.origin(1, new))
     }

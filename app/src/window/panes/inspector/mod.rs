@@ -137,8 +137,7 @@ fn op_sections(op: Op<'_>, canvas: &mut Canvas, ui: &mut Ui) {
     let controls = island.into_iter().flat_map(Op::operands);
     let operands: Vec<_> = op.operands().chain(controls).collect();
     let results: Vec<_> = island.unwrap_or(op).results().collect();
-    let arguments: Vec<_> =
-        op.region(0).and_then(|region| region.entry()).into_iter().flat_map(|block| block.arguments()).collect();
+    let arguments: Vec<_> = op.arguments().collect();
     if !op.attrs().is_empty() {
         widgets::section(ui, "Attributes", |ui| attributes::show(op.attrs(), op, canvas, ui));
     }
