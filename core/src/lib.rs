@@ -7,23 +7,18 @@
 //! # Ok::<(), mlirscope_core::source::OpenError>(())
 //! ```
 
-pub mod compare;
+pub mod analysis;
 mod dialects;
 pub mod eval;
-pub mod export;
 pub mod files;
-pub mod graph;
 mod huge_pages;
 pub mod ir;
 mod kernels;
-pub mod layout;
-pub mod passes;
 mod progress;
-pub mod quant;
-pub mod scene;
 pub mod source;
 pub mod syntax;
 pub mod tensor;
+pub mod view;
 pub mod wording;
 
 pub use progress::{Cancelled, Progress};

@@ -6,7 +6,7 @@ mod network;
 use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use mlirscope_core::passes::{Change, Diff, Merged};
+use mlirscope_core::analysis::diff::{Change, Diff, Merged};
 use mlirscope_core::syntax::parse_text;
 
 const LAYERS: usize = 10_000;

@@ -14,7 +14,7 @@ use mlirscope::window::canvas::Camera;
 use mlirscope::window::origin::Origin;
 use mlirscope::window::{App, Surroundings};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::scene::{Point, Rect};
+use mlirscope_core::view::scene::{Point, Rect};
 
 const OPS: usize = 100_000;
 const FRAMES: usize = 600;
@@ -175,7 +175,8 @@ fn main() {
     assert_eq!(scene.closed_count(), 0);
     let ops = scene.graph().module().ops();
     let stops = ops.clone().skip(ops.len() / 20).step_by(ops.len() / (FRAMES / 60));
-    let stops: Vec<_> = stops.filter_map(|op| scene.rect_of(mlirscope_core::graph::BoxKey::of_op(op.id()))).collect();
+    let stops: Vec<_> =
+        stops.filter_map(|op| scene.rect_of(mlirscope_core::view::graph::BoxKey::of_op(op.id()))).collect();
     let whole = 700.0 / scene.bounds().height.max(scene.bounds().width);
     let mut journeys =
         Vec::from([1.0, 0.5, 0.25, 0.1, 0.02, 0.002].map(|zoom| (format!("pan at {zoom}"), journey(&stops, |_| zoom))));

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use mlirscope_core::Progress;
-use mlirscope_core::graph::{Expansion, Graph, View};
-use mlirscope_core::scene::Scene;
 use mlirscope_core::syntax::parse_text;
+use mlirscope_core::view::graph::{Expansion, Graph, View};
+use mlirscope_core::view::scene::Scene;
 
 /// For op `op` of `count`, the earlier value that it takes beside the one just before it.
 type Shape = fn(op: usize, count: usize) -> usize;

@@ -10,9 +10,10 @@ use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use mlirscope_core::Progress;
-use mlirscope_core::graph::{Graph, View};
-use mlirscope_core::passes::{Change, Dump};
-use mlirscope_core::scene::Scene;
+use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::view::graph::{Graph, View};
+use mlirscope_core::view::scene::Scene;
 use mlirscope_tests::Scratch;
 
 const SNAPSHOTS: usize = 1000;

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mlirscope_core::eval::Origin;
-use mlirscope_core::graph::{BoxKey, Graph, Grouping, View};
-use mlirscope_core::passes::{
-    BisectOptions, Bisection, Culprit, Deviation, Diff, Dump, Merged, Tolerances, Trial, Verdict, bisect,
+use mlirscope_core::analysis::bisect::{
+    BisectOptions, Bisection, Culprit, Deviation, Tolerances, Trial, Verdict, bisect,
 };
+use mlirscope_core::analysis::diff::{Diff, Merged};
+use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::eval::Origin;
 use mlirscope_core::tensor::read_arrays;
+use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
 use serde_json::{Value, json};
 
 use super::evaluation::{LimitArgs, MadeUpArgs};

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mlirscope_core::compare::{CaveatKind, Column, Comparison, Error, Options, Row};
+use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Error, Options, Row};
 use mlirscope_core::eval::Program;
 use mlirscope_core::files;
-use mlirscope_core::graph::{Graph, View};
-use mlirscope_core::scene::Overlay;
 use mlirscope_core::tensor::read_arrays;
+use mlirscope_core::view::graph::{Graph, View};
+use mlirscope_core::view::scene::Overlay;
 
 use super::evaluation::{LimitArgs, MadeUpArgs, explain};
 use super::input::{open_source, read_module, refuse_overwrite};

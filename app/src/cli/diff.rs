@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mlirscope_core::graph::{Expansion, Graph, View};
+use mlirscope_core::analysis::diff::{Change, Diff, Difference, Merged};
+use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::ir::{Module, Op};
-use mlirscope_core::passes::{Change, Diff, Difference, Dump, Merged};
+use mlirscope_core::view::graph::{Expansion, Graph, View};
 use serde::Serialize;
 
 use super::input::{has_errors, report_errors};

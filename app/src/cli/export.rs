@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use mlirscope_core::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
 use mlirscope_core::ir::Module;
-use mlirscope_core::scene::{Overlay, OverlayKind, Rect};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
+use mlirscope_core::view::scene::{Overlay, OverlayKind, Rect};
 
 use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal, input};

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use mlirscope_core::passes::{Change, Counts, Dump, DumpError, Snapshot};
+use mlirscope_core::analysis::diff::{Change, Counts};
+use mlirscope_core::analysis::dump::{Dump, DumpError, Snapshot};
 use mlirscope_core::source::When;
 use serde::Serialize;
 

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use mlirscope_core::export::{self, ExportError, Format, Options};
-use mlirscope_core::graph::{Graph, View};
-use mlirscope_core::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
+use mlirscope_core::view::export::{self, ExportError, Format, Options};
+use mlirscope_core::view::graph::{Graph, View};
+use mlirscope_core::view::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
 
 use super::{Failure, Terminal, input};
 

@@ -2,8 +2,8 @@
 
 use eframe::egui::{Key, Modifiers, ViewportCommand};
 use mlirscope_assets::EXAMPLES;
-use mlirscope_core::graph::{Direction, Expansion, Grouping, Scope};
-use mlirscope_core::scene::OverlayKind;
+use mlirscope_core::view::graph::{Direction, Expansion, Grouping, Scope};
+use mlirscope_core::view::scene::OverlayKind;
 
 use super::app::App;
 use super::canvas::Canvas;

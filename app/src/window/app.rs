@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Event, Key, Modifiers, ThemePreference, Ui, ViewportCommand};
-use mlirscope_core::passes::Dump;
+use mlirscope_core::analysis::dump::Dump;
 
 use super::chrome::{self, Dialog};
 use super::dock::Dock;

@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Module, Op, OpId};
-use mlirscope_core::scene::OverlayKind;
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::OverlayKind;
 
 use super::canvas::{Canvas, Swap};
 use super::jobs::Jobs;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Ui};
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Module, OpId, ValueId};
-use mlirscope_core::scene::Overlay;
 use mlirscope_core::source::Source;
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::Overlay;
 
 use super::command::Command;
 use super::document::Document;

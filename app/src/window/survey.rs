@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use mlirscope_core::Progress;
-use mlirscope_core::graph::Graph;
+use mlirscope_core::analysis::review::Review;
 use mlirscope_core::ir::{Module, Severity};
-use mlirscope_core::quant::review::Review;
 use mlirscope_core::source::Source;
+use mlirscope_core::view::graph::Graph;
 
 use super::canvas::Canvas;
 use super::jobs::{Job, JobError, Jobs};

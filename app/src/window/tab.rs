@@ -5,7 +5,7 @@ use std::any::Any;
 use eframe::egui;
 use mlirscope_core::Progress;
 use mlirscope_core::ir::Severity;
-use mlirscope_core::scene::OverlayKind;
+use mlirscope_core::view::scene::OverlayKind;
 
 use super::canvas::{Canvas, Drawing, Swap};
 use super::document::Document;

@@ -1,7 +1,7 @@
 //! Text sizes, colours and spacing of everything around the graph. The graph's own colours come with its scene.
 
 use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, Ui, vec2};
-use mlirscope_core::scene;
+use mlirscope_core::view::scene;
 
 use super::fonts;
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::inputs::allows;
 use super::{Program, Settings, Stop};
 use crate::dialects::op::*;
-use crate::quant;
+use crate::tensor::quant;
 
 /// A fault in a kernel is an error at its op, and does not take the caller down. `room` is in bytes.
 pub(super) fn guarded(room: usize, work: &mut dyn FnMut() -> Result<Next>) -> Result<Next> {

@@ -6,8 +6,9 @@ use super::{Datum, Limits};
 use crate::dialects::op::{is_resource, is_token};
 use crate::dialects::tf_saved_model;
 use crate::ir::{DYNAMIC, FloatKind, Op, Type, TypeKind, Value};
+use crate::kernels;
+use crate::tensor::quant;
 use crate::tensor::{DType, Element, Error, Fill, Tensor, ensure, invalid, with_room};
-use crate::{kernels, quant};
 
 /// How to make up the inputs that nobody gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

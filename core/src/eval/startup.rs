@@ -54,7 +54,9 @@ impl Control for Startup {
                     let name = format!("%{}", argument.name());
                     Datum::Resource(cx.world.new_resource("variable", &name, given.cloned().unwrap_or(Datum::None)))
                 }
-                (Some(Datum::Tensor(tensor)), _) if cx.mode.as_float => crate::quant::dequantize(tensor)?.into(),
+                (Some(Datum::Tensor(tensor)), _) if cx.mode.as_float => {
+                    crate::tensor::quant::dequantize(tensor)?.into()
+                }
                 (Some(Datum::Unknown(cause)), _) => {
                     let message = || format!("no support for making up an input of type {}", argument.ty());
                     cx.world.note(*cause, NoteKind::Unsupported, message);

@@ -11,6 +11,7 @@ mod complex;
 mod convolution;
 pub(crate) mod effort;
 mod elementwise;
+pub(crate) mod fixed_point;
 mod fourier;
 mod indexing;
 mod linear_algebra;

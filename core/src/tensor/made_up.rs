@@ -47,7 +47,7 @@ impl Tensor {
         match (fill, element.quant()) {
             (Fill::Zeros, None) => return Self::zeros(element, shape),
             (Fill::Zeros | Fill::Ones, Some(_)) => {
-                return crate::quant::quantize(&Self::made_up(DType::F32, shape, fill, seed)?, &element);
+                return crate::tensor::quant::quantize(&Self::made_up(DType::F32, shape, fill, seed)?, &element);
             }
             _ => {}
         }

@@ -8,6 +8,7 @@ mod floats;
 mod made_up;
 mod npy;
 mod npy_header;
+pub mod quant;
 mod stats;
 mod text;
 

@@ -1,7 +1,7 @@
 //! Summaries of a tensor's real values: dequantized, and the magnitudes of complex ones.
 
 use super::{DType, Data, Lane, Tensor};
-use crate::quant::Parameters;
+use crate::tensor::quant::Parameters;
 
 const BATCH: usize = 1 << 10;
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mlirscope_core::passes::{Change, Diff, Merged};
+use mlirscope_core::analysis::diff::{Change, Diff, Merged};
 use mlirscope_core::syntax::parse_text;
 use mlirscope_tests::{Scratch, mlirscope};
 

@@ -2,7 +2,9 @@ use std::fs;
 use std::path::Path;
 
 use mlirscope_core::Progress;
-use mlirscope_core::passes::{Change, Dump, EventKind, Standing, history};
+use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::analysis::dump::{Dump, Standing};
+use mlirscope_core::analysis::history::{EventKind, history};
 use mlirscope_core::source::Source;
 use mlirscope_tests::{Scratch, mlirscope};
 

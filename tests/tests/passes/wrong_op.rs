@@ -1,7 +1,8 @@
 //! Which op bisect names where a value reaches its user through calls, loops, regions and variables.
 
 use mlirscope_core::Progress;
-use mlirscope_core::passes::{BisectOptions, Culprit, Dump, bisect};
+use mlirscope_core::analysis::bisect::{BisectOptions, Culprit, bisect};
+use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::source::Source;
 
 use crate::dumps::header;

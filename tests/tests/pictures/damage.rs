@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use mlirscope_assets::EXAMPLES;
-use mlirscope_core::graph::{BoxKey, Expansion, Graph, Grouping, View};
-use mlirscope_core::scene::{Look, Overlay, OverlayKind, Rect};
 use mlirscope_core::syntax;
+use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, View};
+use mlirscope_core::view::scene::{Look, Overlay, OverlayKind, Rect};
 
 use crate::{Record, scene};
 

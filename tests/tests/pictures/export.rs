@@ -3,9 +3,9 @@
 use std::fs;
 
 use mlirscope_core::Progress;
-use mlirscope_core::export::{self, ExportError, Options};
-use mlirscope_core::graph::View;
-use mlirscope_core::scene::{Look, Picture};
+use mlirscope_core::view::export::{self, ExportError, Options};
+use mlirscope_core::view::graph::View;
+use mlirscope_core::view::scene::{Look, Picture};
 use mlirscope_tests::{Reply, Scratch, mlirscope};
 
 use crate::{Drawing, example, graph, scene};

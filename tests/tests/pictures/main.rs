@@ -9,8 +9,8 @@ mod views;
 
 use std::sync::Arc;
 
-use mlirscope_core::graph::{BoxKey, Graph, View};
-use mlirscope_core::scene::{Color, Font, Look, Painter, Picture, Point, Rect, Scene, Stroke, Viewport};
+use mlirscope_core::view::graph::{BoxKey, Graph, View};
+use mlirscope_core::view::scene::{Color, Font, Look, Painter, Picture, Point, Rect, Scene, Stroke, Viewport};
 use mlirscope_core::{Progress, syntax};
 use mlirscope_tests::{Scratch, mlirscope};
 use serde_json::Value;

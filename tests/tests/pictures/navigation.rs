@@ -1,8 +1,8 @@
 //! Search, tracing, picking, walking and the call graph.
 
 use mlirscope_core::Progress;
-use mlirscope_core::graph::{BoxKey, Direction, Graph, Query, ReferenceKind, SymbolKind, View, call_graph};
-use mlirscope_core::scene::{Hit, Point};
+use mlirscope_core::view::graph::{BoxKey, Direction, Graph, Query, ReferenceKind, SymbolKind, View, call_graph};
+use mlirscope_core::view::scene::{Hit, Point};
 
 use crate::{example, graph, key, scene};
 

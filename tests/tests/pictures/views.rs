@@ -1,8 +1,8 @@
 //! Scopes, groups, and which boxes are open.
 
-use mlirscope_core::graph::{BoxKey, Expansion, Grouping, Scope, View};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::scene::{Look, Picture, Rect, Viewport};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Grouping, Scope, View};
+use mlirscope_core::view::scene::{Look, Picture, Rect, Viewport};
 
 use crate::{Drawing, Record, chain, example, graph, key, scene};
 

@@ -11,7 +11,7 @@ use mlirscope::window::canvas::Canvas;
 use mlirscope::window::document::Document;
 use mlirscope::window::origin::Origin;
 use mlirscope::window::{App, Surroundings};
-use mlirscope_core::graph::BoxKey;
+use mlirscope_core::view::graph::BoxKey;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 /// A window that still asks for frames after this many, with no job running, never rests.

@@ -1,8 +1,8 @@
 //! The canvas: pointer, keys, boxes, search and history.
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
-use mlirscope_core::graph::{BoxKey, Grouping, Scope};
-use mlirscope_core::scene::{OverlayKind, Theme};
+use mlirscope_core::view::graph::{BoxKey, Grouping, Scope};
+use mlirscope_core::view::scene::{OverlayKind, Theme};
 
 use crate::harness::{SMALL, Window, chain};
 

@@ -6,8 +6,8 @@ use egui::{Event, Key, Modifiers};
 use mlirscope::window::jobs::Job;
 use mlirscope::window::origin::Origin;
 use mlirscope::window::{FallbackFonts, Surroundings};
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::OpId;
+use mlirscope_core::view::graph::BoxKey;
 use mlirscope_tests::Scratch;
 
 use crate::harness::{SMALL, Window, chain};

@@ -1,6 +1,6 @@
 //! The outline, the inspector and the problems.
 
-use mlirscope_core::graph::BoxKey;
+use mlirscope_core::view::graph::BoxKey;
 
 use crate::harness::{SMALL, Window, chain};
 

@@ -1,7 +1,7 @@
 //! What `run` says of one run, as text and as JSON.
 
 use mlirscope_core::eval::{Datum, Machine, NoteKind};
-use mlirscope_core::quant;
+use mlirscope_core::tensor::quant;
 use mlirscope_core::wording::counted;
 
 use crate::cli::Terminal;

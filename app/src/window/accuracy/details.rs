@@ -1,8 +1,8 @@
 //! The inspector's section for a compared op: its figures, and the float and quantized histograms.
 
 use eframe::egui::{RichText, Ui};
-use mlirscope_core::compare::{Column, Comparison, PairedBy, Row};
-use mlirscope_core::graph::BoxKey;
+use mlirscope_core::analysis::accuracy::{Column, Comparison, PairedBy, Row};
+use mlirscope_core::view::graph::BoxKey;
 
 use crate::window::debugger::tensor_view::histogram::Chart;
 use crate::window::theme::{self, Palette};

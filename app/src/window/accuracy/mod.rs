@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::compare::{CaveatKind, Column, Comparison, Options};
+use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options};
 use mlirscope_core::eval::Program;
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Module, ValueId};
-use mlirscope_core::scene::{Overlay, Tint};
 use mlirscope_core::source::Source;
 use mlirscope_core::tensor::read_arrays;
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::{Overlay, Tint};
 use table::Table;
 
 use super::command::{Command, Menu};

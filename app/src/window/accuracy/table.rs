@@ -1,9 +1,9 @@
 //! The compared tensors as a sortable table.
 
 use eframe::egui::{self, Align2, FontId, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mlirscope_core::compare::{Column, Comparison, Row};
-use mlirscope_core::graph::BoxKey;
-use mlirscope_core::scene::Tint;
+use mlirscope_core::analysis::accuracy::{Column, Comparison, Row};
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::Tint;
 
 use crate::window::theme::{self, Palette};
 use crate::window::widgets::{self, ROW_HEIGHT};

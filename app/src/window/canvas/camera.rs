@@ -1,7 +1,7 @@
 //! Between scene and screen. In f64, because f32 steps are half a point wide at the foot of a large graph.
 
 use eframe::egui::{self, Pos2, Vec2, pos2};
-use mlirscope_core::scene::{Point, Rect};
+use mlirscope_core::view::scene::{Point, Rect};
 
 const MOST_ZOOM: f64 = 4.0;
 /// Screen points left free around what is fitted.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use mlirscope_core::graph::{BoxKey, Graph, Grouping, View};
+use mlirscope_core::analysis::diff::Diff;
+use mlirscope_core::analysis::review::Review;
 use mlirscope_core::ir::{Module, OpId};
-use mlirscope_core::passes::Diff;
-use mlirscope_core::quant::review::Review;
-use mlirscope_core::scene::{Overlay, OverlayKind, Scene};
+use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
+use mlirscope_core::view::scene::{Overlay, OverlayKind, Scene};
 use mlirscope_core::{Cancelled, Progress};
 
 #[derive(Clone)]

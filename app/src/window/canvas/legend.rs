@@ -1,7 +1,7 @@
 //! The overlay's legend in the canvas's corner. A click folds it away, for when it covers something.
 
 use eframe::egui::{self, Align2, FontId, Sense, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
-use mlirscope_core::scene::{Picture, Point};
+use mlirscope_core::view::scene::{Picture, Point};
 
 use super::paint::Brush;
 use crate::window::theme::Palette;

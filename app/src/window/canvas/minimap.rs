@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{self, Sense, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
-use mlirscope_core::scene::{Picture, Point, Viewport};
+use mlirscope_core::view::scene::{Picture, Point, Viewport};
 
 use super::paint::Brush;
 use super::{Camera, Canvas};

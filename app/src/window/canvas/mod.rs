@@ -17,10 +17,10 @@ pub use camera::Camera;
 pub use drawing::{Drawing, Swap};
 use eframe::egui;
 use mlirscope_core::Progress;
-use mlirscope_core::graph::{BoxKey, Expansion, Grouping, View};
+use mlirscope_core::analysis::review::Review;
 use mlirscope_core::ir::{Module, OpId};
-use mlirscope_core::quant::review::Review;
-use mlirscope_core::scene::{Look, Overlay, OverlayKind, Picture, Scene};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Grouping, View};
+use mlirscope_core::view::scene::{Look, Overlay, OverlayKind, Picture, Scene};
 use navigation::{Aim, Place};
 pub use widget::Shown;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use eframe::egui::Vec2;
-use mlirscope_core::graph::{self, BoxKey, Direction, Scope, View};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::scene::{Point, Rect, Scene};
+use mlirscope_core::view::graph::{self, BoxKey, Direction, Scope, View};
+use mlirscope_core::view::scene::{Point, Rect, Scene};
 
 use super::{Camera, Canvas, Swap};
 

@@ -1,7 +1,7 @@
 //! Turns a picture's primitives into egui shapes.
 
 use eframe::egui::{self, Color32, FontId, Mesh, Pos2, Shape, StrokeKind, vec2};
-use mlirscope_core::scene::{Color, Font, Painter, Point, Rect, Stroke};
+use mlirscope_core::view::scene::{Color, Font, Painter, Point, Rect, Stroke};
 
 use crate::window::theme::{self, colour};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use mlirscope_core::graph::{BoxKey, Direction};
 use mlirscope_core::ir::OpId;
+use mlirscope_core::view::graph::{BoxKey, Direction};
 use mlirscope_core::wording::counted;
 
 use super::Canvas;

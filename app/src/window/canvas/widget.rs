@@ -1,8 +1,8 @@
 //! A canvas in a `Ui`: the pointer, the camera's glide, and the order of painting.
 
 use eframe::egui::{self, CursorIcon, PointerButton, Response, Sense, StrokeKind, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::graph::BoxKey;
-use mlirscope_core::scene::{Hit, Rect, Viewport};
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::{Hit, Rect, Viewport};
 
 use super::paint::Brush;
 use super::{Canvas, legend};

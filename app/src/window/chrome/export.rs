@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Align, Key, Layout, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
-use mlirscope_core::export::{self, Options};
-use mlirscope_core::graph::{self, BoxKey, Expansion, Scope};
-use mlirscope_core::scene::{Look, Picture, Scene};
+use mlirscope_core::view::export::{self, Options};
+use mlirscope_core::view::graph::{self, BoxKey, Expansion, Scope};
+use mlirscope_core::view::scene::{Look, Picture, Scene};
 
 use super::path_dialog::{self, Wanted};
 use crate::window::document::Document;

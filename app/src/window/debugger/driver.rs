@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use mlirscope_core::Progress;
 use mlirscope_core::eval::{Command, Machine, NoteKind, OpState, Pause, Snapshot, StackFrame};
-use mlirscope_core::graph::{Family, family};
 use mlirscope_core::ir::{Module, Op, OpId, Value, ValueId};
-use mlirscope_core::scene::Overlay;
+use mlirscope_core::view::graph::{Family, family};
+use mlirscope_core::view::scene::Overlay;
 use mlirscope_core::wording::counted;
 
 use super::overlays;

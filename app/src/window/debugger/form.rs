@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, Key, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::eval::{Inputs, MadeUp, Obstacle, Origin};
-use mlirscope_core::graph::short_type;
 use mlirscope_core::ir::{DYNAMIC, Op, OpId, Value, ValueId};
 use mlirscope_core::tensor::Fill;
+use mlirscope_core::view::graph::short_type;
 
 use super::run_pane::capped;
 use super::setup::{Runnable, Setup, dynamic_shape, inputs_beside};

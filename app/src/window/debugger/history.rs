@@ -1,8 +1,8 @@
 //! Each time that a value was computed, over iterations, calls and replicas: a plot, and a way to choose one.
 
 use eframe::egui::{self, Rect, RichText, Sense, Shape, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use mlirscope_core::analysis::review::Range;
 use mlirscope_core::eval::{History, HistoryEntry};
-use mlirscope_core::quant::review::Range;
 use mlirscope_core::wording::grouped;
 
 use super::wording;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mlirscope_core::eval::{NoteKind, OpState};
 use mlirscope_core::ir::{Op, OpId, Value};
-use mlirscope_core::scene::{Mark, Overlay, Tint};
+use mlirscope_core::view::scene::{Mark, Overlay, Tint};
 
 use super::driver::{State, is_computed, is_constant};
 use super::wording;

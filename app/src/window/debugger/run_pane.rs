@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, RichText, Ui};
 use mlirscope_core::eval::{Datum, NoteKind, OpState};
-use mlirscope_core::graph::short_type;
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::tensor::Stats;
+use mlirscope_core::view::graph::short_type;
 use mlirscope_core::wording::counted;
 
 use super::Debugger;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use mlirscope_core::eval::{Datum, History};
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Attr, Module, Op, OpId, Value, ValueId};
 use mlirscope_core::tensor::Tensor;
+use mlirscope_core::view::graph::BoxKey;
 
 use super::MOST_RELATED;
 use super::driver::is_constant;

@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, Align, Layout, RichText, Ui};
 use mlirscope_core::eval::{Command as Go, Datum, History, OpState};
-use mlirscope_core::graph::{BoxKey, short_type};
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::tensor::Tensor;
+use mlirscope_core::view::graph::{BoxKey, short_type};
 
 use super::driver::{Order, State, is_constant};
 use super::setup::Runnable;

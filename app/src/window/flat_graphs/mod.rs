@@ -7,8 +7,8 @@ mod view;
 use std::sync::Arc;
 
 use eframe::egui::{Ui, UiBuilder};
-use mlirscope_core::graph::{self, BoxKey, ReferenceKind};
 use mlirscope_core::ir::{Module, Op};
+use mlirscope_core::view::graph::{self, BoxKey, ReferenceKind};
 use mlirscope_core::wording::counted;
 
 use super::document::Document;

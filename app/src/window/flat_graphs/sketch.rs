@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use mlirscope_core::graph::{self, BoxKey, Family, Graph, Reference, ReferenceKind, Symbol, SymbolKind};
 use mlirscope_core::ir::{Module, Op, OpId, Value};
+use mlirscope_core::view::graph::{self, BoxKey, Family, Graph, Reference, ReferenceKind, Symbol, SymbolKind};
 use mlirscope_core::wording::counted;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;

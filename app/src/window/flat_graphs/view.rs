@@ -12,8 +12,8 @@ use egui_graphs::{
     DisplayEdge, DisplayNode, DrawContext, GraphChange, GraphView, LayoutStateRandom, MetadataFrame,
     SettingsInteraction, SettingsNavigation, SettingsStyle,
 };
-use mlirscope_core::graph::BoxKey;
-use mlirscope_core::layout::{Arrangement, Point};
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::layout::{Arrangement, Point};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 

@@ -1,8 +1,8 @@
 //! The graph pane: the document's canvas, with its tooltips, menu, zoom controls and breadcrumbs.
 
 use eframe::egui::{self, Align, Layout, PointerButton, Rect, RichText, Ui, UiBuilder, vec2};
-use mlirscope_core::graph::{BoxKey, Scope, short_type};
-use mlirscope_core::scene::Hit;
+use mlirscope_core::view::graph::{BoxKey, Scope, short_type};
+use mlirscope_core::view::scene::Hit;
 
 use super::{Filler, op_title};
 use crate::window::canvas::{Canvas, Shown};

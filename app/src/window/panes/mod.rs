@@ -10,8 +10,8 @@ mod source;
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{Color32, Ui, UiBuilder};
-use mlirscope_core::graph::family;
 use mlirscope_core::ir::{Module, Op};
+use mlirscope_core::view::graph::family;
 use mlirscope_core::wording::{counted, grouped};
 
 use super::command::Command;
@@ -129,8 +129,9 @@ fn note_partial_survey(document: &Document, ui: &mut Ui) {
 /// Copies the text of the selected ops, in the order of the source.
 pub(super) fn copy_selection(document: &Document, shell: &mut Shell) {
     let (module, canvas) = (document.module(), &document.canvas);
-    let members =
-        |key: mlirscope_core::graph::BoxKey| key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op]);
+    let members = |key: mlirscope_core::view::graph::BoxKey| {
+        key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op])
+    };
     let mut ids: Vec<_> = canvas.selection().iter().flat_map(|&key| members(key)).collect();
     ids.sort();
     // The text of an op holds that of the ops inside it.

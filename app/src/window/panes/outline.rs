@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
-use mlirscope_core::graph::{self, BoxKey, Graph, Scope};
 use mlirscope_core::ir::{Attr, Op, OpId};
+use mlirscope_core::view::graph::{self, BoxKey, Graph, Scope};
 use mlirscope_core::wording::grouped;
 
 use super::{island_around, op_icon, op_title, result_names, short_title, unwrapped};

@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 
 use eframe::egui::{self, Key, Margin, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
-use mlirscope_core::graph::{BoxKey, Query, short_type};
 use mlirscope_core::ir::{Module, Op, OpId};
+use mlirscope_core::view::graph::{BoxKey, Query, short_type};
 use mlirscope_core::wording::grouped;
 
 use super::{SEARCH, note_partial_survey, op_icon, short_title};

@@ -1,7 +1,7 @@
 //! What each column of the table says, and how it sorts. Knows no widget.
 
+use mlirscope_core::analysis::review::{Entry, Range, Review, Warning};
 use mlirscope_core::ir::{Module, Op};
-use mlirscope_core::quant::review::{Entry, Range, Review, Warning};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Column {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Align, Label, Layout, RichText, Sense, Ui};
 use egui_extras::TableBuilder;
-use mlirscope_core::graph::BoxKey;
+use mlirscope_core::analysis::review::{Entry, Review};
 use mlirscope_core::ir::Module;
-use mlirscope_core::quant::review::{Entry, Review};
+use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::wording::{counted, grouped};
 
 use super::command::{Command, Menu};

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, Frame, Ui};
-use mlirscope_core::graph::BoxKey;
+use mlirscope_core::analysis::diff::Diff;
 use mlirscope_core::ir::OpId;
-use mlirscope_core::passes::Diff;
-use mlirscope_core::scene::{Overlay, Point, Scene};
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::{Overlay, Point, Scene};
 
 use super::stage::Before;
 use crate::window::canvas::{Camera, Canvas, Drawing};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::{self, DragValue, Label, RichText, TextEdit, Ui};
+use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Verdict, bisect};
+use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::eval::Origin;
-use mlirscope_core::passes::{BisectOptions, Bisection, Culprit, Dump, Verdict, bisect};
 use mlirscope_core::tensor::read_arrays;
 use mlirscope_core::wording::counted;
 

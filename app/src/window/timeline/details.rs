@@ -1,8 +1,9 @@
 //! The inspector's sections on an op: what this pass did to it, and what every pass did.
 
 use eframe::egui::{Label, RichText, Ui};
+use mlirscope_core::analysis::diff::{Change, Difference};
+use mlirscope_core::analysis::history::{Event, EventKind, history};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::passes::{Change, Difference, Event, EventKind, history};
 
 use super::{Open, colour};
 use crate::window::document::Document;

@@ -1,7 +1,8 @@
 //! Two panes of rows: the passes, and the text diff.
 
 use eframe::egui::{self, Align2, Color32, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mlirscope_core::passes::{Change, Verdict};
+use mlirscope_core::analysis::bisect::Verdict;
+use mlirscope_core::analysis::diff::Change;
 use mlirscope_core::source::When;
 use mlirscope_core::wording::grouped;
 

@@ -20,10 +20,11 @@ use bisect::Bisector;
 use details::History;
 use eframe::egui::{Color32, Ui};
 use mlirscope_core::Progress;
-use mlirscope_core::graph::BoxKey;
+use mlirscope_core::analysis::diff::{Change, Counts};
+use mlirscope_core::analysis::dump::{Dump, Snapshot};
 use mlirscope_core::ir::{Module, OpId};
-use mlirscope_core::passes::{Change, Counts, Dump, Snapshot};
-use mlirscope_core::scene::Overlay;
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::Overlay;
 use stage::{Mode, Order, Request, Stage, Staged};
 
 use super::command::Command;
@@ -363,7 +364,7 @@ impl Plugin for Timeline {
     fn source_mark(&self, op: OpId, _: &Document) -> Option<SourceMark> {
         let stage = &self.open.as_ref()?.stage;
         let change = stage.comparison.as_ref()?.merged.change(stage.in_merged(op)?);
-        let tint = theme::colour(mlirscope_core::scene::Theme::Light.palette().tint(change.tint()));
+        let tint = theme::colour(mlirscope_core::view::scene::Theme::Light.palette().tint(change.tint()));
         (change != Change::Same).then(|| SourceMark { background: Some(tint.gamma_multiply(0.12)), gutter: None })
     }
 

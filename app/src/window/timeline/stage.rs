@@ -3,10 +3,11 @@
 use std::sync::{Arc, Weak};
 
 use mlirscope_core::Progress;
-use mlirscope_core::graph::{Grouping, View};
+use mlirscope_core::analysis::diff::{Diff, Merged, TextLine};
+use mlirscope_core::analysis::dump::{Dump, Standing};
 use mlirscope_core::ir::{Module, OpId};
-use mlirscope_core::passes::{Diff, Dump, Merged, Standing, TextLine};
-use mlirscope_core::scene::Overlay;
+use mlirscope_core::view::graph::{Grouping, View};
+use mlirscope_core::view::scene::Overlay;
 
 use super::short_title;
 use crate::window::canvas::{Drawing, Swap};

@@ -1,7 +1,7 @@
 //! The strip along the foot of the window, and the notes above the graph on the snapshot that it shows.
 
 use eframe::egui::{Align, Color32, Frame, Label, Layout, Margin, Panel, RichText, Ui};
-use mlirscope_core::passes::Standing;
+use mlirscope_core::analysis::dump::Standing;
 use mlirscope_core::wording::grouped;
 
 use super::stage::Mode;

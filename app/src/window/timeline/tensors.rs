@@ -1,7 +1,7 @@
 //! The wrong tensor beside the expected one: heat maps of both and of their difference, and the worst elements.
 
 use eframe::egui::{self, Color32, Mesh, Rect, RichText, Sense, StrokeKind, Ui, vec2};
-use mlirscope_core::passes::Culprit;
+use mlirscope_core::analysis::bisect::Culprit;
 use mlirscope_core::tensor::Tensor;
 use mlirscope_core::wording::grouped;
 

@@ -1,7 +1,8 @@
 //! The track that is scrubbed: a stop for each snapshot, a bar for what it changed, and the error by pass above.
 
 use eframe::egui::{Align2, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use mlirscope_core::passes::{Bisection, Counts, Verdict};
+use mlirscope_core::analysis::bisect::{Bisection, Verdict};
+use mlirscope_core::analysis::diff::Counts;
 
 use super::{Open, colour, short_title};
 use crate::window::icons;

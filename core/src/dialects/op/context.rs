@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Behaviour, Datum, Next, NoteKind, Process, ResourceId, Values, World, values};
 use crate::ir::{Attr, Module, NamedAttr, Op, OpId, RegionId, Type, Value, ValueId};
 use crate::kernels::{self, Binary, Unary};
-use crate::quant;
+use crate::tensor::quant;
 use crate::tensor::{DType, Element, Fill, Result, Shape, Tensor, ensure, invalid, to_shape, unsupported};
 
 /// Where each value of a module lives at run time, and its element type.

@@ -21,7 +21,7 @@ pub use world::{Note, NoteKind, Resource};
 
 pub(crate) use crate::ir::{Attr, Op, OpId, Value};
 pub(crate) use crate::kernels::{self, Binary, Comparison, Unary, Window};
-pub(crate) use crate::quant::Ties;
+pub(crate) use crate::tensor::quant::Ties;
 pub(crate) use crate::tensor::{DType, Element, Error, Result, Shape, Tensor, ensure, invalid, unsupported};
 
 pub(crate) struct Dialect {

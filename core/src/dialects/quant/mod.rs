@@ -2,7 +2,7 @@
 
 use super::op::*;
 use crate::kernels::array;
-use crate::quant;
+use crate::tensor::quant;
 
 pub(super) const DIALECT: Dialect = Dialect { names: &["quant", "quantfork", "quantization"], tables: &[OPS] };
 

@@ -25,7 +25,7 @@ pub(crate) use rounds::has_scalar_regions;
 pub(super) use sort::top_k;
 
 use super::op::*;
-use crate::quant;
+use crate::tensor::quant;
 
 pub(super) const DIALECT: Dialect = Dialect {
     names: &["stablehlo", "mhlo", "vhlo"],

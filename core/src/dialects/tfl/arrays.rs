@@ -109,7 +109,9 @@ fn look_up_rows(cx: &mut Cx) -> Result<Tensor> {
     let (rows, table) = (cx.tensor(0)?, cx.tensor(1)?);
     match table.quant().filter(|_| cx.result_dtype(0).is_ok_and(DType::is_float)) {
         None => array::gather(table, rows, 0, 0),
-        Some(uniform) if uniform.scales.len() == 1 => crate::quant::dequantize(&array::gather(table, rows, 0, 0)?),
-        Some(_) => array::gather(&*cx.prepared(&[table], || crate::quant::dequantize(table))?, rows, 0, 0),
+        Some(uniform) if uniform.scales.len() == 1 => {
+            crate::tensor::quant::dequantize(&array::gather(table, rows, 0, 0)?)
+        }
+        Some(_) => array::gather(&*cx.prepared(&[table], || crate::tensor::quant::dequantize(table))?, rows, 0, 0),
     }
 }

@@ -114,7 +114,7 @@ fn lstm(cx: &mut Cx, direction: Direction, is_time_major: bool) -> Result<Tensor
 }
 
 fn diagonal_matrix(diagonal: &Tensor) -> Result<Tensor> {
-    let (size, reals) = (diagonal.len(), crate::quant::dequantize(diagonal)?);
+    let (size, reals) = (diagonal.len(), crate::tensor::quant::dequantize(diagonal)?);
     let spread = kernels::pad(&reals.reshaped(&[size])?, &array::real_zero(&reals)?, &[[0, 0, size as i64]])?;
     spread.reshaped(&[size, size])
 }

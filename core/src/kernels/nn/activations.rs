@@ -1,7 +1,7 @@
 //! Functions of one quantized element.
 
 use super::affine::Affine;
-use crate::quant::fixed_point::{Interpolated, Multiplier, Q15, TableSigmoid, inverse_sqrt, round_shift};
+use crate::kernels::fixed_point::{Interpolated, Multiplier, Q15, TableSigmoid, inverse_sqrt, round_shift};
 use crate::tensor::{Result, Tensor, ensure};
 
 /// Any function, by a table: exact for 8 bits, and interpolated for 16.

@@ -2,8 +2,8 @@
 
 use super::affine::{Affine, paired_steps, scale_as_f32};
 use super::packed::vectorized;
+use crate::kernels::fixed_point::{Multiplier, reciprocal};
 use crate::kernels::{self, Binary, Comparison};
-use crate::quant::fixed_point::{Multiplier, reciprocal};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 
 fn zip(a: &Tensor, b: &Tensor, result: &Affine, function: &dyn Fn(i32, i32) -> i32) -> Result<Tensor> {

@@ -3,8 +3,8 @@
 use super::affine::Affine;
 use super::arithmetic::rescale;
 use crate::kernels::array::{self, Sampling};
+use crate::kernels::fixed_point::{Multiplier, round_shift};
 use crate::kernels::{self, Binary, Window};
-use crate::quant::fixed_point::{Multiplier, round_shift};
 use crate::tensor::{DType, Result, Tensor, count, ensure, invalid, room_for};
 
 /// Removes `axes` by a sum, or by a mean.

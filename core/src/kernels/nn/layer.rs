@@ -130,7 +130,7 @@ impl Layer {
 
         let bias = match input.quant() {
             Some(_) => kernels::convert(&bias, DType::I64)?,
-            None => kernels::convert(&crate::quant::dequantize(&bias)?, result.dtype())?,
+            None => kernels::convert(&crate::tensor::quant::dequantize(&bias)?, result.dtype())?,
         };
         let bias = bias.reshaped(&[features])?;
         let mut shape: Vec<usize> = axes.iter().map(|&axis| filter.shape()[axis]).collect();

@@ -3,8 +3,8 @@
 use super::affine::Affine;
 use super::arithmetic::rescale;
 use super::dynamic_range::Range;
+use crate::kernels::fixed_point::Multiplier;
 use crate::kernels::matmul;
-use crate::quant::fixed_point::Multiplier;
 use crate::tensor::{DType, Element, Result, Tensor, unsupported};
 
 fn steps(tensor: &Tensor) -> Result<(Tensor, f32)> {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::affine::Affine;
-use crate::quant::fixed_point::{Interpolated, Multiplier, Q31, inverse_sqrt, log_of_sum, reciprocal, round_shift};
+use crate::kernels::fixed_point::{Interpolated, Multiplier, Q31, inverse_sqrt, log_of_sum, reciprocal, round_shift};
 use crate::tensor::{Result, Tensor, ensure, unsupported};
 
 /// Rewrites each row of the input's steps as the result's.

@@ -2,7 +2,7 @@
 
 use super::affine::Affine;
 use super::packed::vectorized;
-use crate::quant::fixed_point::Multiplier;
+use crate::kernels::fixed_point::Multiplier;
 
 /// The factors are repeated to at least this length, so that a layer with few features still fills the vectors.
 const RUN: usize = 256;

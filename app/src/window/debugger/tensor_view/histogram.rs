@@ -1,7 +1,7 @@
 //! One or two histograms over the same bins, with the range of a quantized type marked.
 
 use eframe::egui::{Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use mlirscope_core::quant::review::Range;
+use mlirscope_core::analysis::review::Range;
 use mlirscope_core::tensor::Histogram;
 use mlirscope_core::wording::grouped;
 

@@ -1,8 +1,8 @@
 //! Attributes in the inspector: symbols as links, long dictionaries entry by entry, constants by their type.
 
 use eframe::egui::{RichText, Ui};
-use mlirscope_core::graph::short_type;
 use mlirscope_core::ir::{Attr, NamedAttr, Op};
+use mlirscope_core::view::graph::short_type;
 
 use super::paged;
 use crate::window::canvas::Canvas;

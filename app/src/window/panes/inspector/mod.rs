@@ -5,8 +5,8 @@ mod overview;
 mod quantization;
 
 use eframe::egui::{self, Label, RichText, Ui};
-use mlirscope_core::graph::{self, BoxKey, Direction, Reference, Symbol, short_type};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
+use mlirscope_core::view::graph::{self, BoxKey, Direction, Reference, Symbol, short_type};
 use mlirscope_core::wording::{counted, grouped};
 pub(super) use overview::Overview;
 use petgraph::graph::DiGraph;

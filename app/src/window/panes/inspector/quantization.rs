@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, Rect, RichText, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart, Plot};
-use mlirscope_core::graph::short_type;
+use mlirscope_core::analysis::review::Range;
 use mlirscope_core::ir::{Granularity, QuantType, Uniform, Value};
-use mlirscope_core::quant::review::Range;
+use mlirscope_core::view::graph::short_type;
 use mlirscope_core::wording::grouped;
 
 use super::{paged, value_name};

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use checks::Checks;
 use eframe::egui::{self, Rangef, Ui};
 use line::{FONT_SIZE, Line};
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::Op;
+use mlirscope_core::view::graph::BoxKey;
 use row::Page;
 use selection::{Drag, Selection};
 

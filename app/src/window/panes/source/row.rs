@@ -8,8 +8,8 @@ use eframe::egui::{
     Align2, Color32, FontId, Galley, Painter, Pos2, Rangef, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2,
     vec2,
 };
-use mlirscope_core::graph::BoxKey;
 use mlirscope_core::ir::{Module, Op, Severity, Value};
+use mlirscope_core::view::graph::BoxKey;
 
 use super::line::{FONT_SIZE, Line};
 use super::selection::{Drag, Selection};

@@ -2,7 +2,7 @@
 
 use super::{Cell, Gate, Lstm, expect_batch};
 use crate::kernels::nn::{Bounds, Form, Layer, Range, Weights};
-use crate::quant::dequantize;
+use crate::tensor::quant::dequantize;
 use crate::tensor::{DType, Result, Tensor, ensure, invalid};
 
 #[derive(Clone, Copy)]

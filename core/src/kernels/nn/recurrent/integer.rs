@@ -2,8 +2,8 @@
 
 use super::{Cell, Gate, Lstm, expect_batch};
 use crate::kernels::effort;
+use crate::kernels::fixed_point::{Multiplier, Q15, inverse_sqrt, round_shift};
 use crate::kernels::nn::affine::Affine;
-use crate::quant::fixed_point::{Multiplier, Q15, inverse_sqrt, round_shift};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 
 /// Gates enter their activations with this many whole bits.

@@ -1,0 +1,8 @@
+//! What can be found out about a module, a pair of them, or a pipeline. Knows no picture, window or command line.
+
+pub mod accuracy;
+pub mod bisect;
+pub mod diff;
+pub mod dump;
+pub mod history;
+pub mod review;

@@ -1,0 +1,102 @@
+//! A scene's geometry as JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::rounded;
+use crate::view::graph::{BoxKind, Flow, Link, Role};
+use crate::view::scene::Scene;
+
+#[derive(Serialize)]
+struct Drawing<'s> {
+    version: u32,
+    width: f64,
+    height: f64,
+    boxes: Vec<DrawnBox<'s>>,
+    edges: Vec<DrawnEdge<'s>>,
+}
+
+#[derive(Serialize)]
+struct DrawnBox<'s> {
+    ops: Vec<usize>,
+    parent: Option<u32>,
+    label: &'s str,
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    open: Option<bool>,
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+#[derive(Serialize)]
+struct DrawnEdge<'s> {
+    from: u32,
+    to: u32,
+    kind: &'static str,
+    label: Option<&'s str>,
+    points: Vec<[f64; 2]>,
+    stub: bool,
+}
+
+fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
+    let parts = scene.tree.boxes.iter().zip(&scene.cards).zip(&scene.layout.boxes);
+    let boxes = parts.map(|((shown, card), rect)| DrawnBox {
+        ops: Vec::new(),
+        parent: shown.parent,
+        label: &card.caption.title,
+        kind: match shown.kind {
+            BoxKind::Op | BoxKind::Terminator => "op",
+            BoxKind::Argument | BoxKind::Unused(_) => "argument",
+            BoxKind::Undefined => "undefined",
+            BoxKind::Outside => "outside",
+            BoxKind::Container(_) if shown.key.as_op().is_some() => "op",
+            BoxKind::Container(_) => "group",
+        },
+        open: shown.open,
+        x: rounded(rect.x),
+        y: rounded(rect.y),
+        width: rounded(rect.width),
+        height: rounded(rect.height),
+    });
+    let mut boxes: Vec<DrawnBox<'_>> = boxes.collect();
+    for op in scene.graph().module().ops().map(|op| op.id()) {
+        if let Some((index, _)) = scene.tree.find_op(op) {
+            boxes[index as usize].ops.push(op.index());
+        }
+    }
+    boxes
+}
+
+fn drawn_edge<'s>(scene: &'s Scene, index: usize, link: &Link) -> DrawnEdge<'s> {
+    let (first, second) = scene.stretches(index);
+    let points = first.iter().chain(second.unwrap_or_default()).map(|point| [rounded(point.x), rounded(point.y)]);
+    let mut edge = DrawnEdge {
+        from: link.from,
+        to: link.to,
+        kind: match link.dependency.flow {
+            Flow::Data => "data",
+            Flow::Back => "back",
+            Flow::Branch => "branch",
+            Flow::Control => "control",
+        },
+        label: scene.labels[index].as_deref(),
+        points: points.collect(),
+        stub: second.is_some(),
+    };
+    // Edges run from definition to use, and a loop's token is defined where its arrow points.
+    if link.dependency.role == Role::Token {
+        (edge.from, edge.to, edge.kind) = (link.to, link.from, "token");
+        edge.points.reverse();
+    }
+    edge
+}
+
+pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
+    let edges = scene.tree.links.iter().enumerate().map(|(index, link)| drawn_edge(scene, index, link)).collect();
+    let (width, height) = (rounded(scene.bounds().width), rounded(scene.bounds().height));
+    serde_json::to_writer(&mut *out, &Drawing { version: 1, width, height, boxes: drawn_boxes(scene), edges })?;
+    writeln!(out)
+}

@@ -1,0 +1,168 @@
+//! The boxes that a view shows, and the questions that can be asked of them without geometry.
+
+use std::sync::Arc;
+
+use super::flow::Dependency;
+use super::links::{self, Link};
+use super::nesting::{NOWHERE, Nesting};
+use super::{BoxKey, BoxKind, Expansion, Graph, Scope, View};
+use crate::ir::{OpId, Value};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shown {
+    pub key: BoxKey,
+    pub kind: BoxKind,
+    /// An earlier box.
+    pub parent: Option<u32>,
+    /// `None` for a box with nothing inside.
+    pub open: Option<bool>,
+    pub(super) node: u32,
+}
+
+pub(crate) struct BoxTree {
+    pub graph: Arc<Graph>,
+    pub boxes: Vec<Shown>,
+    pub links: Vec<Link>,
+    pub(super) nesting: Arc<Nesting>,
+    /// By node of the nesting: its box, or the closed box that hides it.
+    pub(super) shown: Vec<u32>,
+    /// By edge of the flow graph: the link that draws it.
+    pub(super) link_of: Vec<u32>,
+}
+
+/// How a node stands to the scope.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Beyond,
+    /// Holds something chosen.
+    Around,
+    Chosen,
+    Within,
+}
+
+fn standings(nesting: &Nesting, graph: &Graph, scope: &Scope) -> Vec<Standing> {
+    let mut chosen: Vec<u32> = scope.keys().iter().filter_map(|&key| nesting.find(graph, key)).collect();
+    chosen.sort();
+    let (Some(&first), Some(&last)) = (chosen.first(), chosen.last()) else {
+        return vec![Standing::Within; nesting.nodes.len()];
+    };
+    let mut standings = vec![Standing::Beyond; nesting.nodes.len()];
+    for node in chosen {
+        if standings[node as usize] != Standing::Beyond {
+            continue;
+        }
+        standings[node as usize..nesting.nodes[node as usize].end as usize].fill(Standing::Within);
+        standings[node as usize] = Standing::Chosen;
+        let holds_all = |&around: &u32| around < first && last < nesting.nodes[around as usize].end;
+        for around in nesting.lineage(node).skip(1).take_while(|around| !holds_all(around)) {
+            standings[around as usize] = Standing::Around;
+        }
+    }
+    standings
+}
+
+impl BoxTree {
+    pub(crate) fn new(graph: &Arc<Graph>, view: &View) -> Self {
+        let nesting = Nesting::of(graph, view);
+        let standings = standings(&nesting, graph, &view.scope);
+        let mut shown = vec![NOWHERE; nesting.nodes.len()];
+        let mut boxes: Vec<Shown> = Vec::new();
+        for ((index, node), &standing) in (0u32..).zip(&nesting.nodes).zip(&standings) {
+            let parent = shown.get(node.parent as usize).copied().filter(|&parent| parent != NOWHERE);
+            if standing == Standing::Beyond {
+                continue;
+            }
+            if let Some(closed) = parent.filter(|&parent| boxes[parent as usize].open != Some(true)) {
+                shown[index as usize] = closed;
+                continue;
+            }
+            let opens = || match (view.toggled.get(&node.key), view.expansion) {
+                _ if standing == Standing::Chosen && matches!(view.scope, Scope::Box(_)) => true,
+                (Some(&open), _) => open,
+                _ if standing == Standing::Around => true,
+                (None, Expansion::Auto) => node.starts_open,
+                (None, expansion) => expansion == Expansion::All,
+            };
+            shown[index as usize] = boxes.len() as u32;
+            let open = nesting.has_children(index).then(opens);
+            boxes.push(Shown { key: node.key, kind: node.kind, parent, open, node: index });
+        }
+        let mut tree = Self { graph: graph.clone(), boxes, links: Vec::new(), nesting, shown, link_of: Vec::new() };
+        links::connect(&mut tree);
+        tree
+    }
+
+    pub(super) fn box_of_node(&self, node: u32) -> Option<u32> {
+        self.shown.get(node as usize).copied().filter(|&index| index != NOWHERE)
+    }
+
+    /// The box that shows or hides what `key` names.
+    pub(crate) fn find(&self, key: BoxKey) -> Option<u32> {
+        self.box_of_node(self.nesting.find(&self.graph, key)?)
+    }
+
+    /// Like [`Self::find`], and whether that box is the op's own rather than a closed one around it.
+    pub(crate) fn find_op(&self, op: OpId) -> Option<(u32, bool)> {
+        let node = *self.nesting.homes[..self.graph.module.ops().len()].get(op.index())?;
+        self.box_of_node(node).map(|index| (index, self.boxes[index as usize].node == node))
+    }
+
+    /// What `key` names and the boxes around it, shown or not, outermost first.
+    pub(crate) fn path(&self, key: BoxKey) -> Vec<BoxKey> {
+        let nodes = self.nesting.find(&self.graph, key).into_iter().flat_map(|node| self.nesting.lineage(node));
+        let mut path: Vec<BoxKey> = nodes.map(|node| self.nesting.nodes[node as usize].key).collect();
+        path.reverse();
+        path
+    }
+
+    /// The boxes around `key` that are closed, or hidden in a closed one.
+    pub(crate) fn closed_around(&self, key: BoxKey) -> Vec<BoxKey> {
+        let is_closed =
+            |around: &BoxKey| self.find(*around).is_some_and(|index| self.boxes[index as usize].open == Some(false));
+        let mut path = self.path(key);
+        path.pop();
+        path.retain(is_closed);
+        path
+    }
+
+    /// Every op in or under the box of `key`.
+    pub(crate) fn ops_in(&self, key: BoxKey) -> Vec<OpId> {
+        let Some(node) = self.nesting.find(&self.graph, key) else { return Vec::new() };
+        let inside = node..self.nesting.nodes[node as usize].end;
+        let ops = self.graph.module.ops().map(|op| op.id());
+        ops.filter(|op| inside.contains(&self.nesting.homes[op.index()])).collect()
+    }
+
+    /// Each dependency that is drawn, with the index of its link.
+    pub(crate) fn dependencies(&self) -> impl Iterator<Item = (&Dependency, usize)> {
+        let edges = self.graph.flow.graph.edge_weights().zip(&self.link_of);
+        edges.filter(|&(_, &link)| link != NOWHERE).map(|(edge, &link)| (edge, link as usize))
+    }
+
+    /// The op that a single-op island or its yield stands for; any other op stands for itself.
+    pub(crate) fn principal(&self, op: OpId) -> OpId {
+        self.graph.folding.principal(self.graph.module.op(op)).id()
+    }
+
+    /// The result of a wrapped op that its island hands on as `value`, or else `value` itself.
+    pub(crate) fn unwrap<'m>(&self, value: Value<'m>) -> Value<'m> {
+        self.graph.folding.unwrap(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::graph::Grouping;
+
+    #[test]
+    fn opening_a_box_keeps_the_nesting_and_regrouping_does_not() {
+        let module = crate::syntax::parse_text("func.func @f() {\n return\n}").unwrap();
+        let (graph, mut view) = (Arc::new(Graph::new(Arc::new(module))), View::default());
+        let first = BoxTree::new(&graph, &view);
+        view.set_open(first.boxes[0].key, false);
+        assert!(Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));
+        view.grouping = Grouping::Device;
+        assert!(!Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));
+    }
+}

@@ -1,0 +1,6 @@
+//! From a module and what is known about it to a picture. Knows no window.
+
+pub mod export;
+pub mod graph;
+pub mod layout;
+pub mod scene;

@@ -1,0 +1,155 @@
+//! The one picture that the window, PNG and SVG all show. Knows no toolkit and no file format.
+//!
+//! A [`Scene`] is the geometry of a view. A [`Picture`] adds a [`Look`], which restyles but never moves a box, and
+//! draws any part of itself on a [`Painter`].
+
+mod build;
+mod canvas;
+mod card;
+mod draw;
+mod fonts;
+mod geometry;
+mod index;
+mod overlay;
+mod overlays;
+mod palette;
+mod pick;
+mod picture;
+mod walk;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use canvas::{Painter, Stroke, Viewport};
+pub(crate) use card::Card;
+pub use fonts::Font;
+pub use overlay::{Mark, Overlay, Tint};
+pub use overlays::OverlayKind;
+pub use palette::{Color, Palette, Theme};
+pub use pick::{EdgeHit, Hit};
+pub use picture::{Look, Picture};
+
+use crate::ir::OpId;
+use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Family, Graph, View, entry_function};
+use crate::view::layout::{self, Layout};
+pub use crate::view::layout::{Point, Rect};
+
+/// How much of what leads to the first op is shown with it.
+const CONTEXT_ABOVE: f64 = 200.0;
+
+/// The boxes and edges of one view, in points, with y downwards.
+pub struct Scene {
+    view: View,
+    pub(crate) tree: BoxTree,
+    /// One for each of the tree's boxes.
+    pub(crate) cards: Vec<Card>,
+    /// One for each of the tree's links.
+    pub(crate) labels: Vec<Option<Arc<str>>>,
+    pub(crate) layout: Layout,
+    /// Handed on to the scenes that follow this one.
+    cache: Arc<Mutex<layout::Cache>>,
+    index: OnceLock<index::Index>,
+}
+
+impl Scene {
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.tree.graph
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// Builds the spatial index now, so that the first draw or pick need not.
+    pub fn index(&self) {
+        self.spatial();
+    }
+
+    fn spatial(&self) -> &index::Index {
+        self.index.get_or_init(|| index::Index::new(self))
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect { x: 0.0, y: 0.0, width: self.layout.size.width, height: self.layout.size.height }
+    }
+
+    /// Where reading starts: above the entry function's topmost op, or else above the topmost of all.
+    pub fn start(&self) -> Point {
+        let entry = entry_function(self.graph().module()).and_then(|entry| self.tree.find(BoxKey::of_op(entry.id())));
+        let first = entry.unwrap_or(0) as usize;
+        let Some(&around) = self.layout.boxes.get(first) else { return Point::default() };
+        let is_work = |&index: &usize| {
+            let shown = &self.tree.boxes[index];
+            let is_leaf = shown.kind == BoxKind::Op || shown.open == Some(false);
+            is_leaf && self.cards[index].caption.family != Family::Constant
+        };
+        let ops = (first..self.cards.len()).filter(is_work).map(|index| self.layout.boxes[index]);
+        let op =
+            ops.take_while(|op| entry.is_none() || around.contains(op.center())).min_by(|a, b| a.y.total_cmp(&b.y));
+        let op = op.unwrap_or(around);
+        Point { x: op.center().x, y: (op.y - CONTEXT_ABOVE).max(around.y.min(op.y)) }
+    }
+
+    /// The box or constant row that shows `key`, or the closed box that hides it. `None` beyond the view's scope.
+    pub fn rect_of(&self, key: BoxKey) -> Option<Rect> {
+        let index = self.tree.find(key)? as usize;
+        let (card, rect) = (&self.cards[index], self.layout.boxes[index]);
+        Some(self.row_of(index, key).map_or(rect, |row| card.row_rect(rect, row)))
+    }
+
+    /// The key of whatever [`Self::rect_of`] finds.
+    pub fn shown_as(&self, key: BoxKey) -> Option<BoxKey> {
+        let index = self.tree.find(key)? as usize;
+        let row = self.row_of(index, key).map(|row| BoxKey::of_op(self.cards[index].caption.rows[row].op));
+        Some(row.unwrap_or(self.tree.boxes[index].key))
+    }
+
+    fn row_of(&self, index: usize, key: BoxKey) -> Option<usize> {
+        let op = self.tree.principal(key.as_op()?);
+        self.cards[index].caption.rows.iter().position(|row| row.op == op)
+    }
+
+    /// `None` for a box that is not shown, or has nothing inside.
+    pub fn is_open(&self, key: BoxKey) -> Option<bool> {
+        let shown = &self.tree.boxes[self.tree.find(key)? as usize];
+        shown.open.filter(|_| self.tree.path(key).last() == Some(&shown.key))
+    }
+
+    /// Every box on show that can be opened or closed, and whether it is open.
+    pub fn containers(&self) -> impl Iterator<Item = (BoxKey, bool)> {
+        self.tree.boxes.iter().filter_map(|shown| Some((shown.key, shown.open?)))
+    }
+
+    /// The boxes to open for `key` to be seen.
+    pub fn closed_around(&self, key: BoxKey) -> Vec<BoxKey> {
+        self.tree.closed_around(key)
+    }
+
+    pub fn closed_count(&self) -> usize {
+        self.tree.boxes.iter().filter(|shown| shown.open == Some(false)).count()
+    }
+
+    /// The boxes around `key`, shown or not, outermost first, and last its own.
+    pub fn path(&self, key: BoxKey) -> Vec<BoxKey> {
+        self.tree.path(key)
+    }
+
+    /// The title of what `key` names, shown or not.
+    pub fn label(&self, key: BoxKey) -> String {
+        Captioner::new(&self.tree).title(key).as_deref().unwrap_or("module").to_owned()
+    }
+
+    /// Every op in the box of `key`, at any depth, in source order.
+    pub fn ops_in(&self, key: BoxKey) -> Vec<OpId> {
+        self.tree.ops_in(key)
+    }
+
+    /// The one or two stretches of a link that are drawn. A stub has two.
+    pub(crate) fn stretches(&self, link: usize) -> (&[Point], Option<&[Point]>) {
+        let route = &self.layout.routes[link];
+        let points = &self.layout.points[route.points.start as usize..route.points.end as usize];
+        match route.stub.and_then(|count| points.split_at_checked(count as usize)) {
+            Some((source, target)) => (source, Some(target)),
+            None => (points, None),
+        }
+    }
+}
