@@ -14,6 +14,7 @@ pub mod files;
 mod huge_pages;
 pub mod ir;
 mod kernels;
+pub mod ops;
 mod progress;
 pub mod source;
 pub mod syntax;

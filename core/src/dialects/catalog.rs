@@ -50,3 +50,16 @@ fn no_op_is_defined_twice() {
     let names = DIALECTS.iter().flat_map(|dialect| dialect.ops().map(|op| (dialect.names[0], op.name)));
     assert_eq!(names.filter(|&name| !seen.insert(name)).collect::<Vec<_>>(), []);
 }
+
+#[test]
+fn every_op_that_runs_has_its_facts() {
+    let ops = DIALECTS.iter().flat_map(|dialect| dialect.ops().map(|op| (dialect.names[0], op)));
+    let lacks_facts = |(dialect, definition): &(&str, &super::OpDef)| {
+        let module = crate::syntax::parse_text(&format!(r#""{dialect}.{}"() : () -> ()"#, definition.name)).unwrap();
+        let op = module.ops().next_back().unwrap();
+        let ends_regions = matches!(definition.behaviour, super::op::Behaviour::Terminator);
+        op.family() == crate::ops::Family::Other || ends_regions && !op.is_terminator()
+    };
+    let lacking: Vec<_> = ops.filter(lacks_facts).map(|(dialect, op)| format!("{dialect}.{}", op.name)).collect();
+    assert!(lacking.is_empty(), "these need a row under core/src/ops/table: {lacking:?}");
+}

@@ -196,16 +196,6 @@ impl<'m> Op<'m> {
         self.attr("sym_name")?.as_str()
     }
 
-    /// True for `func.func` and its like in other dialects, with or without a body.
-    pub fn is_function(self) -> bool {
-        !self.data().regions.range().is_empty() && matches!(self.short_name(), "func" | "func_v1")
-    }
-
-    /// The function around this op, or the op itself if it is one.
-    pub fn function(self) -> Option<Op<'m>> {
-        std::iter::once(self).chain(self.ancestors()).find(|op| op.is_function())
-    }
-
     /// Resolves `name` or `outer::inner` from here: the nearest enclosing scope that defines it wins.
     pub fn lookup_symbol(self, name: &str) -> Option<Op<'m>> {
         let child = |scope: Op<'m>, name: &str| {

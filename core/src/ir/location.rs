@@ -51,12 +51,6 @@ impl Location {
         }
         (found != Self::default()).then_some(found)
     }
-
-    /// The name that best identifies the op. TensorFlow puts the op's type first, as `Conv2D:`.
-    pub fn name(&self) -> Option<&str> {
-        let telling = self.names.iter().find(|name| !name.ends_with(':'));
-        telling.or(self.names.first()).map(String::as_str)
-    }
 }
 
 impl fmt::Display for Location {

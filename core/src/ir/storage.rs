@@ -162,6 +162,8 @@ pub struct Module {
     pub(crate) location_aliases: FxHashMap<Box<str>, Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) is_sketch: bool,
+    /// For each name, its row in the table of op facts. `ops` fills it in when first asked.
+    pub(crate) fact_rows: OnceLock<Box<[u16]>>,
     use_index: OnceLock<UseIndex>,
     symbols: OnceLock<FxHashMap<Box<str>, Vec<OpId>>>,
 }
@@ -183,6 +185,7 @@ impl Module {
             location_aliases: FxHashMap::default(),
             diagnostics: Vec::new(),
             is_sketch: false,
+            fact_rows: OnceLock::new(),
             use_index: OnceLock::new(),
             symbols: OnceLock::new(),
         }
@@ -242,11 +245,6 @@ impl Module {
         let mut counts = vec![0; self.names.len()];
         self.ops[1..].iter().for_each(|op| counts[op.name as usize] += 1);
         self.names.iter().map(|name| &**name).zip(counts).filter(|&(_, count)| count > 0)
-    }
-
-    /// Function-like ops at any depth, those with repeated names included.
-    pub fn functions(&self) -> impl Iterator<Item = Op<'_>> + Clone {
-        self.ops().filter(|op| op.is_function())
     }
 
     /// The innermost op whose text holds this offset of the source.

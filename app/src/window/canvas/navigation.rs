@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use eframe::egui::Vec2;
-use mlirscope_core::ir::OpId;
-use mlirscope_core::view::graph::{self, BoxKey, Direction, Scope, View};
+use mlirscope_core::ir::{Op, OpId};
+use mlirscope_core::view::graph::{BoxKey, Direction, Scope, View};
 use mlirscope_core::view::scene::{Point, Rect, Scene};
 
 use super::{Camera, Canvas, Swap};
@@ -113,7 +113,7 @@ impl Canvas {
         let op = key.as_op().map(|op| self.module().op(op));
         // A single-op island stands for the op in it.
         let inside = op.filter(|_| self.scene().is_open(key).is_none()).and_then(|op| op.children().next());
-        op.into_iter().chain(inside).flat_map(graph::references).map(|(_, target)| target.id()).collect()
+        op.into_iter().chain(inside).flat_map(Op::references).map(|(_, target)| target.id()).collect()
     }
 
     /// What a double click or Enter does: opens or closes a box, or follows a call.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use mlirscope_core::Progress;
 use mlirscope_core::eval::{Command, Machine, NoteKind, OpState, Pause, Snapshot, StackFrame};
 use mlirscope_core::ir::{Module, Op, OpId, Value, ValueId};
-use mlirscope_core::view::graph::{Family, family};
 use mlirscope_core::view::scene::Overlay;
 use mlirscope_core::wording::counted;
 
@@ -53,7 +52,7 @@ pub(super) struct Driver {
 }
 
 pub(super) fn is_constant(op: Op) -> bool {
-    family(op) == Family::Constant
+    op.is_constant()
 }
 
 /// Whether a value is worth listing: it carries data, and is no constant.

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use mlirscope_core::ir::{Module, Op, OpId, Value};
-use mlirscope_core::view::graph::{self, BoxKey, Family, Graph, Reference, ReferenceKind, Symbol, SymbolKind};
+use mlirscope_core::ops::Family;
+use mlirscope_core::view::graph::{self, BoxKey, Graph, Reference, ReferenceKind, Symbol, SymbolKind};
 use mlirscope_core::wording::counted;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -144,7 +145,7 @@ fn box_card(module: &Module, key: BoxKey) -> Card {
     let op = module.op(key.op());
     let (title, family, value) = match key.value(module) {
         Some(value) => (format!("%{}", value.name()), Family::Other, Some(value)),
-        None => (op.name().to_owned(), graph::family(op), op.result(0)),
+        None => (op.name().to_owned(), op.family(), op.result(0)),
     };
     let detail = value.map(|value| graph::short_type(value.ty())).unwrap_or_default();
     Card { title, detail, family, key: Some(key), is_prominent: false }

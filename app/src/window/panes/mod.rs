@@ -11,7 +11,6 @@ use std::sync::{Arc, Weak};
 
 use eframe::egui::{Color32, Ui, UiBuilder};
 use mlirscope_core::ir::{Module, Op};
-use mlirscope_core::view::graph::family;
 use mlirscope_core::wording::{counted, grouped};
 
 use super::command::Command;
@@ -182,7 +181,7 @@ fn op_icon(op: Op<'_>, ui: &Ui) -> (Icon, Color32) {
     match op.regions().len() {
         _ if op.is_function() => (icons::FUNCTION, palette.violet),
         0 if op.symbol_name().is_some() => (icons::DATA, palette.teal),
-        0 => (icons::OP, theme::colour(theme::scene_theme(ui).palette().family(family(op)))),
+        0 => (icons::OP, theme::colour(theme::scene_theme(ui).palette().family(op.family()))),
         _ => (icons::BOX, palette.weak),
     }
 }

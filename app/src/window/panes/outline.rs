@@ -55,7 +55,7 @@ impl Outline {
         while let Some((op, depth)) = pending.pop() {
             self.lines.push(Line { op: op.id(), depth, is_binding: false });
             if self.unfolded.contains(&op.id()) {
-                let bound = graph::references(op).into_iter().filter(|(attr, _)| *attr == "arg_attrs");
+                let bound = op.references().into_iter().filter(|(attr, _)| *attr == "arg_attrs");
                 self.lines.extend(bound.map(|(_, global)| Line {
                     op: global.id(),
                     depth: depth + 1,

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::likeness::Likeness;
 use crate::analysis::diff::Diff;
-use crate::analysis::review::is_cast;
 use crate::ir::{DYNAMIC, Definition, Location, Module, Op, OpId, Value, ValueId};
 use crate::tensor::Element;
 
@@ -28,7 +27,7 @@ pub(super) type Twins = Vec<Option<(ValueId, PairedBy)>>;
 /// The operand that an op's first result stands for, if the op only converts, observes or passes it on.
 pub(super) fn converted(op: Op<'_>) -> Option<Value<'_>> {
     let name = op.short_name();
-    let converts = is_cast(op)
+    let converts = op.is_quantization_cast()
         || name.starts_with("FakeQuantWith")
         || matches!(name, "fake_quant" | "stats" | "CustomAggregator" | "Identity");
     op.operand(0).filter(|_| converts)

@@ -40,23 +40,17 @@ pub(super) struct Flow<'m> {
     users: Vec<(OpId, u32)>,
 }
 
-pub(super) fn terminator(block: Block<'_>) -> Option<Op<'_>> {
-    let last = block.ops().next_back().filter(|last| last.results().len() == 0)?;
-    let ends = ["return", "yield", "Yield", "fetch", "condition"];
-    ends.iter().any(|word| last.short_name().contains(word)).then_some(last)
-}
-
 /// The block and the terminator of an op with just one of each.
 fn body(op: Op<'_>) -> Option<(Block<'_>, Op<'_>)> {
-    let region = op.region(0).filter(|region| op.regions().len() == 1 && region.blocks().len() == 1)?;
-    Some((region.entry()?, terminator(region.entry()?)?))
+    let block = op.sole_block()?;
+    Some((block, block.terminator()?))
 }
 
 fn kind(op: Op<'_>) -> Kind {
     let is_bare = |(block, _): (Block<'_>, _)| block.arguments().len() == 0;
     if op.parent().is_none() || op.symbol_name().is_some() {
         Kind::Symbol
-    } else if op.results().len() == 0 && op.block().and_then(terminator) == Some(op) {
+    } else if op.is_terminator() && op.successors().len() == 0 {
         Kind::Terminator
     } else if body(op).is_some_and(is_bare) && op.operands().all(|operand| operand.ty().is_control()) {
         Kind::Wrapper

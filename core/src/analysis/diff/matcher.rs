@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffOp};
 use smallvec::SmallVec;
 
 use super::fingerprint::hash;
-use super::flow::{Flow, Kind, terminator};
+use super::flow::{Flow, Kind};
 use crate::ir::{Block, Definition, Module, Op, OpId, Region, Value, ValueId};
 
 /// What an equal label is worth. A candidate from here up is sure enough to go before weaker kinds of anchor.
@@ -98,7 +98,9 @@ impl<'a> Matcher<'a> {
         let (old, new) = self.handles(a, b);
         for (old, new) in old.regions().zip(new.regions()) {
             Self::blocks(old, new).for_each(|(old, new)| self.link_arguments(old, new));
-            let ends = |region: Region<'a>| region.blocks().filter_map(terminator);
+            let ends = |region: Region<'a>| {
+                region.blocks().filter_map(Block::terminator).filter(|end| end.successors().len() == 0)
+            };
             ends(old).zip(ends(new)).for_each(|(old, new)| self.link(old.id(), new.id()));
         }
     }

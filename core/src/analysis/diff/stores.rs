@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dialects::op::is_resource;
 use crate::ir::{Module, OpId};
 
 /// For an op and the position of a resource among its operands, the last op before it in its block that stores to
@@ -10,7 +9,7 @@ use crate::ir::{Module, OpId};
 pub(super) fn last_stores(module: &Module) -> FxHashMap<(OpId, usize), OpId> {
     let (mut found, mut last) = (FxHashMap::default(), FxHashMap::default());
     for op in module.ops() {
-        for (position, resource) in op.operands().enumerate().filter(|(_, operand)| is_resource(operand.ty())) {
+        for (position, resource) in op.operands().enumerate().filter(|(_, operand)| operand.ty().is_resource()) {
             let key = (resource.id(), op.block().map(|block| block.id()));
             found.extend(last.get(&key).filter(|&&store| store != op.id()).map(|&store| ((op.id(), position), store)));
             if op.results().len() == 0 {

@@ -9,12 +9,6 @@ use super::scales::{describe, same_parameters};
 use super::{Warn, WarningKind};
 use crate::ir::{Module, Op, OpId, TypeKind, Value};
 
-/// Whether an op quantizes, dequantizes or requantizes, in any dialect.
-pub(crate) fn is_cast(op: Op) -> bool {
-    let name = op.short_name().trim_end_matches("_v1");
-    matches!(name, "quantize" | "dequantize" | "qcast" | "dcast" | "uniform_quantize" | "uniform_dequantize")
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cast {
     Quantize,
@@ -24,7 +18,7 @@ pub(super) enum Cast {
 
 impl Cast {
     pub(super) fn of(op: Op) -> Option<Self> {
-        if !is_cast(op) {
+        if !op.is_quantization_cast() {
             return None;
         }
         match (is_quantized(op.operand(0)?), is_quantized(op.result(0)?)) {
@@ -50,7 +44,7 @@ fn is_float(value: &Value) -> bool {
 }
 
 fn is_constant(value: Value) -> bool {
-    value.producer().is_some_and(|op| op.operands().len() == 0 && op.regions().len() == 0)
+    value.unwrapped().producer().is_some_and(Op::is_constant)
 }
 
 /// Whether a quantized value is used, and by nothing but dequantizes.
@@ -62,7 +56,8 @@ pub(super) fn check(module: &Module, warn: Warn) {
     let computes =
         |op: &Op| Cast::of(*op).is_none() && op.operands().any(is_quantized) && op.results().any(is_quantized);
     let integer_functions: FxHashSet<Option<OpId>> = module.ops().filter(computes).map(function_of).collect();
-    let (mut to_float, mut from_float) = (Vec::new(), Vec::new());
+    let mut to_float = Vec::new();
+    let mut from_float = Vec::new();
     for op in module.ops() {
         let (Some(cast), Some(input), Some(output)) = (Cast::of(op), op.operand(0), op.result(0)) else { continue };
         match cast {

@@ -8,7 +8,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use casts::is_cast;
 pub use ranges::Range;
 pub use table::Entry;
 pub(crate) use table::inert;

@@ -42,17 +42,14 @@ impl Range {
     }
 
     fn recorded_by(op: Op) -> Option<Self> {
-        match op.short_name() {
-            "stats" => match op.attr("layerStats")?.as_floats()?[..] {
-                [min, max] => Some(Self { min, max }),
-                _ => None,
-            },
-            "CustomAggregator" => {
-                let end = |name| op.attr(name).and_then(Attr::as_float);
-                Some(Self { min: end("min")?, max: end("max")? })
-            }
-            _ => None,
+        if !op.is_observer() {
+            return None;
         }
+        if let Some(&[min, max]) = op.attr("layerStats").and_then(Attr::as_floats).as_deref() {
+            return Some(Self { min, max });
+        }
+        let end = |name| op.attr(name).and_then(Attr::as_float);
+        Some(Self { min: end("min")?, max: end("max")? })
     }
 
     pub(super) fn around(numbers: impl Iterator<Item = f64>) -> Self {

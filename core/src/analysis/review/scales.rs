@@ -3,20 +3,12 @@
 use super::casts::Cast;
 use super::{Range, Warn, WarningKind, figure};
 use crate::ir::{Op, Uniform, Value};
+use crate::ops::Family;
 
 /// Scales are computed in f32, and some printers keep only seven digits.
 const SAME_SCALE: f64 = 1e-5;
 /// A bias that is off by less than this is off by less than the rounding of what it is added to.
 const SAME_BIAS_SCALE: f64 = 1e-3;
-
-/// TFLite ops whose kernels copy, compare or average stored integers, and never rescale.
-const TFL_KEEPS_SCALE: &str = "average_pool_2d batch_to_space_nd broadcast_to concatenation depth_to_space expand_dims \
-    fill gather gather_nd max_pool_2d maximum minimum mirror_pad pack pad padv2 reduce_max reduce_min reshape \
-    resize_bilinear resize_nearest_neighbor reverse_v2 scatter_nd select select_v2 slice space_to_batch_nd \
-    space_to_depth split split_v squeeze strided_slice tile topk_v2 transpose unpack";
-/// StableHLO ops whose results must have the element type of their operands.
-const HLO_KEEPS_SCALE: &str = "broadcast broadcast_in_dim concatenate dynamic_broadcast_in_dim dynamic_gather \
-    dynamic_pad dynamic_reshape dynamic_slice dynamic_update_slice gather pad reshape reverse slice transpose";
 
 pub(super) fn check(op: Op, warn: Warn) {
     if let Some(message) = wrong_bias(op) {
@@ -47,37 +39,20 @@ pub(super) fn describe(uniform: &Uniform) -> String {
     }
 }
 
-/// The name of a StableHLO op in any of its dialects.
-fn hlo_name(op: Op<'_>) -> Option<&str> {
-    let name = op.short_name();
-    match op.dialect() {
-        "stablehlo" | "mhlo" => Some(name),
-        "vhlo" => name.rsplit_once("_v").map(|(name, _version)| name),
-        _ => None,
-    }
-}
-
 /// An op's input, weights and bias. In StableHLO the bias is added to the wide result by a separate op.
 fn biased(op: Op<'_>) -> Option<[Value<'_>; 3]> {
-    let [input, weights, bias] = match op.name() {
-        "tfl.conv_2d" | "tfl.conv_3d" | "tfl.depthwise_conv_2d" | "tfl.fully_connected" => [0, 1, 2],
-        "tfl.transpose_conv" | "tfl.conv_3d_transpose" => [2, 1, 3],
-        _ if hlo_name(op) == Some("add") => {
-            return [(0, 1), (1, 0)].into_iter().find_map(|(sum, bias)| {
-                let (sum, bias) = (op.operand(sum)?, op.operand(bias)?);
-                let is_product = |op: &Op| matches!(hlo_name(*op), Some("convolution" | "dot_general" | "dot"));
-                let is_wide = |value: Value| value.ty().uniform().is_some_and(|uniform| uniform.storage.bits >= 32);
-                let product = sum.producer().filter(is_product)?;
-                (is_wide(sum) && is_wide(bias) && bias.producer().filter(is_product).is_none()).then_some([
-                    product.operand(0)?,
-                    product.operand(1)?,
-                    bias,
-                ])
-            });
-        }
-        _ => return None,
-    };
-    Some([op.operand(input)?, op.operand(weights)?, op.operand(bias)?])
+    if !op.may_add_bias() {
+        let weights = op.operand_named("filter").or_else(|| op.operand_named("weights"));
+        return Some([op.operand_named("input")?, weights?, op.operand_named("bias")?]);
+    }
+    let is_product = |op: &Op| op.family() == Family::Layer;
+    let is_wide = |value: Value| value.ty().uniform().is_some_and(|uniform| uniform.storage.bits >= 32);
+    [(0, 1), (1, 0)].into_iter().find_map(|(sum, bias)| {
+        let sum = op.operand(sum).filter(|&sum| is_wide(sum))?;
+        let bias = op.operand(bias).filter(|&bias| is_wide(bias) && bias.producer().filter(is_product).is_none())?;
+        let product = sum.producer().filter(is_product)?;
+        Some([product.operand(0)?, product.operand(1)?, bias])
+    })
 }
 
 fn wrong_bias(op: Op) -> Option<String> {
@@ -103,19 +78,9 @@ fn wrong_bias(op: Op) -> Option<String> {
 
 fn changed_scale(op: Op) -> Option<String> {
     let uniforms = || op.operands().chain(op.results()).filter_map(|value| value.ty().uniform());
-    let input = op.operands().find_map(|value| value.ty().uniform())?;
-    let (names, name) = match op.dialect() {
-        "tfl" => (TFL_KEEPS_SCALE, op.short_name()),
-        _ => (HLO_KEEPS_SCALE, hlo_name(op)?),
-    };
-    // TFLite's unsigned concatenation does rescale.
-    let rescales = op.name() == "tfl.concatenation" && !input.storage.signed;
-    if rescales || !names.split(' ').any(|listed| listed == name) {
-        return None;
-    }
+    let input = op.operands().find_map(|value| value.ty().uniform()).filter(|_| op.keeps_scale())?;
     // Ops may pick, repeat or reverse the channels of a per-axis type, so only some compare.
-    let reorders = !matches!(name, "reshape" | "transpose" | "squeeze" | "expand_dims");
-    let comparable = |other: &&Uniform| !reorders || (input.scales.len() == 1 && other.scales.len() == 1);
+    let comparable = |other: &&Uniform| op.keeps_channels() || (input.scales.len() == 1 && other.scales.len() == 1);
     let other = uniforms().filter(comparable).find(|other| !same_parameters(input, other))?;
     Some(format!("{} does not rescale, but has both {} and {}", op.name(), describe(input), describe(other)))
 }

@@ -100,14 +100,15 @@ impl Review {
     }
 
     fn row(&self, module: &Module, entry: &Entry) -> Vec<String> {
-        let (op, value) = (module.op(entry.op), module.value(entry.value));
+        let op = module.op(entry.op);
+        let value = module.value(entry.value);
         let warnings = value.producer().map_or(&[][..], |op| self.warnings_at(op.id()));
         let mut row = vec![
             inert(op.function().and_then(Op::symbol_name).unwrap_or_default()),
             Some(value.name()).filter(|name| !name.is_empty()).map(|name| format!("%{name}")).unwrap_or_default(),
             inert(entry.origin(module)),
             op.line().to_string(),
-            inert(value.location().as_ref().and_then(|location| location.name()).unwrap_or_default()),
+            inert(&value.layer_name().unwrap_or_default()),
             inert(&entry.storage),
             entry.axes.iter().map(usize::to_string).collect::<Vec<_>>().join(" "),
             entry.scales.to_string(),
@@ -124,7 +125,8 @@ impl Review {
 ///
 /// Where the list separator is a semicolon, a spreadsheet begins a new cell after each one, whatever the quotes say.
 pub(crate) fn inert(text: &str) -> String {
-    let (mut safe, mut begins_cell) = (String::with_capacity(text.len()), true);
+    let mut safe = String::with_capacity(text.len());
+    let mut begins_cell = true;
     for character in text.chars().map(|character| if character.is_control() { ' ' } else { character }) {
         if begins_cell && matches!(character, '=' | '+' | '-' | '@') {
             safe.push('\'');

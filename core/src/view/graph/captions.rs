@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::key::Part;
 use super::placement::{device, own_device_label};
-use super::roles::{self, Container, Family};
 use super::symbols::exported_names;
 use super::wording::{short_type, shorten};
-use super::{BoxKey, BoxKind, BoxTree, details, folding};
+use super::{BoxKey, BoxKind, BoxTree, Container, details};
 use crate::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
+use crate::ops::Family;
 use crate::wording::counted;
 
 const MOST_TITLE: usize = 64;
@@ -49,15 +49,22 @@ pub(crate) struct Caption {
 impl Caption {
     fn titled(title: &str) -> Self {
         let title = shorten(title, MOST_TITLE).into();
-        let (details, rows, tags) = Default::default();
-        Self { title, prefix: 0, family: Family::Other, details, rows, tags, commutes: true }
+        Self {
+            title,
+            prefix: 0,
+            family: Family::Other,
+            details: Vec::new(),
+            rows: Vec::new(),
+            tags: Vec::new(),
+            commutes: true,
+        }
     }
 }
 
 pub(crate) struct Captioner<'t> {
     tree: &'t BoxTree,
-    /// The bare caption and the stem of each op name.
-    by_name: FxHashMap<&'t str, (Caption, String)>,
+    /// The bare caption of each op name.
+    by_name: FxHashMap<&'t str, Caption>,
 }
 
 impl<'t> Captioner<'t> {
@@ -94,15 +101,14 @@ impl<'t> Captioner<'t> {
         }
         let node = self.tree.nesting.find(graph, key)?;
         let is_own = self.tree.nesting.nodes[node as usize].key == key;
-        Some(if is_own { self.of_node(node) } else { self.named(graph.module.op(key.op())).0.clone() }.title)
+        Some(if is_own { self.of_node(node) } else { self.named(graph.module.op(key.op())).clone() }.title)
     }
 
-    fn named(&mut self, op: Op<'t>) -> &(Caption, String) {
+    fn named(&mut self, op: Op<'t>) -> &Caption {
         self.by_name.entry(op.name()).or_insert_with(|| {
             let caption = Caption::titled(op.name());
             let prefix = caption.title.find('.').map_or(0, |dot| dot + 1);
-            let stem = roles::stem(op);
-            (Caption { prefix, family: roles::family(op), commutes: roles::commutes(&stem), ..caption }, stem)
+            Caption { prefix, family: op.family(), commutes: op.commutes(), ..caption }
         })
     }
 
@@ -115,7 +121,7 @@ impl<'t> Captioner<'t> {
                 let around = self.tree.nesting.nodes.get(node.parent as usize).map(|around| around.kind);
                 self.of_op(op, kind, around != Some(BoxKind::Container(Container::DeviceGroup)))
             }
-            (Part::Region(index), _) => Caption::titled(&roles::region_name(op, index as usize)),
+            (Part::Region(index), _) => Caption::titled(&op.region_name(index as usize)),
             (Part::Block { region, block }, _) => {
                 let block = op.region(region as usize).and_then(|region| region.blocks().nth(block as usize));
                 Caption::titled(block.map(|block| block.label()).filter(|label| !label.is_empty()).unwrap_or("entry"))
@@ -128,17 +134,14 @@ impl<'t> Captioner<'t> {
 
     fn of_op(&mut self, op: Op<'t>, kind: BoxKind, names_device: bool) -> Caption {
         let folding = &self.tree.graph.folding;
-        let (bare, stem) = self.named(op);
-        let mut caption = bare.clone();
+        let mut caption = self.named(op).clone();
         let mut worst = op.fidelity();
         for (index, value) in op.operands().enumerate() {
             let Some(constant) = value.producer().map(|producer| folding.principal(producer)) else { continue };
             if constant == op || folding.host(constant.id()) != op.id() || op.contains(constant.id()) {
                 continue;
             }
-            let is_init = stem.starts_with("reduce") && op.regions().len() > 0 && 2 * index >= op.operands().len();
-            let name = if is_init { Some("init") } else { roles::operand_name(stem, index) };
-            let operand = name.map_or_else(|| format!("#{index}"), Into::into);
+            let operand = op.operand_name(index).map_or_else(|| format!("#{index}"), Into::into);
             match caption.rows.iter_mut().find(|row| row.op == constant.id()) {
                 Some(row) => row.operand = shorten(&format!("{}, {operand}", row.operand), 20),
                 None => caption.rows.push(Row { op: constant.id(), operand, text: details::of_constant(constant) }),
@@ -159,7 +162,7 @@ impl<'t> Captioner<'t> {
             }
             _ => caption.details = details::of_op(op),
         }
-        if let Some(reducer) = folding::reducer(op) {
+        if let Some(reducer) = op.reducer() {
             caption.details.insert(0, shorten(reducer.short_name(), 24));
         }
         // With no edge to carry it, a result's type would show nowhere.
@@ -174,9 +177,9 @@ impl<'t> Captioner<'t> {
         {
             caption.details.push(shorten(&label, 36));
         }
-        caption
-            .tags
-            .extend(folding.wrapper(op).filter(|island| island.dialect() == "tf_executor").map(|_| Tag::Island));
+        caption.tags.extend(
+            folding.wrapper(op).filter(|island| Container::of(*island) == Container::Island).map(|_| Tag::Island),
+        );
         match worst {
             Fidelity::Exact => {}
             Fidelity::Approximate => caption.tags.push(Tag::Approximate),
@@ -219,5 +222,5 @@ fn given_name(value: Value<'_>) -> Option<String> {
         let path = || attrs.field("tf_saved_model.index_path")?.as_array()?.first();
         bound.or_else(|| Some(attrs.field("tf._user_specified_name").or_else(path)?.as_str()?.into()))
     };
-    from_attrs().or_else(|| Some(value.location()?.name()?.into()))
+    from_attrs().or_else(|| value.layer_name())
 }

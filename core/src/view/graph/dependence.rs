@@ -7,9 +7,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::flow::op_node;
-use super::references;
-use super::roles::{self, Calling, Container};
 use crate::ir::{Module, Op, OpId, Region, Value, ValueId};
+use crate::ops::{Calling, Structure};
 
 #[derive(Clone, Copy)]
 pub(super) enum Step {
@@ -97,7 +96,7 @@ impl Builder {
         for (index, operand) in op.operands().enumerate() {
             match operand.producer() {
                 // The data goes against the token that ties a sink to its source.
-                Some(source) if roles::is_loop_token(op, index) => {
+                Some(source) if index == 0 && op.is_loop_sink() => {
                     self.join(node, &[op_node(source.id())], Step::Within);
                 }
                 _ if self.passed.contains(&(op.id(), index)) => {}
@@ -120,13 +119,13 @@ impl Builder {
     }
 
     fn add_regions(&mut self, op: Op<'_>) {
-        let container = roles::container(op);
-        if container == Container::Loop && self.add_structured_loop(op) {
+        let structure = op.structure();
+        if structure == Structure::Loop && self.add_structured_loop(op) {
             return;
         }
         for (index, region) in op.regions().enumerate() {
             let arguments = arguments(region);
-            let forwarded = roles::forwarded_operands(op, index, arguments.len());
+            let forwarded = op.forwarded_operands(index);
             if forwarded.is_empty() {
                 self.join(op_node(op.id()), &arguments, Step::Within);
             }
@@ -135,17 +134,17 @@ impl Builder {
             }
         }
         let data = || op.results().filter(|result| !result.ty().is_control());
-        let exits: Option<Vec<_>> = (0..data().count()).map(|result| roles::exit(op, result)).collect();
+        let exits: Option<Vec<_>> = (0..data().count()).map(|result| op.exit(result)).collect();
         match exits {
-            Some(exits) if container != Container::Loop => {
+            Some(exits) if structure != Structure::Loop => {
                 for ((end, operand), result) in exits.into_iter().zip(data()) {
                     self.pass(end, operand, &[value_node(result)], Step::Within);
                 }
             }
-            _ if container == Container::Branch && op.regions().all(|region| yields(region, op.results().len())) => {
+            _ if structure == Structure::Branch && op.regions().all(|region| yields(region, op.results().len())) => {
                 op.regions().flat_map(ends).for_each(|end| self.pass(end, 0, &results(op), Step::Within));
             }
-            _ => self.add_unknown_exits(op, container),
+            _ => self.add_unknown_exits(op, structure),
         }
         if let Some(control) = op.results().next_back().filter(|result| result.ty().is_control()) {
             self.add_control(op, value_node(control));
@@ -153,11 +152,11 @@ impl Builder {
     }
 
     /// Whatever a region yields may be any result, and in a loop any argument of the next turn.
-    fn add_unknown_exits(&mut self, op: Op<'_>, container: Container) {
+    fn add_unknown_exits(&mut self, op: Op<'_>, structure: Structure) {
         let junction = self.graph.add_node(());
         op.regions().flat_map(ends).for_each(|end| self.join(op_node(end.id()), &[junction], Step::Within));
         self.join(junction, &results(op), Step::Within);
-        if container == Container::Loop {
+        if structure == Structure::Loop {
             op.regions().for_each(|region| self.join(junction, &arguments(region), Step::Within));
         }
     }
@@ -174,8 +173,10 @@ impl Builder {
 
     /// False, with nothing added, unless it is plain which values the loop carries.
     fn add_structured_loop(&mut self, op: Op<'_>) -> bool {
-        let (bounds, counters) = if op.name() == "scf.for" { (3, 1) } else { (0, 0) };
-        let (count, mut regions) = (op.results().len(), op.regions());
+        let bounds = op.loop_bounds();
+        let counters = usize::from(bounds > 0);
+        let count = op.results().len();
+        let mut regions = op.regions();
         let Some(body) = regions.next_back() else { return false };
         let condition = regions.next_back();
         let fits = op.operands().len() == bounds + count
@@ -209,19 +210,22 @@ impl Builder {
 
     /// An op whose callees do not fit it, or have no body, stays an ordinary op.
     fn add_call(&mut self, op: Op<'_>) -> Option<()> {
-        let callees = references(op).into_iter().filter(|(_, target)| target.is_function());
+        let callees = op.callees().into_iter();
         let callees: Vec<(&str, Region)> =
             callees.map(|(attr, callee)| Some((attr, callee.region(0)?))).collect::<Option<_>>()?;
         callees.first()?;
-        let (into, out) = (Step::Call(op.id()), Step::Return(op.id()));
+        let into = Step::Call(op.id());
+        let out = Step::Return(op.id());
         let fits = |body: Region, taken: usize, given: usize| {
             body.entry().is_some_and(|entry| entry.arguments().len() == taken) && yields(body, given)
         };
         let given = op.results().filter(|result| !result.ty().is_control()).count();
-        match roles::calling(op)? {
+        match op.calling()? {
             Calling::Loop => {
                 let named = |name| callees.iter().find(|(attr, _)| *attr == name).map(|&(_, body)| body);
-                let (condition, body, count) = (named("cond")?, named("body")?, op.operands().len());
+                let condition = named("cond")?;
+                let body = named("body")?;
+                let count = op.operands().len();
                 (op.results().len() == count && fits(condition, count, 1) && fits(body, count, count))
                     .then(|| self.add_loop(op, 0, Some(condition), body, [into, out]))
             }

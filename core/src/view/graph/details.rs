@@ -39,11 +39,12 @@ fn phrase(op: Op<'_>, name: &str, attr: &Attr) -> Option<(u8, String)> {
         "callee" | "f" | "func" | "call_target_name" | "_entry_function" | "decomposition" => {
             (0, format!("@{}", text()?))
         }
-        "comparison_direction" | "custom_code" | "equation" | "einsum_config" | "fft_type" => (0, text()?.into()),
+        "comparison_direction" | "predicate" | "custom_code" | "equation" | "einsum_config" | "fft_type" => {
+            (0, text()?.into())
+        }
         "_xla_compile_device_type" if op.regions().len() > 0 => (0, text()?.into()),
         "num_replicas" => (1, counted(attr.as_int()?.try_into().ok()?, "replica")),
         "num_cores_per_replica" => (2, format!("{} cores a replica", attr.as_int().filter(|&count| count > 1)?)),
-        "predicate" => (0, predicate(op, attr)?.into()),
         "sym_name" => (0, format!("@{}", text()?)),
         "frame_name" | "shared_name" | "name" | "key" => (0, text()?.into()),
         "merge_op" | "reduce_op" | "mode" => (1, text()?.into()),
@@ -80,15 +81,6 @@ fn phrase(op: Op<'_>, name: &str, attr: &Attr) -> Option<(u8, String)> {
             _ => return None,
         },
     })
-}
-
-fn predicate<'m>(op: Op<'m>, attr: &'m Attr) -> Option<&'m str> {
-    let cases = match op.name() {
-        "arith.cmpi" => "eq ne slt sle sgt sge ult ule ugt uge",
-        "arith.cmpf" => "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true",
-        _ => "",
-    };
-    attr.as_str().or_else(|| cases.split_whitespace().nth(attr.as_int()?.try_into().ok()?))
 }
 
 pub(super) fn of_op(op: Op<'_>) -> Vec<String> {

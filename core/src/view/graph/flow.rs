@@ -6,9 +6,9 @@ use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::key::Part;
-use super::roles::{self, Container};
 use super::{BoxKey, Graph};
 use crate::ir::{Block, BlockId, Module, Op, OpId, Region, Value, ValueId};
+use crate::ops::Structure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flow {
@@ -69,7 +69,8 @@ pub(super) fn in_running_order(region: Region<'_>) -> Vec<(u32, Block<'_>)> {
             branches.add_edge(nodes[&block.id()], *target, ());
         }
     }
-    let (mut search, mut order) = (DfsPostOrder::empty(&branches), Vec::with_capacity(blocks.len()));
+    let mut search = DfsPostOrder::empty(&branches);
+    let mut order = Vec::with_capacity(blocks.len());
     // Blocks that the entry never reaches come before it, so that their branches go forwards too.
     for start in branches.node_indices() {
         search.move_to(start);
@@ -128,7 +129,7 @@ impl FlowGraph {
         let mut feeds = Vec::new();
         for (index, entry) in op.regions().enumerate().filter_map(|(index, region)| Some((index, region.entry()?))) {
             let arguments: Vec<Value<'_>> = entry.arguments().collect();
-            let pairs = roles::forwarded_operands(op, index, arguments.len()).into_iter();
+            let pairs = op.forwarded_operands(index).into_iter();
             let used = pairs.filter(|&(_, argument)| arguments[argument].uses().len() > 0);
             feeds.extend(used.filter_map(|(operand, argument)| Some((operand, self.source(arguments[argument])?))));
         }
@@ -140,7 +141,7 @@ impl FlowGraph {
             let flow = if value.ty().is_control() { Flow::Control } else { Flow::Data };
             let mut edge =
                 Dependency { flow, role: Role::Operand, value: Some(value.id()), user: op.id(), operand: index as u32 };
-            if roles::is_loop_token(op, index) && value.producer().is_some() {
+            if index == 0 && op.is_loop_sink() && value.producer().is_some() {
                 let carried = op.operand_ids().get(1).copied();
                 self.graph.add_edge(
                     user,
@@ -172,7 +173,7 @@ impl FlowGraph {
     /// What a loop's body yields becomes the next turn's arguments.
     fn add_next_turn(&mut self, op: Op<'_>) {
         let body = op.regions().next_back().and_then(|region| region.entry());
-        if let Some(end) = body.and_then(roles::terminator).filter(|_| roles::container(op) == Container::Loop) {
+        if let Some(end) = body.and_then(Block::terminator).filter(|_| op.structure() == Structure::Loop) {
             let arguments = op.regions().filter_map(|region| region.entry()).flat_map(|entry| entry.arguments());
             arguments.for_each(|argument| self.imply(end, self.source(argument)));
         }

@@ -1,7 +1,6 @@
 //! Which ops share a box, in every view: a single-op island and its op, a reduction and its one-op body, and a
 //! single-use constant and its user.
 
-use super::roles::{self, Family};
 use crate::ir::{Definition, Module, Op, OpId, Value};
 
 /// An op with more constants than this keeps them as boxes, rather than grow into a tower.
@@ -19,17 +18,17 @@ impl Folding {
         let hosts = module.ops().map(Op::id).collect();
         let mut this = Self { hosts, wraps: vec![false; module.ops().len()] };
         for op in module.ops().filter(|op| op.regions().len() == 1) {
-            if let Some((inner, end)) = island_content(op) {
+            if let Some(inner) = op.wrapped() {
                 this.wraps[op.id().index()] = true;
                 this.hosts[op.id().index()] = inner.id();
-                this.hosts[end.id().index()] = inner.id();
-            } else if reducer(op).is_some() {
+                op.children().for_each(|inside| this.hosts[inside.id().index()] = inner.id());
+            } else if op.reducer().is_some() {
                 op.descendants().for_each(|inside| this.hosts[inside.id().index()] = op.id());
             }
         }
         let mut constants = Vec::new();
         for user in module.ops() {
-            if this.host(user.id()) != user.id() || user.regions().len() > 0 && reducer(user).is_none() {
+            if this.host(user.id()) != user.id() || user.regions().len() > 0 && user.reducer().is_none() {
                 continue;
             }
             constants.clear();
@@ -49,10 +48,9 @@ impl Folding {
         let constant = self.wrapped(outer).unwrap_or(outer);
         let is_alone = value.uses().all(|other| other.op == user)
             && outer.results().all(|result| result == value || result.uses().len() == 0);
-        let is_plain = constant.operands().len() == 0 && constant.regions().len() == 0 && constant.results().len() == 1;
+        let is_plain = constant.is_constant() && constant.regions().len() == 0 && constant.results().len() == 1;
         let is_beside = outer.block() == self.wrapper(user).unwrap_or(user).block();
-        (is_alone && is_plain && is_beside && !value.ty().is_control() && roles::family(constant) == Family::Constant)
-            .then_some(outer)
+        (is_alone && is_plain && is_beside && !value.ty().is_control()).then_some(outer)
     }
 
     pub(super) fn host(&self, op: OpId) -> OpId {
@@ -78,35 +76,8 @@ impl Folding {
     /// The result of a wrapped op that its island hands on as `value`.
     pub(super) fn unwrap<'m>(&self, value: Value<'m>) -> Value<'m> {
         match value.definition() {
-            Definition::Result(island, index) if self.wraps[island.id().index()] => {
-                let end = roles::sole_block(island).and_then(|block| block.ops().next_back());
-                end.and_then(|end| end.operand(index)).unwrap_or(value)
-            }
+            Definition::Result(island, _) if self.wraps[island.id().index()] => value.unwrapped(),
             _ => value,
         }
     }
-}
-
-fn two_ops(op: Op<'_>) -> Option<(Op<'_>, Op<'_>)> {
-    let block = roles::sole_block(op).filter(|block| block.op_ids().len() == 2)?;
-    let (inner, end) = (block.ops().next()?, roles::terminator(block)?);
-    end.operands().all(|value| value.producer() == Some(inner)).then_some((inner, end))
-}
-
-fn island_content(op: Op<'_>) -> Option<(Op<'_>, Op<'_>)> {
-    let is_island = |op: Op<'_>| matches!(op.name(), "tf_executor.island" | "tfl.control_node");
-    let is_bare = is_island(op) && roles::sole_block(op)?.arguments().len() == 0;
-    two_ops(op).filter(|&(inner, _)| is_bare && !is_island(inner))
-}
-
-/// The one op that a reduction applies to its two arguments.
-pub(super) fn reducer(op: Op<'_>) -> Option<Op<'_>> {
-    let (inner, end) = two_ops(op)?;
-    let applies = inner.regions().len() == 0
-        && inner.attrs().is_empty()
-        && end.operands().len() == 1
-        && inner.operands().len() == 2
-        && inner.operands().eq(inner.block()?.arguments());
-    let reduces = || ["reduce", "reducewindow", "allreduce", "reducescatter", "scatter"].contains(&&*roles::stem(op));
-    (applies && reduces()).then_some(inner)
 }

@@ -6,7 +6,7 @@ use petgraph::visit::EdgeRef;
 use super::boxes::{BoxTree, Shown};
 use super::flow::{Dependency, op_node};
 use super::nesting::NOWHERE;
-use super::{BoxKind, Flow, Role, roles};
+use super::{BoxKind, Flow, Role};
 use crate::ir::{Definition, ValueId};
 
 /// More values than this between the same two boxes are drawn as one edge.
@@ -106,7 +106,7 @@ fn strands(tree: &mut BoxTree) -> Vec<Strand> {
 fn exit(tree: &BoxTree, dependency: &Dependency) -> Option<NodeIndex> {
     let value = tree.graph.module.value(dependency.value.filter(|_| dependency.role != Role::Token)?);
     let Definition::Result(op, result) = tree.unwrap(value).definition() else { return None };
-    roles::exit(op, result).map(|(end, _)| op_node(end.id()))
+    op.exit(result).map(|(end, _)| op_node(end.id()))
 }
 
 fn box_or_stand_in(tree: &mut BoxTree, node: u32) -> u32 {

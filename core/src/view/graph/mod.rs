@@ -2,6 +2,7 @@
 
 mod boxes;
 mod captions;
+mod container;
 mod dependence;
 mod details;
 mod flow;
@@ -11,7 +12,6 @@ mod key;
 mod links;
 mod nesting;
 mod placement;
-mod roles;
 mod search;
 mod symbols;
 mod trace;
@@ -22,16 +22,15 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use boxes::{BoxTree, Shown};
 pub(crate) use captions::{Caption, Captioner, Row, Tag};
+pub(crate) use container::Container;
 pub(crate) use flow::{Flow, Role};
 pub use key::BoxKey;
 pub(crate) use links::Link;
 pub(crate) use nesting::BoxKind;
 pub use placement::device;
 pub(crate) use placement::device_labels;
-pub(crate) use roles::{Container, yielded};
-pub use roles::{Family, family};
 pub use search::{Query, QueryError};
-pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph, entry_function, references};
+pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph, entry_function};
 pub use view::{Direction, Expansion, Grouping, Scope, View};
 pub use wording::short_type;
 pub(crate) use wording::{short_number, shorten, storage_name};

@@ -54,9 +54,9 @@ pub(crate) fn device_labels(module: &Module) -> Vec<Option<Arc<str>>> {
 
 /// `model/dense` for an op located at `model/dense/MatMul`.
 pub(super) fn name_scope(op: Op<'_>) -> Option<Box<str>> {
-    let location = op.location()?;
+    let name = op.layer_name()?;
     // TFLite joins the names of fused ops with semicolons.
-    let (scope, _) = location.name()?.split(';').next()?.rsplit_once('/')?;
+    let (scope, _) = name.split(';').next()?.rsplit_once('/')?;
     Some(scope.trim_matches('/')).filter(|scope| !scope.is_empty()).map(Into::into)
 }
 

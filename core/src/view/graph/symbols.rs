@@ -59,26 +59,12 @@ pub(super) fn exported_names(op: Op<'_>) -> Vec<String> {
     names.iter().filter_map(Attr::as_str).map(String::from).collect()
 }
 
-/// The symbols that an op's attributes name and that the module defines, each with the attribute's name.
-pub fn references(op: Op<'_>) -> Vec<(&str, Op<'_>)> {
-    let mut found = Vec::new();
-    for attr in op.attrs() {
-        // VHLO spells a callee as a string.
-        let spelled = attr.value.as_str().filter(|_| &*attr.name == "callee" && matches!(attr.value, Attr::String(_)));
-        let mut resolve = |name| found.extend(op.lookup_symbol(name).map(|target| (&*attr.name, target)));
-        spelled.into_iter().for_each(&mut resolve);
-        attr.value.visit_symbols(&mut resolve);
-    }
-    found
-}
-
 fn symbol_kind(op: Op<'_>) -> Option<SymbolKind> {
-    match op.short_name() {
+    match () {
         _ if op.is_function() => Some(SymbolKind::Function),
-        "session_initializer" => Some(SymbolKind::Initializer),
-        "module" => None,
-        "global_tensor" | "global" | "asset" => Some(SymbolKind::Global),
-        _ => op.symbol_name().map(|_| SymbolKind::Other),
+        _ if op.is_initializer() => Some(SymbolKind::Initializer),
+        _ if op.is_global() => Some(SymbolKind::Global),
+        _ => op.symbol_name().filter(|_| !op.is_module()).map(|_| SymbolKind::Other),
     }
 }
 
@@ -97,7 +83,7 @@ pub fn call_graph(module: &Module) -> DiGraph<Symbol, Reference> {
     let mut edges = FxHashMap::default();
     for op in module.ops() {
         let Some(from) = owners[op.id().index()] else { continue };
-        for (attr, target) in references(op) {
+        for (attr, target) in op.references() {
             let Some(to) = owners[target.id().index()].filter(|&to| graph[to].op == target.id()) else { continue };
             let kind = match graph[to].kind {
                 SymbolKind::Function => ReferenceKind::Call,

@@ -93,7 +93,7 @@ impl Graph {
                 found.extend(value.uses().filter(|_| direction == Outgoing).map(|used| self.traced_as(used.op)));
             }
         }
-        found.retain(|key| key.as_op().is_some() || super::folding::reducer(module.op(key.op())).is_none());
+        found.retain(|key| key.as_op().is_some() || module.op(key.op()).reducer().is_none());
         found.sort();
         found.dedup();
         found

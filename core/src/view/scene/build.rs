@@ -120,9 +120,8 @@ impl Labeller<'_> {
         let module = self.tree.graph.module();
         let dependency = &link.dependency;
         if dependency.role == Role::Successor {
-            let branches = module.op(dependency.user).name().ends_with("cond_br");
-            let name = ["true", "false"].get(dependency.operand as usize).filter(|_| branches)?;
-            return Some(measured((*name).into(), None));
+            let name = module.op(dependency.user).successor_name(dependency.operand as usize)?;
+            return Some(measured(name.into(), None));
         }
         if dependency.flow == Flow::Control {
             return None;
@@ -149,12 +148,11 @@ impl Labeller<'_> {
         let Definition::Result(op, index) = self.tree.unwrap(value).definition() else { return None };
         let has_several = op.result(1).is_some_and(|second| !second.ty().is_control());
         let is_in_group = self.tree.boxes[link.from as usize].key.as_op().is_none();
-        match (op.short_name(), index) {
+        match op.result_name(index) {
             _ if !has_several || is_in_group => None,
-            ("Switch", 0) => Some("false".into()),
-            ("Switch", 1) => Some("true".into()),
-            ("Merge" | "NextIteration.Source", 0) => None,
-            _ => Some(format!("#{index}")),
+            Some("") => None,
+            Some(name) => Some(name.into()),
+            None => Some(format!("#{index}")),
         }
     }
 }

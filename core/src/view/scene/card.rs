@@ -4,7 +4,8 @@ use super::fonts::TextStyle;
 use super::overlays::quantization;
 use super::{Point, Rect};
 use crate::ir::Module;
-use crate::view::graph::{BoxKind, Caption, Container, Family, Shown, Tag};
+use crate::ops::Family;
+use crate::view::graph::{BoxKind, Caption, Container, Shown, Tag};
 use crate::view::layout::Size;
 
 pub(super) const MARGIN: f64 = 11.0;

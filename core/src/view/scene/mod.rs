@@ -29,7 +29,8 @@ pub use pick::{EdgeHit, Hit};
 pub use picture::{Look, Picture};
 
 use crate::ir::OpId;
-use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Family, Graph, View, entry_function};
+use crate::ops::Family;
+use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, View, entry_function};
 use crate::view::layout::{self, Layout};
 pub use crate::view::layout::{Point, Rect};
 

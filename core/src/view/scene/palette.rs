@@ -1,7 +1,8 @@
 //! Colours, light and dark. The hues follow Okabe and Ito's, which the commoner kinds of colour blindness tell apart.
 
 use super::Tint;
-use crate::view::graph::{Container, Family};
+use crate::ops::Family;
+use crate::view::graph::Container;
 
 /// sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,8 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{in_running_order, op_node};
 use super::key::Part;
-use super::roles::{self, Container};
-use super::{BoxKey, Expansion, Graph, Grouping, View, device_labels, entry_function, folding};
+use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels, entry_function};
 use crate::ir::{Block, BlockId, Module, Op, OpId};
 
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -153,7 +152,7 @@ fn group_devices(module: &Module) -> Vec<Option<Arc<str>>> {
         let mut inside = op.children().filter_map(|child| devices[child.id().index()].as_ref());
         let shared = inside.next().filter(|&first| inside.all(|other| other == first));
         let is_mixed = || op.children().any(|child| child.regions().len() > 0 && devices[child.id().index()].is_none());
-        if devices[op.id().index()].is_none() && roles::container(op) != Container::Graph && !is_mixed() {
+        if devices[op.id().index()].is_none() && Container::of(op) != Container::Graph && !is_mixed() {
             devices[op.id().index()] = shared.cloned();
         }
     }
@@ -256,11 +255,11 @@ impl Builder<'_> {
         let undefined = self.undefined.remove(&block.id()).unwrap_or_default();
         units.extend(undefined.into_iter().map(|node| Unit { node, kind: BoxKind::Undefined }));
 
-        let end = roles::terminator(block);
+        let end = block.terminator().filter(|end| end.regions().len() == 0);
         for op in block.ops().filter(|&op| Some(op) != end).map(|op| folding.wrapped(op).unwrap_or(op)) {
             if folding.host(op.id()) == op.id() {
-                let is_leaf = op.regions().len() == 0 || folding::reducer(op).is_some();
-                let kind = if is_leaf { BoxKind::Op } else { BoxKind::Container(roles::container(op)) };
+                let is_leaf = op.regions().len() == 0 || op.reducer().is_some();
+                let kind = if is_leaf { BoxKind::Op } else { BoxKind::Container(Container::of(op)) };
                 units.push(Unit { node: op_node(op.id()), kind });
             }
         }

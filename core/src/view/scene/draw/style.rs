@@ -1,6 +1,7 @@
 //! The colours and outlines of boxes and edges.
 
-use crate::view::graph::{BoxKind, Container, Family, Flow};
+use crate::ops::Family;
+use crate::view::graph::{BoxKind, Container, Flow};
 use crate::view::scene::{Color, Hit, Mark, Palette, Picture, Stroke, Tint};
 
 const DASH: [f64; 2] = [5.0, 3.5];

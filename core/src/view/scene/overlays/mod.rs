@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::palette::CATEGORIES;
 use super::{Mark, Overlay, Tint};
 use crate::ir::{Definition, Module, Op, OpId, QuantType, Type, TypeKind, Value};
-use crate::view::graph::{Graph, device_labels, short_number, yielded};
+use crate::view::graph::{Graph, device_labels, short_number};
 use crate::wording::counted;
 
 /// A legend lists this many categories, and counts the rest.
@@ -64,7 +64,7 @@ impl Overlay {
 }
 
 fn is_work(op: Op<'_>) -> bool {
-    !op.is_function() && op.name() != "builtin.module"
+    !op.is_function() && !op.is_module()
 }
 
 /// Tints ops by a name, the commonest name first.
@@ -122,7 +122,7 @@ fn home_of<'d>(mut value: Value<'_>, devices: &'d [Option<Arc<str>>]) -> Option<
         };
         let is_inside =
             |inner: &Value<'_>| inner.producer().is_some_and(|inner| inner != op && op.contains(inner.id()));
-        match (devices[op.id().index()].as_deref(), yielded(op, result).filter(is_inside)) {
+        match (devices[op.id().index()].as_deref(), op.yielded(result).filter(is_inside)) {
             (None, Some(inner)) => value = inner,
             (device, _) => return device,
         }

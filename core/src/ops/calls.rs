@@ -1,0 +1,44 @@
+//! The symbols that an op names, and how it runs those that are functions.
+
+use crate::ir::{Attr, Op};
+
+/// Attributes that VHLO or TFLite spells as a string, though they name a function.
+const SPELLED_CALLEES: [&str; 3] = ["callee", "decomposition", "session_init_function"];
+
+/// How an op runs the functions that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Calling {
+    /// One of them, on its operands but for so many at each end.
+    Once { before: usize, after: usize },
+    /// `body`, for as long as `cond` holds.
+    Loop,
+}
+
+impl<'m> Op<'m> {
+    /// The symbols that its attributes name and that the module defines, each with the attribute's name.
+    pub fn references(self) -> Vec<(&'m str, Op<'m>)> {
+        let mut found = Vec::new();
+        for attr in self.attrs() {
+            let mut resolve = |name| found.extend(self.lookup_symbol(name).map(|target| (&*attr.name, target)));
+            match &attr.value {
+                Attr::String(_) if SPELLED_CALLEES.contains(&&*attr.name) => {
+                    attr.value.as_str().into_iter().for_each(resolve)
+                }
+                value => value.visit_symbols(&mut resolve),
+            }
+        }
+        found
+    }
+
+    /// The functions that it may run, each with the attribute that names it. A function's own attributes run nothing.
+    pub fn callees(self) -> Vec<(&'m str, Op<'m>)> {
+        let mut found = if self.is_function() { Vec::new() } else { self.references() };
+        found.retain(|(_, target)| target.is_function());
+        found
+    }
+
+    /// `None` where we do not know what its callees are given.
+    pub fn calling(self) -> Option<Calling> {
+        self.facts().calling
+    }
+}

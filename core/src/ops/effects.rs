@@ -1,0 +1,112 @@
+//! What an op does besides giving results.
+
+use super::facts::{Family, Purpose, Touch};
+use crate::ir::{Attr, Op, Type, TypeKind};
+
+/// What an op does by itself, leaving out its regions and callees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    /// Reads a variable, table or buffer: see [`Op::accesses`] and [`Op::state_name`].
+    Reads,
+    /// Writes one, and may read it or others too.
+    Writes,
+    /// Its operands leave the program: an outfeed, a send or a print.
+    Sends,
+    Receives,
+    /// Draws from a generator that is not among its operands.
+    Random,
+    /// Fails unless its operands pass a test.
+    Checks,
+    /// It has or may have one, and we do not know which.
+    Unknown,
+}
+
+/// An op's use of the contents of the variable, table or buffer that is one of its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub operand: usize,
+    /// Also true where it only may.
+    pub writes: bool,
+}
+
+impl Type {
+    /// A handle of a variable or table.
+    pub fn is_resource(&self) -> bool {
+        self.element().dialect_name().is_some_and(|name| name.ends_with(".resource"))
+    }
+
+    /// Whether a value refers to contents that can change: a resource, a buffer, a pointer or a reference.
+    pub fn is_memory(&self) -> bool {
+        let is_reference = |name: &str| [".resource", "ptr", "ref", ".buffer"].iter().any(|end| name.ends_with(end));
+        matches!(self.kind(), TypeKind::MemRef(_)) || self.element().dialect_name().is_some_and(is_reference)
+    }
+
+    /// Whether values of this type only order ops.
+    pub fn is_token(&self) -> bool {
+        self.is_control() || self.dialect_name().is_some_and(|name| name.contains("hlo.token"))
+    }
+}
+
+impl<'m> Op<'m> {
+    pub fn effect(self) -> Effect {
+        let facts = self.facts();
+        if facts.effect != Effect::None {
+            return facts.effect;
+        }
+        // Why else would an op that gives nothing be there?
+        let is_only_effect = (facts.family == Family::Other || facts.family == Family::Control)
+            && facts.touch == Touch::Unknown
+            && self.results().all(|result| result.ty().is_token())
+            && self.regions().len() + self.successors().len() == 0
+            && self.symbol_name().is_none();
+        if is_only_effect || self.attr("has_side_effect").and_then(Attr::as_bool) == Some(true) {
+            return Effect::Unknown;
+        }
+        match self.accesses().map(|access| access.writes).max() {
+            None => Effect::None,
+            Some(_) if facts.touch == Touch::Unknown => Effect::Unknown,
+            Some(true) => Effect::Writes,
+            Some(false) => Effect::Reads,
+        }
+    }
+
+    /// The operands whose contents it reads or writes by itself. A call or a loop has none: its body has them.
+    pub fn accesses(self) -> impl Iterator<Item = Access> {
+        let touch = self.facts().touch;
+        let first_output = if touch == Touch::WritesOutputs { self.first_output() } else { 0 };
+        let memory =
+            self.operands().enumerate().filter(move |(_, value)| touch != Touch::Nothing && value.ty().is_memory());
+        memory.map(move |(operand, _)| {
+            let writes = match touch {
+                Touch::Nothing | Touch::Reads => false,
+                Touch::WritesOperand(written) => operand == written,
+                Touch::Unknown | Touch::Writes | Touch::WritesOutputs => operand >= first_output,
+            };
+            Access { operand, writes }
+        })
+    }
+
+    /// Where the `outs` of a structured op begin. Its body yields a value for each.
+    fn first_output(self) -> usize {
+        let yields = self.sole_block().and_then(|block| block.terminator()).map(|end| end.operands().len());
+        self.operands().len().saturating_sub(yields.unwrap_or(1).max(1))
+    }
+
+    /// Whether it gives a variable, table or buffer: the one with its [`Self::state_name`], or else a new one.
+    pub fn is_handle(self) -> bool {
+        self.facts().purpose == Purpose::Handle
+    }
+
+    /// The variable or global that a handle, a load or a store names rather than takes as an operand.
+    pub fn state_name(self) -> Option<&'m str> {
+        let facts = self.facts();
+        if facts.purpose != Purpose::Handle && !matches!(facts.effect, Effect::Reads | Effect::Writes) {
+            return None;
+        }
+        let mut symbol = None;
+        self.attrs().iter().for_each(|attr| attr.value.visit_symbols(&mut |name| symbol = symbol.or(Some(name))));
+        let named = |attr| self.attr(attr)?.as_str().filter(|name| !name.is_empty());
+        symbol.or_else(|| named("shared_name")).or_else(|| named("name"))
+    }
+}
