@@ -1,6 +1,6 @@
 //! Discrete Fourier transforms of any length, in double precision.
 
-use std::f64::consts::PI;
+use rustfft::{FftDirection, FftPlannerScalar};
 
 use super::effort;
 use crate::tensor::{Complex, DType, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text};
@@ -15,49 +15,6 @@ pub(crate) enum Fourier {
     ToReal,
 }
 
-fn radix_two(values: &mut [Complex]) {
-    let n = values.len();
-    for from in 1..n {
-        let to = from.reverse_bits() >> (usize::BITS - n.ilog2());
-        values.swap(from, to.max(from));
-    }
-    let turns: Vec<Complex> = (0..n / 2).map(|k| Complex::cis(-2.0 * PI * k as f64 / n as f64)).collect();
-    for half in (0..n.ilog2()).map(|level| 1 << level) {
-        for block in values.chunks_mut(2 * half) {
-            for k in 0..half {
-                let (even, odd) = (block[k], block[k + half] * turns[k * n / (2 * half)]);
-                (block[k], block[k + half]) = (even + odd, even - odd);
-            }
-        }
-    }
-}
-
-/// Other lengths become a convolution of a length that is a power of two, as Bluestein showed.
-fn forward(values: &mut [Complex]) {
-    let n = values.len();
-    if n.is_power_of_two() {
-        return radix_two(values);
-    }
-    let size = (2 * n).next_power_of_two();
-    let chirp: Vec<Complex> = (0..n).map(|k| Complex::cis(-PI * (k * k % (2 * n)) as f64 / n as f64)).collect();
-    let (mut signal, mut filter) = (vec![Complex::ZERO; size], vec![Complex::ZERO; size]);
-    for k in 0..n {
-        (signal[k], filter[k], filter[(size - k) % size]) = (values[k] * chirp[k], chirp[k].conj(), chirp[k].conj());
-    }
-    radix_two(&mut signal);
-    radix_two(&mut filter);
-    signal.iter_mut().zip(filter).for_each(|(value, weight)| *value = (*value * weight).conj());
-    radix_two(&mut signal);
-    (0..n).for_each(|k| values[k] = signal[k].conj() * chirp[k] / size as f64);
-}
-
-fn inverse(values: &mut [Complex]) {
-    let scale = (values.len() as f64).recip();
-    values.iter_mut().for_each(|value| *value = value.conj());
-    forward(values);
-    values.iter_mut().for_each(|value| *value = value.conj() * scale);
-}
-
 /// Replaces each line along `axis` with the first `len` values that `change` leaves in it.
 fn along(
     values: &mut Vec<Complex>,
@@ -66,7 +23,8 @@ fn along(
     len: usize,
     change: &dyn Fn(&mut Vec<Complex>),
 ) -> Result<()> {
-    let (run, old) = (count(&shape[axis + 1..]), std::mem::replace(&mut shape[axis], len));
+    let run = count(&shape[axis + 1..]);
+    let old = std::mem::replace(&mut shape[axis], len);
     let mut changed = vec![Complex::ZERO; count(shape)];
     for line in 0..values.len().min(changed.len() * old) / old.max(1) {
         effort::check()?;
@@ -89,21 +47,33 @@ pub(crate) fn fourier(kind: Fourier, tensor: &Tensor, lengths: &[usize]) -> Resu
     ensure!(tensor.shape().ends_with(&expected), "{} does not end in {}", tensor.type_text(), shape_text(&expected));
     room_for(&[tensor.len(), 4], DType::Complex(part))?;
     effort::spend(&[tensor.len(), count(lengths).max(2).ilog2() as usize, effort::ELEMENT])?;
-    let (mut values, mut shape) = (tensor.lanes::<Complex>().into_owned(), Shape::from_slice(tensor.shape()));
+    let mut values = tensor.lanes::<Complex>().into_owned();
+    let mut shape = Shape::from_slice(tensor.shape());
     let last = shape.len() - 1;
-    let plain = if matches!(kind, Fourier::Forward | Fourier::FromReal) { forward } else { inverse };
+    let is_forward = matches!(kind, Fourier::Forward | Fourier::FromReal);
+    let direction = if is_forward { FftDirection::Forward } else { FftDirection::Inverse };
+    let mut planner = FftPlannerScalar::new();
+    // An empty tensor has no line to transform, however long its lines would be.
+    let mut plan = |len: usize| planner.plan_fft(if tensor.is_empty() { 0 } else { len }, direction);
     for (axis, &len) in (last - outer.len()..).zip(outer) {
-        along(&mut values, &mut shape, axis, len, &|line| plain(line))?;
+        let transform = plan(len);
+        along(&mut values, &mut shape, axis, len, &|line| transform.process(line))?;
     }
+    let transform = plan(n);
     along(&mut values, &mut shape, last, if kind == Fourier::FromReal { half } else { n }, &|line| {
         (line.len()..n).for_each(|index| line.push(line[n - index].conj()));
-        plain(line);
+        transform.process(line);
     })?;
+    if !is_forward {
+        values.iter_mut().for_each(|value| *value /= count(lengths) as f64);
+    }
     Tensor::from_lanes(if kind == Fourier::ToReal { DType::Float(part) } else { DType::Complex(part) }, &shape, &values)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::PI;
+
     use super::*;
     use crate::tensor::Fill;
 
