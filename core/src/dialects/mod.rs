@@ -8,6 +8,7 @@ mod check;
 mod chlo;
 mod func;
 mod interpreter;
+mod math;
 pub(crate) mod op;
 mod quant;
 mod scf;
@@ -37,7 +38,8 @@ pub(crate) const DIALECTS: &[Dialect] = &[
     func::DIALECT,
     func::BUILTIN,
     arith::DIALECT,
-    arith::MATH,
+    math::DIALECT,
+    arith::UB,
     scf::BRANCHES,
     scf::DIALECT,
     tensor::DIALECT,

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::inputs::allows;
-use super::{Program, Settings, Stop};
+use super::{Program, Settings, Stop, StopKind};
 use crate::dialects::op::*;
 use crate::tensor::quant;
 
@@ -107,6 +107,9 @@ impl Program {
         if let Behaviour::Control(_) = definition.behaviour {
             let mut machine = super::Machine::for_op(self, op, operands, settings.clone());
             let results = machine.run(&Default::default(), &mut ())?;
+            if let Some(note) = machine.poison() {
+                return Err(Stop { op: note.op, kind: StopKind::Undefined, message: note.message.clone() });
+            }
             let unknown = machine.notes().find(|note| note.kind == NoteKind::Unsupported);
             return unknown.map_or(Ok(results), |note| Err(stop(invalid!("{}", note.message))));
         }

@@ -48,6 +48,8 @@ pub enum Limit {
 pub enum StopKind {
     /// The op is wrong, or its operands are.
     Error,
+    /// The op's behaviour is undefined for its operands.
+    Undefined,
     Limit(Limit),
     Cancelled,
 }
@@ -85,8 +87,13 @@ impl Stop {
     }
 
     pub(super) fn from_error(op: OpId, error: Error, limits: &Limits) -> Self {
-        let Error::TooLarge(_) = error else { return Self { op, kind: StopKind::Error, message: error.to_string() } };
-        let message = format!("{error} of {} MiB", limits.memory.div_ceil(1 << 20));
-        Self { op, kind: StopKind::Limit(Limit::Memory), message }
+        let (kind, message) = match error {
+            Error::TooLarge(_) => {
+                (StopKind::Limit(Limit::Memory), format!("{error} of {} MiB", limits.memory.div_ceil(1 << 20)))
+            }
+            Error::Poison(_) | Error::UndefinedBehaviour(_) => (StopKind::Undefined, error.to_string()),
+            _ => (StopKind::Error, error.to_string()),
+        };
+        Self { op, kind, message }
     }
 }

@@ -45,17 +45,12 @@ pub(super) fn maximum_f32(a: f32, b: f32) -> f32 {
     if a.is_nan() | (a > b) | (a == b) & b.is_sign_negative() { a } else { b }
 }
 
-/// The number that a stored integer stands for.
-fn exact(x: i64, dtype: DType) -> i128 {
-    if dtype == DType::UInt(64) { (x as u64).into() } else { x.into() }
-}
-
 fn floor_divide(a: i128, b: i128) -> Option<i128> {
     Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0)))
 }
 
 fn power(base: i64, exponent: i64, dtype: DType) -> i64 {
-    if exact(exponent, dtype) < 0 && base.unsigned_abs() != 1 {
+    if dtype.number(exponent) < 0 && base.unsigned_abs() != 1 {
         return 0;
     }
     let bits = (0..64 - exponent.leading_zeros()).rev();
@@ -96,19 +91,19 @@ impl Binary {
         Some(match self {
             Self::Add => |a, b, _| a.wrapping_add(b),
             Self::And => |a, b, _| a & b,
-            Self::Div => |a, b, dtype| exact(a, dtype).checked_div(exact(b, dtype)).unwrap_or(-1) as i64,
-            Self::FloorDiv => |a, b, dtype| floor_divide(exact(a, dtype), exact(b, dtype)).unwrap_or(-1) as i64,
+            Self::Div => |a, b, dtype| dtype.number(a).checked_div(dtype.number(b)).unwrap_or(-1) as i64,
+            Self::FloorDiv => |a, b, dtype| floor_divide(dtype.number(a), dtype.number(b)).unwrap_or(-1) as i64,
             Self::FloorMod => |a, b, dtype| {
-                let (a, b) = (exact(a, dtype), exact(b, dtype));
+                let (a, b) = (dtype.number(a), dtype.number(b));
                 (a - b * floor_divide(a, b).unwrap_or(0)) as i64
             },
-            Self::Max => |a, b, dtype| if exact(a, dtype) > exact(b, dtype) { a } else { b },
-            Self::Min => |a, b, dtype| if exact(a, dtype) < exact(b, dtype) { a } else { b },
+            Self::Max => |a, b, dtype| if dtype.number(a) > dtype.number(b) { a } else { b },
+            Self::Min => |a, b, dtype| if dtype.number(a) < dtype.number(b) { a } else { b },
             Self::Mul => |a, b, _| a.wrapping_mul(b),
-            Self::MulHigh => |a, b, dtype| (exact(a, dtype).wrapping_mul(exact(b, dtype)) >> dtype.bits()) as i64,
+            Self::MulHigh => |a, b, dtype| (dtype.number(a).wrapping_mul(dtype.number(b)) >> dtype.bits()) as i64,
             Self::Or => |a, b, _| a | b,
             Self::Pow => power,
-            Self::Rem => |a, b, dtype| exact(a, dtype).checked_rem(exact(b, dtype)).map_or(a, |rest| rest as i64),
+            Self::Rem => |a, b, dtype| dtype.number(a).checked_rem(dtype.number(b)).map_or(a, |rest| rest as i64),
             Self::ShiftLeft => |a, b, dtype| shift(b, dtype).map_or(0, |amount| a << amount),
             Self::ShiftRightArithmetic => {
                 |a, b, dtype| DType::Int(dtype.bits() as u8).wrap(a) >> shift(b, dtype).unwrap_or(63)
@@ -206,6 +201,6 @@ pub(crate) fn compare(comparison: Comparison, a: &Tensor, b: &Tensor) -> Result<
             let orders = a.strings()?.iter().zip(b.strings()?).map(|(a, b)| a.partial_cmp(b));
             Tensor::from_bools(&shape, orders.map(|order| comparison.holds(order)))
         }
-        dtype => zip(a, b, DType::Bool, &|a, b| flag(exact(a, dtype).partial_cmp(&exact(b, dtype)))),
+        dtype => zip(a, b, DType::Bool, &|a, b| flag(dtype.number(a).partial_cmp(&dtype.number(b)))),
     }
 }

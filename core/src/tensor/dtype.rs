@@ -121,6 +121,11 @@ impl DType {
         }
     }
 
+    /// The number that a stored integer stands for.
+    pub(crate) fn number(self, stored: i64) -> i128 {
+        if self == Self::UInt(64) { (stored as u64).into() } else { stored.into() }
+    }
+
     pub(crate) fn stored_bytes(self) -> usize {
         match self {
             Self::Bool | Self::Int(..=8) | Self::UInt(..=8) => 1,

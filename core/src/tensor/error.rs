@@ -16,6 +16,12 @@ pub enum Error {
     Unsupported(String),
     #[error("{0} is past the memory limit")]
     TooLarge(String),
+    /// The result is undefined, which does no harm until something depends on it.
+    #[error("its result is undefined (poison): {0}")]
+    Poison(String),
+    /// Whatever the program does from here on is undefined.
+    #[error("undefined behaviour: {0}")]
+    UndefinedBehaviour(String),
     /// It needs a value that is unknown because of this op.
     #[error("it depends on an unknown value")]
     Unknown(OpId),

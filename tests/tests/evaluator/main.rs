@@ -5,6 +5,7 @@ mod heavy;
 mod machine;
 mod ops;
 mod session;
+mod undefined;
 
 use std::sync::Arc;
 

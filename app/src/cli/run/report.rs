@@ -54,12 +54,14 @@ pub(super) struct Remark {
 }
 
 pub(super) fn take_notes(machine: &Machine, report: &mut Report) {
+    let poison = machine.poison();
     for note in machine.notes() {
         let (kind, status) = match note.kind {
             NoteKind::Unsupported => ("unsupported", Status::Unsupported),
+            NoteKind::Undefined => ("undefined", if poison == Some(note) { Status::Error } else { Status::Ok }),
             NoteKind::CheckFailed => ("check-failed", Status::CheckFailed),
             NoteKind::Mismatch => ("mismatch", Status::Ok),
-            NoteKind::StandIn => ("stand-in", Status::Ok),
+            NoteKind::StandIn | NoteKind::Random => ("stand-in", Status::Ok),
             NoteKind::Supplied => ("supplied", Status::Ok),
             _ => ("note", Status::Ok),
         };
@@ -67,7 +69,7 @@ pub(super) fn take_notes(machine: &Machine, report: &mut Report) {
             (report.status, report.message) =
                 (status, Some(format!("{}: {}", machine.program().describe(note.op), note.message)));
         }
-        report.made_up |= note.kind == NoteKind::StandIn;
+        report.made_up |= matches!(note.kind, NoteKind::StandIn | NoteKind::Random);
         let op = machine.program().module().op(note.op);
         report.notes.push(Remark { kind, op: op.name().into(), line: op.line(), message: note.message.clone() });
     }
@@ -92,7 +94,7 @@ pub(super) fn print(report: &Report, is_one_of_many: bool, terminal: &mut Termin
     let module = if is_one_of_many { format!("module {}: ", report.module) } else { String::new() };
     let checks =
         if report.checks > 0 { format!(", {}", counted(report.checks as usize, "check")) } else { String::new() };
-    let verb = if report.status == Status::Error { "stopped after" } else { "ran" };
+    let verb = if report.status == Status::Error && report.outputs.is_empty() { "stopped after" } else { "ran" };
     terminal.line(format_args!(
         "{module}@{entry} {verb} {} in {:.3} ms{checks}",
         counted(report.steps as usize, "op"),

@@ -160,7 +160,8 @@ impl Driver {
         let mut lines: Vec<String> = made_up.iter().take(MOST_MADE_UP).cloned().collect();
         lines.extend((made_up.len() > MOST_MADE_UP).then(|| format!("So are {} more.", made_up.len() - MOST_MADE_UP)));
         let count = |kind| self.machine().notes().filter(|note| note.kind == kind).count();
-        let (stand_ins, supplied) = (count(NoteKind::StandIn), count(NoteKind::Supplied));
+        let stand_ins = count(NoteKind::StandIn) + count(NoteKind::Random);
+        let supplied = count(NoteKind::Supplied);
         lines.extend((stand_ins > 0).then(|| format!("Made-up values stand in for {}.", counted(stand_ins, "op"))));
         lines.extend((supplied > 0).then(|| format!("You supplied the results of {}.", counted(supplied, "op"))));
         let label = match (!made_up.is_empty(), stand_ins > 0, supplied > 0) {

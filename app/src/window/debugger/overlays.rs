@@ -89,8 +89,10 @@ fn base(title: &str, state: &State, done: &dyn Fn(Op) -> Option<Mark>) -> Overla
     for note in state.machine.notes() {
         let mark = match note.kind {
             NoteKind::Unsupported => unknown.clone().strong().badge("unsupported"),
+            NoteKind::Undefined => unknown.clone().strong().badge("poison"),
             NoteKind::CheckFailed => Mark::tinted(Tint::Bad).strong().badge("check failed"),
             NoteKind::StandIn => Mark::tinted(Tint::Moved).badge("stand-in"),
+            NoteKind::Random => Mark::tinted(Tint::Moved).badge("random"),
             NoteKind::Supplied => Mark::tinted(Tint::Moved).badge("supplied"),
             _ => continue,
         };

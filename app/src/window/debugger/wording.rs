@@ -78,7 +78,10 @@ pub(super) fn preview(datum: Option<&Datum>, stats: Option<Stats>, state: &State
 
 /// Why a value is unknown.
 pub(super) fn unknown(cause: OpId, state: &State) -> String {
-    let note = state.machine.notes().find(|note| note.op == cause && note.kind == NoteKind::Unsupported);
+    let note = state
+        .machine
+        .notes()
+        .find(|note| note.op == cause && matches!(note.kind, NoteKind::Unsupported | NoteKind::Undefined));
     match note {
         Some(note) => format!("Unknown, because of line {}: {}.", state.module().op(cause).line(), note.message),
         None => format!("Unknown, because of {}.", place(state.module().op(cause))),
@@ -101,6 +104,9 @@ pub(super) fn status(state: &State) -> (Mood, String) {
         (_, Some(Err(stop)), _) => {
             let advice = if matches!(stop.kind, StopKind::Limit(_)) { "; raise it under Limits" } else { "" };
             (Mood::Bad, format!("Stopped at {}: {stop}{advice}", at(stop.op)))
+        }
+        _ if let Some(note) = state.machine.poison() => {
+            (Mood::Bad, format!("Finished, with poison from {}", at(note.op)))
         }
         (_, Some(Ok(_)), _) | (_, _, None) => match (count(NoteKind::CheckFailed), count(NoteKind::Unsupported)) {
             (0, 0) => (Mood::Good, "Finished".into()),

@@ -38,9 +38,12 @@ impl Comparison {
             add(CaveatKind::MadeUp, format!("{which} made up, so errors and clipping may differ on real data"));
         }
         for (model, machine) in runs {
-            for (kind, caveat) in
-                [(NoteKind::Unsupported, CaveatKind::Unsupported), (NoteKind::StandIn, CaveatKind::MadeUp)]
-            {
+            for (kind, caveat) in [
+                (NoteKind::Unsupported, CaveatKind::Unsupported),
+                (NoteKind::Undefined, CaveatKind::Unsupported),
+                (NoteKind::StandIn, CaveatKind::MadeUp),
+                (NoteKind::Random, CaveatKind::MadeUp),
+            ] {
                 let mut notes = machine.notes().filter(|note| note.kind == kind);
                 let Some(first) = notes.next() else { continue };
                 let more = Some(notes.count()).filter(|&rest| rest > 0).map(|rest| format!(" (and {rest} more)"));

@@ -158,17 +158,16 @@ impl<'a> Cx<'a> {
         kernels::binary(op, self.tensor(0)?, self.tensor(1)?)
     }
 
-    /// [`Self::binary`] for dialects in which dividing an integer by zero is an error.
-    pub(crate) fn divide(&self, op: Binary) -> Result<Tensor> {
-        self.expect_divisor()?;
-        self.binary(op)
+    /// Like [`Self::binary`], for any function of two floats.
+    pub(crate) fn of_floats(&self, function: fn(f64, f64) -> f64) -> Result<Tensor> {
+        kernels::zip(self.tensor(0)?, self.tensor(1)?, self.tensor(0)?.dtype(), &function)
     }
 
-    /// Fails if the second operand has an integer zero.
-    pub(crate) fn expect_divisor(&self) -> Result<()> {
+    /// [`Self::binary`] for dialects in which dividing an integer by zero is an error.
+    pub(crate) fn divide(&self, op: Binary) -> Result<Tensor> {
         let divisor = self.tensor(1)?;
         ensure!(divisor.dtype().real().is_float() || !divisor.ints().contains(&0), "an integer is divided by zero");
-        Ok(())
+        self.binary(op)
     }
 
     pub(crate) fn resource(&self, index: usize) -> Result<ResourceId> {

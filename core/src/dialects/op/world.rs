@@ -22,11 +22,15 @@ pub struct Resource {
 pub enum NoteKind {
     /// The op's results are unknown.
     Unsupported,
+    /// The op's results are poison, and so unknown. That is a fault only if they matter: see `Machine::poison`.
+    Undefined,
     CheckFailed,
     /// The op gave a shape or type other than the one that it declares.
     Mismatch,
     /// The op's values are made up, as for elided weights.
     StandIn,
+    /// The op drew random numbers that a runtime would not. Every run here draws the same ones.
+    Random,
     /// The user gave the op's results.
     Supplied,
 }
@@ -112,6 +116,11 @@ impl World {
         if !self.notes.contains_key(&(kind, op)) {
             Arc::make_mut(&mut self.notes).insert((kind, op), Note { op, kind, message: message() });
         }
+    }
+
+    /// The note of an op that has made poison.
+    pub(crate) fn poison(&self, op: OpId) -> Option<&Note> {
+        self.notes.get(&(NoteKind::Undefined, op))
     }
 
     /// By kind, then in source order.

@@ -25,7 +25,7 @@ fn rng(cx: &mut Cx) -> Result<Tensor> {
         }
         _ => return Err(invalid!("there is no {distribution} distribution of {dtype}")),
     };
-    cx.note(NoteKind::StandIn, || "its random numbers are not those that a device would draw".into());
+    cx.note(NoteKind::Random, || "its random numbers are not those that a device would draw".into());
     Tensor::from_floats(dtype, &shape, &values)
 }
 

@@ -64,7 +64,7 @@ fn stream(cx: &mut Cx, seed: usize, len: usize, is_exact: bool) -> Result<impl F
     let (name, seeds) = (cx.name, (cx.int_or("seed", 0)? as u64, cx.int_or("seed2", 0)? as u64));
     let is_stateless = name.contains("Stateless");
     if !is_exact || !is_stateless && seeds == (0, 0) {
-        cx.note(NoteKind::StandIn, || "its random numbers are not those that the runtime would draw".into());
+        cx.note(NoteKind::Random, || "its random numbers are not those that the runtime would draw".into());
     }
     let (key, counter) = match seeds {
         _ if is_stateless && !name.ends_with("V2") => scrambled(pair(cx, seed)?),

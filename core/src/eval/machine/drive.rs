@@ -223,6 +223,10 @@ impl<'a> Driver<'a> {
                 world.note(op.id(), NoteKind::Unsupported, || error.to_string());
                 op.id()
             }
+            Error::Poison(_) => {
+                world.note(op.id(), NoteKind::Undefined, || error.to_string());
+                op.id()
+            }
             _ => return Err(self.stop(op, error)),
         };
         let may_write = |op: Op| match self.program.definition(op) {
@@ -234,6 +238,11 @@ impl<'a> Driver<'a> {
             writes_inside |= inner != op && may_write(inner);
             !writes_inside
         });
+        // A branch, a check or an assertion has no result to pass the poison on in.
+        if op.results().len() == 0 && !may_write(op) && world.poison(cause).is_some() {
+            let what = format!("it depends on poison from {}", self.program.describe(cause));
+            return Err(self.stop(op, Error::UndefinedBehaviour(what)));
+        }
         if may_write(op) {
             for (operand, value) in operands.iter().zip(op.operands()) {
                 match operand {

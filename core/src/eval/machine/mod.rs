@@ -199,6 +199,20 @@ impl Machine {
         self.world.notes()
     }
 
+    /// Once the run has ended, the note of an op whose poison has reached its results or its variables.
+    pub fn poison(&self) -> Option<&Note> {
+        let mut found = None;
+        let variables = self.resources().iter().map(|resource| &resource.value);
+        for datum in self.end.as_ref()?.as_ref().ok()?.iter().chain(variables) {
+            datum.visit_leaves(&mut |leaf| {
+                if let (None, Datum::Unknown(cause)) = (found, leaf) {
+                    found = self.world.poison(*cause);
+                }
+            });
+        }
+        found
+    }
+
     /// How many checks have been made, failed ones included.
     pub fn checks(&self) -> u64 {
         self.world.checks

@@ -13,6 +13,7 @@ pub(super) const DIALECTS: &[(&str, Rows)] = &[
     ("func", FUNC),
     ("arith", ARITH),
     ("math", MATH),
+    ("ub", &[("poison", "{} : R")]),
     ("cf", CF),
     ("scf", SCF),
     ("shape", SHAPE),
