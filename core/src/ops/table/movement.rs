@@ -79,9 +79,9 @@ pub(super) const ROWS: FactRows = &[
         "extf extsi extui trunci sitofp uitofp index_cast index_castui casts castu scaling_extf cast_from_block_scaled \
          concat concat_offset real_dynamic_slice scatter extract insert extract_slice insert_slice \
          parallel_insert_slice collapse_shape expand_shape from_elements splat generate empty zeros_like ones_like \
-         constant_like constant_tensor iota dynamic_iota range lin_space linalg.index tuple get_tuple_element \
-         conjugate_transpose reverse_sequence roll dilate densify space_to_batch batch_to_space resize resize_bicubic \
-         resize_bilinear_grad resize_nearest_neighbor_grad crop_and_resize extract_image_patches \
+         ub.poison constant_like constant_tensor iota dynamic_iota range lin_space linalg.index tuple \
+         get_tuple_element conjugate_transpose reverse_sequence roll dilate densify space_to_batch batch_to_space \
+         resize resize_bicubic resize_bilinear_grad resize_nearest_neighbor_grad crop_and_resize extract_image_patches \
          extract_volume_patches diag diag_part matrix_diag matrix_diag_part matrix_set_diag matrix_band_part \
          dynamic_partition dynamic_stitch parallel_dynamic_stitch invert_permutation strided_slice_grad \
          mirror_pad_grad tensor_strided_slice_update xla_gather xla_scatter xla_pad xla_broadcast_helper \
