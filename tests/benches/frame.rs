@@ -10,9 +10,7 @@ use std::time::{Duration, Instant};
 use criterion::Criterion;
 use egui::epaint::ClippedShape;
 use egui::{Event, Modifiers, PointerButton, Pos2, Shape};
-use mlirscope::window::canvas::Camera;
-use mlirscope::window::origin::Origin;
-use mlirscope::window::{App, Surroundings};
+use mlirscope::window::{App, Camera, DocumentOrigin, Surroundings};
 use mlirscope_core::ir::OpId;
 use mlirscope_core::view::scene::{Point, Rect};
 
@@ -131,7 +129,7 @@ fn large_tensor() {
     const TYPE: &str = "tensor<5000x10000xf32>";
     let text = format!("func.func @main(%x: {TYPE}) -> {TYPE} {{ return %x : {TYPE} }}");
     let mut stage = Stage::new();
-    stage.app.open(Origin::Text { name: "tensor".into(), text: text.into() });
+    stage.app.open(DocumentOrigin::Text { name: "tensor".into(), text: text.into() });
     stage.wait_for("@main");
     let started = Instant::now();
     assert!(stage.app.run("Run"));
@@ -152,8 +150,8 @@ fn large_tensor() {
 }
 
 fn main() {
-    let generated = || Origin::Text { name: "generated".into(), text: training_step().into() };
-    let origin = std::env::var_os("FRAME_BENCH_FILE").map_or_else(generated, Origin::path);
+    let generated = || DocumentOrigin::Text { name: "generated".into(), text: training_step().into() };
+    let origin = std::env::var_os("FRAME_BENCH_FILE").map_or_else(generated, DocumentOrigin::path);
     let mut stage = Stage::new();
     let started = Instant::now();
     stage.app.open(origin);

@@ -1,36 +1,22 @@
-//! The desktop window.
+//! The desktop window, in four layers. Each uses only those before it, and a test holds that.
 //!
-//! [`App`] holds tabs, each with a [`document::Document`] and one value of each [`plugin::Plugin`]. Anything slow is a
-//! [`jobs::Job`]. Only `launch` knows that there is a real window, so tests drive the rest without a display.
+//! | Layer | Holds |
+//! | --- | --- |
+//! | `context` | what is open, and what features share. It draws nothing. |
+//! | `widgets` | the look, and the controls that several features use |
+//! | `features` | one pane or tool each. None knows another: they ask the shell, by message. |
+//! | `shell` | tabs, bars, menus, the dock and the settings |
 
-pub mod accuracy;
-mod actions;
-mod app;
-pub mod canvas;
-mod chrome;
-pub mod command;
-pub mod debugger;
-mod dock;
-pub mod document;
-pub mod flat_graphs;
-mod fonts;
-pub mod icons;
-pub mod jobs;
-mod launch;
-mod lines;
-pub mod origin;
-mod panes;
-pub mod plugin;
-pub mod quant_table;
-pub mod settings;
-pub mod shell;
-mod survey;
-mod tab;
-pub mod theme;
-pub mod timeline;
-mod watch;
-pub mod widgets;
+mod context;
+mod features;
+mod shell;
+mod widgets;
 
-pub use app::{App, Surroundings};
-pub use fonts::FallbackFonts;
-pub use launch::open;
+pub use context::canvas::{Camera, GraphCanvas};
+pub use context::document::Document;
+pub use context::jobs::Job;
+pub use context::origin::DocumentOrigin;
+pub use shell::app::{App, Surroundings};
+pub(crate) use shell::launch::open;
+pub use shell::settings::Appearance;
+pub use widgets::fonts::FallbackFonts;

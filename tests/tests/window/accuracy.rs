@@ -1,7 +1,7 @@
 //! Quantization error in the window.
 
 use egui::{Key, Modifiers};
-use mlirscope::window::origin::Origin;
+use mlirscope::window::DocumentOrigin;
 use mlirscope_tests::Scratch;
 
 use crate::harness::Window;
@@ -86,8 +86,8 @@ fn twins_of_one_file_name_are_told_apart_by_folder() {
         std::fs::create_dir(scratch.path(kind)).unwrap();
         scratch.file(&format!("{kind}/model.mlir"), mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text)
     });
-    let mut window = Window::with(Origin::path(float));
-    window.app_mut().open(Origin::path(int8));
+    let mut window = Window::with(DocumentOrigin::path(float));
+    window.app_mut().open(DocumentOrigin::path(int8));
     window.settle();
     window.click("Check accuracy");
     window.click("Against");

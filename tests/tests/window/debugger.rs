@@ -1,7 +1,7 @@
 //! The debugger and the tensor inspector.
 
 use egui::{Key, Modifiers};
-use mlirscope::window::origin::Origin;
+use mlirscope::window::DocumentOrigin;
 use mlirscope_core::tensor::{DType, Tensor, read_arrays, write_npz};
 use mlirscope_tests::Scratch;
 
@@ -92,7 +92,7 @@ fn a_breakpoint_is_hit_in_each_iteration_and_a_value_keeps_its_history() {
 #[test]
 fn the_gutter_sets_a_breakpoint_which_outlives_a_reload() {
     let scratch = Scratch::default();
-    let mut window = Window::with(Origin::path(scratch.file("loop.mlir", LOOP)));
+    let mut window = Window::with(DocumentOrigin::path(scratch.file("loop.mlir", LOOP)));
     let line = window.find("Line 5:").rect();
     window.click_at(line.left_center() + egui::vec2(8.0, 0.0));
     scratch.file("loop.mlir", format!("\n\n{LOOP}"));
@@ -184,7 +184,7 @@ fn inputs_beside_the_model_are_offered_but_not_taken_unasked() {
     let (scratch, mut bytes) = (Scratch::default(), Vec::new());
     write_npz(&[("arg0".into(), Tensor::parse("[1, 5]", DType::F32).unwrap())], &mut bytes).unwrap();
     scratch.file("inputs.npz", bytes);
-    let mut window = Window::with(Origin::path(scratch.file("loop.mlir", LOOP)));
+    let mut window = Window::with(DocumentOrigin::path(scratch.file("loop.mlir", LOOP)));
     press(&mut window, Key::F5);
     window.assert_shows("made-up inputs");
     window.click("Use inputs.npz");

@@ -1,7 +1,7 @@
 //! The export dialog.
 
 use egui::{Key, Modifiers};
-use mlirscope::window::origin::Origin;
+use mlirscope::window::DocumentOrigin;
 use mlirscope_tests::Scratch;
 
 use crate::harness::{SMALL, Window};
@@ -41,7 +41,7 @@ fn the_selection_the_function_and_the_module_each_hold_their_own_ops() {
 fn an_open_file_is_never_overwritten() {
     let scratch = Scratch::default();
     let path = scratch.file("model.svg", SMALL);
-    let mut window = Window::with(Origin::path(&path));
+    let mut window = Window::with(DocumentOrigin::path(&path));
     export(&mut window, &["Replace"], &path);
     window.assert_shows("is not overwritten");
     assert_eq!(std::fs::read_to_string(path).unwrap(), SMALL);

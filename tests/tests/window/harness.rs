@@ -7,10 +7,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use mlirscope::window::canvas::Canvas;
-use mlirscope::window::document::Document;
-use mlirscope::window::origin::Origin;
-use mlirscope::window::{App, Surroundings};
+use mlirscope::window::{App, Document, DocumentOrigin, GraphCanvas, Surroundings};
 use mlirscope_core::view::graph::BoxKey;
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -69,7 +66,7 @@ impl Window {
         window
     }
 
-    pub(crate) fn with(origin: Origin) -> Self {
+    pub(crate) fn with(origin: DocumentOrigin) -> Self {
         let mut window = Self::empty();
         window.app_mut().open(origin);
         window.settle();
@@ -77,11 +74,11 @@ impl Window {
     }
 
     pub(crate) fn with_text(text: &str) -> Self {
-        Self::with(Origin::Text { name: "test.mlir".into(), text: text.into() })
+        Self::with(DocumentOrigin::Text { name: "test.mlir".into(), text: text.into() })
     }
 
     pub(crate) fn with_example(name: &str) -> Self {
-        Self::with(Origin::example(mlirscope_assets::example(name).expect("a bundled example")))
+        Self::with(DocumentOrigin::example(mlirscope_assets::example(name).expect("a bundled example")))
     }
 
     pub(crate) fn app(&self) -> &App {
@@ -98,7 +95,7 @@ impl Window {
     }
 
     #[track_caller]
-    pub(crate) fn canvas(&self) -> &Canvas {
+    pub(crate) fn canvas(&self) -> &GraphCanvas {
         &self.document().canvas
     }
 

@@ -6,6 +6,7 @@ mod debugger;
 mod exporting;
 mod flat_graphs;
 mod harness;
+mod layers;
 mod modules;
 mod navigating;
 mod opening;

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers};
-use mlirscope::window::jobs::Job;
-use mlirscope::window::origin::Origin;
-use mlirscope::window::{FallbackFonts, Surroundings};
+use mlirscope::window::{DocumentOrigin, FallbackFonts, Job, Surroundings};
 use mlirscope_core::ir::OpId;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_tests::Scratch;
@@ -63,7 +61,7 @@ fn a_typed_path_is_completed_and_opened() {
 fn a_file_that_goes_with_a_document_is_looked_for_beside_it() {
     let (scratch, text) = (Scratch::default(), |name| mlirscope_assets::example(name).unwrap().text);
     scratch.file("twin.mlir", text("convnet-float"));
-    let mut window = Window::with(Origin::path(scratch.file("int8.mlir", text("convnet-int8"))));
+    let mut window = Window::with(DocumentOrigin::path(scratch.file("int8.mlir", text("convnet-int8"))));
     window.command("Quantization error: Compare with a float model…");
     window.click("twin.mlir");
     window.key(Modifiers::NONE, Key::Enter);
@@ -109,7 +107,7 @@ fn tabs_keep_their_own_selection_and_a_file_opens_once() {
 #[test]
 fn a_rewritten_file_reloads_with_the_same_selection_boxes_and_camera() {
     let scratch = Scratch::default();
-    let mut window = Window::with(Origin::path(scratch.file("model.mlir", SMALL)));
+    let mut window = Window::with(DocumentOrigin::path(scratch.file("model.mlir", SMALL)));
     window.select("%c");
     window.key(Modifiers::NONE, Key::Enter);
     window.command("Zoom in");
@@ -129,7 +127,7 @@ fn a_rewritten_file_reloads_with_the_same_selection_boxes_and_camera() {
 #[test]
 fn a_file_that_is_emptied_keeps_its_last_version_until_it_is_whole_again() {
     let scratch = Scratch::default();
-    let mut window = Window::with(Origin::path(scratch.file("model.mlir", SMALL)));
+    let mut window = Window::with(DocumentOrigin::path(scratch.file("model.mlir", SMALL)));
     scratch.file("model.mlir", "");
     window.wait_until(|window| window.shows("model.mlir is empty"));
     assert_eq!(window.document().module().source().text(), SMALL);
@@ -184,7 +182,7 @@ fn a_letter_that_the_bundled_fonts_lack_is_drawn_in_a_font_that_has_it() {
 fn a_tab_names_the_folder_of_a_file_whose_name_says_nothing() {
     let scratch = Scratch::default();
     std::fs::create_dir(scratch.path("resnet")).unwrap();
-    Window::with(Origin::path(scratch.file("resnet/model.mlir", SMALL))).assert_shows("resnet/model.mlir tab");
+    Window::with(DocumentOrigin::path(scratch.file("resnet/model.mlir", SMALL))).assert_shows("resnet/model.mlir tab");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Settings and the arrangement of the panes.
 
 use egui::{Modifiers, vec2};
-use mlirscope::window::settings::Appearance;
+use mlirscope::window::Appearance;
 use mlirscope_tests::Scratch;
 
 use crate::harness::{SMALL, Window};

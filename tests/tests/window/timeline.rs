@@ -1,7 +1,7 @@
 //! The timeline of passes.
 
 use egui::{Key, Modifiers, Pos2, pos2};
-use mlirscope::window::origin::Origin;
+use mlirscope::window::DocumentOrigin;
 use mlirscope_tests::Scratch;
 
 use crate::harness::{SMALL, Window, chain};
@@ -240,7 +240,7 @@ fn two_dropped_files_open_as_a_folded_diff() {
 fn a_log_that_is_written_again_keeps_its_place() {
     let scratch = Scratch::default();
     let path = scratch.file("passes.log", log(&[("A", SMALL), ("B", SMALL)]));
-    let mut window = Window::with(Origin::path(path));
+    let mut window = Window::with(DocumentOrigin::path(path));
     press(&mut window, Key::End);
     window.select("%d");
     scratch.file("passes.log", log(&[("A", SMALL), ("B", &SMALL.replace("left", "right")), ("C", SMALL)]));

@@ -1,0 +1,22 @@
+//! Copying ops as text.
+
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::wording::counted;
+
+use super::document::Document;
+use super::host::Host;
+
+/// Copies the text of the selected ops, in the order of the source.
+pub(crate) fn copy_selection(document: &Document, host: &mut Host) {
+    let (module, canvas) = (document.module(), &document.canvas);
+    let members = |key: BoxKey| key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op]);
+    let mut ids: Vec<_> = canvas.selection().iter().flat_map(|&key| members(key)).collect();
+    ids.sort();
+    // The text of an op holds that of the ops inside it.
+    ids.dedup_by(|inner, outer| module.op(*outer).contains(*inner));
+    let texts: Vec<_> = ids.iter().map(|&id| module.op(id).text()).filter(|text| !text.is_empty()).collect();
+    if !texts.is_empty() {
+        host.ctx.copy_text(texts.join("\n"));
+    }
+    host.notify(format!("Copied the text of {}", counted(texts.len(), "op")));
+}

@@ -1,0 +1,27 @@
+//! What ops and values are called in lists.
+
+use mlirscope_core::ir::{Op, Value};
+
+/// What an op is called in a list: `@main`, or `tfl.conv_2d`.
+pub(crate) fn op_title(op: Op<'_>) -> String {
+    match op.symbol_name() {
+        Some(name) if op.parent().is_some() => format!("@{name}"),
+        _ if op.is_module() => "module".into(),
+        _ => op.unwrapped().name().into(),
+    }
+}
+
+/// The same without the dialect, for a narrow pane.
+pub(crate) fn short_title(op: Op<'_>) -> String {
+    if op.symbol_name().is_some() { op_title(op) } else { op.unwrapped().short_name().into() }
+}
+
+/// As the source spells them where it uses them, without any `#1`.
+pub(crate) fn result_names(op: Op<'_>) -> impl Iterator<Item = String> {
+    let names = op.results().map(|value| value.name());
+    names.filter_map(|name| Some(format!("%{}", name.split('#').next().filter(|name| !name.is_empty())?)))
+}
+
+pub(crate) fn value_name(value: Value<'_>) -> String {
+    Some(value.name()).filter(|name| !name.is_empty()).map_or("unnamed".into(), |name| format!("%{name}"))
+}

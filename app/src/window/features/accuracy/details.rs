@@ -1,0 +1,71 @@
+//! The inspector's section for a compared op: its figures, and the float and quantized histograms.
+
+use eframe::egui::{RichText, Ui};
+use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, PairedBy, Row};
+use mlirscope_core::view::graph::BoxKey;
+
+use crate::window::widgets::tensor_view::histogram::Chart;
+use crate::window::widgets::theme::{self, UiPalette};
+use crate::window::widgets::{self};
+
+const MOST_RESULTS: usize = 8;
+
+pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: &mut Ui) {
+    let module = comparison.quantized();
+    let is_shown = |row: &&Row| row.op == key.op() && BoxKey::of_value(module.value(row.value)) == key;
+    let rows: Vec<&Row> = comparison.rows().iter().filter(is_shown).take(MOST_RESULTS).collect();
+    if rows.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Quantization error", |ui| {
+        made_up_chip(comparison, ui);
+        for row in &rows {
+            if rows.len() > 1 {
+                ui.label(RichText::new(format!("%{}", module.value(row.value).name())).font(theme::bold(12.5)));
+            }
+            histograms(row, linear, ui);
+            for column in Column::ALL {
+                widgets::field(ui, column.title(), |ui| {
+                    _ = widgets::code(ui, column.text(row)).on_hover_text(column.meaning())
+                });
+            }
+            if let Some(float) = comparison.float() {
+                let twin = row.twin.map(|(twin, by)| {
+                    let by = match by {
+                        PairedBy::Location => "location",
+                        PairedBy::Value => "value",
+                        _ => "structure",
+                    };
+                    let twin = float.op(twin);
+                    format!("{} at line {}, by {by}", twin.name(), twin.line())
+                });
+                widgets::text_field(ui, "Float twin", twin.unwrap_or("none found".into()));
+            }
+        }
+    });
+}
+
+fn histograms(row: &Row, linear: &mut bool, ui: &mut Ui) {
+    let (palette, both, mut logarithmic) = (UiPalette::of(ui), &row.distribution, !*linear);
+    let bars = palette.accent.lerp_to_gamma(palette.panel, 0.4);
+    let series = [(&both.quantized, bars, "quantized"), (&both.float, palette.text, "float")];
+    Chart { series: &series, range: both.range, height: 110.0 }.show(ui, &mut logarithmic);
+    *linear = !logarithmic;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        let range = both.range.map(|_| ("¦ type's range", palette.warning));
+        for (text, colour) in [("■ quantized", palette.accent), ("— float", palette.text)].into_iter().chain(range)
+        {
+            ui.label(RichText::new(text).size(11.5).color(colour));
+        }
+    });
+}
+
+/// Says that the figures rest on made-up values, if they do.
+pub(super) fn made_up_chip(comparison: &Comparison, ui: &mut Ui) {
+    let made_up = comparison.caveats().iter().filter(|caveat| caveat.kind == CaveatKind::MadeUp);
+    let made_up = made_up.map(|caveat| &*caveat.message).collect::<Vec<_>>().join("\n");
+    if !made_up.is_empty() {
+        widgets::chip(ui, "rests on made-up values", UiPalette::of(ui).warning).on_hover_text(made_up);
+    }
+}

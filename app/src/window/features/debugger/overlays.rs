@@ -1,0 +1,135 @@
+//! The two ways to colour a run: by how far it has come, and by the size of its values.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use mlirscope_core::eval::{NoteKind, OpState};
+use mlirscope_core::ir::{Op, OpId, Value};
+use mlirscope_core::view::scene::{Mark, Overlay, Tint};
+
+use super::state::{RunState, is_computed};
+use super::wording;
+
+pub(super) const PROGRESS: &str = "Execution";
+pub(super) const RANGE: &str = "Value range";
+/// The powers of ten at the two ends of the range overlay's scale.
+const DECADES: (f64, f64) = (-1.0, 3.0);
+
+pub(super) fn of(state: &RunState, breakpoints: &BTreeSet<OpId>) -> Vec<(&'static str, Arc<Overlay>)> {
+    let finish = |(name, mut overlay): (_, Overlay)| {
+        mark_place(&mut overlay, state, breakpoints);
+        state.caveat.iter().for_each(|(label, _)| overlay.add_note(format!("Rests on {label}.")));
+        (name, Arc::new(overlay))
+    };
+    [(PROGRESS, progress(state)), (RANGE, range(state))].map(finish).into()
+}
+
+fn dead() -> Mark {
+    Mark::tinted(Tint::Neutral).dimmed().dashed()
+}
+
+/// Writes each computed value's range on its edge. `finite` is the mark of one without NaN or infinity.
+fn mark_ranges(overlay: &mut Overlay, state: &RunState, finite: &dyn Fn(Value) -> Mark) {
+    for value in state.module().values() {
+        let is_fresh = value.producer().is_none_or(|op| state.snapshot.state(op.id()) == OpState::Done);
+        if let Some(stats) = state.snapshot.stats(value.id()).filter(|_| is_fresh && is_computed(&value)) {
+            let mark = if stats.nans + stats.infinities > 0 { Mark::tinted(Tint::Bad) } else { finite(value) };
+            let badge = wording::range(&stats);
+            overlay.mark_value(value.id(), if badge.is_empty() { mark } else { mark.badge(badge) });
+        }
+    }
+}
+
+/// An op that was never reached, in a branch whose op has finished.
+fn is_bypassed(op: Op, state: &RunState) -> bool {
+    let mut states = op.ancestors().take_while(|op| !op.is_function()).map(|op| state.snapshot.state(op.id()));
+    states.find(|&state| state != OpState::Unreached) == Some(OpState::Done)
+}
+
+/// What both overlays show. `done` marks an op that has run and given finite values.
+fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Overlay {
+    let (mut overlay, snapshot) = (Overlay::new(title), &state.snapshot);
+    let (unknown, wrong) = (Mark::tinted(Tint::Warning).dashed(), Mark::tinted(Tint::Bad));
+    let (mut has_dead, mut has_unknown, mut has_wrong) = (false, false, false);
+    for op in state.module().ops() {
+        let mark = match snapshot.state(op.id()) {
+            OpState::Unreached if !is_bypassed(op, state) => None,
+            OpState::Dead | OpState::Unreached => {
+                has_dead = true;
+                op.results().for_each(|result| overlay.mark_value(result.id(), dead()));
+                Some(dead())
+            }
+            OpState::Unknown => {
+                has_unknown = true;
+                Some(unknown.clone())
+            }
+            OpState::Done => {
+                // An infinite constant is meant, as the start of a maximum or as a mask.
+                let stats = op.results().filter_map(|result| snapshot.stats(result.id()));
+                let mut stats = stats.filter(|stats| stats.nans > 0 || !op.unwrapped().is_constant());
+                let badge = stats.find_map(|stats| wording::non_finite(&stats));
+                has_wrong |= badge.is_some();
+                badge.map(|badge| wrong.clone().badge(badge)).or_else(|| done(op))
+            }
+            _ => None,
+        };
+        if let Some(mark) = mark {
+            overlay.mark_op(op.id(), mark);
+        }
+    }
+    let legend = [
+        (has_dead, dead(), "dead branch"),
+        (has_unknown, unknown.clone(), "unknown"),
+        (has_wrong, wrong, "NaN or infinity"),
+    ];
+    for (_, mark, label) in legend.into_iter().filter(|&(is_used, ..)| is_used) {
+        overlay.add_legend(mark, label);
+    }
+    for note in state.machine.notes() {
+        let mark = match note.kind {
+            NoteKind::Unsupported => unknown.clone().strong().badge("unsupported"),
+            NoteKind::Undefined => unknown.clone().strong().badge("poison"),
+            NoteKind::CheckFailed => Mark::tinted(Tint::Bad).strong().badge("check failed"),
+            NoteKind::StandIn => Mark::tinted(Tint::Moved).badge("stand-in"),
+            NoteKind::Random => Mark::tinted(Tint::Moved).badge("random"),
+            NoteKind::Supplied => Mark::tinted(Tint::Moved).badge("supplied"),
+            _ => continue,
+        };
+        overlay.mark_op(note.op, mark);
+    }
+    overlay
+}
+
+fn progress(state: &RunState) -> Overlay {
+    let mut overlay = base(PROGRESS, state, &|_| Some(Mark::tinted(Tint::Good)));
+    mark_ranges(&mut overlay, state, &|_| Mark::tinted(Tint::Good));
+    overlay.add_legend(Mark::tinted(Tint::Good), "done");
+    overlay.add_legend(Mark::default(), "not reached");
+    overlay
+}
+
+fn range(state: &RunState) -> Overlay {
+    let mark = |value: Value| {
+        let stats = state.snapshot.stats(value.id()).filter(|stats| !stats.min.is_nan())?;
+        let heat = (stats.max.max(-stats.min).log10() - DECADES.0) / (DECADES.1 - DECADES.0);
+        Some((heat, Mark::tinted(Tint::Heat(heat.clamp(0.0, 1.0) as f32))))
+    };
+    let largest = |op: Op| op.results().filter_map(mark).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mark)| mark);
+    let mut overlay = base("Value range, by largest magnitude", state, &largest);
+    mark_ranges(&mut overlay, state, &|value| mark(value).map(|(_, mark)| mark).unwrap_or_default());
+    overlay.set_heat_legend(format!("{} or less", 10f64.powf(DECADES.0)), format!("{} or more", 10f64.powf(DECADES.1)));
+    overlay
+}
+
+fn mark_place(overlay: &mut Overlay, state: &RunState, breakpoints: &BTreeSet<OpId>) {
+    for &op in breakpoints.iter().filter(|&&op| state.snapshot.state(op) == OpState::Unreached) {
+        overlay.mark_op(op, Mark::default().badge("● breakpoint"));
+    }
+    for frame in state.stack.iter().skip(1).rev() {
+        let (mark, turn) = (Mark::tinted(Tint::Active), wording::turn_of(frame));
+        overlay.mark_op(frame.op, if turn.is_empty() { mark } else { mark.badge(turn) });
+    }
+    let Some(current) = state.machine.current() else { return };
+    let (tint, badge) = if state.is_over() { (Tint::Bad, "error") } else { (Tint::Active, "▶ next") };
+    overlay.mark_op(current, Mark::tinted(tint).strong().badge(badge));
+}

@@ -1,0 +1,43 @@
+//! A run at rest, and which of its values are worth showing.
+
+use std::sync::Arc;
+
+use mlirscope_core::eval::{Machine, Pause, Snapshot, StackFrame};
+use mlirscope_core::ir::{Module, OpId, Value, ValueId};
+use mlirscope_core::view::scene::Overlay;
+
+/// A run at rest, as the window shows it.
+pub(super) struct RunState {
+    pub entry: OpId,
+    pub machine: Machine,
+    pub snapshot: Snapshot,
+    pub stack: Vec<StackFrame>,
+    pub pause: Pause,
+    /// The value that the user most likely wants to see now.
+    pub focus: Option<ValueId>,
+    /// In a few words and in full: what the values rest on that is not real.
+    pub caveat: Option<(&'static str, String)>,
+    pub overlays: Vec<(&'static str, Arc<Overlay>)>,
+}
+
+/// Whether a value is worth listing: it carries data, and is no constant.
+pub(super) fn is_computed(value: &Value) -> bool {
+    !value.ty().is_control()
+        && !value.ty().is_token()
+        && !value.producer().is_some_and(|op| op.unwrapped().is_constant())
+}
+
+impl RunState {
+    pub(super) fn module(&self) -> &Module {
+        self.machine.program().module()
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.machine.end().is_some()
+    }
+
+    /// The op that the user's eye should go to.
+    pub(super) fn spot(&self) -> Option<OpId> {
+        if let Pause::NonFinite(op) = self.pause { Some(op) } else { self.machine.current() }
+    }
+}

@@ -1,0 +1,78 @@
+//! What the inspector shows while nothing is selected: the module in figures.
+
+use std::collections::HashMap;
+
+use eframe::egui::{self, RichText, Ui};
+use mlirscope_core::ir::{Fidelity, Module, OpId};
+use mlirscope_core::wording::{counted, grouped};
+
+use super::attributes;
+use super::paging::paged;
+use crate::window::context::document::Document;
+use crate::window::context::host::{Host, HostMessage};
+use crate::window::context::pane::{CALL_GRAPH, QUANTIZED_VALUES};
+use crate::window::widgets::ops::op_icon;
+use crate::window::widgets::theme::{self, UiPalette};
+use crate::window::widgets::{self, ListRow};
+
+pub(super) struct ModuleOverview {
+    /// One op of each name, with how many there are. The commonest come first.
+    kinds: Vec<(OpId, usize)>,
+    functions: usize,
+    inexact: usize,
+}
+
+impl ModuleOverview {
+    pub(super) fn new(module: &Module) -> Self {
+        let mut kinds = HashMap::new();
+        module.ops().skip(1).for_each(|op| kinds.entry(op.name()).or_insert((op.id(), 0)).1 += 1);
+        let mut kinds: Vec<_> = kinds.into_values().collect();
+        kinds.sort_by_key(|&(op, count)| (std::cmp::Reverse(count), op));
+        let inexact = module.ops().filter(|op| op.fidelity() != Fidelity::Exact).count();
+        Self { kinds, functions: module.functions().count(), inexact }
+    }
+
+    pub(super) fn show(&self, document: &mut Document, host: &mut Host, ui: &mut Ui) {
+        let (module, palette) = (document.module().clone(), UiPalette::of(ui));
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.add(egui::Label::new(RichText::new(document.origin.title()).font(theme::bold(15.0))).truncate());
+            ui.label(RichText::new("Click an op to inspect it.").size(12.0).weak());
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 10.0;
+                let quantized = document.canvas.review().entries().len();
+                for (count, noun, pane) in
+                    [(self.functions, "function", CALL_GRAPH), (quantized, "quantized value", QUANTIZED_VALUES)]
+                {
+                    if count > 0 && ui.link(counted(count, noun)).on_hover_text(pane.title).clicked() {
+                        host.show_pane(pane.id);
+                    }
+                }
+                if self.inexact > 0 {
+                    widgets::chip(ui, &format!("{} not read exactly", counted(self.inexact, "op")), palette.warning);
+                }
+            });
+            widgets::section(ui, "Ops by kind", |ui| {
+                paged(self.kinds.len(), ui, &mut |ui, index| {
+                    let (op, count) = (module.op(self.kinds[index].0), grouped(self.kinds[index].1));
+                    if (ListRow {
+                        text: op.name(),
+                        trailing: &count,
+                        icon: Some(op_icon(op, ui)),
+                        ..ListRow::default()
+                    })
+                    .show(ui)
+                    .clicked()
+                    {
+                        host.send(HostMessage::Search(format!("op:/^{}$/", regex::escape(op.name()))));
+                    }
+                });
+            });
+            let root = module.root();
+            if !root.attrs().is_empty() {
+                widgets::section(ui, "Module attributes", |ui| {
+                    attributes::show(root.attrs(), root, &mut document.canvas, ui)
+                });
+            }
+        });
+    }
+}

@@ -1,0 +1,128 @@
+//! The source pane. Only the lines in view are cut up and laid out, so a file's size costs nothing.
+
+mod checks;
+mod expected;
+mod line;
+mod page;
+mod row;
+mod selection;
+mod tokens;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use checks::Checks;
+use eframe::egui::{self, Rangef, Ui};
+use line::{FONT_SIZE, LINE_HEIGHT, SourceLine};
+use mlirscope_core::ir::Op;
+use mlirscope_core::view::graph::BoxKey;
+use page::SourcePage;
+use selection::{Drag, TextSelection};
+
+use crate::window::context::document::Document;
+use crate::window::context::lines::line_index;
+use crate::window::context::naming::result_names;
+use crate::window::context::plugin::Plugin;
+use crate::window::widgets;
+
+const MOST_CACHED: usize = 1000;
+/// The names of more values than this are not lit up.
+const MOST_LIT: usize = 16;
+
+pub(crate) struct Listing {
+    /// The lines that are listed, by index in the clean text.
+    lines: Range<usize>,
+    cache: HashMap<usize, Arc<SourceLine>>,
+    unfolded: HashSet<usize>,
+    checks: Checks,
+    selection: TextSelection,
+    /// The selection that the pane last scrolled for.
+    followed: Option<BoxKey>,
+    /// A byte that a problem or a CHECK line pointed at.
+    pointed: Option<usize>,
+    /// The pane has yet to scroll sideways to that byte.
+    seeks_column: bool,
+    is_new: bool,
+    widest: f32,
+}
+
+impl Listing {
+    pub(crate) fn new(document: &Document) -> Self {
+        let (module, source) = (document.module(), document.module().source());
+        // Of a pass log, only the snapshot is listed.
+        let span = if document.claim.is_some() { module.span().range() } else { 0..source.text().len() };
+        Self {
+            lines: line_index(source, span.start)..line_index(source, span.end.saturating_sub(1).max(span.start)) + 1,
+            cache: HashMap::new(),
+            unfolded: HashSet::new(),
+            checks: Checks::find(module),
+            selection: TextSelection::default(),
+            followed: None,
+            pointed: None,
+            seeks_column: false,
+            is_new: true,
+            widest: 0.0,
+        }
+    }
+
+    /// The characters selected, unless another op has been selected since.
+    pub(crate) fn selected_text<'d>(&self, document: &'d Document) -> Option<&'d str> {
+        let range = self.selection.range().filter(|_| self.followed == document.canvas.selected())?;
+        Some(&document.module().source().text()[range])
+    }
+
+    pub(crate) fn show(&mut self, document: &mut Document, plugins: &mut [Box<dyn Plugin>], ui: &mut Ui) {
+        let module = document.module().clone();
+        let (source, key) = (module.source(), document.canvas.selected());
+        let op =
+            key.map(|key| module.op(key.op())).map(|op| op.parent().filter(|_| op.span().is_empty()).unwrap_or(op));
+        let function = op.and_then(Op::function).or_else(|| module.functions().next());
+        if let Some(offset) = function.and_then(|function| expected::show(&self.checks, function, ui)) {
+            document.source_place = Some(offset);
+        }
+
+        let mut target = op.filter(|_| key != self.followed).map(|op| op.span().start());
+        if key != self.followed {
+            (self.followed, self.pointed, self.selection) = (key, None, TextSelection::default());
+        }
+        // The place may be in a module that is still on its way.
+        if let Some(place) = document.source_place.take_if(|_| !document.canvas.is_busy()) {
+            (target, self.pointed, self.seeks_column) = (Some(place), Some(place), true);
+        }
+        if std::mem::take(&mut self.is_new) && document.module_number().1 > 1 {
+            target = target.or(Some(module.functions().next().map_or(module.span().start(), |op| op.span().start())));
+        }
+        if self.cache.len() > MOST_CACHED {
+            self.cache.clear();
+        }
+
+        let digits = source.line_of(module.span().end()).max(self.lines.end).to_string().len();
+        let room = ui.available_rect_before_wrap();
+        let gutter = Rangef::new(room.left(), room.left() + 30.0 + digits as f32 * 0.6 * FONT_SIZE);
+        let lit = op
+            .map(|op| {
+                (
+                    result_names(op.wrapper().unwrap_or(op)).take(MOST_LIT).collect(),
+                    op.function().map_or(module.span(), Op::span).range(),
+                )
+            })
+            .unwrap_or_default();
+        let (survey, drag) = (document.survey().clone(), Drag::sense(room.with_min_x(gutter.max), ui));
+        let page = SourcePage {
+            module: &module,
+            survey: &survey,
+            selected: op.map(|op| op.span().range()),
+            lit,
+            gutter,
+            drag,
+        };
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let target = target.map(|offset| line_index(source, offset).saturating_sub(self.lines.start));
+        let area = widgets::scrolled_to(egui::ScrollArea::both().animated(false), target, LINE_HEIGHT, ui);
+        area.show_rows(ui, LINE_HEIGHT, self.lines.len(), |ui, shown| {
+            drag.scroll(ui);
+            shown.for_each(|row| self.row(self.lines.start + row, &page, document, plugins, ui));
+        });
+    }
+}

@@ -1,0 +1,96 @@
+//! Where the timeline joins the window: its panes, strip, overlay and marks.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::ir::OpId;
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::Overlay;
+
+use super::{BISECT, OVERLAY, OpenDump, PASSES, TENSORS, TEXT, Timeline, bisect, commands, details, lists, strip};
+use crate::window::context::command::UiCommand;
+use crate::window::context::document::Document;
+use crate::window::context::host::{Host, PathAnswer};
+use crate::window::context::origin::DocumentOrigin;
+use crate::window::context::pane::Pane;
+use crate::window::context::plugin::{Plugin, SourceMark};
+use crate::window::widgets::theme;
+
+impl Plugin for Timeline {
+    fn update(&mut self, document: &mut Document, host: &mut Host) {
+        if let Some(other) = self.other_file.as_ref().and_then(PathAnswer::take) {
+            host.open(DocumentOrigin::Paths([document.origin.files(), &[other]].concat()));
+        }
+        let dump = document.claim.clone().and_then(|claim| claim.downcast::<Dump>().ok());
+        match dump {
+            Some(dump) if self.open.as_ref().is_none_or(|open| !Arc::ptr_eq(&open.dump, &dump)) => {
+                if self.open.is_none() {
+                    document.overlay = Some(OVERLAY);
+                    host.show_pane(PASSES.id);
+                }
+                if let [first, rest @ ..] = dump.left_out() {
+                    let more = if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
+                    host.notify(format!("Left out: {first}{more}"));
+                }
+                let mut open = OpenDump::new(dump, document, self.open.take());
+                open.order(document, None);
+                self.open = Some(open);
+            }
+            Some(_) => self.open.iter_mut().for_each(|open| open.update(document, host)),
+            None => self.open = None,
+        }
+    }
+
+    fn commands(&self, document: &Document) -> Vec<UiCommand> {
+        commands::all(self, document)
+    }
+
+    fn panes(&self, _: &Document) -> Vec<Pane> {
+        let Some(open) = &self.open else { return Vec::new() };
+        [PASSES, TEXT, BISECT].into_iter().chain(open.wanted.wrong.map(|_| TENSORS)).collect()
+    }
+
+    fn pane(&mut self, id: &str, ui: &mut Ui, document: &mut Document, host: &mut Host) {
+        let Some(open) = &mut self.open else { return };
+        match id {
+            _ if id == PASSES.id => lists::passes(open, ui),
+            _ if id == TEXT.id => lists::text(open, ui, document),
+            _ if id == TENSORS.id => open.bisector.tensors(ui, document, host),
+            _ => bisect::pane(open, ui, document, host),
+        }
+    }
+
+    fn around_panes(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
+        self.open.iter_mut().for_each(|open| strip::show(open, ui, document, host));
+    }
+
+    fn around_canvas(&mut self, ui: &mut Ui, document: &mut Document, _: &mut Host) {
+        let Some(open) = &mut self.open else { return };
+        strip::banners(open, ui);
+        open.beside.iter_mut().for_each(|beside| beside.show(ui, document));
+    }
+
+    fn export_caveat(&self) -> Option<&'static str> {
+        let caveat = "Only the right half is drawn. The merged view has both snapshots in one picture.";
+        self.open.as_ref()?.beside.as_ref().map(|_| caveat)
+    }
+
+    fn overlays(&self, _: &Document) -> Vec<(&'static str, Arc<Overlay>)> {
+        self.open.iter().filter_map(|open| Some((OVERLAY, open.stage.overlay.clone()?))).collect()
+    }
+
+    fn source_mark(&self, op: OpId, _: &Document) -> Option<SourceMark> {
+        let stage = &self.open.as_ref()?.stage;
+        let change = stage.comparison.as_ref()?.merged.change(stage.in_merged(op)?);
+        let tint = theme::colour(mlirscope_core::view::scene::Theme::Light.palette().tint(change.tint()));
+        (change != Change::Same).then(|| SourceMark { background: Some(tint.gamma_multiply(0.12)), gutter: None })
+    }
+
+    fn inspector(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, _: &mut Host) {
+        if let Some((open, op)) = self.open.as_mut().zip(key.as_op()) {
+            details::show(open, op, ui, document);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! How passes and their changes are named and coloured.
+
+use eframe::egui::{Color32, Ui};
+use mlirscope_core::analysis::diff::{Change, Counts};
+use mlirscope_core::analysis::dump::Snapshot;
+
+use crate::window::widgets::theme;
+
+pub(super) fn colour(ui: &Ui, change: Change) -> Color32 {
+    theme::colour(theme::scene_theme(ui).palette().tint(change.tint()))
+}
+
+/// Such as `+3 −1 Δ2`.
+pub(super) fn signed(counts: Counts) -> String {
+    counts.nonzero().map(|(change, count)| format!("{}{count}", change.sign())).collect::<Vec<_>>().join(" ")
+}
+
+/// A pass's name where room is short, without its namespace and the word that nearly all end in.
+pub(super) fn short_title(snapshot: &Snapshot) -> &str {
+    let title = snapshot.title().rsplit("::").next().unwrap_or_default();
+    title.strip_suffix("Pass").filter(|rest| !rest.is_empty()).unwrap_or(title)
+}

@@ -1,0 +1,112 @@
+//! Two panes of rows: the passes, and the text diff.
+
+use eframe::egui::{self, Align2, Color32, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use mlirscope_core::analysis::bisect::Verdict;
+use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::source::When;
+use mlirscope_core::wording::grouped;
+
+use super::labels::{colour, short_title, signed};
+use super::{OpenDump, track};
+use crate::window::context::document::Document;
+use crate::window::widgets::theme::UiPalette;
+use crate::window::widgets::{self, ListRow, icons};
+
+const LINE_HEIGHT: f32 = 18.0;
+/// A line of the text diff is cut here; that of a function with thousands of arguments is far longer.
+const MOST_LINE_BYTES: usize = 600;
+
+pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
+    let palette = UiPalette::of(ui);
+    let idle = (0..open.count()).filter(|&index| open.is_idle(index)).count();
+    ui.checkbox(&mut open.hides_unchanged, format!("Hide {} unchanged", grouped(idle)));
+    ui.add_space(4.0);
+    let (visible, at) = (open.visible(), open.wanted.at);
+    let reveal = visible.iter().position(|&index| index == at).filter(|_| open.listed.replace(at) != Some(at));
+    widgets::rows(ui, visible.len(), reveal, &mut |ui, row| {
+        let index = visible[row];
+        let snapshot = &open.dump.snapshots()[index];
+        let icon = match open.bisector.found().map(|found| &found.trials[index].verdict) {
+            _ if snapshot.failed || snapshot.diagnostic.is_some() => (icons::ERROR, palette.error),
+            Some(Verdict::Differs) => (icons::ERROR, palette.error),
+            Some(Verdict::Skipped(_)) => (icons::WARNING, palette.warning),
+            // What follows the culprit agrees only with wrong results.
+            Some(_) if open.wanted.wrong.is_some_and(|(culprit, _)| index > culprit) => (icons::CHECK, palette.weak),
+            Some(_) => (icons::CHECK, palette.good),
+            None if snapshot.cut_off => (icons::WARNING, palette.warning),
+            None => (icons::OP, if open.is_idle(index) { palette.border } else { palette.weak }),
+        };
+        let moment = if snapshot.when == When::Before && snapshot.pass.is_some() { "before " } else { "" };
+        let row = ListRow {
+            text: &format!("{}  {moment}{}", index + 1, short_title(snapshot)),
+            detail: &snapshot.symbol().map(|name| format!("@{name}")).unwrap_or_default(),
+            trailing: &open.summary(index).map(signed).unwrap_or_default(),
+            icon: Some(icon),
+            selected: index == at,
+            ..ListRow::default()
+        };
+        if row.show(ui).on_hover_ui(|ui| track::tooltip(open, index, ui)).clicked() {
+            if ui.input(|input| input.modifiers.shift) {
+                open.pin(index)
+            } else {
+                open.go(index, None)
+            }
+            ui.ctx().request_repaint();
+        }
+    });
+}
+
+pub(super) fn text(open: &mut OpenDump, ui: &mut Ui, document: &mut Document) {
+    let (palette, stage) = (UiPalette::of(ui), open.stage.clone());
+    let lines = match &stage.comparison {
+        None => return widgets::placeholder(ui, "No snapshot comes before this one."),
+        Some(comparison) if comparison.stops.is_empty() => return widgets::placeholder(ui, "Nothing changed."),
+        Some(comparison) => &comparison.text,
+    };
+    let selected = open.selected(document);
+    let seen = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.id()), selected));
+    let reveal = selected.filter(|_| seen != selected).and_then(|_| lines.iter().position(|line| line.op == selected));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::both().id_salt(stage.request.at).auto_shrink(false).show_rows(
+        ui,
+        LINE_HEIGHT,
+        lines.len(),
+        |ui, shown| {
+            if let Some(index) = reveal {
+                let top = ui.max_rect().top() + (index as f32 - shown.start as f32) * LINE_HEIGHT;
+                let place =
+                    egui::Rect::from_x_y_ranges(ui.clip_rect().x_range(), top - LINE_HEIGHT..=top + 2.0 * LINE_HEIGHT);
+                ui.scroll_to_rect_animation(place, None, egui::style::ScrollAnimation::none());
+            }
+            for line in &lines[shown] {
+                let mut text = line.to_string();
+                if text.len() > MOST_LINE_BYTES {
+                    text.replace_range(text.floor_char_boundary(MOST_LINE_BYTES).., "…");
+                }
+                let ink = if line.change == Change::Same { palette.weak } else { palette.text };
+                let galley = ui.painter().layout_no_wrap(text.clone(), FontId::monospace(12.0), ink);
+                let size = vec2((galley.size().x + 8.0).max(ui.clip_rect().width()), LINE_HEIGHT);
+                let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+                response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &text));
+                let fill = if line.change == Change::Same {
+                    Color32::TRANSPARENT
+                } else {
+                    colour(ui, line.change).gamma_multiply(0.14)
+                };
+                let row = egui::Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
+                ui.painter().rect_filled(row, 0, fill);
+                if line.op.is_some() && line.op == selected {
+                    ui.painter().rect_filled(row.with_max_x(row.left() + 3.0), 0, palette.accent);
+                }
+                ui.painter().galley(
+                    Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(6.0, 0.0), galley.size()).min,
+                    galley,
+                    ink,
+                );
+                if let Some(op) = line.op.filter(|_| response.clicked()) {
+                    open.show(op, document);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,25 @@
+//! What every pass did to one op, as a worker traces it.
+
+use mlirscope_core::analysis::history::Event;
+use mlirscope_core::ir::OpId;
+
+use crate::window::context::host::Host;
+use crate::window::context::jobs::Job;
+
+#[derive(Default)]
+pub(super) struct OpHistory {
+    /// The snapshot and the op that it is of.
+    pub subject: Option<(usize, OpId)>,
+    pub events: Vec<Event>,
+    pub job: Option<Job<Vec<Event>>>,
+}
+
+impl OpHistory {
+    pub(super) fn update(&mut self, host: &mut Host) {
+        match Job::finished(&mut self.job) {
+            Some(Ok(events)) => self.events = events,
+            Some(Err(cause)) => host.report(cause),
+            None => {}
+        }
+    }
+}

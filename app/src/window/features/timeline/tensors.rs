@@ -1,0 +1,197 @@
+//! The wrong tensor beside the expected one: heat maps of both and of their difference, and the worst elements.
+
+use eframe::egui::{self, Color32, Mesh, Rect, RichText, Sense, StrokeKind, Ui, vec2};
+use mlirscope_core::analysis::bisect::Culprit;
+use mlirscope_core::tensor::Tensor;
+use mlirscope_core::wording::grouped;
+
+use crate::window::context::document::Document;
+use crate::window::context::host::Host;
+use crate::window::widgets;
+use crate::window::widgets::tensor_view::{TensorView, figure, sign_colour};
+use crate::window::widgets::theme::UiPalette;
+
+/// A heat map has at most this many cells each way.
+const MOST_CELLS: usize = 48;
+const MOST_LISTED: usize = 6;
+
+/// The elements of a tensor that its heat map shows, as rows of row-major indices.
+struct Cells {
+    columns: usize,
+    indices: Vec<usize>,
+}
+
+impl Cells {
+    /// Lays the leading axes down and the trailing ones across, as near to square as that gets. Where a cell covers
+    /// several elements it shows the one with the largest error, so that no fault is too small to see.
+    fn new(tensor: &Tensor, errors: &[f64]) -> Self {
+        let (shape, count) = (tensor.shape(), tensor.len());
+        let widths = (0..=shape.len()).map(|axis| shape[axis..].iter().product::<usize>().max(1));
+        let width = widths.min_by_key(|&width| width.max(count / width)).unwrap_or(1);
+        let height = count / width;
+        let (columns, rows) = (width.min(MOST_CELLS), height.min(MOST_CELLS));
+        let mut indices: Vec<Option<usize>> = vec![None; columns * rows];
+        for index in 0..count {
+            let cell = &mut indices[index / width * rows / height * columns + index % width * columns / width];
+            *cell = cell.filter(|&other| errors.get(other) >= errors.get(index)).or(Some(index));
+        }
+        Self { columns, indices: indices.into_iter().flatten().collect() }
+    }
+
+    fn values(&self, tensor: &Tensor) -> Vec<f64> {
+        self.indices.iter().map(|&index| tensor.real_at(index)).collect()
+    }
+}
+
+struct PairMap {
+    title: &'static str,
+    is_error: bool,
+    columns: usize,
+    values: Vec<f64>,
+    /// The size of value that gets the full colour.
+    reach: f64,
+}
+
+fn reach<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
+    values.filter(|value| value.is_finite()).fold(0.0, |reach, value| value.abs().max(reach))
+}
+
+pub(super) struct TensorPair {
+    maps: Vec<PairMap>,
+    /// The element of the wrong tensor that each cell shows.
+    cells: Cells,
+    worst: Vec<usize>,
+}
+
+impl TensorPair {
+    /// Slow on a large tensor: call it on a worker.
+    pub(super) fn new(culprit: &Culprit) -> Self {
+        let errors = culprit.errors();
+        let (old, cells) = (Cells::new(&culprit.expected, &errors), Cells::new(&culprit.actual, &errors));
+        let (expected, found) = (old.values(&culprit.expected), cells.values(&culprit.actual));
+        let shared = reach(expected.iter().chain(&found));
+        let mut maps = vec![
+            PairMap { title: "expected", is_error: false, columns: old.columns, values: expected, reach: shared },
+            PairMap { title: "found", is_error: false, columns: cells.columns, values: found, reach: shared },
+        ];
+        if !errors.is_empty() {
+            // On the scale of the values, a small error would not show.
+            let values: Vec<f64> = cells.indices.iter().map(|&index| errors[index]).collect();
+            maps.push(PairMap {
+                title: "error",
+                is_error: true,
+                columns: cells.columns,
+                reach: reach(values.iter()),
+                values,
+            });
+        }
+        Self { maps, cells, worst: culprit.worst(MOST_LISTED) }
+    }
+
+    /// Returns the cell under the pointer.
+    fn heat_map(map: &PairMap, width: f32, ui: &mut Ui) -> (egui::Response, Option<usize>) {
+        let palette = UiPalette::of(ui);
+        ui.label(RichText::new(map.title).size(12.0).weak());
+        let rows = map.values.len().div_ceil(map.columns).max(1);
+        let cell = vec2(width / map.columns as f32, (width / rows as f32).min(20.0));
+        let (rect, response) = ui.allocate_exact_size(vec2(width, cell.y * rows as f32), Sense::hover());
+        let place = |index: usize| {
+            Rect::from_min_size(
+                rect.min + cell * vec2((index % map.columns) as f32, (index / map.columns) as f32),
+                cell,
+            )
+        };
+        let mut mesh = Mesh::default();
+        for (index, &value) in map.values.iter().enumerate() {
+            let full: Color32 = match value {
+                _ if !value.is_finite() => palette.violet,
+                _ if map.is_error => palette.error,
+                _ => sign_colour(value, palette),
+            };
+            let share = if value.is_finite() { (value.abs() / map.reach).max(0.0).sqrt() as f32 } else { 1.0 };
+            mesh.add_colored_rect(place(index), palette.panel.lerp_to_gamma(full, share));
+        }
+        ui.painter().add(mesh);
+        ui.painter().rect_stroke(rect, 0, (1.0, palette.border), StrokeKind::Outside);
+        let hovered =
+            response.hover_pos().and_then(|at| (0..map.values.len()).find(|&index| place(index).contains(at)));
+        (response, hovered)
+    }
+
+    fn table(culprit: &Culprit, elements: &[usize], id: &str, ui: &mut Ui) {
+        egui::Grid::new(id).spacing([18.0, 2.0]).min_row_height(14.0).show(ui, |ui| {
+            ["at", "expected", "found"]
+                .into_iter()
+                .for_each(|title| _ = ui.label(RichText::new(title).size(12.0).weak()));
+            ui.end_row();
+            for &index in elements {
+                let at: Vec<String> = culprit.position(index).iter().map(ToString::to_string).collect();
+                let values = [&culprit.expected, &culprit.actual].map(|tensor| figure(tensor.real_at(index), 6));
+                std::iter::once(at.join(","))
+                    .chain(values)
+                    .for_each(|text| _ = ui.label(RichText::new(text).monospace().size(11.5)));
+                ui.end_row();
+            }
+        });
+    }
+
+    pub(super) fn show(&self, culprit: &Culprit, ui: &mut Ui) {
+        let Culprit { expected, actual, deviation, .. } = culprit;
+        let is_comparable = expected.shape() == actual.shape();
+        let width = (ui.available_width() - 8.0 * self.maps.len() as f32) / self.maps.len() as f32;
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 8.0;
+            for map in &self.maps {
+                let (response, hovered) = ui.vertical(|ui| Self::heat_map(map, width.max(24.0), ui)).inner;
+                if let Some(cell) = hovered.filter(|_| is_comparable) {
+                    response.on_hover_ui_at_pointer(|ui| {
+                        Self::table(culprit, &self.cells.indices[cell..=cell], "hovered", ui)
+                    });
+                }
+            }
+        });
+        let key = format!("Orange is positive and blue negative, up to {}.", figure(self.maps[0].reach, 3));
+        ui.label(RichText::new(key).size(11.0).weak());
+        if expected.type_text() != actual.type_text() {
+            widgets::text_field(ui, "Expected", expected.type_text());
+        }
+        widgets::text_field(ui, "Found", actual.type_text());
+        if is_comparable {
+            widgets::text_field(ui, "Wrong", format!("{} of {}", grouped(deviation.outliers), grouped(actual.len())));
+            widgets::text_field(ui, "Largest error", deviation.to_string());
+            Self::table(culprit, &self.worst, "worst", ui);
+        }
+    }
+}
+
+/// Both tensors in full, showing the same elements.
+#[derive(Default)]
+pub(super) struct Views {
+    sides: [TensorView; 2],
+    has_been_shown: bool,
+}
+
+impl Views {
+    pub(super) fn show(
+        &mut self,
+        culprit: &Culprit,
+        pair: &TensorPair,
+        ui: &mut Ui,
+        document: &Document,
+        host: &mut Host,
+    ) {
+        let halves = [("expected", culprit.reference, &culprit.expected), ("found", culprit.snapshot, &culprit.actual)];
+        ui.columns(2, |columns| {
+            for (side, (ui, (name, snapshot, tensor))) in columns.iter_mut().zip(halves).enumerate() {
+                let [own, other] = self.sides.get_disjoint_mut([side, 1 - side]).expect("two sides");
+                ui.strong(format!("{} in snapshot {}", if side == 0 { "Expected, as" } else { "Found" }, snapshot + 1));
+                ui.push_id(name, |ui| own.show(ui, tensor, name, &document.jobs, host));
+                if let Some(&worst) = pair.worst.first().filter(|_| !self.has_been_shown) {
+                    own.point_at(worst);
+                }
+                other.follow(own);
+            }
+        });
+        self.has_been_shown = true;
+    }
+}

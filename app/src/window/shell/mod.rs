@@ -1,0 +1,25 @@
+//! Tabs, bars, menus, dialogs and the dock: what holds the features, and does what they ask.
+//!
+//! Only `launch` knows that there is a real window, so tests drive the rest without a display.
+
+pub(super) mod app;
+mod chrome;
+mod commands;
+mod dock;
+mod errands;
+mod filler;
+mod frame;
+mod keys;
+pub(super) mod launch;
+mod notices;
+mod palette;
+mod panes;
+mod path_dialog;
+mod reading;
+pub(super) mod settings;
+mod shortcuts;
+mod status_bar;
+mod tab;
+mod top_bar;
+mod watch;
+mod welcome;
