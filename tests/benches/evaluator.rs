@@ -41,7 +41,7 @@ fn evaluator(criterion: &mut Criterion) {
     for (name, text) in [("600k scalar steps", COUNTING), ("sort 100k by a region", SORTING)] {
         let program = program(text);
         let entry = program.entry(None).unwrap();
-        let arguments = Inputs::new(entry, &[], &MadeUp::default()).unwrap().values();
+        let arguments = Inputs::new(entry, &Default::default(), &MadeUp::default()).unwrap().values();
         let start = Machine::new(&program, entry.id(), arguments, Settings::default());
         group.bench_function(name, |bencher| bencher.iter(|| start.clone().run(progress, &mut ()).unwrap()));
     }

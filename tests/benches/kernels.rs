@@ -102,7 +102,7 @@ fn kernels(criterion: &mut Criterion) {
     for (name, elements) in [("float", FLOAT), ("int8", INT8)] {
         let program = Program::new(parse_text(&Network::text(elements)).expect("MLIR").into());
         let entry = program.entry(None).expect("@main");
-        let inputs = Inputs::new(entry, &[], &MadeUp::default()).expect("an image");
+        let inputs = Inputs::new(entry, &Default::default(), &MadeUp::default()).expect("an image");
         let run = || {
             let mut machine = Machine::new(&program, entry.id(), inputs.values(), Settings::default());
             machine.run(&Default::default(), &mut ()).expect("a run to the end")

@@ -8,12 +8,11 @@ use mlirscope_core::analysis::bisect::{
 };
 use mlirscope_core::analysis::diff::{Diff, Merged};
 use mlirscope_core::analysis::dump::Dump;
-use mlirscope_core::eval::Origin;
-use mlirscope_core::tensor::read_arrays;
+use mlirscope_core::eval::InputOrigin;
 use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
 use serde_json::{Value, json};
 
-use super::evaluation::{LimitArgs, MadeUpArgs};
+use super::evaluation::{InputArgs, LimitArgs};
 use super::passes::open_dump;
 use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal};
@@ -33,9 +32,6 @@ pub(super) struct Args {
     /// A log of --mlir-print-ir-*, a dump folder, or several files; `-` is standard input
     #[arg(value_name = "LOG_OR_DIR", required = true)]
     paths: Vec<PathBuf>,
-    /// An .npz of arg0, arg1, … for the first snapshot, or an .npy for its first argument
-    #[arg(long, value_name = "IN.npz")]
-    inputs: Option<PathBuf>,
     /// The function to run, as the first snapshot names it [default: @main, else the only public function]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
@@ -49,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "X", default_value_t = Tolerances::default().steps, value_parser = tolerance)]
     steps: f64,
     #[command(flatten)]
-    made_up: MadeUpArgs,
+    inputs: InputArgs,
     #[command(flatten)]
     limits: LimitArgs,
     /// Draw what the faulty pass changed, with the first wrong op marked; the extension picks png or svg
@@ -68,16 +64,16 @@ fn tolerance(word: &str) -> Result<f64, &'static str> {
 
 fn options(args: &Args) -> Result<BisectOptions, Failure> {
     let mut options = BisectOptions::default();
-    options.inputs = args.inputs.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
+    options.inputs = args.inputs.given()?;
     (options.entry, options.limits) = (args.entry.clone(), args.limits.limits());
     (options.tolerances.relative, options.tolerances.absolute, options.tolerances.steps) =
         (args.rtol, args.atol, args.steps);
-    options.made_up = args.made_up.within(&args.limits);
+    options.made_up = args.inputs.made_up(&args.limits);
     Ok(options)
 }
 
 fn made_up(found: &Bisection) -> Vec<String> {
-    let inputs = found.inputs.iter().enumerate().filter(|(_, origin)| matches!(origin, Origin::MadeUp { .. }));
+    let inputs = found.inputs.iter().enumerate().filter(|(_, origin)| matches!(origin, InputOrigin::MadeUp { .. }));
     inputs.map(|(index, _)| format!("arg{index}")).collect()
 }
 
@@ -203,7 +199,7 @@ fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: 
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     if let Some(output) = &args.output {
-        check_output(output, args.paths.iter().chain(&args.inputs))?;
+        check_output(output, args.paths.iter().chain(&args.inputs.files()))?;
     }
     let (options, dump) = (options(&args)?, open_dump(&args.paths, terminal)?);
     let found = terminal.with_progress("Running the snapshots", |progress| bisect(&dump, &options, progress))?;

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Error, Options, Row};
 use mlirscope_core::eval::Program;
 use mlirscope_core::files;
-use mlirscope_core::tensor::read_arrays;
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::Overlay;
 
-use super::evaluation::{LimitArgs, MadeUpArgs, explain};
+use super::evaluation::{InputArgs, LimitArgs, explain};
 use super::input::{open_source, read_module, refuse_overwrite};
 use super::picture::{Style, check_output, lay_out, write_picture};
 use super::{Failure, Outcome, Terminal};
@@ -36,11 +35,8 @@ pub(super) struct Args {
     /// The function's name or exported name [default: @main, else the only public function]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
-    /// An .npz of arg0, arg1, …, or an .npy for the first argument: real values or stored integers
-    #[arg(long, value_name = "IN.npz")]
-    inputs: Option<PathBuf>,
     #[command(flatten)]
-    made_up: MadeUpArgs,
+    inputs: InputArgs,
     /// Exit with 1 if the SQNR of the error that any op adds is below this
     #[arg(long, value_name = "DB", allow_negative_numbers = true)]
     min_sqnr: Option<f64>,
@@ -64,10 +60,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     if let Some(target) = &args.csv {
-        refuse_overwrite(target, args.models.iter().chain(&args.inputs))?;
+        refuse_overwrite(target, args.models.iter().chain(&args.inputs.files()))?;
     }
     if let Some(target) = &args.output {
-        check_output(target, args.models.iter().chain(&args.inputs).chain(&args.csv))?;
+        check_output(target, args.models.iter().chain(&args.inputs.files()).chain(&args.csv))?;
     }
     let mut open = |path: &Path| -> Result<Arc<Program>, Failure> {
         Ok(Program::new(read_module(&open_source(path)?, args.module, terminal)?.into()))
@@ -76,8 +72,8 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     let quantized = programs.pop().ok_or("no model was given")?;
     let mut options = Options::default();
     (options.entry, options.limits) = (args.entry, args.limits.limits());
-    options.inputs = args.inputs.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
-    options.made_up = args.made_up.within(&args.limits);
+    options.inputs = args.inputs.given()?;
+    options.made_up = args.inputs.made_up(&args.limits);
 
     let comparison = terminal
         .with_progress("Comparing", |progress| Comparison::new(programs.first(), &quantized, &options, progress))

@@ -1,28 +1,74 @@
 //! The flags and messages shared by the subcommands that run a module.
 
-use mlirscope_core::eval::{Limit, Limits, MadeUp, Program, Stop, StopKind};
-use mlirscope_core::tensor::Fill;
+use std::path::PathBuf;
+
+use mlirscope_core::eval::{Given, InputError, Limit, Limits, MadeUp, Program, Stop, StopKind};
+use mlirscope_core::tensor::{Fill, PixelScaling};
+
+use super::Failure;
 
 #[derive(clap::Args)]
-pub(super) struct MadeUpArgs {
+pub(super) struct InputArgs {
+    /// An .npz or safetensors file of arrays named as the arguments are, or arg0, arg1, …; or an .npy, PNG or JPEG for
+    /// the first argument
+    #[arg(long, value_name = "FILE")]
+    pub(super) inputs: Option<PathBuf>,
+    /// One argument, by its name or its position from 0, as a file or a literal such as `[1, 2]`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = named_value)]
+    input: Vec<(String, String)>,
+    /// What pixels become: a range such as 0..1, -1..1 or 0..255, imagenet, caffe, or MEAN/DEVIATION [default: 0..1
+    /// for floats, else by the argument's type]
+    #[arg(long, value_name = "HOW", allow_hyphen_values = true)]
+    image_scale: Option<PixelScaling>,
     /// How to make up the inputs that are not given: random, zeros, ones or ramp [default: random]
     #[arg(long, value_name = "HOW")]
     pub(super) fill: Option<Fill>,
     /// The seed of random inputs
     #[arg(long, value_name = "N", default_value_t = MadeUp::default().seed)]
     seed: u64,
-    /// The size of each dynamic dimension of a made-up input
-    #[arg(long, value_name = "N", default_value_t = MadeUp::default().dynamic_size)]
-    dynamic_size: usize,
+    /// The size of each dynamic dimension of a made-up input [default: 1]
+    #[arg(long, value_name = "N")]
+    pub(super) dynamic_size: Option<usize>,
 }
 
-impl MadeUpArgs {
-    pub(super) fn within(&self, limits: &LimitArgs) -> MadeUp {
-        let mut made_up = MadeUp::default();
-        (made_up.fill, made_up.seed) = (self.fill.unwrap_or_default(), self.seed);
-        (made_up.dynamic_size, made_up.memory) = (self.dynamic_size, limits.limits().memory);
-        made_up
+pub(super) fn named_value(pair: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = pair.split_once('=').ok_or("expected NAME=VALUE, such as 0=x.npy")?;
+    Ok((name.into(), value.into()))
+}
+
+impl InputArgs {
+    /// Reads the files.
+    pub(super) fn given(&self) -> Result<Given, Failure> {
+        let mut given = Given::default();
+        given.scaling = self.image_scale;
+        if let Some(path) = &self.inputs {
+            given.add_file(path)?;
+        }
+        for (name, text) in &self.input {
+            given.add(name, text)?;
+        }
+        Ok(given)
     }
+
+    pub(super) fn made_up(&self, limits: &LimitArgs) -> MadeUp {
+        MadeUp {
+            fill: self.fill.unwrap_or_default(),
+            seed: self.seed,
+            dynamic_size: self.dynamic_size.unwrap_or(MadeUp::default().dynamic_size),
+            memory: limits.limits().memory,
+        }
+    }
+
+    /// The files that [`Self::given`] reads.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.inputs.iter().cloned().chain(self.input.iter().filter_map(|(_, text)| Given::path_in(text))).collect()
+    }
+}
+
+/// What is wrong with the inputs, with the flag that raises the limit if it was one.
+pub(super) fn explain_input(cause: &InputError) -> String {
+    let is_limit = matches!(cause, InputError::PastMemoryLimit { .. });
+    format!("{cause}{}", if is_limit { "; raise it with --max-memory" } else { "" })
 }
 
 #[derive(clap::Args)]
@@ -41,7 +87,8 @@ pub(super) struct LimitArgs {
 impl LimitArgs {
     pub(super) fn limits(&self) -> Limits {
         let mut limits = Limits::default();
-        (limits.steps, limits.depth) = (self.max_steps, self.max_depth);
+        limits.steps = self.max_steps;
+        limits.depth = self.max_depth;
         limits.memory = self.max_memory.saturating_mul(1 << 20);
         limits
     }

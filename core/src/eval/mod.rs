@@ -1,14 +1,14 @@
 //! The steppable machine. It knows how to run regions, calls and tasks, and no op's meaning.
 //!
 //! ```
-//! use mlirscope_core::eval::{Inputs, MadeUp, Machine, Program, Settings};
+//! use mlirscope_core::eval::{Given, Inputs, MadeUp, Machine, Program, Settings};
 //!
 //! let module = mlirscope_core::syntax::parse_text(
 //!     "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }",
 //! )?;
 //! let program = Program::new(module.into());
 //! let entry = program.entry(None)?;
-//! let inputs = Inputs::new(entry, &[], &MadeUp::default())?;
+//! let inputs = Inputs::new(entry, &Given::default(), &MadeUp::default())?;
 //! let mut machine = Machine::new(&program, entry.id(), inputs.values(), Settings::default());
 //! let results = machine.run(&Default::default(), &mut ())?;
 //! assert_eq!(results[0].as_tensor().unwrap().shape(), [2]);
@@ -26,7 +26,7 @@ mod settings;
 mod startup;
 mod task;
 
-pub use inputs::{Input, Inputs, MadeUp, Origin, cast, fit};
+pub use inputs::{Given, Input, InputError, InputOrigin, Inputs, MadeUp, cast, fit};
 pub use machine::{Machine, StackFrame};
 pub use observer::{Event, Observer, Trace};
 pub use obstacles::Obstacle;

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
-use crate::dialects::tf_saved_model;
 use crate::ir::{Attr, Op, OpId, Value};
+use crate::ops;
 use crate::tensor::{Error, Result, unsupported};
 
 /// An op that a run would not be able to compute.
@@ -46,7 +46,7 @@ impl Program {
     pub fn obstacles(&self, entry: OpId) -> Vec<Obstacle> {
         let entry = self.module().op(entry);
         let mut obstacles = Vec::new();
-        let roots = [tf_saved_model::initializers(entry), vec![entry]].concat();
+        let roots = [ops::initializers(entry), vec![entry]].concat();
         self.visit_reachable(roots, &mut |op| self.examine(op).map_err(|obstacle| obstacles.push(obstacle)).is_ok());
         obstacles.sort_by_key(|obstacle| obstacle.op);
         obstacles

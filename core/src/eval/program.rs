@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::dialects;
 use crate::dialects::op::{OpDef, Prepared, ValueTable};
-use crate::dialects::{self, tf_saved_model};
-use crate::ir::{Attr, Definition, Fidelity, Module, Op, OpId, Value, ValueId};
-use crate::tensor::{Error, Result, ensure, invalid, unsupported};
-
-const SKETCH: &str = "this is a merged diff; show the snapshot itself to run it";
+use crate::ir::{Definition, Fidelity, Module, Op, OpId, Value, ValueId};
+use crate::ops::{self, EntryError};
+use crate::tensor::{Result, ensure, unsupported};
 
 /// Keeps what its ops prepare, such as decoded constants and packed weights, so that later runs are fast.
 pub struct Program {
@@ -69,51 +68,12 @@ impl Program {
 
     /// The functions that have a body.
     pub fn functions(&self) -> impl Iterator<Item = Op<'_>> + Clone {
-        self.module
-            .functions()
-            .filter(|_| !self.module.is_sketch())
-            .filter(|function| function.region(0).is_some_and(|body| body.entry().is_some()))
+        ops::functions_with_body(&self.module).filter(|_| !self.module.is_sketch())
     }
 
-    /// The functions that could be the entry when none is named: `@main`, else the public ones, else all.
-    pub fn entries(&self) -> Vec<Op<'_>> {
-        if let Some(main) = self.function("main") {
-            return vec![main];
-        }
-        let initializers =
-            self.functions().next().and_then(|first| first.parent()?.children().find(|op| !op.is_function()));
-        let initializers = initializers.map(tf_saved_model::initializers).unwrap_or_default();
-        let is_public = |function: &Op| {
-            let visibility = function.attr("sym_visibility").and_then(Attr::as_str);
-            !matches!(visibility, Some("private" | "nested")) && !initializers.contains(function)
-        };
-        let public: Vec<Op> = self.functions().filter(is_public).collect();
-        if public.is_empty() { self.functions().collect() } else { public }
-    }
-
-    fn function(&self, name: &str) -> Option<Op<'_>> {
-        let named = self.functions().filter(|function| function.symbol_name() == Some(name));
-        named.min_by_key(|function| function.ancestors().count()).or_else(|| {
-            self.functions().find(|&function| tf_saved_model::exported_names(function).any(|exported| exported == name))
-        })
-    }
-
-    /// The function with this symbol or exported name. Without a name, the only one of [`Self::entries`].
-    pub fn entry(&self, name: Option<&str>) -> Result<Op<'_>, Error> {
-        let name = name.map(|name| name.trim_start_matches('@'));
-        if let Some(found) = name.and_then(|name| self.function(name)) {
-            return Ok(found);
-        }
-        let choices = if name.is_some() { self.functions().collect() } else { self.entries() };
-        let names = choices.iter().take(12).map(|function| format!("@{}", function.symbol_name().unwrap_or("?")));
-        let names = names.collect::<Vec<_>>().join(", ") + if choices.len() > 12 { ", …" } else { "" };
-        match (name, &choices[..]) {
-            _ if self.module.is_sketch() => Err(invalid!("{SKETCH}")),
-            (_, []) => Err(invalid!("the module has no function with a body")),
-            (None, &[only]) => Ok(only),
-            (None, _) => Err(invalid!("there is no @main, so choose the entry from {names}")),
-            (Some(name), _) => Err(invalid!("there is no function @{name}; there is {names}")),
-        }
+    /// See [`ops::find_entry`].
+    pub fn entry(&self, name: Option<&str>) -> Result<Op<'_>, EntryError> {
+        ops::find_entry(&self.module, name)
     }
 
     /// Such as `stablehlo.add at line 12`.
@@ -124,7 +84,7 @@ impl Program {
 
     /// The op's definition, if it is one that may be run.
     pub(super) fn definition(&self, op: Op) -> Result<&'static OpDef> {
-        ensure!(!self.module.is_sketch(), "{SKETCH}");
+        ensure!(!self.module.is_sketch(), "{}", EntryError::Sketch);
         let definition = self.definitions[self.module.ops[op.id().index()].name as usize]
             .ok_or_else(|| unsupported!("{}", op.name()))?;
         match op.fidelity() {

@@ -4,6 +4,7 @@ use super::Program;
 use super::task::MOST_TASKS;
 use crate::dialects::op::*;
 use crate::dialects::{stablehlo, tf_saved_model};
+use crate::ops;
 
 #[derive(Clone)]
 pub(super) struct Startup {
@@ -23,7 +24,7 @@ impl Startup {
             });
         }
         let grid = stablehlo::device_grid(&ops).unwrap_or([1, 1]);
-        let initializers = tf_saved_model::initializers(entry).into_iter().rev();
+        let initializers = ops::initializers(entry).into_iter().rev();
         Self { pending: std::iter::once(entry).chain(initializers).map(Op::id).collect(), grid }
     }
 }
@@ -35,7 +36,7 @@ impl Control for Startup {
         let mut arguments = Values::new();
         for (index, argument) in function.arguments().enumerate() {
             let given = given.get(index).filter(|datum| !matches!(datum, Datum::None));
-            arguments.push(match (given, tf_saved_model::bound_global(function, index)) {
+            arguments.push(match (given, ops::bound_global(function, index)) {
                 (None, Some(global)) => {
                     let (attrs, cache) = (global.attrs(), &Prepared::default());
                     let cx = &mut Cx {

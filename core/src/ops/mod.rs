@@ -5,10 +5,12 @@
 
 mod calls;
 mod effects;
+mod entries;
 mod facts;
 mod indices;
 mod kinds;
 mod layer_names;
+mod ports;
 mod regions;
 mod table;
 #[cfg(test)]
@@ -16,6 +18,10 @@ mod tests;
 
 pub use calls::Calling;
 pub use effects::{Access, Effect};
+pub use entries::{EntryError, entries, exported_names, find_entry, functions_with_body};
+pub(crate) use entries::{bound_global, initializers, listed};
 pub use facts::Family;
 pub use indices::IndexOperand;
+pub(crate) use ports::position_named;
+pub use ports::{Port, argument_ports, result_ports};
 pub use regions::Structure;

@@ -1,27 +1,36 @@
 //! Dense tensors of every element type: their storage, statistics and files. Knows no op.
 
+mod array_file;
 mod constant;
 mod data;
 mod dtype;
 mod error;
 mod floats;
+mod images;
+mod literal;
 mod made_up;
 mod npy;
 mod npy_header;
 pub mod quant;
+mod safetensors;
 mod stats;
 mod text;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use array_file::read_arrays;
+pub(crate) use array_file::{ArrayFile, SavedArray};
 pub(crate) use data::{Complex, Data, Lane, Stored, each_storage};
 pub use dtype::{DType, Element};
 pub use error::Error;
 pub(crate) use error::{Result, ensure, invalid, room_for, unsupported, with_room};
 pub(crate) use floats::FloatFormat;
+pub(crate) use images::Photo;
+pub use images::{PixelScaling, TensorPicture};
+pub(crate) use literal::TensorLiteral;
 pub use made_up::Fill;
-pub use npy::{read_arrays, read_npz, write_npy, write_npz};
+pub use npy::{read_npz, write_npy, write_npz};
 pub(crate) use stats::distance;
 pub use stats::{Histogram, Stats};
 pub(crate) use text::shape_text;

@@ -1,31 +1,16 @@
 //! NumPy's `.npy` and `.npz` files.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::Path;
+use std::io::{self, Read, Seek, Write};
 use std::sync::Arc;
 
+use super::array_file::{damaged, typed};
 use super::constant::element_bytes;
 use super::npy_header::{ArrayHeader, MAGIC};
-use super::{DType, Data, Header, Tensor, count, each_storage, room_for, strides};
+use super::{DType, Data, Header, SavedArray, Tensor, count, each_storage, room_for, strides};
 use crate::ir::FloatKind;
 
-fn damaged(cause: impl ToString) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
-}
-
-/// Reads an `.npz`, or an `.npy` as its only array, `arg0`. An error names the path.
-pub fn read_arrays(path: &Path) -> io::Result<Vec<(String, Tensor)>> {
-    let read = || {
-        let mut file = BufReader::new(File::open(path)?);
-        let is_single = file.fill_buf()?.starts_with(MAGIC) || path.extension().is_some_and(|ending| ending == "npy");
-        if is_single { Ok(vec![("arg0".to_owned(), read_array(&mut file)?)]) } else { read_npz(file) }
-    };
-    read().map_err(|cause| io::Error::new(cause.kind(), format!("cannot read {}: {cause}", path.display())))
-}
-
-fn read_array(reader: &mut dyn Read) -> io::Result<Tensor> {
-    let ArrayHeader { dtype, width, swapped, is_unicode, is_column_major, shape } =
+pub(super) fn read_array(reader: &mut dyn Read) -> io::Result<SavedArray> {
+    let ArrayHeader { dtype, width, swapped, is_unicode, is_opaque, is_column_major, shape } =
         ArrayHeader::read(reader).map_err(damaged)?;
     let len = room_for(&shape, dtype).map_err(damaged)?;
     let mut bytes = Vec::new();
@@ -46,7 +31,7 @@ fn read_array(reader: &mut dyn Read) -> io::Result<Tensor> {
         let order = column_major_offsets(&shape);
         data = each_storage!(&data, values => order.iter().map(|&at| values[at].to_owned()).collect::<Vec<_>>().into());
     }
-    Tensor::new(dtype, &shape, data).map_err(damaged)
+    Ok(SavedArray { tensor: Tensor::new(dtype, &shape, data).map_err(damaged)?, is_opaque })
 }
 
 fn string(padded: &[u8], is_unicode: bool) -> Arc<[u8]> {
@@ -67,11 +52,20 @@ fn column_major_offsets(shape: &[usize]) -> Vec<usize> {
 
 /// Every array in the archive, named without its `.npy`.
 pub fn read_npz(reader: impl Read + Seek) -> io::Result<Vec<(String, Tensor)>> {
-    let mut archive = zip::ZipArchive::new(reader).map_err(|cause| damaged(format!("not an .npz archive: {cause}")))?;
+    typed(read_entries(reader)?)
+}
+
+pub(super) fn read_entries(reader: impl Read + Seek) -> io::Result<Vec<(String, SavedArray)>> {
+    let mut archive =
+        zip::ZipArchive::new(reader).map_err(|cause| damaged(format!("the archive is damaged or cut off: {cause}")))?;
     let indices = 0..archive.len();
     let read = |index| {
         let mut entry = archive.by_index(index)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).trim_end_matches(".npy").to_owned();
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        if name.ends_with("data.pkl") {
+            return Err(damaged("it is a PyTorch pickle; save its tensors with safetensors or numpy.savez"));
+        }
+        let name = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
         let tensor = read_array(&mut entry).map_err(|cause| damaged(format!("{name}: {cause}")))?;
         // Reading to the end is what checks the entry's checksum.
         io::copy(&mut entry.take(1), &mut io::sink())?;
@@ -152,6 +146,7 @@ mod tests {
     fn array(descr: &str, shape: &str, data: &[u8]) -> io::Result<Tensor> {
         let header = format!("{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}\n");
         read_array(&mut &[MAGIC, &[2, 0], &(header.len() as u32).to_le_bytes(), header.as_bytes(), data].concat()[..])
+            .map(|array| array.tensor)
     }
 
     #[test]
@@ -169,7 +164,7 @@ mod tests {
             ("'<f4'", "(4294967296, 4294967296, 4)", "memory limit"),
             ("'<f4'", "(-1,)", "the size \"-1\""),
             ("'|S0'", "(200000000,)", "no support"),
-            ("'|O'", "(1,)", "no support"),
+            ("'|O'", "(1,)", "Python objects"),
             ("[('a', '<f4')]", "(1,)", "no plain element type"),
         ] {
             let message = array(descr, shape, &[0; 8]).unwrap_err().to_string();
@@ -184,6 +179,6 @@ mod tests {
         assert!(read_array(&mut &bytes[..bytes.len() - 1]).unwrap_err().to_string().contains("cut off"));
         let at = memchr::memmem::find(&bytes, b"False").unwrap();
         bytes[at..at + 5].copy_from_slice(b"True ");
-        assert_eq!(*read_array(&mut &bytes[..]).unwrap().ints(), [1, 3, 5, 2, 4, 6]);
+        assert_eq!(*read_array(&mut &bytes[..]).unwrap().tensor.ints(), [1, 3, 5, 2, 4, 6]);
     }
 }

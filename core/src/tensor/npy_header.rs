@@ -27,6 +27,8 @@ pub(super) struct ArrayHeader {
     /// The bytes of each number or character within an element, if they are big-endian.
     pub swapped: Option<usize>,
     pub is_unicode: bool,
+    /// Single bytes of a type that the file does not name.
+    pub is_opaque: bool,
     pub is_column_major: bool,
     pub shape: Vec<usize>,
 }
@@ -42,7 +44,10 @@ fn dtype(letter: &str, size: usize) -> Option<DType> {
         ("f", 8) => DType::F64,
         ("c", 8) => DType::Complex(FloatKind::F32),
         ("c", 16) => DType::Complex(FloatKind::F64),
-        // NumPy saves the bfloat16 of `ml_dtypes` as two opaque bytes.
+        // These are how NumPy saves the types of `ml_dtypes`.
+        ("f", 1) => DType::Float(FloatKind::F8E5M2),
+        ("c", 4) => DType::Complex(FloatKind::F16),
+        ("V", 1) => DType::U8,
         ("V", 2) => DType::Float(FloatKind::BF16),
         ("S" | "U", 1..) => DType::String,
         _ => return None,
@@ -74,10 +79,13 @@ impl ArrayHeader {
             found.map(|found| found.as_str()).ok_or_else(|| format!("its header has no {what}"))
         };
         let name = find(&TYPE, "plain element type")?;
+        if name == "|O" {
+            return Err("it holds Python objects, such as a dict or a ragged list; save plain arrays".into());
+        }
         let refuse = || format!("no support for NumPy's type {:?}", &name[..name.floor_char_boundary(20)]);
         let (letter, size) = name.trim_start_matches(['<', '>', '|', '=']).split_at_checked(1).ok_or_else(refuse)?;
         let size = size.parse::<u32>().map_err(|_| refuse())? as usize;
-        let (dtype, is_unicode) = (dtype(letter, size).ok_or_else(refuse)?, letter == "U");
+        let dtype = dtype(letter, size).ok_or_else(refuse)?;
         let (width, unit) = match letter {
             "U" => (size.saturating_mul(4), 4),
             "S" => (size, 1),
@@ -92,7 +100,8 @@ impl ArrayHeader {
             dtype,
             width,
             swapped: name.starts_with('>').then_some(unit),
-            is_unicode,
+            is_unicode: letter == "U",
+            is_opaque: letter == "V" && width == 1,
             is_column_major: find(&ORDER, "order")? == "True",
             shape: sizes.map(size).collect::<Result<_, _>>()?,
         })

@@ -57,11 +57,11 @@ fn wrong_inputs_are_refused_with_their_cause_and_nothing_is_overwritten() {
     let cases: [(&[&str], &str); 7] = [
         (&["--inputs", &partial], "has no arg1"),
         (
-            &["--inputs", &archive(&scratch, "f64.npz", &[("arg0", "[1]", DType::F64)])],
-            "expected tensor<?xf32>, but the value is 1 f64",
+            &["--inputs", &archive(&scratch, "i8.npz", &[("arg0", "[1]", DType::I8)])],
+            "expected tensor<?xf32>, but the value is 1 i8",
         ),
-        (&["--inputs", &archive(&scratch, "stray.npz", &[("x", "[1]", DType::F32)])], "`x` names no argument"),
-        (&["--inputs", &model], "not an .npz archive"),
+        (&["--inputs", &archive(&scratch, "stray.npz", &[("y", "[1]", DType::F32)])], "`y` names no argument"),
+        (&["--inputs", &model], "not an .npy, .npz or safetensors file"),
         (&["--input", "0=[[1]]"], "the value is 1×1 f32"),
         (&["--entry", "other"], "there is no function @other; there is @main"),
         (&["--outputs", &model], "already an input"),

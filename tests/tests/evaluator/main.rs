@@ -2,6 +2,8 @@
 
 mod command;
 mod heavy;
+mod images;
+mod inputs;
 mod machine;
 mod ops;
 mod session;
@@ -23,7 +25,7 @@ fn program(text: &str) -> Arc<Program> {
 /// The entry, and made-up arguments for it.
 fn entry(program: &Program) -> (OpId, Vec<Datum>) {
     let entry = program.entry(None).unwrap();
-    (entry.id(), Inputs::new(entry, &[], &MadeUp::default()).unwrap().values())
+    (entry.id(), Inputs::new(entry, &Default::default(), &MadeUp::default()).unwrap().values())
 }
 
 /// A machine that has run to its end.

@@ -9,7 +9,7 @@ mod tensors;
 
 use std::sync::Arc;
 
-use mlirscope_core::eval::{Datum, Inputs, Machine, MadeUp, NoteKind, Program, Session, Settings};
+use mlirscope_core::eval::{Datum, Given, Inputs, Machine, MadeUp, NoteKind, Program, Session, Settings};
 use mlirscope_core::ir::Op;
 use mlirscope_core::syntax::parse_text;
 use mlirscope_core::tensor::Tensor;
@@ -26,9 +26,10 @@ impl Model {
             "!F = tensor<f32>\n!I = tensor<i32>\n!B = tensor<i1>\n!R = tensor<!tf_type.resource<tensor<f32>>>\n";
         let program = Program::new(parse_text(&format!("{types}{text}")).unwrap().into());
         let entry = program.entry(None).unwrap();
-        let arguments = entry.arguments();
-        let parsed = arguments.zip(literals).map(|(argument, literal)| Inputs::parse(literal, argument.ty()).unwrap());
-        let given: Vec<_> = parsed.enumerate().map(|(index, tensor)| (format!("arg{index}"), tensor)).collect();
+        let mut given = Given::default();
+        for (index, literal) in literals.iter().enumerate() {
+            given.add(&index.to_string(), literal).unwrap();
+        }
         let inputs = Inputs::new(entry, &given, &MadeUp::default()).unwrap().values();
         Self { program, inputs }
     }

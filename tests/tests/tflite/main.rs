@@ -19,7 +19,7 @@ fn program(text: &str) -> Arc<Program> {
 
 /// The results on made-up inputs, or what the run had to say instead.
 fn run(program: &Arc<Program>, entry: Op, settings: Settings) -> Result<Vec<Tensor>, String> {
-    let inputs = Inputs::new(entry, &[], &MadeUp::default()).unwrap();
+    let inputs = Inputs::new(entry, &Default::default(), &MadeUp::default()).unwrap();
     let mut machine = Machine::new(program, entry.id(), inputs.values(), settings);
     let results = machine.run(&Default::default(), &mut ()).map_err(|stop| stop.message)?;
     match machine.notes().next() {

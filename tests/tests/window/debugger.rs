@@ -162,7 +162,7 @@ fn the_entry_its_sizes_and_its_input_files_are_chosen() {
     };
     let mut window = with_input(&(function("first") + &function("second")), "[1, 2, 3]");
     press(&mut window, Key::F5);
-    window.assert_shows("Cannot start: %x: expected tensor<?x2xf32>, but the value is 3 f32");
+    window.assert_shows("Cannot start: arg0: expected tensor<?x2xf32>, but the value is 3 f32");
 
     window.click("Function: @first");
     window.click("@second");

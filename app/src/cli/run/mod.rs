@@ -9,21 +9,23 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mlirscope_core::Progress;
-use mlirscope_core::eval::{Datum, Machine, Observer, Origin, Program, Settings, Stop, Trace};
+use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, Observer, Program, Settings, Stop, Trace};
 use mlirscope_core::ir::{Op, OpId};
+use mlirscope_core::ops::{self, EntryError};
 use mlirscope_core::source::Source;
 use report::{Line, Report, Status, line, print, take_notes};
 use saving::{check_targets, save, trace_names};
 
-use super::evaluation::{LimitArgs, MadeUpArgs, explain};
+use super::evaluation::{InputArgs, LimitArgs, explain, named_value};
 use super::input::{has_errors, open_source, read_module};
 use super::{Failure, Outcome, Terminal};
 
 const EXAMPLES: &str = "\
 Examples:
   mlirscope run model.mlir                                     made-up inputs
-  mlirscope run model.mlir --inputs in.npz --outputs out.npz   arg0, arg1, … in; out0, out1, … out
-  mlirscope run model.mlir --input 0=image.npy --input 1=[2,3]
+  mlirscope run model.mlir --inputs in.npz --outputs out.npz   by name or as arg0, … in; out0, … out
+  mlirscope run model.mlir --input x=x.npy --input 1=[2,3]
+  mlirscope run model.mlir --inputs cat.jpg --image-scale imagenet
   mlirscope run model.mlir --supply 17=boxes.npy               the value of an unsupported op's %17";
 
 #[derive(clap::Args)]
@@ -37,17 +39,11 @@ pub(super) struct Args {
     /// The function's name or exported name [default: @main, else the only public function]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
-    /// An .npz of arg0, arg1, …, or an .npy for the first argument
-    #[arg(long, value_name = "IN.npz")]
-    inputs: Option<PathBuf>,
-    /// One argument by its position from 0, as an .npy file or a literal such as `[1, 2]`
-    #[arg(long, value_name = "N=VALUE")]
-    input: Vec<String>,
-    /// Take the place of what an op computes: `17=x.npy`, or `helper:17=[1, 2]` in another function
-    #[arg(long, value_name = "NAME=VALUE")]
-    supply: Vec<String>,
     #[command(flatten)]
-    made_up: MadeUpArgs,
+    inputs: InputArgs,
+    /// Take the place of what an op computes: `17=x.npy`, or `helper:17=[1, 2]` in another function
+    #[arg(long, value_name = "NAME=VALUE", value_parser = named_value)]
+    supply: Vec<(String, String)>,
     /// Write the results as out0, out1, …
     #[arg(long, value_name = "OUT.npz")]
     outputs: Option<PathBuf>,
@@ -85,11 +81,13 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         ModuleChoice::Number(number) => number..=number,
     };
     check_targets(&args, numbers.clone().count())?;
+    let given = args.inputs.given()?;
     let mut reports = Vec::new();
     for module in numbers {
         let mut conclude = |mut report: Report, outcome: Result<(), Failure>, terminal: &mut Terminal| {
             if let Err(Failure(cause)) = outcome {
-                (report.status, report.message) = (Status::Error, Some(cause));
+                report.status = Status::Error;
+                report.message = Some(cause);
             }
             if !args.json {
                 print(&report, args.module == ModuleChoice::All, terminal);
@@ -104,7 +102,7 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
             Ok((program, entries)) => {
                 for entry in entries {
                     let mut report = Report { module, ..Report::default() };
-                    let outcome = run_entry(&args, &program, program.module().op(entry), &mut report, terminal);
+                    let outcome = run_entry(&args, &given, &program, program.module().op(entry), &mut report, terminal);
                     conclude(report, outcome, terminal);
                 }
             }
@@ -129,18 +127,22 @@ fn prepare(
     terminal: &mut Terminal,
 ) -> Result<(Arc<Program>, Vec<OpId>), Failure> {
     let program = Program::new(read_module(source, module, terminal)?.into());
-    let is_ambiguous = args.entry.is_none() && program.entries().len() > 1;
     let may_run_several = args.module == ModuleChoice::All && args.outputs.is_none() && args.trace.is_none();
-    let entries = match program.entry(args.entry.as_deref()) {
+    let mut entries: Vec<OpId> = match program.entry(args.entry.as_deref()) {
         Ok(entry) => vec![entry.id()],
-        Err(_) if is_ambiguous && may_run_several => program.entries().into_iter().map(Op::id).collect(),
-        Err(cause) => return Err(format!("{cause}{}", if is_ambiguous { " with --entry" } else { "" }).into()),
+        Err(EntryError::Several(_)) if may_run_several => {
+            ops::entries(program.module()).into_iter().map(Op::id).collect()
+        }
+        Err(cause @ EntryError::Several(_)) => return Err(format!("{cause} with --entry").into()),
+        Err(cause) => return Err(cause.into()),
     };
+    entries.sort_unstable();
     Ok((program, entries))
 }
 
 fn run_entry(
     args: &Args,
+    given: &Given,
     program: &Arc<Program>,
     entry: Op,
     report: &mut Report,
@@ -148,16 +150,17 @@ fn run_entry(
 ) -> Result<(), Failure> {
     report.has_unread_text = has_errors(program.module());
     report.entry = entry.symbol_name().map(str::to_owned);
-    let inputs = given::inputs(args, entry)?;
+    let inputs = given::inputs(args, given, entry)?;
     for (index, input) in inputs.each().iter().enumerate() {
-        report.made_up |= matches!(input.origin, Origin::MadeUp { .. });
-        report.inputs.push(Line { summary: input.origin.to_string(), ..line(format!("arg{index}"), &input.value) });
+        report.made_up |= matches!(input.origin, InputOrigin::MadeUp { .. });
+        let summary = input.origin.to_string() + &input.detail.as_ref().map_or(String::new(), |it| format!(": {it}"));
+        report.inputs.push(Line { summary, ..line(format!("arg{index}"), Some(&input.name), &input.value) });
     }
     let mut settings = Settings::default();
     settings.limits = args.limits.limits();
-    for pair in &args.supply {
-        let (value, tensor) =
-            given::supplied(program, entry, pair).map_err(|Failure(cause)| format!("--supply {pair}: {cause}"))?;
+    for (name, text) in &args.supply {
+        let (value, tensor) = given::supplied(program, entry, name, text)
+            .map_err(|Failure(cause)| format!("--supply {name}: {cause}"))?;
         settings.supplied.insert(value.id(), tensor.into());
     }
     let start = Machine::new(program, entry.id(), inputs.values(), settings);
@@ -165,7 +168,9 @@ fn run_entry(
     let observer: &mut dyn Observer = if args.trace.is_some() { &mut trace } else { &mut () };
     let (machine, end, quickest) =
         terminal.with_progress("Running", |progress| repeat(&start, args.repeat, progress, observer));
-    (report.checks, report.steps, report.seconds) = (machine.checks(), machine.steps(), quickest.as_secs_f64());
+    report.checks = machine.checks();
+    report.steps = machine.steps();
+    report.seconds = quickest.as_secs_f64();
     take_notes(&machine, report);
     if let Some(path) = &args.trace {
         let named = trace.values().iter().map(|(&id, datum)| (program.module().value(id), datum));
@@ -173,7 +178,10 @@ fn run_entry(
     }
     let results = end.map_err(|stop| explain(program, &stop))?;
     let results: Vec<_> = results.iter().enumerate().map(|(index, datum)| (format!("out{index}"), datum)).collect();
-    report.outputs = results.iter().map(|(name, datum)| line(name.clone(), datum)).collect();
+    let ports = ops::result_ports(entry);
+    for (index, (name, datum)) in results.iter().enumerate() {
+        report.outputs.push(line(name.clone(), ports.get(index).map(|port| &*port.name), datum));
+    }
     args.outputs.as_ref().map_or(Ok(()), |path| save(path, results))
 }
 
@@ -183,11 +191,14 @@ fn repeat(
     progress: &Progress,
     observer: &mut dyn Observer,
 ) -> (Machine, Result<Vec<Datum>, Stop>, Duration) {
-    let (mut quickest, mut left) = (Duration::MAX, times);
+    let mut quickest = Duration::MAX;
+    let mut left = times;
     loop {
-        let (mut machine, began) = (start.clone(), Instant::now());
+        let mut machine = start.clone();
+        let began = Instant::now();
         let end = machine.run(progress, observer);
-        (quickest, left) = (quickest.min(began.elapsed()), left - 1);
+        quickest = quickest.min(began.elapsed());
+        left -= 1;
         if left == 0 || end.is_err() {
             return (machine, end, quickest);
         }

@@ -7,6 +7,8 @@ use mlirscope_core::wording::counted;
 use crate::cli::Terminal;
 
 const MOST_LISTED: usize = 12;
+/// A longer name does not push the other rows aside.
+const LONGEST_ALIGNED: usize = 40;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,7 +41,9 @@ pub(super) struct Report {
 
 #[derive(serde::Serialize)]
 pub(super) struct Line {
+    /// By position: `arg0`, `out0`.
     pub name: String,
+    pub own_name: Option<String>,
     #[serde(rename = "type")]
     pub ty: Option<String>,
     pub summary: String,
@@ -66,8 +70,8 @@ pub(super) fn take_notes(machine: &Machine, report: &mut Report) {
             _ => ("note", Status::Ok),
         };
         if status > report.status {
-            (report.status, report.message) =
-                (status, Some(format!("{}: {}", machine.program().describe(note.op), note.message)));
+            report.status = status;
+            report.message = Some(format!("{}: {}", machine.program().describe(note.op), note.message));
         }
         report.made_up |= matches!(note.kind, NoteKind::StandIn | NoteKind::Random);
         let op = machine.program().module().op(note.op);
@@ -75,8 +79,9 @@ pub(super) fn take_notes(machine: &Machine, report: &mut Report) {
     }
 }
 
-pub(super) fn line(name: String, datum: &Datum) -> Line {
-    let Some(tensor) = datum.as_tensor() else { return Line { name, ty: None, summary: datum.to_string() } };
+pub(super) fn line(name: String, own_name: Option<&str>, datum: &Datum) -> Line {
+    let own_name = own_name.filter(|own| *own != name).map(str::to_owned);
+    let Some(tensor) = datum.as_tensor() else { return Line { name, own_name, ty: None, summary: datum.to_string() } };
     let mut summary = quant::dequantize(tensor).as_ref().unwrap_or(tensor).to_string();
     let stats = tensor.stats();
     if summary.contains('…') && !stats.min.is_nan() {
@@ -86,7 +91,7 @@ pub(super) fn line(name: String, datum: &Datum) -> Line {
     for (count, what) in [(stats.nans, "NaN"), (stats.infinities, "infinite")] {
         summary.extend((count > 0).then(|| format!("  {count} {what}")));
     }
-    Line { name, ty: Some(tensor.type_text()), summary }
+    Line { name, own_name, ty: Some(tensor.type_text()), summary }
 }
 
 pub(super) fn print(report: &Report, is_one_of_many: bool, terminal: &mut Terminal) {
@@ -102,7 +107,11 @@ pub(super) fn print(report: &Report, is_one_of_many: bool, terminal: &mut Termin
     ));
     let shown = || [&report.inputs, &report.outputs].into_iter().flat_map(|lines| lines.iter().take(MOST_LISTED));
     let width = shown().filter_map(|line| Some(line.ty.as_ref()?.chars().count())).max().unwrap_or(0);
-    let row = |line: &Line| format!("{:5} {:width$}  {}", line.name, line.ty.as_deref().unwrap_or(""), line.summary);
+    let title = |line: &Line| line.own_name.as_ref().map_or(line.name.clone(), |own| format!("{} {own}", line.name));
+    let title_width = shown().map(|line| title(line).chars().count()).max().unwrap_or(0).min(LONGEST_ALIGNED);
+    let row = |line: &Line| {
+        format!("{:title_width$}  {:width$}  {}", title(line), line.ty.as_deref().unwrap_or(""), line.summary)
+    };
     list(report.inputs.iter().map(row), terminal);
     list(report.outputs.iter().map(row), terminal);
     let remark = |note: &Remark| format!("{}: {} at line {}: {}", note.kind, note.op, note.line, note.message);

@@ -12,8 +12,8 @@ use crate::cli::Failure;
 /// Refuses, before any work, outputs that would overwrite an input or each other.
 pub(super) fn check_targets(args: &Args, modules: usize) -> Result<(), Failure> {
     let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
-    let files = args.input.iter().chain(&args.supply).filter_map(|pair| Some(Path::new(pair.split_once('=')?.1)));
-    let mut taken: Vec<PathBuf> = files.chain([&*args.file]).chain(args.inputs.as_deref()).map(real).collect();
+    let files = args.supply.iter().map(|(_, text)| PathBuf::from(text)).chain(args.inputs.files());
+    let mut taken: Vec<PathBuf> = files.chain([args.file.clone()]).map(|path| real(&path)).collect();
     for target in args.outputs.iter().chain(&args.trace) {
         if modules > 1 {
             return Err("--outputs and --trace hold one run, so choose one module with --module N".into());

@@ -2,7 +2,7 @@
 
 use super::{Error, Options};
 use crate::analysis::review::Range;
-use crate::eval::{Datum, Inputs, Origin, cast, fit};
+use crate::eval::{Datum, InputOrigin, Inputs, cast, fit};
 use crate::ir::{Op, Value};
 use crate::tensor::quant::dequantize;
 use crate::tensor::{DType, Fill, Tensor};
@@ -31,15 +31,12 @@ pub(super) fn share(float: Op, quantized: Op, options: &Options) -> Result<Share
             "the float model takes {float} arguments, and the quantized one {quantized}"
         )));
     }
-    let mut reals: Vec<Option<Tensor>> = vec![None; taken.len()];
-    for (name, tensor) in &options.inputs {
-        let index = (0..taken.len()).find(|index| *name == format!("arg{index}"));
-        index.filter(|_| tensor.dtype().is_float()).into_iter().for_each(|index| reals[index] = Some(tensor.clone()));
-    }
-    let inputs = Inputs::new(quantized, &options.inputs, &options.made_up)?;
+    let inputs =
+        Inputs::new(quantized, &options.inputs, &options.made_up).map_err(|cause| Error::Misfit(cause.to_string()))?;
+    let mut reals: Vec<Option<Tensor>> = inputs.each().iter().map(|input| input.real.clone()).collect();
     let mut shared = Shared { float: inputs.values(), quantized: inputs.values(), made_up: Vec::new() };
     for (index, input) in inputs.each().iter().enumerate() {
-        let is_made_up = matches!(input.origin, Origin::MadeUp { .. });
+        let is_made_up = matches!(input.origin, InputOrigin::MadeUp { .. });
         shared.made_up.extend(is_made_up.then_some(index));
         let Some(tensor) = input.value.as_tensor() else { continue };
         if let Some(range) = calibrated(taken[index]).filter(|_| is_made_up && options.made_up.fill == Fill::Random) {

@@ -19,9 +19,9 @@ pub use measure::{Distribution, Noise};
 pub use pairing::PairedBy;
 pub use report::Column;
 
-use crate::eval::{Limits, MadeUp, Program, Stop};
+use crate::eval::{Given, Limits, MadeUp, Program, Stop};
 use crate::ir::{Module, OpId, ValueId};
-use crate::tensor::{self, Tensor};
+use crate::tensor;
 use crate::{Cancelled, Progress};
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ pub struct Options {
     /// The function to run in both models; without it, each one's usual entry.
     pub entry: Option<String>,
     /// `arg0`, `arg1` and so on, as either model takes them.
-    pub inputs: Vec<(String, Tensor)>,
+    pub inputs: Given,
     pub made_up: MadeUp,
     pub limits: Limits,
 }

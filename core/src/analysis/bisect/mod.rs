@@ -17,8 +17,7 @@ use outputs::{Output, Outputs, Slot};
 use runner::Run;
 
 use super::dump::Dump;
-use crate::eval::{Limits, MadeUp, Origin};
-use crate::tensor::Tensor;
+use crate::eval::{Given, InputOrigin, Limits, MadeUp};
 use crate::{Cancelled, Progress};
 
 #[derive(Clone, Debug, Default)]
@@ -27,7 +26,7 @@ pub struct BisectOptions {
     /// In the first snapshot that runs. It is followed if a pass renames it.
     pub entry: Option<String>,
     /// `arg0`, `arg1` and so on. The others are made up.
-    pub inputs: Vec<(String, Tensor)>,
+    pub inputs: Given,
     pub made_up: MadeUp,
     pub tolerances: Tolerances,
     pub limits: Limits,
@@ -90,7 +89,7 @@ pub struct Bisection {
     /// The entry's name in the first snapshot that ran.
     pub entry: Option<String>,
     /// Where each of its arguments came from.
-    pub inputs: Vec<Origin>,
+    pub inputs: Vec<InputOrigin>,
 }
 
 impl Bisection {

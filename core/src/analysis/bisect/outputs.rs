@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::closeness::Sample;
 use super::events::tensors;
 use super::recording::Recording;
-use crate::dialects::tf_saved_model::bound_global;
 use crate::eval::{Datum, Resource};
 use crate::ir::Op;
+use crate::ops::bound_global;
 
 /// Names an output in a way that passes keep.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,16 +7,16 @@ use super::outputs::Outputs;
 use super::recording::Recording;
 use crate::Progress;
 use crate::analysis::diff::Diff;
-use crate::dialects::tf_saved_model::bound_global;
-use crate::eval::{Datum, Inputs, Machine, NoteKind, Origin, Program, Settings, cast, fit};
+use crate::eval::{Datum, InputOrigin, Inputs, Machine, NoteKind, Program, Settings, cast, fit};
 use crate::ir::{Module, Op, OpId, Severity, Value};
+use crate::ops::bound_global;
 
 /// A snapshot that ran to its end.
 pub(super) struct Run {
     pub program: Arc<Program>,
     pub entry: OpId,
     arguments: Vec<Datum>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<InputOrigin>,
     pub outputs: Outputs,
 }
 

@@ -12,7 +12,6 @@ use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
 use mlirscope_core::source::Source;
-use mlirscope_core::tensor::read_arrays;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::{Overlay, Tint};
 use table::AccuracyTable;
@@ -222,7 +221,7 @@ impl Accuracy {
             };
             let (quantized, mut options) = (Program::new(module), Options::default());
             options.entry = selected.filter(|_| quantized.entry(None).is_err());
-            options.inputs = inputs.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
+            inputs.iter().try_for_each(|path| options.inputs.add_file(path))?;
             let comparison = Comparison::new(float.map(Program::new).as_ref(), &quantized, &options, progress)?;
             let float =
                 comparison.float().map(|float| float_name(float.source().name().as_ref(), comparison.quantized()));

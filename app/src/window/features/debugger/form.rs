@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, Key, RichText, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::eval::{Inputs, MadeUp, Obstacle, Origin};
+use mlirscope_core::eval::{Given, InputOrigin, Inputs, MadeUp, Obstacle};
 use mlirscope_core::ir::{DYNAMIC, Op, OpId, Value, ValueId};
 use mlirscope_core::tensor::Fill;
 use mlirscope_core::view::graph::short_type;
@@ -66,9 +66,10 @@ impl SetupForm {
                 let program = runnable.program();
                 let (entry, mut cheap) = (setup.entry_of(program)?, MadeUp::default());
                 cheap.fill = Fill::Zeros;
-                let inputs = Inputs::new(entry, &[], &cheap).ok();
+                let inputs = Inputs::new(entry, &Given::default(), &cheap).ok();
                 let inputs = inputs.iter().flat_map(|inputs| inputs.each()).enumerate();
-                let bound = inputs.filter(|(_, input)| input.origin == Origin::Bound).map(|(index, _)| index).collect();
+                let bound =
+                    inputs.filter(|(_, input)| input.origin == InputOrigin::Bound).map(|(index, _)| index).collect();
                 let entry = entry.id();
                 Ok(EntrySurvey {
                     entry,

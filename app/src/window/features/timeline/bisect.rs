@@ -3,8 +3,7 @@
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::analysis::bisect::{Bisection, Culprit, Verdict, bisect};
 use mlirscope_core::analysis::dump::Dump;
-use mlirscope_core::eval::Origin;
-use mlirscope_core::tensor::read_arrays;
+use mlirscope_core::eval::InputOrigin;
 use mlirscope_core::wording::counted;
 
 use super::bisector::BisectOutcome;
@@ -25,7 +24,7 @@ impl OpenDump {
         options.entry = Some(self.bisector.entry.trim().to_owned()).filter(|entry| !entry.is_empty());
         (self.bisector.finding, self.wanted.wrong) = (None, None);
         self.bisector.job = Some(document.jobs.spawn("Running the snapshots", move |progress| {
-            options.inputs = inputs.as_deref().map(read_arrays).transpose()?.unwrap_or_default();
+            inputs.iter().try_for_each(|path| options.inputs.add_file(path))?;
             let found = bisect(&dump, &options, progress)?;
             Ok(BisectOutcome { tensors: found.culprit.as_ref().map(TensorPair::new), found })
         }));
@@ -96,7 +95,7 @@ fn finding(open: &mut OpenDump, BisectOutcome { found, tensors }: &BisectOutcome
         }
         None => headline(ui, "No pass changes the results".into(), palette.good),
     }
-    let made_up = found.inputs.iter().filter(|origin| matches!(origin, Origin::MadeUp { .. })).count();
+    let made_up = found.inputs.iter().filter(|origin| matches!(origin, InputOrigin::MadeUp { .. })).count();
     if made_up > 0 {
         small_print(
             ui,

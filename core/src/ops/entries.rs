@@ -1,0 +1,103 @@
+//! The functions by which a module is entered, and the one rule that chooses among them.
+
+use crate::ir::{Attr, Module, Op};
+
+const MOST_LISTED: usize = 12;
+
+/// Why no function was chosen. Names come with their `@`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EntryError {
+    #[error("this is a merged diff; show the snapshot itself to run it")]
+    Sketch,
+    #[error("the module has no function with a body")]
+    NoFunction,
+    #[error("there is no @main, so choose the entry from {}", listed(.0))]
+    Several(Vec<String>),
+    #[error("there is no function @{name}; there is {}", listed(.functions))]
+    Unknown { name: String, functions: Vec<String> },
+}
+
+/// The first few names, with an ellipsis for the rest.
+pub(crate) fn listed(names: &[String]) -> String {
+    names[..names.len().min(MOST_LISTED)].join(", ") + if names.len() > MOST_LISTED { ", …" } else { "" }
+}
+
+pub fn functions_with_body(module: &Module) -> impl Iterator<Item = Op<'_>> + Clone {
+    module.functions().filter(|function| function.region(0).is_some_and(|body| body.entry().is_some()))
+}
+
+/// The names by which a saved model exports this op, or the keys of its TFLite signatures.
+pub fn exported_names(op: Op<'_>) -> impl Iterator<Item = &str> {
+    let names = op.attr("tf_saved_model.exported_names").and_then(Attr::as_array);
+    names.unwrap_or_default().iter().filter_map(Attr::as_str)
+}
+
+/// The function with this symbol, the outermost of several, or else the one exported by this name.
+fn named<'m>(module: &'m Module, name: &str) -> Option<Op<'m>> {
+    let has_body = |op: &Op| op.is_function() && op.region(0).is_some_and(|body| body.entry().is_some());
+    let by_symbol = module.symbols_named(name).iter().map(|&id| module.op(id)).filter(has_body);
+    by_symbol.min_by_key(|function| function.ancestors().count()).or_else(|| {
+        functions_with_body(module).find(|&function| exported_names(function).any(|exported| exported == name))
+    })
+}
+
+fn session_initializers(scope: Option<Op<'_>>) -> Vec<Op<'_>> {
+    let mut functions = Vec::new();
+    let sessions = scope.into_iter().flat_map(Op::children);
+    for session in sessions.filter(|op| op.name() == "tf_saved_model.session_initializer") {
+        for attr in session.attrs() {
+            attr.value.visit_symbols(&mut |name| functions.extend(session.lookup_symbol(name)));
+        }
+    }
+    functions
+}
+
+/// The functions to run, in order, before this entry.
+pub(crate) fn initializers(entry: Op<'_>) -> Vec<Op<'_>> {
+    session_initializers(entry.parent()).into_iter().filter(|&function| function != entry).collect()
+}
+
+/// The global that an argument of a function is bound to. Such an argument needs no input.
+pub(crate) fn bound_global(function: Op<'_>, argument: usize) -> Option<Op<'_>> {
+    let attrs = function.attr("arg_attrs")?.as_array()?.get(argument)?;
+    function.lookup_symbol(attrs.field("tf_saved_model.bound_input")?.as_str()?)
+}
+
+/// Every public function and signature, or every function if none is public. The one to show or run first leads:
+/// `@main`, then `serving_default`, then the other exported ones, then the rest, each in source order.
+pub fn entries(module: &Module) -> Vec<Op<'_>> {
+    let main = named(module, "main");
+    let initializers = session_initializers(functions_with_body(module).next().and_then(Op::parent));
+    let is_public = |function: &Op| {
+        let visibility = function.attr("sym_visibility").and_then(Attr::as_str);
+        !matches!(visibility, Some("private" | "nested")) && !initializers.contains(function)
+    };
+    let mut entries: Vec<Op> = functions_with_body(module).filter(|it| Some(*it) == main || is_public(it)).collect();
+    if entries.is_empty() {
+        entries.extend(functions_with_body(module));
+    }
+    entries.sort_by_cached_key(|&function| {
+        let is_served = exported_names(function).any(|name| name == "serving_default");
+        (Some(function) != main, !is_served, exported_names(function).next().is_none())
+    });
+    entries
+}
+
+/// The function with this symbol or exported name. Without a name `@main`, else the only one of [`entries`].
+pub fn find_entry<'m>(module: &'m Module, name: Option<&str>) -> Result<Op<'m>, EntryError> {
+    if module.is_sketch() {
+        return Err(EntryError::Sketch);
+    }
+    let name = name.map(|name| name.trim().trim_start_matches('@').trim_matches('"'));
+    if let Some(found) = named(module, name.unwrap_or("main")) {
+        return Ok(found);
+    }
+    let choices = if name.is_some() { functions_with_body(module).collect() } else { entries(module) };
+    let names = || choices.iter().map(|function| format!("@{}", function.symbol_name().unwrap_or("?"))).collect();
+    match (name, &choices[..]) {
+        (_, []) => Err(EntryError::NoFunction),
+        (None, &[only]) => Ok(only),
+        (None, _) => Err(EntryError::Several(names())),
+        (Some(name), _) => Err(EntryError::Unknown { name: name.into(), functions: names() }),
+    }
+}
