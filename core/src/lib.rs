@@ -12,6 +12,7 @@ mod dialects;
 pub mod eval;
 pub mod files;
 mod huge_pages;
+pub mod import;
 pub mod ir;
 mod kernels;
 pub mod ops;

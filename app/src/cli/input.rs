@@ -16,7 +16,7 @@ const MOST_SHOWN: usize = 20;
 const CONTEXT: usize = 70;
 
 pub(super) fn open_source(path: &Path) -> Result<Arc<Source>, Failure> {
-    Ok(Source::open(path).map_err(|cause| format!("{} {cause}", path.display()))?)
+    Ok(mlirscope_core::import::open(path).map_err(|cause| format!("{} {cause}", path.display()))?)
 }
 
 pub(super) fn refuse_overwrite(

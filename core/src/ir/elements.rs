@@ -1,10 +1,12 @@
 //! Tensor constants. They stay spans of the source until someone asks for their values.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use super::{FloatKind, Signedness, Type, TypeKind};
-use crate::source::{Source, Span};
+use crate::source::{CHUNK_BYTES, Source, Span, StoredValues};
 
 /// Lists in attributes are short; anything longer is data, to be read as a tensor.
 const MOST_SMALL_ELEMENTS: u64 = 1 << 20;
@@ -131,6 +133,8 @@ pub(crate) enum ElementData {
     Literal(SourceText),
     /// Hex digits of little-endian bytes, from `dense<"0x…">` or a resource; one element's worth is a splat.
     Hex(SourceText),
+    /// Bytes like those of `Hex`, in the file that an importer read.
+    Stored(StoredValues),
     /// `values` is `Literal` or `Hex`.
     Sparse { indices: SourceText, values: Box<ElementData> },
     /// The printer left the values out, or the resource is not in the file.
@@ -159,6 +163,37 @@ impl Elements {
         self.text.as_str()
     }
 
+    /// A hash of values that are given as bytes, the same in hex as in a file. It reads them all.
+    /// `None` for other values, and for those that cannot be read.
+    pub(crate) fn content_hash(&self) -> Option<u64> {
+        let mut hasher = rustc_hash::FxHasher::default();
+        match &self.data {
+            ElementData::Stored(stored) => {
+                for chunk in stored.chunks() {
+                    hasher.write(&chunk.ok()?);
+                }
+            }
+            ElementData::Hex(text) => {
+                let mut bytes = Vec::new();
+                for digits in text.as_str().as_bytes().chunks(2 * CHUNK_BYTES) {
+                    bytes.resize(digits.len() / 2, 0);
+                    faster_hex::hex_decode(digits, &mut bytes).ok()?;
+                    hasher.write(&bytes);
+                }
+            }
+            _ => return None,
+        }
+        Some(hasher.finish())
+    }
+
+    fn bytes(&self) -> Option<Cow<'_, [u8]>> {
+        match &self.data {
+            ElementData::Hex(text) => text.hex_bytes().map(Cow::Owned),
+            ElementData::Stored(stored) => stored.read().ok(),
+            _ => None,
+        }
+    }
+
     fn small<T: Clone>(
         &self,
         bits: u32,
@@ -169,9 +204,9 @@ impl Elements {
         let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
         let values: Vec<T> = match &self.data {
             ElementData::Literal(text) => text.literals().map(from_literal).collect::<Option<_>>()?,
-            ElementData::Hex(text) if matches!(bits, 8 | 16 | 32 | 64) => {
-                let bytes = text.hex_bytes()?;
-                bytes.chunks(bits as usize / 8).map(|bytes| from_bits(word(bytes))).collect::<Option<_>>()?
+            _ if matches!(bits, 2..=8 | 16 | 32 | 64) => {
+                let bytes = self.bytes()?;
+                bytes.chunks(bits.div_ceil(8) as usize).map(|bytes| from_bits(word(bytes))).collect::<Option<_>>()?
             }
             _ => return None,
         };

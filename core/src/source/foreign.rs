@@ -1,62 +1,51 @@
 //! Names the files that people mistake for MLIR text.
 
+use infer::MatcherType;
+
 use super::{OpenError, starts_op};
 
-const IMAGE: &str = "open the .mlir file that it shows";
-const ARCHIVE: &str = "unpack it and open the .mlir file inside";
 const IMPORT_GRAPH: &str =
     "convert it with `tf.mlir.experimental.convert_graph_def` or `tf-mlir-translate --graphdef-to-mlir`";
 
-/// Offset, magic bytes, what it is, what to do.
-const MAGIC: &[(usize, &[u8], &str, &str)] = &[
-    (
-        0,
-        b"ML\xefR",
-        "MLIR bytecode",
-        "print it with `mlir-opt FILE`, or `stablehlo-translate --deserialize FILE` for a portable artifact",
-    ),
-    (
-        4,
-        b"TFL3",
-        "a TFLite flatbuffer (.tflite)",
-        "convert it with `flatbuffer_translate --tflite-flatbuffer-to-mlir FILE`",
-    ),
-    (0, b"\x89PNG", "a PNG image", IMAGE),
-    (0, b"\xff\xd8\xff", "a JPEG image", IMAGE),
-    (0, b"GIF8", "a GIF image", IMAGE),
-    (8, b"WEBP", "a WebP image", IMAGE),
-    (0, b"%PDF", "a PDF document", "copy the IR out of it and paste it"),
-    (0, b"PK\x03\x04", "a zip archive (or .npz, or .keras)", ARCHIVE),
-    (257, b"ustar", "a tar archive", ARCHIVE),
-    (0, b"\x28\xb5\x2f\xfd", "zstd-compressed", ARCHIVE),
-    (0, b"\xfd7zXZ", "xz-compressed", ARCHIVE),
-    (4, b"1AY&SY", "bzip2-compressed", ARCHIVE),
-    (0, b"\x93NUMPY", "a NumPy array", "give it to `run --inputs` beside a model"),
-    (0, b"\x89HDF", "an HDF5 (Keras) file", "load the model and export it as MLIR"),
-    (0, b"BC\xc0\xde", "LLVM bitcode", "import it with `mlir-translate --import-llvm`"),
-    (0, b"\x7fELF", "an executable", "open the IR that it prints"),
-];
-
-pub(super) fn name_binary(head: &[u8]) -> Option<OpenError> {
-    let matches = |offset: usize, magic: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(magic));
-    if let Some(&(.., kind, advice)) = MAGIC.iter().find(|&&(offset, magic, ..)| matches(offset, magic)) {
-        return Some(OpenError::Foreign { kind, advice });
+/// Given the first bytes of a file that no importer reads.
+pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), OpenError> {
+    if encoding_rs::Encoding::for_bom(head).is_some() {
+        return Ok(());
     }
     // A log may be padded with zeros after a crash; they are no sign of a binary.
-    let head = &head[..head.iter().rposition(|&byte| byte != 0).map_or(head.len(), |last| last + 1)];
-    let controls = head.iter().filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte)).count();
-    if controls * 50 <= head.len() {
-        return None;
+    let unpadded = &head[..head.iter().rposition(|&byte| byte != 0).map_or(head.len(), |last| last + 1)];
+    let controls = unpadded.iter().filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte)).count();
+    let is_binary = controls * 50 > unpadded.len();
+    // Some magic numbers are plain letters, with which a log may start too.
+    if !is_binary && !str::from_utf8(head).is_err_and(|invalid| invalid.error_len().is_some()) {
+        return Ok(());
     }
-    Some(match head[0] {
-        0x0a => {
-            OpenError::Foreign { kind: "a binary protobuf, probably a GraphDef or an HLO module", advice: IMPORT_GRAPH }
+    let known = infer::get(head).map(|kind| (kind.matcher_type(), kind.extension()));
+    Err(match (head, known) {
+        ([b'M', b'L', 0xef, b'R', ..], _) => OpenError::foreign("MLIR bytecode", "print it with `mlir-opt FILE`"),
+        ([0x93, b'N', b'U', b'M', ..], _) => {
+            OpenError::foreign("a NumPy array", "give it to `run --inputs` beside a model")
         }
-        0x08 => OpenError::Foreign {
-            kind: "a binary protobuf, probably a SavedModel or an ONNX model",
-            advice: "convert it with `tf.mlir.experimental.convert_saved_model` or `onnx-mlir --EmitONNXIR`",
-        },
-        _ => OpenError::Foreign { kind: "binary data", advice: "export the model as MLIR text first" },
+        ([0x89, b'H', b'D', b'F', ..], _) => {
+            OpenError::foreign("an HDF5 (Keras) file", "load the model and export it as MLIR")
+        }
+        (_, Some((_, "bc"))) => OpenError::foreign("LLVM bitcode", "import it with `mlir-translate --import-llvm`"),
+        (_, Some((_, "pdf"))) => OpenError::foreign("a PDF document", "copy the IR out of it and paste it"),
+        (_, Some((MatcherType::Archive, kind))) => {
+            OpenError::foreign(format!("a {kind} archive"), "unpack it and open the model inside")
+        }
+        (_, Some((MatcherType::Image, kind))) => {
+            let kind = format!("a {} image", kind.to_uppercase().replace("JPG", "JPEG"));
+            OpenError::foreign(kind, "open the .mlir file that it shows, or give it to a model as an input")
+        }
+        (_, Some((MatcherType::App, _))) => OpenError::foreign("a program", "open the IR that it prints"),
+        _ if !is_binary => return Ok(()),
+        ([0x0a, ..], _) => OpenError::foreign("a binary protobuf, probably a GraphDef or an HLO module", IMPORT_GRAPH),
+        ([0x08, ..], _) => OpenError::foreign(
+            "a binary protobuf, probably a SavedModel or an ONNX model",
+            "convert it with `tf.mlir.experimental.convert_saved_model` or `onnx-mlir --EmitONNXIR`",
+        ),
+        _ => OpenError::foreign("binary data", "export the model as MLIR; if it is UTF-16 text, save it as UTF-8"),
     })
 }
 
@@ -95,5 +84,5 @@ fn name_line(line: &str) -> Option<OpenError> {
     } else {
         return None;
     };
-    Some(OpenError::Foreign { kind, advice })
+    Some(OpenError::foreign(kind, advice))
 }

@@ -2,18 +2,25 @@
 //!
 //! Spans index the clean text. [`Source::position`] maps them back to the file as given.
 
+#[allow(dead_code)]
+mod bytes;
 mod clean;
 mod decode;
 mod foreign;
 mod header;
+#[allow(dead_code)]
+mod imported;
 mod positions;
 mod sections;
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use bytes::{ByteRange, CHUNK_BYTES};
+pub(crate) use decode::to_text;
+pub(crate) use foreign::refuse_binary;
 pub use header::{DumpHeader, When};
+pub(crate) use imported::{Harm, ImportProblem, Imported, Packing, RESOURCE_PREFIX, StoredValues};
 pub use positions::Position;
 use positions::Positions;
 pub use sections::Section;
@@ -60,13 +67,23 @@ pub enum OpenError {
     #[error("is empty; if it should hold a dump, note that MLIR writes dumps to standard error (2> FILE)")]
     Empty,
     #[error("is {kind}, not MLIR text; {advice}")]
-    Foreign { kind: &'static str, advice: &'static str },
+    Foreign { kind: String, advice: &'static str },
+    #[error("is not valid {encoding} at line {line}; save it as UTF-8, or drop such bytes with `iconv -c -t UTF-8`")]
+    Malformed { encoding: &'static str, line: usize },
+    #[error("cannot be read as {format}: {damage}")]
+    Damaged { format: &'static str, damage: String },
     #[error("holds no MLIR: no line of it starts an operation")]
     NoOps,
     #[error(
         "is past the size limit of 4 GiB of text; to fit, print it with --mlir-elide-elementsattrs-if-larger or split it"
     )]
     TooLarge,
+}
+
+impl OpenError {
+    pub(crate) fn foreign(kind: impl Into<String>, advice: &'static str) -> Self {
+        Self::Foreign { kind: kind.into(), advice }
+    }
 }
 
 /// One file or pasted text.
@@ -76,19 +93,11 @@ pub struct Source {
     positions: Positions,
     sections: Vec<Section>,
     empty_snapshots: Vec<Section>,
+    imported: Imported,
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`.
-    pub fn open(path: &Path) -> Result<Arc<Self>, OpenError> {
-        let name = if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
-        Self::from_bytes(name, decode::read(path)?)
-    }
-
-    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Arc<Self>, OpenError> {
-        Self::from_text(name, decode::to_text(bytes)?)
-    }
-
+    /// For a file, which may be of another format, see `import::open`.
     pub fn from_text(name: impl Into<String>, text: impl Into<String>) -> Result<Arc<Self>, OpenError> {
         let mut text = text.into();
         if text.len() > MOST_BYTES {
@@ -105,7 +114,31 @@ impl Source {
         if sections.is_empty() || foreign::leads_with_other_text(&text) {
             return Err(foreign::name_text(&text).unwrap_or(OpenError::NoOps));
         }
-        Ok(Arc::new(Self { name: name.into(), text, positions, sections, empty_snapshots }))
+        Ok(Arc::new(Self {
+            name: name.into(),
+            text,
+            positions,
+            sections,
+            empty_snapshots,
+            imported: Imported::default(),
+        }))
+    }
+
+    /// An importer's text is clean, and its sections are known.
+    pub(crate) fn of_printout(
+        name: String,
+        text: String,
+        sections: Vec<Section>,
+        imported: Imported,
+    ) -> Result<Arc<Self>, OpenError> {
+        if text.len() > MOST_BYTES {
+            return Err(OpenError::TooLarge);
+        }
+        if sections.is_empty() {
+            return Err(OpenError::NoOps);
+        }
+        let positions = Positions::default();
+        Ok(Arc::new(Self { name, text, positions, sections, empty_snapshots: Vec::new(), imported }))
     }
 
     /// Joins pieces of other sources into one section whose positions still refer to their files.
@@ -116,12 +149,23 @@ impl Source {
             text.push_str(source.slice(span));
         }
         let sections = vec![Section::in_log(Span::new(0, text.len()))];
-        Arc::new(Self { name: name.into(), text, positions, sections, empty_snapshots: Vec::new() })
+        let resources = pieces.iter().map(|(source, _)| &source.imported.resources).find(|list| !list.is_empty());
+        let imported = Imported { resources: resources.cloned().unwrap_or_default(), ..Imported::default() };
+        Arc::new(Self { name: name.into(), text, positions, sections, empty_snapshots: Vec::new(), imported })
     }
 
     /// The path or title that it was opened under.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What the file is, such as `TFLite`, if an importer printed the text. Its weights are then not in the text.
+    pub fn format(&self) -> Option<&'static str> {
+        self.imported.format
+    }
+
+    pub(crate) fn imported(&self) -> &Imported {
+        &self.imported
     }
 
     /// The text with encodings, colours, log prefixes and Python escapes undone.

@@ -11,13 +11,19 @@ pub struct Section {
     /// Starts after the header or fence line.
     pub span: Span,
     pub header: Option<DumpHeader>,
+    /// Of a model in a bundle, for one.
+    pub name: Option<String>,
     /// Lines outside any op that are not IR are expected here, and are no error.
     pub(crate) in_log: bool,
 }
 
 impl Section {
     pub(super) fn in_log(span: Span) -> Self {
-        Self { span, header: None, in_log: true }
+        Self { span, header: None, name: None, in_log: true }
+    }
+
+    pub(crate) fn named(span: Span, name: Option<String>) -> Self {
+        Self { span, header: None, name, in_log: false }
     }
 }
 
@@ -93,7 +99,7 @@ impl Splitter {
     fn cut(&mut self, end: usize, next_start: usize) {
         let header = self.header.take();
         let in_log = std::mem::take(&mut self.in_log) || header.is_some();
-        let section = Section { span: Span::new(self.start, end), header, in_log };
+        let section = Section { span: Span::new(self.start, end), header, name: None, in_log };
         if std::mem::take(&mut self.has_op) {
             self.sections.push(section);
         } else if section.header.is_some() {

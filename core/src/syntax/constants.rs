@@ -38,8 +38,12 @@ impl<'a> Parser<'a> {
                 ElementData::Sparse { indices, values: Box::new(self.values(Span::new(cursor.at, inside.end()), &ty)) }
             }
             "dense_resource" => {
-                let blob = self.resource(self.cursor.slice(inside).trim().trim_matches('"'));
-                blob.map_or(ElementData::Elided, |blob| ElementData::Hex(self.source_text(blob)))
+                let key = self.cursor.slice(inside).trim().trim_matches('"');
+                match (self.resource(key), text.source.imported().resource(key)) {
+                    (Some(blob), _) => ElementData::Hex(self.source_text(blob)),
+                    (None, Some(stored)) => ElementData::Stored(stored.clone()),
+                    (None, None) => ElementData::Elided,
+                }
             }
             _ => ElementData::Elided,
         };

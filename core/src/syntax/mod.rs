@@ -14,6 +14,7 @@ mod fault;
 mod forms;
 mod generic;
 mod implied_bodies;
+mod imported;
 mod line;
 mod locations;
 mod ops;
@@ -37,11 +38,14 @@ use crate::{Cancelled, Progress};
 
 /// Reads one section of `source`. What could not be read is in the module's diagnostics.
 pub fn parse(source: &Arc<Source>, section: &Section) -> Module {
-    read(source, section, &Progress::default())
+    let mut module = read(source, section, &Progress::default());
+    imported::add_problems(&mut module);
+    module
 }
 
 pub fn parse_with_progress(source: &Arc<Source>, section: &Section, progress: &Progress) -> Result<Module, Cancelled> {
-    let module = read(source, section, progress);
+    let mut module = read(source, section, progress);
+    imported::add_problems(&mut module);
     progress.report(1, 1).map(|()| module)
 }
 

@@ -94,6 +94,12 @@ impl Data {
                     Self::from_bytes(dtype, &bytes)
                 }
             }
+            ElementData::Stored(stored) => {
+                let bytes = stored.read().map_err(|cause| invalid!("the constant cannot be read: {cause}"))?;
+                let is_whole = dtype != DType::String && bytes.len() % element_bytes(dtype) == 0;
+                ensure!(is_whole, "the constant ends inside an element");
+                Self::from_bytes(dtype, &bytes)
+            }
             ElementData::Sparse { .. } | ElementData::Elided => {
                 return Err(invalid!("the constant's values are elided"));
             }

@@ -3,11 +3,10 @@
 
 use std::hint::black_box;
 
-use mlirscope_core::source::Source;
 use mlirscope_core::syntax::parse;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(source) = Source::from_bytes("fuzz", bytes.to_vec()) else { return };
+    let Ok(source) = mlirscope_core::import::from_bytes("fuzz", bytes.to_vec()) else { return };
     for section in source.sections() {
         let module = parse(&source, section);
         for problem in module.diagnostics() {

@@ -18,7 +18,7 @@ fn wrapped_text_reads_the_same_and_points_into_the_file_as_given() {
         (PLAIN.replace(' ', "\u{a0}").into_bytes(), "2:24"),
         (format!("\u{feff}{PLAIN}").into_bytes(), "2:24"),
         (utf16(u16::to_le_bytes, &format!("\u{feff}{PLAIN}")), "2:24"),
-        (utf16(u16::to_be_bytes, PLAIN), "2:24"),
+        (utf16(u16::to_be_bytes, &format!("\u{feff}{PLAIN}")), "2:24"),
         (each_line(|line| format!("I0102 03:04:05.678901    42 dump.cc:7] {line}")), "2:63"),
         (each_line(|line| format!("2026-01-02T03:04:05Z [INFO] {line}")), "2:52"),
         (each_line(|line| format!("> {line}")), "2:26"),
@@ -27,7 +27,7 @@ fn wrapped_text_reads_the_same_and_points_into_the_file_as_given() {
         (format!("Look:\n```python\nx.y(%z)\n```\n```mlir\n{PLAIN}```\nThanks.").into_bytes(), "7:24"),
     ];
     for (bytes, place) in cases {
-        let source = Source::from_bytes("case", bytes).unwrap();
+        let source = mlirscope_core::import::from_bytes("case", bytes).unwrap();
         assert_eq!(source.sections().len(), 1, "{}", source.text());
         let module = parse(&source, &source.sections()[0]);
         assert_eq!(outline(&module), outline(&parse_text(PLAIN).unwrap()), "{}", source.text());
@@ -76,7 +76,7 @@ fn old_spellings_and_pretty_locations_are_read() {
 fn other_formats_are_named_with_advice() {
     let cases: [(&[u8], &str); 8] = [
         (b"ML\xefR\x0d", "bytecode"),
-        (b"\x1c\0\0\0TFL3\0\0", "flatbuffer_translate"),
+        (b"module {\n// caf\xe9\n}", "UTF-8 at line 2"),
         (b"\xff\xd8\xff\xe0", "JPEG"),
         (b"HloModule m\nENTRY e {\n  %a = f32[] parameter(0)\n}", "HLO text"),
         (b"node {\n  name: \"x\"\n}", "GraphDef"),
@@ -85,7 +85,7 @@ fn other_formats_are_named_with_advice() {
         (b"Dear reader, e.g. nothing.", "no MLIR"),
     ];
     for (bytes, word) in cases {
-        let message = Source::from_bytes("case", bytes.to_vec()).unwrap_err().to_string();
+        let message = mlirscope_core::import::from_bytes("case", bytes.to_vec()).unwrap_err().to_string();
         assert!(message.contains(word), "{message}");
     }
 }

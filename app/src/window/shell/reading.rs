@@ -28,7 +28,9 @@ pub(super) fn read(origin: &DocumentOrigin, index: usize, progress: &Progress) -
             Source::from_text(name, &**text).map_err(|cause| format!("{name} {cause}"))?
         }
         DocumentOrigin::Paths(paths) => match &paths[..] {
-            [path] if !path.is_dir() => Source::open(path).map_err(|cause| format!("{} {cause}", path.display()))?,
+            [path] if !path.is_dir() => {
+                mlirscope_core::import::open(path).map_err(|cause| format!("{} {cause}", path.display()))?
+            }
             _ => {
                 let claimed = claim(Opening::Paths(paths), progress)?;
                 return claimed.ok_or_else(|| format!("{} holds no pass dump", origin.title()).into());

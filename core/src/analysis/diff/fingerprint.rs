@@ -46,7 +46,10 @@ fn hash_values(elements: &Elements) -> Option<u64> {
 fn hash_elements(elements: &Elements) -> u64 {
     let is_small = elements.ty().element_count().is_some_and(|count| count <= MOST_DECODED);
     is_small.then(|| hash_values(elements)).flatten().unwrap_or_else(|| match &elements.data {
-        ElementData::Literal(text) | ElementData::Hex(text) => hash(text.as_str()),
+        ElementData::Literal(text) => hash(text.as_str()),
+        ElementData::Hex(text) => elements.content_hash().unwrap_or_else(|| hash(text.as_str())),
+        // Weights that can no longer be read are like no others.
+        ElementData::Stored(_) => elements.content_hash().unwrap_or_else(|| hash(std::ptr::from_ref(elements))),
         ElementData::Sparse { .. } => hash(elements.text()),
         ElementData::Elided => 0,
     })

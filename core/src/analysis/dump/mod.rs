@@ -37,7 +37,7 @@ pub enum DumpError {
 }
 
 fn open_source(path: &Path) -> Result<Arc<Source>, DumpError> {
-    Source::open(path).map_err(|cause| DumpError::Open { path: path.display().to_string(), cause })
+    crate::import::open(path).map_err(|cause| DumpError::Open { path: path.display().to_string(), cause })
 }
 
 #[derive(Debug)]

@@ -11,7 +11,6 @@ use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options};
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
-use mlirscope_core::source::Source;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::{Overlay, Tint};
 use table::AccuracyTable;
@@ -215,7 +214,8 @@ impl Accuracy {
                 Float::Itself => None,
                 Float::Open(module) => Some(module),
                 Float::File(path) => {
-                    let source = Source::open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
+                    let source =
+                        mlirscope_core::import::open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
                     Some(origin::parse(&source, 0, progress)?)
                 }
             };

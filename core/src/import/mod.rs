@@ -1,0 +1,110 @@
+//! Opens a file of any format as MLIR text. Formats are told by their contents, never by their names.
+//!
+//! An importer prints text, so that lines, search and diff work as on any other. Large constants stay in the file.
+
+// Until the first importer is here.
+#![allow(dead_code)]
+
+mod damage;
+mod flatbuffer;
+mod printout;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use damage::Damage;
+use printout::Printout;
+
+use crate::source::{self, ByteRange, MOST_BYTES, OpenError, Source};
+
+const HEAD_BYTES: usize = 4096;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+
+struct Importer {
+    format: &'static str,
+    /// Is given the first bytes, and the whole file.
+    recognizes: fn(&[u8], &ByteRange) -> bool,
+    /// What it printed before it failed is shown.
+    print: fn(&ByteRange, &mut Printout) -> Result<(), Damage>,
+}
+
+const IMPORTERS: &[Importer] = &[];
+
+/// Reads a file, or standard input for `-`.
+pub fn open(path: &Path) -> Result<Arc<Source>, OpenError> {
+    if path == Path::new("-") {
+        return from_bytes("<stdin>", read_all(io::stdin().lock())?);
+    }
+    let name = path.display().to_string();
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err(OpenError::foreign("a folder", "name a file in it, or use `passes` for a dump"));
+    }
+    if !metadata.is_file() || metadata.len() == 0 {
+        return from_bytes(name, read_all(file)?);
+    }
+    let mut head = Vec::new();
+    (&file).take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    let range = ByteRange::of_file(file.try_clone()?, path)?;
+    if let Some(importer) = importer_for(&head, &range) {
+        return importer.import(name, &range);
+    }
+    if !head.starts_with(GZIP_MAGIC) {
+        source::refuse_binary(&head)?;
+    }
+    if range.len() > MOST_BYTES as u64 {
+        return Err(OpenError::TooLarge);
+    }
+    // Text is read as a stream, as a log may still be growing.
+    let mut bytes = Vec::with_capacity(range.len() as usize + 1);
+    io::Seek::rewind(&mut &file)?;
+    file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    from_bytes(name, bytes)
+}
+
+pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Arc<Source>, OpenError> {
+    if bytes.starts_with(GZIP_MAGIC) {
+        bytes = gunzip(&bytes)?;
+    }
+    let head = bytes[..bytes.len().min(HEAD_BYTES)].to_vec();
+    let range = ByteRange::from(bytes);
+    if let Some(importer) = importer_for(&head, &range) {
+        return importer.import(name.into(), &range);
+    }
+    source::refuse_binary(&head)?;
+    Source::from_text(name, source::to_text(range.into_vec()?)?)
+}
+
+fn importer_for(head: &[u8], file: &ByteRange) -> Option<&'static Importer> {
+    IMPORTERS.iter().find(|importer| (importer.recognizes)(head, file))
+}
+
+impl Importer {
+    fn import(&self, name: String, file: &ByteRange) -> Result<Arc<Source>, OpenError> {
+        let mut out = Printout::default();
+        match (self.print)(file, &mut out) {
+            Ok(()) => {}
+            Err(damage) if out.len() > 0 => out.stop_at(damage),
+            Err(damage) => return Err(OpenError::Damaged { format: self.format, damage: damage.to_string() }),
+        }
+        out.finish(name, self.format)
+    }
+}
+
+fn read_all(stream: impl Read) -> Result<Vec<u8>, OpenError> {
+    let mut bytes = Vec::new();
+    stream.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MOST_BYTES { Err(OpenError::TooLarge) } else { Ok(bytes) }
+}
+
+fn gunzip(packed: &[u8]) -> Result<Vec<u8>, OpenError> {
+    read_all(flate2::read::MultiGzDecoder::new(packed)).map_err(|failure| match failure {
+        OpenError::Io(cause) => {
+            io::Error::new(cause.kind(), format!("its gzip data is damaged or cut off ({cause})")).into()
+        }
+        other => other,
+    })
+}

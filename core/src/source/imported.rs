@@ -1,0 +1,90 @@
+//! What an importer leaves beside the text that it printed: weights, and what it could not read.
+
+use std::borrow::Cow;
+use std::io;
+
+use super::Span;
+use super::bytes::{ByteRange, CHUNK_BYTES};
+
+/// A resource's key is this and its index.
+pub(crate) const RESOURCE_PREFIX: &str = "blob";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Packing {
+    /// As MLIR lays elements out: little-endian, each padded to whole bytes.
+    Whole,
+    /// This many elements of 1, 2 or 4 bits each, from the low bits of each byte up.
+    Bits { width: u8, count: u64 },
+}
+
+/// The values of a constant, left in the file.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredValues {
+    pub bytes: ByteRange,
+    pub packing: Packing,
+}
+
+impl StoredValues {
+    /// In MLIR's layout.
+    pub(crate) fn read(&self) -> io::Result<Cow<'_, [u8]>> {
+        Ok(self.unpack(self.bytes.read()?, 0))
+    }
+
+    /// The same as `read`, a chunk of `CHUNK_BYTES` at a time.
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = io::Result<Cow<'_, [u8]>>> {
+        let step = match self.packing {
+            Packing::Whole => CHUNK_BYTES,
+            Packing::Bits { width, .. } => CHUNK_BYTES / 8 * usize::from(width),
+        };
+        (0..self.bytes.len()).step_by(step).map(move |at| Ok(self.unpack(self.bytes.read_at_most(at, step)?, at)))
+    }
+
+    fn unpack<'a>(&self, packed: Cow<'a, [u8]>, offset: u64) -> Cow<'a, [u8]> {
+        let Packing::Bits { width, count } = self.packing else { return packed };
+        let per_byte = 8 / width;
+        let mut elements = vec![0; packed.len() * usize::from(per_byte)];
+        for (out, byte) in elements.chunks_exact_mut(per_byte.into()).zip(packed.iter()) {
+            for (index, element) in (0..).zip(out) {
+                *element = byte >> (index * width) & ((1 << width) - 1);
+            }
+        }
+        elements.truncate(count.saturating_sub(offset * u64::from(per_byte)).try_into().unwrap_or(usize::MAX));
+        elements.into()
+    }
+}
+
+/// What a problem means for the op that starts on its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Harm {
+    Damaged,
+    /// The file is sound, but holds something that we do not know.
+    Unread,
+    Harmless,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ImportProblem {
+    /// A line of the printed text, without its indent.
+    pub line: Span,
+    pub harm: Harm,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Imported {
+    pub format: Option<&'static str>,
+    pub resources: Vec<StoredValues>,
+    /// In the order of their lines.
+    pub problems: Vec<ImportProblem>,
+}
+
+impl Imported {
+    pub(crate) fn resource(&self, key: &str) -> Option<&StoredValues> {
+        self.resources.get(key.strip_prefix(RESOURCE_PREFIX)?.parse::<usize>().ok()?)
+    }
+
+    pub(crate) fn problems_in(&self, span: Span) -> &[ImportProblem] {
+        let before = |offset: usize| self.problems.partition_point(|problem| problem.line.start() < offset);
+        &self.problems[before(span.start())..before(span.end())]
+    }
+}
