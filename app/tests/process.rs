@@ -69,3 +69,13 @@ fn without_a_display_it_points_to_export_which_needs_none() {
     assert!(mlirscope(folder.path(), &["export", "a.mlir", "-o", "a.png"]).output().unwrap().status.success());
     assert!(std::fs::read(folder.path().join("a.png")).unwrap().starts_with(b"\x89PNG"));
 }
+
+#[test]
+fn the_file_behind_standard_input_is_an_input() {
+    let folder = folder_with(BROKEN);
+    let path = folder.path().join("a.json");
+    std::fs::write(&path, r#"{"ir": "module {\n  \"a.b\"() : () -> ()\n}"}"#).unwrap();
+    let mut command = mlirscope(folder.path(), &["export", "-", "-o", "a.json"]);
+    let Output { status, stderr, .. } = command.stdin(std::fs::File::open(&path).unwrap()).output().unwrap();
+    assert!(status.code() == Some(2) && String::from_utf8_lossy(&stderr).contains("it is an input"));
+}

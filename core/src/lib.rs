@@ -9,9 +9,9 @@
 
 pub mod analysis;
 mod dialects;
+pub mod escaping;
 pub mod eval;
 pub mod files;
-mod huge_pages;
 pub mod import;
 pub mod ir;
 mod kernels;

@@ -9,12 +9,13 @@ use mlirscope_core::analysis::bisect::{
 use mlirscope_core::analysis::diff::{Diff, Merged};
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::eval::InputOrigin;
+use mlirscope_core::files::check_outputs;
 use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
 use serde_json::{Value, json};
 
 use super::evaluation::{InputArgs, LimitArgs};
 use super::passes::open_dump;
-use super::picture::{Style, check_output, lay_out, write_picture};
+use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal};
 
 /// Elements of the wrong tensor listed beside the right one.
@@ -199,7 +200,7 @@ fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: 
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     if let Some(output) = &args.output {
-        check_output(output, args.paths.iter().chain(&args.inputs.files()))?;
+        check_outputs(&[picture_output(output)?], &[args.paths.clone(), args.inputs.files()].concat())?;
     }
     let (options, dump) = (options(&args)?, open_dump(&args.paths, terminal)?);
     let found = terminal.with_progress("Running the snapshots", |progress| bisect(&dump, &options, progress))?;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Error, Options, Row};
 use mlirscope_core::eval::Program;
-use mlirscope_core::files;
+use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::Overlay;
 
 use super::evaluation::{InputArgs, LimitArgs, explain};
-use super::input::{open_source, read_module, refuse_overwrite};
-use super::picture::{Style, check_output, lay_out, write_picture};
+use super::input::{open_source, read_module};
+use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal};
 
 const LONGEST_NAME: usize = 40;
@@ -59,12 +59,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
-    if let Some(target) = &args.csv {
-        refuse_overwrite(target, args.models.iter().chain(&args.inputs.files()))?;
-    }
-    if let Some(target) = &args.output {
-        check_output(target, args.models.iter().chain(&args.inputs.files()).chain(&args.csv))?;
-    }
+    let mut outputs = Vec::from_iter(args.csv.as_deref().map(|path| (path, FileKind::Csv)));
+    outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
+    files::check_outputs(&outputs, &[args.models.clone(), args.inputs.files()].concat())?;
     let mut open = |path: &Path| -> Result<Arc<Program>, Failure> {
         Ok(Program::new(read_module(&open_source(path)?, args.module, terminal)?.into()))
     };

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use mlirscope_core::analysis::diff::{Change, Diff, Difference, Merged};
 use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::files::check_outputs;
 use mlirscope_core::ir::{Module, Op};
 use mlirscope_core::view::graph::{Expansion, Graph, View};
 use serde::Serialize;
 
 use super::input::{has_errors, report_errors};
 use super::passes::open_dump;
-use super::picture::{Style, check_output, lay_out, write_picture};
+use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal};
 
 /// Of each kind of change, in the report for a person.
@@ -136,8 +137,8 @@ fn list(diff: &Diff, most: usize, terminal: &mut Terminal) {
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
-    let inputs = [&*args.before, args.after.as_deref().unwrap_or(&args.before)];
-    args.output.as_deref().map_or(Ok(()), |output| check_output(output, inputs))?;
+    let inputs: Vec<_> = std::iter::once(&args.before).chain(&args.after).cloned().collect();
+    check_outputs(args.output.as_deref().map(picture_output).transpose()?.as_slice(), &inputs)?;
     let (diff, title) = compare(&args, terminal)?;
     let diff = Arc::new(diff);
     if let Some(output) = &args.output {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
+use mlirscope_core::files::check_outputs;
 use mlirscope_core::ir::Module;
 use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
 use mlirscope_core::view::scene::{Overlay, OverlayKind, Rect};
 
-use super::picture::{Style, check_output, lay_out, write_picture};
+use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal, input};
 
 const EXAMPLES: &str = "\
@@ -94,7 +95,7 @@ fn rectangle(text: &str) -> Result<Rect, String> {
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
-    check_output(&args.output, [&args.file])?;
+    check_outputs(&[picture_output(&args.output)?], std::slice::from_ref(&args.file))?;
     let source = input::open_source(&args.file)?;
     let graph = Arc::new(Graph::new(Arc::new(input::read_module(&source, args.module, terminal)?)));
     let mut view = View::default();

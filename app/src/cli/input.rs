@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use mlirscope_core::escaping::is_unsafe;
 use mlirscope_core::ir::{Diagnostic, Module, Severity};
 use mlirscope_core::source::Source;
 use mlirscope_core::syntax;
 
-use super::terminal::{is_unsafe, plain};
+use super::terminal::plain;
 use super::{Failure, Terminal};
 
 const MOST_SHOWN: usize = 20;
@@ -17,17 +18,6 @@ const CONTEXT: usize = 70;
 
 pub(super) fn open_source(path: &Path) -> Result<Arc<Source>, Failure> {
     Ok(mlirscope_core::import::open(path).map_err(|cause| format!("{} {cause}", path.display()))?)
-}
-
-pub(super) fn refuse_overwrite(
-    output: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<(), Failure> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target)) {
-        return Err(format!("{} is an input, and will not be overwritten", output.display()).into());
-    }
-    Ok(())
 }
 
 /// Parses the module with this number, from 1, and reports its errors.
@@ -78,7 +68,8 @@ pub(super) fn show_diagnostics<'a>(
 }
 
 fn render(source: &Source, problem: &Diagnostic) -> String {
-    let (text, start) = (source.text(), problem.span.start());
+    let text = source.text();
+    let start = problem.span.start();
     let visible = |piece: &str| piece.replace('\r', "").replace(is_unsafe, "\u{fffd}");
     let before = &text[text.floor_char_boundary(start.saturating_sub(CONTEXT))..start];
     let before = match before.rsplit_once('\n') {

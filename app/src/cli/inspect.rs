@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mlirscope_core::eval::{Obstacle, Program};
-use mlirscope_core::ir::{Definition, Diagnostic, Fidelity, Module, Op, Severity, Type, Value};
+use mlirscope_core::ir::{Definition, Diagnostic, Fidelity, Module, Op, Severity, StorageEncoding, Type, Value};
 use mlirscope_core::source::Source;
 use mlirscope_core::syntax;
 use mlirscope_core::wording::counted;
@@ -43,7 +43,8 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
             describe(index + 1, module, terminal);
         }
         input::show_diagnostics(&source, of(Severity::Error).chain(of(Severity::Warning)), terminal);
-        let (modules, warnings) = (counted(modules.len(), "module"), counted(of(Severity::Warning).count(), "warning"));
+        let modules = counted(modules.len(), "module");
+        let warnings = counted(of(Severity::Warning).count(), "warning");
         terminal.line(format_args!("{modules}, {}, {warnings}", counted(errors, "error")));
     }
     // The process is about to end, and freeing a large module would add a tenth to its time.
@@ -67,7 +68,8 @@ fn describe(number: usize, module: &Arc<Module>, terminal: &mut Terminal) {
     terminal.line(format_args!("module {number}, line {}: {ops} ({})", module.root().line(), dialects.join(", ")));
     let mut functions = runnability(module).into_iter();
     for (function, obstacles) in functions.by_ref().take(MOST_LISTED) {
-        let (name, ops) = (function.symbol_name().unwrap_or("?"), counted(function.descendants().len(), "op"));
+        let name = function.symbol_name().unwrap_or("?");
+        let ops = counted(function.descendants().len(), "op");
         let verdict = if obstacles.is_empty() { "can run" } else { "cannot run in full" };
         terminal.line(format_args!("  @{name}, line {}: {ops}, {verdict}", function.line()));
         for obstacle in obstacles.iter().take(MOST_OBSTACLES) {
@@ -134,7 +136,7 @@ struct OpReport<'a> {
     name: &'a str,
     parent: Option<usize>,
     line: usize,
-    operands: Vec<Option<Origin>>,
+    operands: Vec<Option<OperandReport>>,
     results: Vec<TypeReport<'a>>,
     /// Left out for an op that was read exactly.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -147,7 +149,7 @@ impl<'a> OpReport<'a> {
             name: op.name(),
             parent: op.parent().map(|parent| parent.id().index()),
             line: op.line(),
-            operands: op.operands().map(Origin::of).collect(),
+            operands: op.operands().map(OperandReport::of).collect(),
             results: op.results().map(|result| TypeReport::new(result.ty())).collect(),
             reading: match op.fidelity() {
                 Fidelity::Exact => None,
@@ -160,12 +162,12 @@ impl<'a> OpReport<'a> {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Origin {
+enum OperandReport {
     Result { op: usize, result: usize },
     Argument { op: usize, argument: usize },
 }
 
-impl Origin {
+impl OperandReport {
     fn of(value: Value<'_>) -> Option<Self> {
         match value.definition() {
             Definition::Result(op, result) => Some(Self::Result { op: op.id().index(), result }),
@@ -190,6 +192,8 @@ struct QuantReport<'a> {
     axis: Option<usize>,
     scales: &'a [f64],
     zero_points: &'a [i64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quantiles: Option<&'a [f64]>,
 }
 
 impl<'a> TypeReport<'a> {
@@ -201,6 +205,11 @@ impl<'a> TypeReport<'a> {
             axis: uniform.axis(),
             scales: &uniform.scales,
             zero_points: &uniform.zero_points,
+            quantiles: if let StorageEncoding::Quantiles(table) = &uniform.storage.encoding {
+                Some(table)
+            } else {
+                None
+            },
         });
         Self { text: ty.text(), quant: quant.map(Box::new) }
     }

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use clap::ValueEnum;
+use mlirscope_core::files::FileKind;
 use mlirscope_core::view::export::{self, ExportError, Format, Options};
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
 
-use super::{Failure, Terminal, input};
+use super::{Failure, Terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Style {
@@ -40,12 +41,10 @@ pub(super) fn lay_out(graph: &Arc<Graph>, view: &View, terminal: &mut Terminal) 
     Ok(Arc::new(terminal.with_progress("Laying out", |progress| Scene::build(graph, view, None, progress))?))
 }
 
-/// Refuses an output of no known format, or one that is an input, before any work is done.
-pub(super) fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
-    if Format::of_path(output).is_none() {
-        return Err(format!("cannot write {}: {}", output.display(), ExportError::UnknownFormat).into());
-    }
-    input::refuse_overwrite(output, inputs)
+/// A picture's path as an entry for `files::check_outputs`, unless its extension names no format.
+pub(super) fn picture_output(path: &Path) -> Result<(&Path, FileKind), Failure> {
+    let kind = Format::of_path(path).and(FileKind::of_name(path));
+    Ok((path, kind.ok_or_else(|| format!("cannot write {}: {}", path.display(), ExportError::UnknownFormat))?))
 }
 
 /// Writes a scene, or an `area` of it, in the format that the output's extension names, and says so.

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use mlirscope_core::Progress;
+use mlirscope_core::escaping::{is_unsafe, write_json};
 
 struct Stream<'a> {
     writer: Box<dyn Write + 'a>,
@@ -23,12 +24,6 @@ pub struct Terminal<'a> {
     failure: Option<io::Error>,
 }
 
-/// Characters that a terminal would act on, or that reorder the text around them.
-pub(super) fn is_unsafe(character: char) -> bool {
-    character.is_control() && !matches!(character, '\n' | '\t')
-        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
 pub(super) fn plain(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
@@ -40,7 +35,8 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
 impl<'a> Terminal<'a> {
     /// The process's own streams. Colour follows `NO_COLOR` and whether each is a terminal.
     pub fn standard() -> Self {
-        let (out, err) = (io::stdout(), io::stderr());
+        let out = io::stdout();
+        let err = io::stderr();
         Self {
             interactive: err.is_terminal(),
             out: Stream {
@@ -82,8 +78,7 @@ impl<'a> Terminal<'a> {
     pub(super) fn json(&mut self, value: &impl serde::Serialize) {
         self.write(|out| {
             let mut out = BufWriter::with_capacity(1 << 16, out);
-            serde_json::to_writer(&mut out, value)?;
-            writeln!(out)?;
+            write_json(&mut out, value)?;
             out.flush()
         });
     }

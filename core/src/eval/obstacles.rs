@@ -1,15 +1,24 @@
-//! What a run may reach, and which of it could not be computed, found without running.
+//! What a run may reach, and which of it could not be computed.
+
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Program;
-use crate::ir::{Attr, Op, OpId, Value};
+use super::inputs::takes_input;
+use super::{Given, Inputs, Limits, Machine, MadeUp, NoteKind, Program, Settings};
+use crate::dialects::op::Behaviour;
+use crate::ir::{Op, OpId, Type, TypeKind, Value};
 use crate::ops;
-use crate::tensor::{Error, Result, unsupported};
+use crate::tensor::{DType, Error, Result, unsupported};
+
+/// The functions of a text up to this size are tried, each for a few milliseconds.
+const MOST_TRIED_BYTES: usize = 1 << 18;
+const TRIED_STEPS: u64 = 500;
+const TRIED_STEPS_PER_OP: u64 = 4;
+const TRIED_MEMORY: usize = 1 << 20;
 
 /// An op that a run would not be able to compute.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Obstacle {
     pub op: OpId,
     pub message: String,
@@ -30,31 +39,74 @@ impl Program {
     /// The functions that an op refers to, if nothing keeps it from running.
     fn examine<'a>(&self, op: Op<'a>) -> Result<Vec<Op<'a>>, Obstacle> {
         let examine = || {
-            self.definition(op)?;
+            let definition = self.definition(op)?;
             if let Some(value) = op.operands().find(|value| value.is_undefined()) {
                 return Err(valueless(value));
             }
             let callees = callees(op);
-            let declared = callees.iter().find(|callee| callee.children().next().is_none() && op.dialect() != "tfr");
+            // A `tfr.call` of a mere name runs the tf op that it names.
+            if op.dialect() == "tfr" {
+                return Ok(callees);
+            }
+            if matches!(definition.behaviour, Behaviour::Control(_))
+                && let Some(name) = missing_symbol(op)
+            {
+                return Err(unsupported!("a call of @{name}, which is not in the module"));
+            }
+            let declared = callees.iter().find(|callee| callee.children().next().is_none());
             declared.map_or(Ok(()), |&callee| Err(bodiless(callee))).map(|()| callees)
         };
         examine().map_err(|cause| Obstacle { op: op.id(), message: cause.to_string() })
     }
 
-    /// The ops that would be unsupported in a run of this function, in source order. A run may find more, which
-    /// depend on values, and may not reach all of these.
-    pub fn obstacles(&self, entry: OpId) -> Vec<Obstacle> {
-        let entry = self.module().op(entry);
+    fn obstacles_from<'a>(&'a self, roots: Vec<Op<'a>>) -> Vec<Obstacle> {
         let mut obstacles = Vec::new();
-        let roots = [ops::initializers(entry), vec![entry]].concat();
         self.visit_reachable(roots, &mut |op| self.examine(op).map_err(|obstacle| obstacles.push(obstacle)).is_ok());
+        obstacles
+    }
+
+    /// What keeps a run of this function from computing everything, in source order. A run may not reach all of
+    /// these, and that of a large file may find more.
+    pub fn obstacles(self: &Arc<Self>, entry: OpId) -> Vec<Obstacle> {
+        let entry = self.module().op(entry);
+        self.as_entry(entry, self.obstacles_from([ops::initializers(entry), vec![entry]].concat()))
+    }
+
+    /// Adds to the obstacles among a function's ops those that it meets when a run starts from it.
+    fn as_entry(self: &Arc<Self>, function: Op, mut obstacles: Vec<Obstacle>) -> Vec<Obstacle> {
+        let is_free = |&(index, _): &(usize, Value)| ops::bound_global(function, index).is_none();
+        if let Some((_, argument)) =
+            function.arguments().enumerate().filter(is_free).find(|(_, it)| !takes_input(it.ty()))
+        {
+            obstacles.push(Obstacle {
+                op: function.id(),
+                message: format!("no support for an input of type {}", argument.ty()),
+            });
+        }
+        if obstacles.is_empty() && self.module().source().text().len() <= MOST_TRIED_BYTES {
+            obstacles = self.try_briefly(function);
+        }
         obstacles.sort_by_key(|obstacle| obstacle.op);
         obstacles
     }
 
+    /// Whether a kernel takes an op's attributes and types shows only when it is run.
+    fn try_briefly(self: &Arc<Self>, function: Op) -> Vec<Obstacle> {
+        let steps = TRIED_STEPS + TRIED_STEPS_PER_OP * function.descendants().len() as u64;
+        let limits = Limits { steps, memory: TRIED_MEMORY, ..Limits::default() };
+        let made_up = MadeUp { memory: TRIED_MEMORY, ..MadeUp::default() };
+        let Ok(inputs) = Inputs::new(function, &Given::default(), &made_up) else { return Vec::new() };
+        let mut machine =
+            Machine::new(self, function.id(), inputs.values(), Settings { limits, ..Settings::default() });
+        // An error may be the made-up inputs' fault, so only the notes count.
+        let _ = machine.run(&Default::default(), &mut ());
+        let unsupported = machine.notes().filter(|note| note.kind == NoteKind::Unsupported);
+        unsupported.map(|note| Obstacle { op: note.op, message: note.message.clone() }).collect()
+    }
+
     /// For each function with a body, the obstacles in that body alone, in time linear in the module's size.
     /// A callee that has any counts as one, at the op that calls it.
-    pub fn obstacles_by_function(&self) -> Vec<(OpId, Vec<Obstacle>)> {
+    pub fn obstacles_by_function(self: &Arc<Self>) -> Vec<(OpId, Vec<Obstacle>)> {
         let mut found: Vec<(OpId, Vec<Obstacle>)> =
             self.functions().map(|function| (function.id(), Vec::new())).collect();
         let mut callers = FxHashMap::<OpId, Vec<(usize, OpId)>>::default();
@@ -90,8 +142,16 @@ impl Program {
                 blocked.push(found[index].0);
             }
         }
-        found.iter_mut().for_each(|(_, obstacles)| obstacles.sort_by_key(|obstacle| obstacle.op));
-        found
+        let mut at_startup = FxHashMap::default();
+        let finish = |(id, mut obstacles): (OpId, Vec<Obstacle>)| {
+            let function = self.module().op(id);
+            let first_at_startup = at_startup.entry(function.parent().map(Op::id)).or_insert_with(|| {
+                self.obstacles_from(ops::session_initializers(function.parent())).into_iter().next()
+            });
+            obstacles.extend(first_at_startup.clone().filter(|first| !obstacles.contains(first)));
+            (id, self.as_entry(function, obstacles))
+        };
+        found.into_iter().map(finish).collect()
     }
 }
 
@@ -103,17 +163,24 @@ pub(super) fn valueless(value: Value) -> Error {
     unsupported!("a use of %{}, which is not defined before it", value.name())
 }
 
-/// The functions that an op's attributes refer to. VHLO spells a callee as a string.
+/// Whether values of this type are numbers or tensors that we cannot compute with, such as `f80` or `tensor<!a.b>`.
+pub(super) fn is_unheld(ty: &Type) -> bool {
+    let is_data = match ty.element().kind() {
+        TypeKind::Int { .. } | TypeKind::Float(_) | TypeKind::Complex(_) | TypeKind::Quant(_) => true,
+        TypeKind::Dialect { name, .. } => ty.shaped().is_some() && !name.starts_with("tf_type."),
+        _ => false,
+    };
+    is_data && DType::of(ty).is_none()
+}
+
 fn callees(op: Op<'_>) -> Vec<Op<'_>> {
-    let mut callees = Vec::new();
-    let mut add = |name: &str| callees.extend(op.lookup_symbol(name).filter(|found| found.is_function()));
-    for attr in if op.is_function() { &[] } else { op.attrs() } {
-        match &attr.value {
-            Attr::String(_) if matches!(&*attr.name, "callee" | "decomposition") => {
-                attr.value.as_str().into_iter().for_each(&mut add)
-            }
-            value => value.visit_symbols(&mut |name| add(name)),
-        }
+    op.callees().into_iter().map(|(_, function)| function).collect()
+}
+
+fn missing_symbol(op: Op<'_>) -> Option<&str> {
+    let mut missing = None;
+    for attr in op.attrs() {
+        attr.value.visit_symbols(&mut |name| missing = missing.or(op.lookup_symbol(name).is_none().then_some(name)));
     }
-    callees
+    missing
 }

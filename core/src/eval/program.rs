@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::obstacles::is_unheld;
 use crate::dialects;
 use crate::dialects::op::{OpDef, Prepared, ValueTable};
 use crate::ir::{Definition, Fidelity, Module, Op, OpId, Value, ValueId};
@@ -13,6 +14,8 @@ pub struct Program {
     module: Arc<Module>,
     /// By the index of an op's name.
     definitions: Vec<Option<&'static OpDef>>,
+    /// Seldom true, and spares every other run a look at each op's types.
+    has_unheld_types: bool,
     /// Made at the first run, as asking what can run needs neither.
     table: OnceLock<ValueTable>,
     plans: OnceLock<Vec<Plan>>,
@@ -42,7 +45,8 @@ fn last_user(value: Value<'_>) -> Option<Op<'_>> {
 impl Program {
     pub fn new(module: Arc<Module>) -> Arc<Self> {
         let definitions = module.names.iter().map(|name| dialects::lookup(name)).collect();
-        Arc::new(Self { module, definitions, table: OnceLock::new(), plans: OnceLock::new() })
+        let has_unheld_types = module.values().any(|value| is_unheld(value.ty()));
+        Arc::new(Self { module, definitions, has_unheld_types, table: OnceLock::new(), plans: OnceLock::new() })
     }
 
     pub(super) fn table(&self) -> &ValueTable {
@@ -87,6 +91,11 @@ impl Program {
         ensure!(!self.module.is_sketch(), "{}", EntryError::Sketch);
         let definition = self.definitions[self.module.ops[op.id().index()].name as usize]
             .ok_or_else(|| unsupported!("{}", op.name()))?;
+        if self.has_unheld_types
+            && let Some(result) = op.results().find(|result| is_unheld(result.ty()))
+        {
+            return Err(unsupported!("the type {}", result.ty()));
+        }
         match op.fidelity() {
             Fidelity::Exact => definition.precondition.map_or(Ok(()), |check| check(op)).map(|()| definition),
             Fidelity::Approximate => Err(unsupported!("this form of {}, which was read approximately", op.name())),

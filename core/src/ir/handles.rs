@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::storage::{OpData, Owner, Run, ValueData};
-use super::{Attr, BlockId, Fidelity, Location, Module, NamedAttr, OpId, RegionId, Type, ValueId};
+use super::{Attr, BlockId, Fidelity, Location, Module, NamedAttr, OpId, RegionId, Type, TypeKind, ValueId};
 use crate::source::Span;
 
 macro_rules! handles {
@@ -259,6 +259,12 @@ impl<'m> Value<'m> {
 
     pub fn ty(self) -> &'m Type {
         &self.data().ty
+    }
+
+    /// True for a result of an op whose form is not known: its type is then only the likeliest one in its text.
+    pub fn has_guessed_type(self) -> bool {
+        self.producer().is_some_and(|op| op.fidelity() != Fidelity::Exact)
+            && !matches!(self.ty().kind(), TypeKind::Unknown)
     }
 
     /// The SSA name without its `%`, such as `12` or `3#1`; empty where the text gives none.

@@ -18,6 +18,6 @@ pub use elements::Elements;
 pub(crate) use elements::{ElementData, Literal, SourceText, unescape};
 pub use handles::{Block, Definition, Op, Region, Use, Value};
 pub use location::Location;
-pub use quant_type::{Granularity, QuantType, Storage, Uniform};
+pub use quant_type::{Granularity, QuantType, Storage, StorageEncoding, Uniform};
 pub use storage::{BlockId, Fidelity, Module, OpId, RegionId, ValueId};
 pub use types::{DYNAMIC, FloatKind, Shaped, Signedness, Type, TypeKind};

@@ -22,13 +22,31 @@ pub enum QuantType {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Storage {
-    /// As MLIR prints it: `i8` or `u8`, also where the text says `si8` or `ui8`.
+    /// As MLIR prints it: `i8` or `u8`, also where the text says `si8` or `ui8`. Or `f8E5M2`, or `quantile<u4:f16>`.
     pub name: Box<str>,
     pub bits: u32,
     pub signed: bool,
     /// The least stored value, narrow range applied.
     pub min: i64,
     pub max: i64,
+    pub encoding: StorageEncoding,
+}
+
+/// Which number the stored bits stand for, before the zero point and the scale.
+#[derive(Clone, Debug, PartialEq)]
+pub enum StorageEncoding {
+    Integer,
+    Float,
+    /// The bits choose one of these. There is at least one.
+    Quantiles(Box<[f64]>),
+}
+
+impl Storage {
+    /// The least and the greatest number that it stands for.
+    pub fn extremes(&self) -> [f64; 2] {
+        let StorageEncoding::Quantiles(table) = &self.encoding else { return [self.min as f64, self.max as f64] };
+        [f64::min, f64::max].map(|pick| table.iter().copied().fold(f64::NAN, pick))
+    }
 }
 
 /// `real = scale * (stored - zero_point)`. There is at least one scale, and a zero point for each.

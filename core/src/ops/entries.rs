@@ -41,7 +41,23 @@ fn named<'m>(module: &'m Module, name: &str) -> Option<Op<'m>> {
     })
 }
 
-fn session_initializers(scope: Option<Op<'_>>) -> Vec<Op<'_>> {
+/// Those with a body, but for a saved model's initializers.
+fn public_functions(module: &Module) -> impl Iterator<Item = Op<'_>> {
+    let initializers = session_initializers(functions_with_body(module).next().and_then(Op::parent));
+    functions_with_body(module).filter(move |function| {
+        let visibility = function.attr("sym_visibility").and_then(Attr::as_str);
+        !matches!(visibility, Some("private" | "nested")) && !initializers.contains(function)
+    })
+}
+
+/// `@main`. A TFLite model with several signatures has none, and its first subgraph takes that place.
+fn main_function(module: &Module) -> Option<Op<'_>> {
+    let first_subgraph = || module.root().attr("tfl.schema_version").and_then(|_| public_functions(module).next());
+    named(module, "main").or_else(first_subgraph)
+}
+
+/// The functions that a saved model runs, in order, before any entry in this scope.
+pub(crate) fn session_initializers(scope: Option<Op<'_>>) -> Vec<Op<'_>> {
     let mut functions = Vec::new();
     let sessions = scope.into_iter().flat_map(Op::children);
     for session in sessions.filter(|op| op.name() == "tf_saved_model.session_initializer") {
@@ -66,13 +82,9 @@ pub(crate) fn bound_global(function: Op<'_>, argument: usize) -> Option<Op<'_>> 
 /// Every public function and signature, or every function if none is public. The one to show or run first leads:
 /// `@main`, then `serving_default`, then the other exported ones, then the rest, each in source order.
 pub fn entries(module: &Module) -> Vec<Op<'_>> {
-    let main = named(module, "main");
-    let initializers = session_initializers(functions_with_body(module).next().and_then(Op::parent));
-    let is_public = |function: &Op| {
-        let visibility = function.attr("sym_visibility").and_then(Attr::as_str);
-        !matches!(visibility, Some("private" | "nested")) && !initializers.contains(function)
-    };
-    let mut entries: Vec<Op> = functions_with_body(module).filter(|it| Some(*it) == main || is_public(it)).collect();
+    let main = main_function(module);
+    let mut entries: Vec<Op> =
+        main.into_iter().chain(public_functions(module).filter(|&it| Some(it) != main)).collect();
     if entries.is_empty() {
         entries.extend(functions_with_body(module));
     }
@@ -89,7 +101,7 @@ pub fn find_entry<'m>(module: &'m Module, name: Option<&str>) -> Result<Op<'m>, 
         return Err(EntryError::Sketch);
     }
     let name = name.map(|name| name.trim().trim_start_matches('@').trim_matches('"'));
-    if let Some(found) = named(module, name.unwrap_or("main")) {
+    if let Some(found) = name.map_or_else(|| main_function(module), |name| named(module, name)) {
         return Ok(found);
     }
     let choices = if name.is_some() { functions_with_body(module).collect() } else { entries(module) };

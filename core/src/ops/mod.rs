@@ -19,7 +19,7 @@ mod tests;
 pub use calls::Calling;
 pub use effects::{Access, Effect};
 pub use entries::{EntryError, entries, exported_names, find_entry, functions_with_body};
-pub(crate) use entries::{bound_global, initializers, listed};
+pub(crate) use entries::{bound_global, initializers, listed, session_initializers};
 pub use facts::Family;
 pub use indices::IndexOperand;
 pub(crate) use ports::position_named;

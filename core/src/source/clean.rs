@@ -1,60 +1,14 @@
 //! Undoes what terminals, loggers and Python do to IR, and remembers where each piece came from.
 
-use std::sync::LazyLock;
+use std::borrow::Cow;
 
-use regex::Regex;
+use anstream::adapter::strip_str;
 
+use super::log_lines::{Interleaving, prefix_length};
 use super::positions::{Position, Positions};
 
-/// Prefixes that loggers put before each line. They may stack, as a CI stamp before a glog one.
-static LOG_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
-        // TensorFlow, glog and absl.
-        r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+: (?:\d+ )?[IWEF] [!-~]+:\d+\]",
-        r"[IWEF]\d{4,8} \d\d:\d\d:[\d.]+ +\d+ [!-~]+:\d+\]",
-        // Python's logging.
-        r"\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?(?: - [\w.]+ - [A-Z]+ -| (?:stdout|stderr) [FP]| \[?(?:DEBUG|INFO|WARNING|WARN|ERROR)\]?:?)?",
-        r"(?:DEBUG|INFO|WARNING|ERROR):(?:\d{4}-[\d-]+ [\d:,]+:)?[\w.]+:(?:\d+:)?",
-        // Clocks, uptimes, levels and ranks in brackets.
-        r"\[(?: *\d+\.\d+|\d\d:\d\d:\d\d(?:[.,]\d+)?|DEBUG|INFO|WARNING|WARN|ERROR|rank ?\d+)\]:?",
-        r"\d\d:\d\d:\d\d(?:[.,]\d+)?",
-        // Containers, Ray, pytest and quoted mail.
-        r"[\w-]+[-_]\d+ +\|",
-        r"\(\w+ pid=\d+[ -(*-~]*\)",
-        r"E  ",
-        r">(?: |$)",
-    ];
-    Regex::new(&format!("(?-u)^(?:(?:{}) ?)+", forms.join("|"))).expect("a valid pattern")
-});
-
-/// Spares most lines of plain IR the regular expression, and most files its compilation.
-fn may_have_prefix(line: &str) -> bool {
-    match line.as_bytes() {
-        [b'0'..=b'9' | b'A'..=b'Z' | b'[' | b'(' | b'>', ..] => true,
-        [b'a'..=b'z', rest @ ..] => rest.iter().take(48).any(|&byte| byte == b'|'),
-        _ => false,
-    }
-}
-
-fn prefix_length(line: &str) -> usize {
-    if !may_have_prefix(line) {
-        return 0;
-    }
-    let head = line[..line.floor_char_boundary(512)].trim_end_matches(['\r', '\n']);
-    LOG_PREFIX.find(head).map_or(0, |prefix| prefix.end())
-}
-
-/// The length of the terminal escape sequence at the start of `text`.
-fn escape_length(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let through = |is_last: fn(&u8) -> bool| bytes[2..].iter().take(256).position(is_last).map_or(2, |at| at + 3);
-    match bytes.get(1) {
-        Some(b'[') => through(|byte| (0x40..=0x7e).contains(byte)),
-        Some(b']') => through(|byte| matches!(byte, 0x07 | b'\\')),
-        Some(b'(') if bytes.get(2).is_some_and(u8::is_ascii_alphanumeric) => 3,
-        _ => 1,
-    }
-}
+/// A no-break space, and a byte-order mark where files were joined.
+const ODD_SPACES: [char; 2] = ['\u{a0}', '\u{feff}'];
 
 fn has_escaped_breaks(text: &str) -> bool {
     memchr::memchr_iter(b'\\', text.as_bytes())
@@ -106,25 +60,38 @@ impl<'a> Rewriter<'a> {
     fn replace(&mut self, length: usize, with: &str) {
         if length > 0 {
             self.skip_unanchored(length);
-            self.out.push_str(with);
-            self.positions.anchor(self.out.len(), self.at);
+            self.insert(with);
         }
+    }
+
+    /// Puts in text that the original lacks.
+    fn insert(&mut self, text: &str) {
+        self.out.push_str(text);
+        self.positions.anchor(self.out.len(), self.at);
     }
 
     /// Takes the rest of the line, less its first `skip` visible bytes and all that is invisible.
     fn keep_visible(&mut self, mut skip: usize) {
-        while !self.rest.is_empty() {
-            let plain = self.rest.find(['\x1b', '\0', '\u{a0}', '\u{feff}']).unwrap_or(self.rest.len());
-            let skipped = self.rest.floor_char_boundary(skip.min(plain));
-            self.replace(skipped, "");
-            skip -= skipped;
-            self.keep(plain - skipped);
-            match self.rest.chars().next() {
-                Some('\x1b') => self.replace(escape_length(self.rest), ""),
-                Some(odd) => self.replace(odd.len_utf8(), if odd == '\u{a0}' { " " } else { "" }),
-                None => {}
-            }
+        let ending = usize::from(self.rest.ends_with('\n'));
+        for piece in visible_pieces(&self.rest[..self.rest.len() - ending]) {
+            let skipped = piece.floor_char_boundary(skip);
+            self.replace(piece.as_ptr().addr() - self.rest.as_ptr().addr() + skipped, "");
+            skip = skip.saturating_sub(piece.len());
+            self.keep_with_plain_spaces(&piece[skipped..]);
         }
+        self.replace(self.rest.len() - ending, "");
+        self.keep(ending);
+    }
+
+    fn keep_with_plain_spaces(&mut self, mut piece: &str) {
+        let is_plain = piece.is_ascii();
+        while !is_plain && let Some((before, after)) = piece.split_once(ODD_SPACES) {
+            self.keep(before.len());
+            let odd = &piece[before.len()..piece.len() - after.len()];
+            self.replace(odd.len(), if odd == "\u{a0}" { " " } else { "" });
+            piece = after;
+        }
+        self.keep(piece.len());
     }
 
     fn keep_unescaped(&mut self, inside: std::ops::Range<usize>) {
@@ -151,14 +118,14 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn without_escapes(line: &str) -> String {
-    let mut pieces = line.split('\x1b');
-    let mut visible = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let sequence = format!("\x1b{}", &piece[..piece.floor_char_boundary(260)]);
-        visible.push_str(&piece[escape_length(&sequence) - 1..]);
-    }
-    visible
+fn has_controls(text: &str) -> bool {
+    memchr::memchr2(0x1b, 0, text.as_bytes()).is_some()
+}
+
+/// The parts of a line between its terminal escapes and NULs.
+fn visible_pieces(line: &str) -> impl Iterator<Item = &str> {
+    let (plain, coloured) = if has_controls(line) { (None, line) } else { (Some(line), "") };
+    plain.into_iter().chain(strip_str(coloured))
 }
 
 fn has_only_carriage_returns(text: &str) -> bool {
@@ -170,8 +137,8 @@ pub(super) fn is_needed<'a>(text: &str, mut lines: impl Iterator<Item = &'a str>
     let odd = &text[memchr::memchr3(0x1b, 0, b'\\', text.as_bytes()).unwrap_or(text.len())..];
     let may_quote = has_escaped_breaks(odd);
     has_only_carriage_returns(text)
-        || memchr::memchr2(0x1b, 0, odd.as_bytes()).is_some()
-        || !text.is_ascii() && text.contains(['\u{a0}', '\u{feff}'])
+        || has_controls(odd)
+        || !text.is_ascii() && text.contains(ODD_SPACES)
         || lines.any(|line| prefix_length(line) > 0 || may_quote && quoted_module(line).is_some())
 }
 
@@ -179,22 +146,26 @@ pub(super) fn clean(mut text: String) -> (String, Positions) {
     if has_only_carriage_returns(&text) {
         text = text.replace('\r', "\n");
     }
-    let (out, at) = (String::with_capacity(text.len()), Position { line: 1, column: 1 });
+    let out = String::with_capacity(text.len());
+    let at = Position { line: 1, column: 1 };
     let mut rewriter = Rewriter { out, positions: Positions::default(), rest: "", at };
     // After plain IR, a module in double quotes is the value of an attribute.
     let mut follows_op = false;
+    let mut interleaving = Interleaving::default();
     for (index, line) in text.split_inclusive('\n').enumerate() {
-        (rewriter.rest, rewriter.at) = (line, Position { line: index + 1, column: 1 });
+        rewriter.rest = line;
+        rewriter.at = Position { line: index + 1, column: 1 };
         let start = rewriter.out.len();
         if let Some(inside) = quoted_module(line).filter(|inside| !follows_op || line[..inside.start].ends_with('\'')) {
             rewriter.keep_unescaped(inside);
             continue;
         }
-        if line.contains('\x1b') {
-            rewriter.keep_visible(prefix_length(&without_escapes(&line[..line.floor_char_boundary(1024)])));
-        } else {
-            rewriter.keep_visible(prefix_length(line));
+        let visible: Cow<str> = if has_controls(line) { visible_pieces(line).collect() } else { line.into() };
+        let (prefix, message) = visible.split_at(prefix_length(&visible));
+        if interleaving.is_aside(prefix, message) {
+            rewriter.insert("// ");
         }
+        rewriter.keep_visible(prefix.len());
         follows_op = follows_op || super::starts_op(rewriter.out[start..].trim_ascii());
     }
     (rewriter.out, rewriter.positions)

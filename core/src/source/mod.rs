@@ -10,6 +10,7 @@ mod foreign;
 mod header;
 #[allow(dead_code)]
 mod imported;
+mod log_lines;
 mod positions;
 mod sections;
 
@@ -110,7 +111,7 @@ impl Source {
         if clean::is_needed(&text, positions.lines(&text)) {
             (text, positions) = clean::clean(text);
         }
-        let (sections, empty_snapshots) = sections::split(positions.lines(&text));
+        let (sections, empty_snapshots) = sections::split(|| positions.lines(&text));
         if sections.is_empty() || foreign::leads_with_other_text(&text) {
             return Err(foreign::name_text(&text).unwrap_or(OpenError::NoOps));
         }

@@ -2,6 +2,7 @@
 
 use super::{DumpHeader, Span};
 
+const SEPARATOR: &str = "// -----";
 const CURRENT_OPERATION: &str = "see current operation: ";
 
 /// What stands between `// -----` lines, under a dump header, or in a Markdown fence.
@@ -92,6 +93,7 @@ struct Splitter {
     start: usize,
     header: Option<DumpHeader>,
     has_op: bool,
+    has_separator: bool,
     in_log: bool,
 }
 
@@ -109,18 +111,63 @@ impl Splitter {
     }
 }
 
+/// How many more braces a line opens than it closes, apart from those in strings and its comment.
+fn opened_braces(line: &str) -> isize {
+    let mut bytes = line.bytes().peekable();
+    let mut in_string = false;
+    let mut opened = 0;
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' if in_string => drop(bytes.next()),
+            _ if in_string => {}
+            b'/' if bytes.peek() == Some(&b'/') => break,
+            b'{' => opened += 1,
+            b'}' => opened -= 1,
+            _ => {}
+        }
+    }
+    opened
+}
+
+/// The numbers of the `// -----` lines that stand within braces, if all the text's braces match across them.
+/// Otherwise one section lacks a brace, and the others must not suffer for it.
+fn enclosed_separators<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Vec<usize>> {
+    let mut enclosed = Vec::new();
+    let mut depth = 0usize;
+    for (number, line) in lines.enumerate() {
+        depth = depth.checked_add_signed(opened_braces(line))?;
+        enclosed.extend((depth > 0 && line.trim_ascii() == SEPARATOR).then_some(number));
+    }
+    Some(enclosed).filter(|enclosed| depth == 0 && !enclosed.is_empty())
+}
+
 /// The sections with an op, and the dump snapshots without one.
-pub(super) fn split<'a>(lines: impl Iterator<Item = &'a str>) -> (Vec<Section>, Vec<Section>) {
+pub(super) fn split<'a, L: Iterator<Item = &'a str>>(lines: impl Fn() -> L) -> (Vec<Section>, Vec<Section>) {
+    let mut splitter = split_except(lines(), &[]);
+    if splitter.has_separator
+        && let Some(enclosed) = enclosed_separators(lines())
+    {
+        splitter = split_except(lines(), &enclosed);
+    }
+    (splitter.sections, splitter.empty_snapshots)
+}
+
+fn split_except<'a>(lines: impl Iterator<Item = &'a str>, comments: &[usize]) -> Splitter {
     let mut splitter = Splitter::default();
-    let (mut start, mut in_fence, mut may_hold_ir) = (0, false, true);
-    for line in lines {
-        let (end, first) = (start + line.len(), line.bytes().find(|&byte| byte != b' '));
+    let mut start = 0;
+    let mut in_fence = false;
+    let mut may_hold_ir = true;
+    for (number, line) in lines.enumerate() {
+        let end = start + line.len();
+        let first = line.bytes().find(|&byte| byte != b' ');
         // Nearly every line of a large text is one more op, which changes nothing here.
         let line = if splitter.has_op && first == Some(b'%') { "" } else { line.trim_ascii() };
         match line.as_bytes().first() {
             None => {}
             Some(b'/' | b'*') => {
-                let is_split = line.strip_prefix("// -----").is_some_and(str::is_empty);
+                let is_split = line == SEPARATOR && comments.binary_search(&number).is_err();
+                splitter.has_separator |= is_split;
                 let header = DumpHeader::parse(line);
                 if is_split || header.is_some() {
                     splitter.cut(start, end);
@@ -143,5 +190,5 @@ pub(super) fn split<'a>(lines: impl Iterator<Item = &'a str>) -> (Vec<Section>, 
         start = end;
     }
     splitter.cut(start, start);
-    (splitter.sections, splitter.empty_snapshots)
+    splitter
 }

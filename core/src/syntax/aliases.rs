@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cursor::Cursor;
 use super::fault::Parsed;
+use super::locations::is_location_alias;
 use super::parser::Parser;
 use crate::ir::{Attr, Severity};
 use crate::source::Span;
@@ -44,6 +45,9 @@ impl<'a> Parser<'a> {
             self.out.location_aliases.insert(name[1..].into(), inside);
             return Ok(());
         }
+        if is_location_alias(name) && self.pretty_location_alias(name) {
+            return Ok(());
+        }
         self.cursor.eat("type");
         let start = self.cursor.at;
         self.deepest = self.depth;
@@ -70,8 +74,8 @@ impl<'a> Parser<'a> {
             }
             return Ok(None);
         };
-        let (value, depth) = (alias.value.clone(), alias.depth);
-        self.reach(depth)?;
+        let value = alias.value.clone();
+        self.reach(alias.depth)?;
         Ok(Some(value))
     }
 

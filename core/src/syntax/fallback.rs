@@ -82,6 +82,9 @@ impl Parser<'_> {
             b'^' => draft.successors.push((self.label()?, Run::default())),
             b'@' => scan.symbols.push(self.symbol_reference()?),
             b'"' => drop(self.cursor.string()?),
+            b'{' if self.sees_sizes() => {
+                scan.values.extend(self.list("{", "}", Self::operand)?.into_iter().map(|size| (size, None)));
+            }
             b'{' if self.sees_region() => self.scan_region(draft, scan)?,
             b'{' => match self.attempt(Self::dictionary) {
                 Some(attrs) if at_top => draft.attrs.extend(attrs),
@@ -141,6 +144,22 @@ impl Parser<'_> {
             }
         }
         self.region(draft, Body { arguments: &arguments, terminator: None })
+    }
+
+    /// `{%a, %b}`, as IREE writes a type's dynamic sizes after it.
+    fn sees_sizes(&self) -> bool {
+        let mut ahead = self.cursor;
+        let mut separator = "{";
+        while ahead.eat(separator) && ahead.name_after(b'%', "a value").is_ok() {
+            if ahead.eat("#") && ahead.digits().is_err() {
+                return false;
+            }
+            if ahead.sees("}") {
+                return true;
+            }
+            separator = ",";
+        }
+        false
     }
 
     /// Tells a region's `{` from a dictionary's.

@@ -4,7 +4,29 @@ use super::fault::Parsed;
 use super::parser::Parser;
 use crate::source::Span;
 
+/// `#loc` or `#loc12`, as MLIR's printer names them.
+pub(super) fn is_location_alias(name: &str) -> bool {
+    name.strip_prefix("#loc").is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 impl Parser<'_> {
+    /// Defines an alias as the bare location that follows, whose callers have lines of their own. One such as `"x"`
+    /// may be an attribute as well: then nothing is consumed, and the answer is false.
+    pub(super) fn pretty_location_alias(&mut self, name: &str) -> bool {
+        let before = self.cursor;
+        let is_attr =
+            self.attr().is_ok() && (self.cursor.at_end() || self.cursor.starts_line() && !self.cursor.sees("at"));
+        self.cursor = before;
+        while !self.cursor.at_end() && (self.cursor.at == before.at || self.cursor.sees("at")) {
+            self.cursor.skip_line();
+        }
+        self.out.location_aliases.insert(name[1..].into(), self.cursor.since(before.at));
+        if is_attr {
+            self.cursor = before;
+        }
+        !is_attr
+    }
+
     pub(super) fn location_body(&mut self) -> Parsed<Span> {
         if self.cursor.sees("(") { self.cursor.balanced() } else { Err(self.cursor.expected("`(` after `loc`")) }
     }
@@ -37,6 +59,7 @@ impl Parser<'_> {
             0 | b'%' | b',' | b')' | b'}' | b'{' | b'^' => false,
             _ if ahead.starts_line() => false,
             b'[' | b'<' => true,
+            b'#' => is_location_alias(&ahead.text[ahead.at..ahead.name_end()]) && !self.sees_alias_definition(),
             // Unless it is the next op, on the same line.
             b'"' => ahead.string().is_ok() && !(ahead.eat("(") && matches!(ahead.peek(), b'%' | b')')),
             _ => {

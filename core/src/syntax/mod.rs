@@ -13,7 +13,6 @@ mod fallback;
 mod fault;
 mod forms;
 mod generic;
-mod implied_bodies;
 mod imported;
 mod line;
 mod locations;

@@ -12,9 +12,9 @@ use super::fault::{Cause, Fault, Parsed};
 use super::repeats::Repeats;
 use super::scopes::Scope;
 use super::type_cache::TypeCache;
+use crate::Progress;
 use crate::ir::{Diagnostic, Module, Severity, SourceText, Type};
 use crate::source::{Section, Source, Span};
-use crate::{Progress, huge_pages};
 
 const TYPICAL_OP_BYTES: usize = 64;
 const MOST_RESERVED_OPS: usize = 1 << 18;
@@ -68,8 +68,8 @@ impl<'a> Parser<'a> {
         let mut out = Module::empty(source.clone(), section.span);
         // Growing these would copy them, and touch twice the memory.
         let likely_ops = (section.span.range().len() / TYPICAL_OP_BYTES).min(MOST_RESERVED_OPS);
-        out.ops = huge_pages::vec_with_capacity(likely_ops);
-        out.values = huge_pages::vec_with_capacity(likely_ops);
+        out.ops.reserve(likely_ops);
+        out.values.reserve(likely_ops);
         out.operands.reserve(2 * likely_ops);
         Self {
             cursor: Cursor::new(&source.text()[..section.span.end()], section.span.start()),

@@ -2,7 +2,7 @@
 
 use super::fault::Parsed;
 use super::parser::Parser;
-use crate::ir::{FloatKind, Granularity, Literal, QuantType, Signedness, Storage, TypeKind, Uniform};
+use crate::ir::{FloatKind, Granularity, Literal, QuantType, Signedness, Storage, StorageEncoding, TypeKind, Uniform};
 
 /// Scales and zero points, with the shape that their braces give.
 #[derive(Default)]
@@ -15,7 +15,40 @@ struct Parameters {
 fn full_range(bits: u32, signed: bool) -> Storage {
     let name = format!("{}{bits}", if signed { 'i' } else { 'u' });
     let (min, max) = if signed { (-1i128 << (bits - 1), (1i128 << (bits - 1)) - 1) } else { (0, (1i128 << bits) - 1) };
-    Storage { name: name.into(), bits, signed, min: min as i64, max: max.min(i64::MAX.into()) as i64 }
+    Storage {
+        name: name.into(),
+        bits,
+        signed,
+        min: min as i64,
+        max: max.min(i64::MAX.into()) as i64,
+        encoding: StorageEncoding::Integer,
+    }
+}
+
+/// `i8`, `u4` or `f8E5M2`, with its whole range.
+fn named_storage(name: &str) -> Option<Storage> {
+    let Some(kind) = FloatKind::from_name(name) else {
+        let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        let bits = digits.parse().ok().filter(|bits| (1..=64).contains(bits))?;
+        return matches!(prefix, "i" | "si" | "u" | "ui").then(|| full_range(bits, !prefix.starts_with('u')));
+    };
+    let max = match kind {
+        FloatKind::F4E2M1FN => 6,
+        FloatKind::F6E3M2FN => 28,
+        FloatKind::F8E4M3B11FNUZ => 30,
+        FloatKind::F8E4M3 | FloatKind::F8E4M3FNUZ => 240,
+        FloatKind::F8E4M3FN => 448,
+        FloatKind::F8E5M2 | FloatKind::F8E5M2FNUZ => 57_344,
+        _ => return None,
+    };
+    Some(Storage {
+        name: name.into(),
+        bits: kind.bits(),
+        signed: true,
+        min: -max,
+        max,
+        encoding: StorageEncoding::Float,
+    })
 }
 
 impl Parser<'_> {
@@ -27,6 +60,7 @@ impl Parser<'_> {
                 let storage = self.storage()?;
                 QuantType::Any { storage, expressed: self.cursor.eat(":").then(|| self.expressed()).transpose()? }
             }
+            "quant.quantile" => QuantType::Any { storage: self.quantiles()?, expressed: None },
             "quant.calibrated" => {
                 let expressed = self.expressed()?;
                 let (min, max) = self.bounds(Self::real)?;
@@ -59,15 +93,35 @@ impl Parser<'_> {
 
     fn storage(&mut self) -> Parsed<Storage> {
         let fault = self.cursor.expected("a storage type");
-        let name = self.cursor.word()?;
-        let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit()).ok_or(fault)?);
-        let bits = digits.parse().ok().filter(|bits| (1..=64).contains(bits));
-        let bits = bits.filter(|_| matches!(prefix, "i" | "si" | "u" | "ui")).ok_or(fault)?;
-        let mut storage = full_range(bits, !prefix.starts_with('u'));
+        let storage = if self.cursor.peek() == b'!' {
+            let ty = self.ty()?;
+            let TypeKind::Quant(QuantType::Any { storage, expressed: None }) = ty.kind() else { return Err(fault) };
+            storage.clone()
+        } else {
+            named_storage(self.cursor.word()?).ok_or(fault)?
+        };
+        self.narrowed(storage)
+    }
+
+    /// Applies `<min:max>`, if it is there.
+    fn narrowed(&mut self, mut storage: Storage) -> Parsed<Storage> {
+        let fault = self.cursor.expected("a range from low to high");
         if self.cursor.sees("<") {
             (storage.min, storage.max) = self.bounds(|parser| parser.cursor.integer())?;
         }
         if storage.min > storage.max { Err(fault) } else { Ok(storage) }
+    }
+
+    /// `ui2:f16, {-1.0, 0.0, 0.5, 1.0}`, and perhaps `, <min:max>`.
+    fn quantiles(&mut self) -> Parsed<Storage> {
+        let index = self.storage()?;
+        self.cursor.expect(":")?;
+        let name = format!("quantile<{}:{}>", index.name, self.ty()?).into();
+        self.cursor.expect(",")?;
+        let fault = self.cursor.expected("at least one quantile");
+        let table = Some(self.list("{", "}", Self::real)?).filter(|table| !table.is_empty()).ok_or(fault)?;
+        self.cursor.eat(",");
+        self.narrowed(Storage { name, encoding: StorageEncoding::Quantiles(table.into()), ..index })
     }
 
     fn expressed(&mut self) -> Parsed<FloatKind> {

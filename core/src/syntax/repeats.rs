@@ -6,11 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Draft, Operand};
-use super::implied_bodies::implied_body;
 use super::line::Line;
 use super::parser::Parser;
 use crate::ir::storage::{OpData, Run};
-use crate::ir::{BlockId, OpId, Type};
+use crate::ir::{OpId, Type};
 use crate::source::Span;
 
 /// Bounds the cost to a text that never repeats itself.
@@ -25,8 +24,6 @@ struct Pattern {
     result_counts: Vec<u32>,
     result_types: Vec<Type>,
     operands: Vec<Slot>,
-    /// A body that the line implies, and where the line's text before its location ended.
-    body: Option<(BlockId, usize)>,
 }
 
 struct Slot {
@@ -87,12 +84,6 @@ impl Parser<'_> {
         let names = std::mem::take(&mut self.repeats.line.names);
         let id = OpId::new(self.out.ops.len());
         self.out.ops.push(OpData { location, attrs: pattern.attrs, ..OpData::bare(pattern.name, id, span) });
-        if let Some((body, body_end)) = pattern.body {
-            let regions = self.copy_implied_body(body, id, self.repeats.line.body_end - body_end);
-            let subtree_end = self.out.ops.len() as u32;
-            let op = &mut self.out.ops[id.index()];
-            (op.regions, op.subtree_end) = (regions, subtree_end);
-        }
         let first_operand = self.out.operands.len();
         for Slot { name, number, ty } in &pattern.operands {
             self.push_operand(id, Operand { name: names[*name], number: *number, value: None }, ty.as_ref());
@@ -109,12 +100,7 @@ impl Parser<'_> {
     pub(super) fn remember_line(&mut self, draft: &Draft) {
         let Repeats { patterns, line, unknown_at } = &mut self.repeats;
         let is_whole_line = *unknown_at == Some(draft.start) && self.cursor.last_end == line.end;
-        if !is_whole_line || !draft.successors.is_empty() {
-            return;
-        }
-        // Past the last name, every repeat has the same text at the same distance from its end.
-        let body = implied_body(&self.out, &draft.regions, line.names.last().map_or(0, |name| name.end()));
-        if body.is_none() && !draft.regions.is_empty() {
+        if !is_whole_line || !draft.successors.is_empty() || !draft.regions.is_empty() {
             return;
         }
         if draft.location != line.location() || draft.named_results() == 0 || patterns.len() >= MOST_PATTERNS {
@@ -128,7 +114,6 @@ impl Parser<'_> {
             result_counts: draft.result_names.iter().map(|&(_, count)| count).collect(),
             result_types: draft.result_types.to_vec(),
             operands,
-            body: body.map(|body| (body, line.body_end)),
         };
         patterns.insert(line.skeleton().into(), Rc::new(pattern));
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::ir::{FloatKind, QuantType, Signedness, Storage, Type, TypeKind, Uniform};
+use crate::ir::{FloatKind, QuantType, Signedness, Storage, StorageEncoding, Type, TypeKind, Uniform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -68,7 +68,7 @@ impl DType {
     }
 
     fn storing(storage: &Storage) -> Option<Self> {
-        Self::integer(storage.bits, storage.signed)
+        Self::integer(storage.bits, storage.signed).filter(|_| storage.encoding == StorageEncoding::Integer)
     }
 
     pub fn is_float(self) -> bool {

@@ -13,14 +13,15 @@ mod npy;
 mod npy_header;
 pub mod quant;
 mod safetensors;
+mod saved;
 mod stats;
 mod text;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub(crate) use array_file::ArrayFile;
 pub use array_file::read_arrays;
-pub(crate) use array_file::{ArrayFile, SavedArray};
 pub(crate) use data::{Complex, Data, Lane, Stored, each_storage};
 pub use dtype::{DType, Element};
 pub use error::Error;
@@ -31,6 +32,7 @@ pub use images::{PixelScaling, TensorPicture};
 pub(crate) use literal::TensorLiteral;
 pub use made_up::Fill;
 pub use npy::{read_npz, write_npy, write_npz};
+pub(crate) use saved::SavedArray;
 pub(crate) use stats::distance;
 pub use stats::{Histogram, Stats};
 pub(crate) use text::shape_text;

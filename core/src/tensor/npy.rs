@@ -3,9 +3,9 @@
 use std::io::{self, Read, Seek, Write};
 use std::sync::Arc;
 
-use super::array_file::{damaged, typed};
 use super::constant::element_bytes;
 use super::npy_header::{ArrayHeader, MAGIC};
+use super::saved::{damaged, typed};
 use super::{DType, Data, Header, SavedArray, Tensor, count, each_storage, room_for, strides};
 use crate::ir::FloatKind;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use super::array_file::damaged;
 use super::constant::element_bytes;
+use super::saved::damaged;
 use super::{DType, Data, SavedArray, Tensor, room_for};
 use crate::ir::FloatKind;
 

@@ -64,7 +64,7 @@ fn wrong_inputs_are_refused_with_their_cause_and_nothing_is_overwritten() {
         (&["--inputs", &model], "not an .npy, .npz or safetensors file"),
         (&["--input", "0=[[1]]"], "the value is 1×1 f32"),
         (&["--entry", "other"], "there is no function @other; there is @main"),
-        (&["--outputs", &model], "already an input"),
+        (&["--outputs", &model], "it is an input"),
     ];
     for (flags, cause) in cases {
         let reply = mlirscope(&[&["run", &model], flags].concat());

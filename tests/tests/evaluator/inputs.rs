@@ -98,6 +98,13 @@ fn signatures_lead_the_entries_and_initializers_are_none() {
     assert!(matches!(find_entry(&module, None), Err(EntryError::Several(names)) if names.len() == 3));
 }
 
+#[test]
+fn a_tflite_models_first_subgraph_is_its_entry() {
+    let text =
+        "module attributes {tfl.schema_version = 3 : i32} { func.func @encode() { return } func.func @b() { return } }";
+    assert_eq!(find_entry(&parse_text(text).unwrap(), None).unwrap().symbol_name(), Some("encode"));
+}
+
 /// The values that an argument of this type gets from a file, or why it gets none.
 fn read_as(element: &str, file: &[u8]) -> String {
     let module = parse_text(&format!("func.func @f(%x: tensor<?x{element}>) {{ return }}")).unwrap();

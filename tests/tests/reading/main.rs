@@ -1,9 +1,11 @@
 //! Reading IR: exact forms, text as people hold it, and damage.
 
+mod agreement;
 mod attributes;
 mod command;
 mod damage;
 mod forms;
+mod interruptions;
 mod repeats;
 mod wrappings;
 

@@ -4,7 +4,7 @@ mod given;
 mod report;
 mod saving;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -203,8 +203,4 @@ fn repeat(
             return (machine, end, quickest);
         }
     }
-}
-
-fn is_npy(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "npy")
 }

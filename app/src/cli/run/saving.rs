@@ -1,29 +1,27 @@
 //! The files that `run` writes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use mlirscope_core::eval::Datum;
+use mlirscope_core::eval::{Datum, Given};
+use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::ir::{Op, Value};
-use mlirscope_core::{files, tensor};
+use mlirscope_core::tensor;
 
-use super::{Args, is_npy};
+use super::Args;
 use crate::cli::Failure;
 
-/// Refuses, before any work, outputs that would overwrite an input or each other.
 pub(super) fn check_targets(args: &Args, modules: usize) -> Result<(), Failure> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
-    let files = args.supply.iter().map(|(_, text)| PathBuf::from(text)).chain(args.inputs.files());
-    let mut taken: Vec<PathBuf> = files.chain([args.file.clone()]).map(|path| real(&path)).collect();
-    for target in args.outputs.iter().chain(&args.trace) {
-        if modules > 1 {
-            return Err("--outputs and --trace hold one run, so choose one module with --module N".into());
-        }
-        if taken.contains(&real(target)) {
-            return Err(format!("{} is already an input or an output of this run", target.display()).into());
-        }
-        taken.push(real(target));
+    let outputs: Vec<_> = args.outputs.iter().chain(&args.trace).map(|path| (&**path, array_kind(path))).collect();
+    if modules > 1 && !outputs.is_empty() {
+        return Err("--outputs and --trace hold one run, so choose one module with --module N".into());
     }
-    Ok(())
+    let supplied = args.supply.iter().filter_map(|(_, text)| Given::path_in(text));
+    let inputs: Vec<_> = supplied.chain(args.inputs.files()).chain([args.file.clone()]).collect();
+    Ok(files::check_outputs(&outputs, &inputs)?)
+}
+
+fn array_kind(path: &Path) -> FileKind {
+    FileKind::of_name(path).filter(|&kind| kind == FileKind::Npy).unwrap_or(FileKind::Npz)
 }
 
 /// Regions may reuse a name. The outermost value keeps it, and the others get their op's line too: `3@17`.
@@ -51,9 +49,10 @@ pub(super) fn save(path: &Path, mut pending: Vec<(String, &Datum)>) -> Result<()
         pending.extend(datum.items().iter().enumerate().rev().map(|(index, item)| (format!("{name}.{index}"), item)));
         tensors.extend(datum.as_tensor().map(|tensor| (name, tensor.clone())));
     }
+    let is_single = array_kind(path) == FileKind::Npy;
     let written = match &tensors[..] {
-        [(_, only)] if is_npy(path) => files::write_atomically(path, |out| tensor::write_npy(only, out)),
-        _ if is_npy(path) => Err(std::io::Error::other(format!("{} tensors need an .npz", tensors.len()))),
+        [(_, only)] if is_single => files::write_atomically(path, |out| tensor::write_npy(only, out)),
+        _ if is_single => Err(std::io::Error::other(format!("{} tensors need an .npz", tensors.len()))),
         _ => files::write_atomically(path, |out| tensor::write_npz(&tensors, out)),
     };
     Ok(written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)

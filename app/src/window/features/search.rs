@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use eframe::egui::{self, Key, Margin, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
 use mlirscope_core::ir::{Module, Op, OpId};
-use mlirscope_core::view::graph::{BoxKey, Query, short_type};
+use mlirscope_core::view::graph::{BoxKey, Query, value_type};
 use mlirscope_core::wording::grouped;
 
 use crate::window::context::document::Document;
@@ -238,7 +238,7 @@ impl OpSearch {
         widgets::rows(ui, count, reveal, &mut |ui, index| {
             let op = self.hits[index].op();
             let (title, line) = (short_title(op), op.line().to_string());
-            let detail = op.result(0).map(|value| short_type(value.ty())).unwrap_or_default();
+            let detail = op.result(0).map(|value| value_type(value)).unwrap_or_default();
             let (icon, selected) = (Some(op_icon(op, ui)), self.current == Some(index));
             let response =
                 ListRow { text: &title, detail: &detail, trailing: &line, icon, selected, indent: 0.0 }.show(ui);

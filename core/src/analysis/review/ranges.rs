@@ -17,7 +17,7 @@ impl Range {
     /// What a type can hold. With several scales, what its widest channels can.
     pub fn of_type(uniform: &Uniform) -> Self {
         let ends = uniform.scales.iter().zip(&uniform.zero_points).flat_map(|(scale, &zero_point)| {
-            [uniform.storage.min, uniform.storage.max].map(|stored| scale * (stored as f64 - zero_point as f64))
+            uniform.storage.extremes().map(|stored| scale * (stored - zero_point as f64))
         });
         Self::around(ends)
     }

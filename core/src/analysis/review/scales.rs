@@ -25,7 +25,7 @@ fn close(a: f64, b: f64, tolerance: f64) -> bool {
 
 /// Whether the same stored integers mean the same in both. The axis is left out, as a transpose may move it.
 pub(super) fn same_parameters(a: &Uniform, b: &Uniform) -> bool {
-    (a.storage.bits, a.storage.signed) == (b.storage.bits, b.storage.signed)
+    (&a.storage.name, &a.storage.encoding) == (&b.storage.name, &b.storage.encoding)
         && a.zero_points == b.zero_points
         && a.scales.iter().zip(&b.scales).all(|(&a, &b)| close(a, b, SAME_SCALE))
 }

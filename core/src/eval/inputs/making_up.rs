@@ -4,7 +4,7 @@ use super::fitting::{allows, tensor_type};
 use super::{Input, InputOrigin};
 use crate::eval::{Datum, Limits};
 use crate::ir::{DYNAMIC, Op, Type, TypeKind, Value};
-use crate::tensor::{Element, Fill, Result, Tensor, ensure, shape_text};
+use crate::tensor::{DType, Element, Fill, Result, Tensor, ensure, shape_text};
 
 /// How to make up the inputs that nobody gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,15 @@ impl MadeUp {
     }
 }
 
+/// False for a type whose input is [`InputOrigin::Missing`].
+pub(in crate::eval) fn takes_input(ty: &Type) -> bool {
+    let ty = tensor_type(ty);
+    match ty.kind() {
+        TypeKind::Tuple(parts) => parts.iter().all(takes_input),
+        kind => DType::of(ty).is_some() || matches!(kind, TypeKind::None) || ty.is_resource() || ty.is_token(),
+    }
+}
+
 fn make_up(function: Op, ty: &Type, chosen: Option<&[usize]>, how: MadeUp) -> Result<Input> {
     let ty = tensor_type(ty);
     let made_up = |value, chose_sizes| Input::new(value, InputOrigin::MadeUp { fill: how.fill, chose_sizes });
@@ -46,7 +55,7 @@ fn make_up(function: Op, ty: &Type, chosen: Option<&[usize]>, how: MadeUp) -> Re
         return Ok(made_up(Tensor::made_up(element, shape, how.fill, how.seed)?.into(), sizes.contains(&DYNAMIC)));
     }
     Ok(match ty.kind() {
-        TypeKind::Tuple(parts) => {
+        TypeKind::Tuple(parts) if takes_input(ty) => {
             let part =
                 |(index, ty)| make_up(function, ty, None, MadeUp { seed: how.seed.wrapping_mul(31) ^ index, ..how });
             let parts: Vec<Input> = (1..).zip(parts).map(part).collect::<Result<_>>()?;

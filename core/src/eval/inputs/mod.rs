@@ -12,6 +12,7 @@ pub use fitting::{cast, fit};
 pub use given::Given;
 use given::GivenValue;
 pub use making_up::MadeUp;
+pub(super) use making_up::takes_input;
 
 use super::Datum;
 use crate::ir::{Op, Type, Value};

@@ -10,7 +10,7 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 use super::PixelScaling;
 use super::layout::ImageLayout;
 use crate::ir::{DYNAMIC, Type};
-use crate::tensor::array_file::damaged;
+use crate::tensor::saved::damaged;
 use crate::tensor::{DType, Element, Result, Tensor, ensure, invalid, room_for, strides};
 
 const MOST_PIXELS: u64 = 128_000_000;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::rounded;
+use crate::escaping::write_json;
 use crate::view::graph::{BoxKind, Flow, Link, Role};
 use crate::view::scene::Scene;
 
@@ -97,6 +98,5 @@ fn drawn_edge<'s>(scene: &'s Scene, index: usize, link: &Link) -> DrawnEdge<'s> 
 pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
     let edges = scene.tree.links.iter().enumerate().map(|(index, link)| drawn_edge(scene, index, link)).collect();
     let (width, height) = (rounded(scene.bounds().width), rounded(scene.bounds().height));
-    serde_json::to_writer(&mut *out, &Drawing { version: 1, width, height, boxes: drawn_boxes(scene), edges })?;
-    writeln!(out)
+    write_json(out, &Drawing { version: 1, width, height, boxes: drawn_boxes(scene), edges })
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::key::Part;
 use super::placement::{device, own_device_label};
 use super::symbols::exported_names;
-use super::wording::{short_type, shorten};
+use super::wording::{shorten, value_type};
 use super::{BoxKey, BoxKind, BoxTree, Container, details};
 use crate::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
 use crate::ops::Family;
@@ -171,7 +171,7 @@ impl<'t> Captioner<'t> {
         if let Some(first) =
             results.clone().next().filter(|_| kind == BoxKind::Op && results.all(|result| result.uses().len() == 0))
         {
-            caption.details.push(format!("{}, unused", short_type(first.ty())));
+            caption.details.push(format!("{}, unused", value_type(first)));
         }
         if let Some(label) = own_device_label(op).filter(|_| names_device && op.parent().and_then(device) != device(op))
         {
@@ -204,7 +204,7 @@ fn of_value(value: Value<'_>) -> Caption {
     let name = given_name(value).filter(|name| *name != value.name());
     caption.details.extend(name.map(|name| shorten(&name, 28)));
     if value.uses().len() == 0 {
-        caption.details.push(format!("{}, unused", short_type(value.ty())));
+        caption.details.push(format!("{}, unused", value_type(value)));
     }
     if value.is_undefined() {
         caption.tags.push(Tag::Undefined);

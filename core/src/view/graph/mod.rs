@@ -32,8 +32,8 @@ pub(crate) use placement::device_labels;
 pub use search::{Query, QueryError};
 pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph, entry_function};
 pub use view::{Direction, Expansion, Grouping, Scope, View};
-pub use wording::short_type;
 pub(crate) use wording::{short_number, shorten, storage_name};
+pub use wording::{short_type, value_type};
 
 use crate::ir::{Module, OpId};
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::ir::{DYNAMIC, QuantType, Type, TypeKind};
+use crate::ir::{DYNAMIC, QuantType, Type, TypeKind, Value};
 
 /// A type as an edge shows it: `1×8×8×3 i8`.
 pub fn short_type(ty: &Type) -> String {
@@ -19,6 +19,11 @@ pub fn short_type(ty: &Type) -> String {
     }
     let is_memory = matches!(ty.kind(), TypeKind::MemRef(_));
     shorten(&format!("{}{text}{}", if is_memory { "memref " } else { "" }, storage_name(&shaped.element)), 36)
+}
+
+/// [`short_type`] of a value, marked if the text does not say it for certain.
+pub fn value_type(value: Value<'_>) -> String {
+    short_type(value.ty()) + if value.has_guessed_type() { " (guessed)" } else { "" }
 }
 
 /// What an element is stored as.

@@ -6,7 +6,7 @@ use eframe::egui::{self, Key, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::eval::{Given, InputOrigin, Inputs, MadeUp, Obstacle};
 use mlirscope_core::ir::{DYNAMIC, Op, OpId, Value, ValueId};
 use mlirscope_core::tensor::Fill;
-use mlirscope_core::view::graph::short_type;
+use mlirscope_core::view::graph::value_type;
 
 use super::lists::capped;
 use super::setup::{Runnable, Setup, dynamic_shape};
@@ -263,7 +263,7 @@ pub(super) fn heading(value: Value, ui: &mut Ui) {
         ui.spacing_mut().interact_size.y = 14.0;
         ui.horizontal(|ui| {
             ui.add(egui::Label::new(RichText::new(wording::name(value)).monospace()).truncate());
-            let ty = RichText::new(short_type(value.ty())).size(11.5).color(UiPalette::of(ui).teal);
+            let ty = RichText::new(value_type(value)).size(11.5).color(UiPalette::of(ui).teal);
             ui.add(egui::Label::new(ty).truncate());
         });
     });

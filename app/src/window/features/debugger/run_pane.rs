@@ -5,7 +5,7 @@ use mlirscope_core::eval::{Datum, NoteKind, OpState};
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::ops::Structure;
 use mlirscope_core::tensor::Stats;
-use mlirscope_core::view::graph::short_type;
+use mlirscope_core::view::graph::value_type;
 use mlirscope_core::wording::counted;
 
 use super::Debugger;
@@ -238,7 +238,7 @@ impl Debugger {
         let datum = self.run.as_ref().and_then(|run| run.peek(value.id()));
         let preview = match self.state().filter(|state| state.snapshot.times(value.id()) > 0) {
             Some(state) => wording::preview(datum.as_ref(), state.snapshot.stats(value.id()), state),
-            None => format!("constant, {}", short_type(value.ty())),
+            None => format!("constant, {}", value_type(value)),
         };
         self.datum_row(Subject::Value(value.id()), &wording::name(value), &preview, datum.as_ref(), ui, host);
     }

@@ -4,7 +4,7 @@ use eframe::egui::{self, Align, Layout, RichText, Ui};
 use mlirscope_core::eval::{Command as Go, Datum, History, OpState};
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::tensor::Tensor;
-use mlirscope_core::view::graph::{BoxKey, short_type};
+use mlirscope_core::view::graph::{BoxKey, value_type};
 
 use super::driver::RunOrder;
 use super::setup::Runnable;
@@ -117,7 +117,7 @@ impl Debugger {
             });
         }
         if !can_show(value, self.run.as_ref()) {
-            ui.label(RichText::new(short_type(value.ty())).size(12.0).color(UiPalette::of(ui).teal));
+            ui.label(RichText::new(value_type(value)).size(12.0).color(UiPalette::of(ui).teal));
             widgets::placeholder(ui, "Not computed yet.");
             let next = producer.and_then(|op| op.block()?.ops().find(|next| next.id() > op.id()));
             let next = next.or_else(|| value.uses().next().map(|used| used.op)).and_then(super::stopping_place);

@@ -135,8 +135,7 @@ fn dependency(module: &Module, from: Option<BoxKey>, to: Option<BoxKey>) -> Arro
     };
     let users = to.and_then(BoxKey::as_op).into_iter().flat_map(|op| with_island(module.op(op)));
     let values: Vec<Value> = users.flat_map(Op::operands).filter(comes_from_source).take(8).collect();
-    let lines: Vec<_> =
-        values.iter().map(|value| format!("%{} {}", value.name(), graph::short_type(value.ty()))).collect();
+    let lines: Vec<_> = values.iter().map(|&value| format!("%{} {}", value.name(), graph::value_type(value))).collect();
     let is_control = !values.is_empty() && values.iter().all(|value| value.ty().is_control());
     Arrow { is_dashed: is_control, tooltip: lines.join("\n"), site: None }
 }
@@ -147,6 +146,6 @@ fn box_card(module: &Module, key: BoxKey) -> FlatCard {
         Some(value) => (format!("%{}", value.name()), Family::Other, Some(value)),
         None => (op.name().to_owned(), op.family(), op.result(0)),
     };
-    let detail = value.map(|value| graph::short_type(value.ty())).unwrap_or_default();
+    let detail = value.map(|value| graph::value_type(value)).unwrap_or_default();
     FlatCard { title, detail, family, key: Some(key), is_prominent: false }
 }

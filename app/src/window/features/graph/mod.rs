@@ -3,7 +3,7 @@
 pub(crate) mod commands;
 
 use eframe::egui::{self, Align, Layout, PointerButton, Rect, RichText, Ui, UiBuilder, vec2};
-use mlirscope_core::view::graph::{BoxKey, Scope, short_type};
+use mlirscope_core::view::graph::{BoxKey, Scope, value_type};
 use mlirscope_core::view::scene::Hit;
 
 use crate::window::context::canvas::GraphCanvas;
@@ -92,7 +92,7 @@ fn tooltip(hit: Hit, document: &Document, plugins: &mut [Box<dyn Plugin>], ui: &
         Hit::Box(key) | Hit::Toggle(key) => _ = ui.label(scene.label(key)),
         Hit::Edge(edge) => {
             if let Some(value) = edge.value.map(|id| module.value(id)) {
-                ui.monospace(format!("%{} : {}", value.name(), short_type(value.ty())));
+                ui.monospace(format!("%{} : {}", value.name(), value_type(value)));
             }
             ui.weak(format!("{} → {}", scene.label(edge.from), scene.label(edge.to)));
             ui.style_mut().wrap_mode = None;

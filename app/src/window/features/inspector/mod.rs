@@ -7,7 +7,7 @@ mod quantization;
 
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
-use mlirscope_core::view::graph::{self, BoxKey, Direction, Reference, Symbol, short_type};
+use mlirscope_core::view::graph::{self, BoxKey, Direction, Reference, Symbol, value_type};
 use mlirscope_core::wording::{counted, grouped};
 use overview::ModuleOverview;
 use paging::paged;
@@ -212,8 +212,7 @@ fn value_row(value: Value<'_>, with_origin: bool, canvas: &mut GraphCanvas, ui: 
         Definition::Argument(..) => "argument",
         Definition::Undefined => "undefined",
     };
-    let row =
-        ListRow { text: &value_name(value), detail: &short_type(value.ty()), trailing: origin, ..ListRow::default() };
+    let row = ListRow { text: &value_name(value), detail: &value_type(value), trailing: origin, ..ListRow::default() };
     if row.show(ui).on_hover_ui(|ui| _ = ui.monospace(type_text(value))).clicked() {
         canvas.jump(BoxKey::of_value(value));
     }

@@ -4,7 +4,7 @@ use eframe::egui::{self, Rect, RichText, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart, Plot};
 use mlirscope_core::analysis::review::Range;
 use mlirscope_core::ir::{Granularity, QuantType, Uniform, Value};
-use mlirscope_core::view::graph::short_type;
+use mlirscope_core::view::graph::value_type;
 use mlirscope_core::wording::grouped;
 
 use super::paging::paged;
@@ -31,10 +31,7 @@ fn one((value, role): (Value<'_>, &str), ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(value_name(value)).font(theme::bold(12.5)));
         let role = if value.producer().is_none() && role == "result" { "argument" } else { role };
-        ui.add(
-            egui::Label::new(RichText::new(format!("{role} · {}", short_type(value.ty()))).size(12.0).weak())
-                .truncate(),
-        );
+        ui.add(egui::Label::new(RichText::new(format!("{role} · {}", value_type(value))).size(12.0).weak()).truncate());
     });
     match value.ty().quant() {
         Some(QuantType::Uniform(uniform)) => parameters(uniform, ui),

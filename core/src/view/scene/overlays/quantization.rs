@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::review::{Range, Review};
-use crate::ir::{Granularity, Module, Op, QuantType, Type, TypeKind, Uniform};
+use crate::ir::{Granularity, Module, Op, QuantType, StorageEncoding, Type, TypeKind, Uniform};
 use crate::view::graph::{short_number, storage_name};
 use crate::view::scene::{Mark, Overlay, Tint};
 use crate::wording::counted;
@@ -62,6 +62,7 @@ fn tint(ty: &Type) -> Option<Tint> {
         _ => return None,
     };
     Some(Tint::Category(match (storage.bits, storage.signed) {
+        _ if storage.encoding != StorageEncoding::Integer => 1,
         (8, true) => 0,
         (8, false) => 6,
         (..8, _) => 4,
