@@ -7,7 +7,8 @@ use clap::ValueEnum;
 use mlirscope_core::files::check_outputs;
 use mlirscope_core::ir::Module;
 use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
-use mlirscope_core::view::scene::{Overlay, OverlayKind, Rect};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::{Overlay, Rect};
 
 use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal, input};

@@ -18,15 +18,17 @@ pub enum Attr {
     Type(Type),
     /// Without the `@`; a nested reference is `outer::inner`.
     Symbol(Arc<str>),
-    /// The case of an enum: `NE` for `#stablehlo<comparison_direction NE>`.
+    /// The case of an enum, as a custom form gives it: `NE`.
     Enum(Arc<str>),
     Array(Arc<[Attr]>),
-    /// `array<i64: 1, 2>`, and the `[1, 2]` of custom forms.
+    /// The `[1, 2]` of a custom form.
     Ints(Arc<[i64]>),
     Dict(Arc<[NamedAttr]>),
     Elements(Arc<Elements>),
     /// A dialect attribute of `key = value` pairs. Convolution dimensions become one too.
     Record(Arc<Record>),
+    /// A value whose spelling also says of what kind it is. The `as_*` readers see through it.
+    Qualified(Arc<Qualified>),
     /// Anything else, as balanced text.
     Opaque(Arc<str>),
     /// A constant in a dialect's own encoding, left in the source.
@@ -46,6 +48,13 @@ pub struct Record {
     pub fields: Vec<NamedAttr>,
 }
 
+#[derive(Clone, Debug)]
+pub struct Qualified {
+    /// Such as `stablehlo.comparison_direction` for an enum's case, `array<i32>` for a list, or a string's type.
+    pub qualifier: Box<str>,
+    pub value: Attr,
+}
+
 impl NamedAttr {
     pub(crate) fn find<'a>(attrs: &'a [NamedAttr], name: &str) -> Option<&'a Attr> {
         attrs.iter().find(|attr| &*attr.name == name).map(|attr| &attr.value)
@@ -53,8 +62,20 @@ impl NamedAttr {
 }
 
 impl Attr {
-    pub fn as_int(&self) -> Option<i64> {
+    pub(crate) fn qualified(self, qualifier: impl Into<Box<str>>) -> Self {
+        Self::Qualified(Arc::new(Qualified { qualifier: qualifier.into(), value: self }))
+    }
+
+    /// Without what a [`Qualified`] adds.
+    pub fn bare(&self) -> &Self {
         match self {
+            Self::Qualified(qualified) => qualified.value.bare(),
+            other => other,
+        }
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        match self.bare() {
             Self::Int(value, _) => Some(*value),
             Self::Bool(value) => Some(i64::from(*value)),
             _ => None,
@@ -62,7 +83,7 @@ impl Attr {
     }
 
     pub fn as_float(&self) -> Option<f64> {
-        match self {
+        match self.bare() {
             Self::Float(value, _) => Some(*value),
             Self::Int(value, _) => Some(*value as f64),
             _ => None,
@@ -71,7 +92,7 @@ impl Attr {
 
     /// A unit attribute is true by being there.
     pub fn as_bool(&self) -> Option<bool> {
-        match self {
+        match self.bare() {
             Self::Unit => Some(true),
             other => other.as_int().map(|value| value != 0),
         }
@@ -79,7 +100,7 @@ impl Attr {
 
     /// A string that is valid UTF-8, an enum's case or a symbol's name.
     pub fn as_str(&self) -> Option<&str> {
-        match self {
+        match self.bare() {
             Self::String(bytes) => str::from_utf8(bytes).ok(),
             Self::Enum(text) | Self::Symbol(text) => Some(text),
             _ => None,
@@ -87,21 +108,21 @@ impl Attr {
     }
 
     pub fn as_type(&self) -> Option<&Type> {
-        match self {
+        match self.bare() {
             Self::Type(ty) => Some(ty),
             _ => None,
         }
     }
 
     pub fn as_array(&self) -> Option<&[Attr]> {
-        match self {
+        match self.bare() {
             Self::Array(items) => Some(items),
             _ => None,
         }
     }
 
     pub fn as_elements(&self) -> Option<&Elements> {
-        match self {
+        match self.bare() {
             Self::Elements(elements) => Some(elements),
             _ => None,
         }
@@ -109,7 +130,7 @@ impl Attr {
 
     /// Integers or booleans from any kind of list, or from a small dense tensor, flattened.
     pub fn as_ints(&self) -> Option<Vec<i64>> {
-        match self {
+        match self.bare() {
             Self::Ints(values) => Some(values.to_vec()),
             Self::Array(items) => {
                 let rows = items.iter().map(|item| item.as_int().map(|value| vec![value]).or_else(|| item.as_ints()));
@@ -122,7 +143,7 @@ impl Attr {
 
     /// Numbers from any kind of list, or from a small dense tensor, flattened.
     pub fn as_floats(&self) -> Option<Vec<f64>> {
-        match self {
+        match self.bare() {
             Self::Ints(values) => Some(values.iter().map(|&value| value as f64).collect()),
             Self::Array(items) => items.iter().map(Self::as_float).collect(),
             Self::Elements(elements) => elements.small_floats(),
@@ -132,7 +153,7 @@ impl Attr {
 
     /// The entries of a dictionary or a record; empty for anything else.
     pub fn fields(&self) -> &[NamedAttr] {
-        match self {
+        match self.bare() {
             Self::Dict(fields) => fields,
             Self::Record(record) => &record.fields,
             _ => &[],
@@ -145,7 +166,7 @@ impl Attr {
 
     /// Calls `visit` with each symbol that this attribute refers to, at any depth.
     pub fn visit_symbols<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
-        match self {
+        match self.bare() {
             Self::Symbol(name) => visit(name),
             Self::Array(items) => items.iter().for_each(|item| item.visit_symbols(visit)),
             other => other.fields().iter().for_each(|field| field.value.visit_symbols(visit)),
@@ -173,7 +194,8 @@ impl Attr {
 fn write_list<T: fmt::Display>(f: &mut fmt::Formatter<'_>, open: &str, items: &[T], close: &str) -> fmt::Result {
     f.write_str(open)?;
     for (index, item) in items.iter().enumerate() {
-        write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+        f.write_str(if index == 0 { "" } else { ", " })?;
+        item.fmt(f)?;
     }
     f.write_str(close)
 }
@@ -197,12 +219,13 @@ impl fmt::Display for NamedAttr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.value {
             Attr::Unit => f.write_str(&self.name),
-            value => write!(f, "{} = {value}", self.name),
+            value => write!(f, "{} = ", self.name).and_then(|()| value.fmt(f)),
         }
     }
 }
 
 /// Writes the whole attribute, which for a constant may be hundreds of megabytes: see [`Attr::summary`].
+/// With `{:#}`, qualifiers are written too.
 impl fmt::Display for Attr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -222,6 +245,8 @@ impl fmt::Display for Attr {
             Self::Ints(values) => write_list(f, "[", values, "]"),
             Self::Dict(fields) => write_list(f, "{", fields, "}"),
             Self::Elements(elements) => write!(f, "{elements}"),
+            Self::Qualified(it) if f.alternate() => write!(f, "{:#} ({})", it.value, it.qualifier),
+            Self::Qualified(it) => it.value.fmt(f),
             Self::Record(record) => write_list(f, &format!("#{}<", record.name), &record.fields, ">"),
         }
     }

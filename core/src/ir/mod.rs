@@ -12,7 +12,7 @@ mod quant_type;
 pub(crate) mod storage;
 mod types;
 
-pub use attr::{Attr, NamedAttr, Record};
+pub use attr::{Attr, NamedAttr, Qualified, Record};
 pub use diagnostic::{Diagnostic, Severity};
 pub use elements::Elements;
 pub(crate) use elements::{ElementData, Literal, SourceText, unescape};

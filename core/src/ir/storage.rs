@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Diagnostic, NamedAttr, Op, Region, Type, Value};
+use super::{Attr, Block, Diagnostic, NamedAttr, Op, Region, Type, Value};
 use crate::source::{Source, Span};
 
 macro_rules! ids {
@@ -159,6 +159,8 @@ pub struct Module {
     pub(crate) attrs: Vec<NamedAttr>,
     pub(crate) region_lists: Vec<RegionId>,
     pub(crate) successors: Vec<Successor>,
+    /// What each `#name` and `!name` stands for.
+    pub(crate) aliases: FxHashMap<Box<str>, Attr>,
     pub(crate) location_aliases: FxHashMap<Box<str>, Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) is_sketch: bool,
@@ -182,6 +184,7 @@ impl Module {
             attrs: Vec::new(),
             region_lists: Vec::new(),
             successors: Vec::new(),
+            aliases: FxHashMap::default(),
             location_aliases: FxHashMap::default(),
             diagnostics: Vec::new(),
             is_sketch: false,

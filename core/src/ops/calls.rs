@@ -20,7 +20,7 @@ impl<'m> Op<'m> {
         let mut found = Vec::new();
         for attr in self.attrs() {
             let mut resolve = |name| found.extend(self.lookup_symbol(name).map(|target| (&*attr.name, target)));
-            match &attr.value {
+            match attr.value.bare() {
                 Attr::String(_) if SPELLED_CALLEES.contains(&&*attr.name) => {
                     attr.value.as_str().into_iter().for_each(resolve)
                 }

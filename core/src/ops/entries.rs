@@ -60,7 +60,7 @@ fn main_function(module: &Module) -> Option<Op<'_>> {
 pub(crate) fn session_initializers(scope: Option<Op<'_>>) -> Vec<Op<'_>> {
     let mut functions = Vec::new();
     let sessions = scope.into_iter().flat_map(Op::children);
-    for session in sessions.filter(|op| op.name() == "tf_saved_model.session_initializer") {
+    for session in sessions.filter(|op| op.is_initializer()) {
         for attr in session.attrs() {
             attr.value.visit_symbols(&mut |name| functions.extend(session.lookup_symbol(name)));
         }

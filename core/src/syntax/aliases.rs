@@ -57,6 +57,7 @@ impl<'a> Parser<'a> {
             Attr::Elements(_) | Attr::Blob(_) => String::new(),
             _ => self.expand(self.cursor.since(start))?.into_owned(),
         };
+        self.out.aliases.insert(name.into(), value.clone());
         let redefined = self.aliases.defined.insert(name, Alias { value, text, depth }).is_some();
         if redefined || self.aliases.missed.remove(name) {
             (self.types, self.repeats) = Default::default();

@@ -29,8 +29,7 @@ impl<'a> Parser<'a> {
         match self.cursor.peek() {
             b'"' => {
                 let value = string_attr(self.cursor.string()?);
-                self.attr_type()?;
-                Ok(value)
+                Ok(self.attr_type()?.into_iter().fold(value, |value, ty| value.qualified(ty.text())))
             }
             b'[' => Ok(Attr::Array(self.nested(|parser| parser.list("[", "]", Self::attr))?.into())),
             b'{' => Ok(Attr::Dict(self.dictionary()?.into())),
@@ -97,10 +96,11 @@ impl<'a> Parser<'a> {
             })?
         };
         let is_int = |item: &Attr| matches!(item, Attr::Int(..));
-        Ok(match items.iter().all(is_int) {
+        let list = match items.iter().all(is_int) {
             true => Attr::Ints(items.iter().filter_map(Attr::as_int).collect()),
             false => Attr::Array(items.into()),
-        })
+        };
+        Ok(list.qualified(["array<", ty.text(), ">"].concat()))
     }
 
     /// `[1, 2]`, as custom forms write a dense array.
@@ -147,6 +147,11 @@ pub(super) fn number_attr(word: &str, ty: Option<Type>) -> Attr {
     let literal = Literal::Word(word);
     let as_text = || Attr::Opaque(ty.as_ref().map_or(word.to_owned(), |ty| format!("{word} : {ty}")).into());
     match ty.as_ref().map(Type::kind) {
+        Some(TypeKind::Int { bits: 65.., .. } | TypeKind::Float(FloatKind::F80 | FloatKind::F128))
+            if word.len() > 17 =>
+        {
+            None
+        }
         Some(&TypeKind::Float(kind)) => literal.float(kind).map(|value| Attr::Float(value, ty.clone())),
         Some(TypeKind::Int { bits: 1, .. }) => literal.int().map(|value| Attr::Bool(value != 0)),
         _ if word.contains(['.', 'e', 'E']) && !word.contains('x') => {

@@ -31,17 +31,21 @@ impl<'a> Parser<'a> {
             let alias = if name.contains('.') { None } else { self.resolve_alias(Span::new(start, span.end()))? };
             return Ok(alias.unwrap_or_else(|| Attr::Opaque(format!("#{name}").into())));
         }
-        let value = match self.attempt(|parser| parser.understood_body(name)) {
-            Some(value) => value,
-            None => self.opaque(start)?,
-        };
+        if let Some(value) = self.attempt(|parser| parser.understood_body(name)) {
+            return Ok(self.attr_type()?.into_iter().fold(value, |value, ty| value.qualified(ty.text())));
+        }
+        self.cursor.balanced()?;
         self.attr_type()?;
-        Ok(value)
+        self.text_since(start)
     }
 
     /// Takes a bracketed body, and gives the text from `start` on.
     pub(super) fn opaque(&mut self, start: usize) -> Parsed<Attr> {
         self.cursor.balanced()?;
+        self.text_since(start)
+    }
+
+    fn text_since(&mut self, start: usize) -> Parsed<Attr> {
         let span = self.cursor.since(start);
         Ok(match span.range().len() {
             ..MOST_COPIED_BYTES => Attr::Opaque(self.expand(span)?.into()),
@@ -65,7 +69,8 @@ impl<'a> Parser<'a> {
                 record(name, vec![self.named("name", callee), self.named("attrs", attrs)])
             }
             _ => match self.attempt(|parser| parser.enum_case(base.is_empty())) {
-                Some(case) => Attr::Enum(case.into()),
+                Some(("", case)) => Attr::Enum(self.intern(case)).qualified(name),
+                Some((kind, case)) => Attr::Enum(self.intern(case)).qualified([name, ".", kind].concat()),
                 None => {
                     self.cursor = open;
                     return self.fields(name);
@@ -77,18 +82,15 @@ impl<'a> Parser<'a> {
     }
 
     /// `kind CASE` or `"kind CASE"` after a bare dialect name, and `CASE` after a full one.
-    fn enum_case(&mut self, has_kind: bool) -> Parsed<&'a str> {
+    fn enum_case(&mut self, has_kind: bool) -> Parsed<(&'a str, &'a str)> {
         let fault = self.cursor.expected("an enum");
         let is_word = |text: &str| text.bytes().all(super::cursor::is_word_byte);
-        let case = if has_kind && self.cursor.sees("\"") {
-            self.cursor.string()?.split_once(' ').filter(|(kind, case)| is_word(kind) && is_word(case)).ok_or(fault)?.1
+        let found = if has_kind && self.cursor.sees("\"") {
+            self.cursor.string()?.split_once(' ').filter(|(kind, case)| is_word(kind) && is_word(case)).ok_or(fault)?
         } else {
-            if has_kind {
-                self.cursor.word()?;
-            }
-            self.cursor.word()?
+            (if has_kind { self.cursor.word()? } else { "" }, self.cursor.word()?)
         };
-        if self.cursor.sees(">") { Ok(case) } else { Err(fault) }
+        if self.cursor.sees(">") { Ok(found) } else { Err(fault) }
     }
 
     /// `<key = value, …>`

@@ -153,7 +153,7 @@ impl Tensor {
             Some(ty) => DType::of(ty).ok_or_else(|| unsupported!("constants of type {ty}")),
             None => Ok(usual),
         };
-        match attr {
+        match attr.bare() {
             Attr::Elements(elements) => Self::from_elements(elements),
             Attr::Bool(value) => Self::from_bools(&[], [*value]),
             Attr::Int(value, ty) => Self::from_ints(dtype(ty, DType::I64)?, &[], &[*value]),

@@ -3,4 +3,5 @@
 pub mod export;
 pub mod graph;
 pub mod layout;
+pub mod overlays;
 pub mod scene;

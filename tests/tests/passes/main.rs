@@ -2,6 +2,8 @@
 
 mod bisect;
 mod diff;
+mod diff_edits;
+mod diff_meaning;
 mod dumps;
 mod network;
 mod wrong_op;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use mlirscope_assets::EXAMPLES;
 use mlirscope_core::syntax;
 use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, View};
-use mlirscope_core::view::scene::{Look, Overlay, OverlayKind, Rect};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::{Look, Overlay, Rect};
 
 use crate::{Record, scene};
 

@@ -3,6 +3,7 @@
 mod boxes;
 mod damage;
 mod export;
+mod layer_names;
 mod navigation;
 mod overlays;
 mod views;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use mlirscope_core::view::graph::View;
-use mlirscope_core::view::scene::{Color, Look, Mark, Overlay, OverlayKind, Picture, Rect, Theme, Tint, Viewport};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::{Color, Look, Mark, Overlay, Picture, Rect, Theme, Tint, Viewport};
 
 use crate::{Record, chain, example, graph, key, scene};
 

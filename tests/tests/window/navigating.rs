@@ -2,7 +2,8 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use mlirscope_core::view::graph::{BoxKey, Grouping, Scope};
-use mlirscope_core::view::scene::{OverlayKind, Theme};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::Theme;
 
 use crate::harness::{SMALL, Window, chain};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mlirscope_core::ir::{Module, Op, OpId};
 use mlirscope_core::view::graph::BoxKey;
-use mlirscope_core::view::scene::OverlayKind;
+use mlirscope_core::view::overlays::OverlayKind;
 
 use super::canvas::{GraphCanvas, Swap};
 use super::jobs::Jobs;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Align, Key, Layout, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
 use mlirscope_core::view::export::{self, Options};
-use mlirscope_core::view::graph::{self, BoxKey, Expansion, Scope};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Scope};
 use mlirscope_core::view::scene::{Look, Picture, Scene};
 
 use crate::window::context::document::Document;
@@ -173,7 +173,9 @@ fn scope(part: ExportPart, document: &Document) -> Option<Scope> {
         ExportPart::Function => {
             let focused = if let Scope::Box(key) = canvas.view().scope { Some(key) } else { None };
             let around = canvas.selected().or(focused).and_then(|key| module.op(key.op()).function());
-            around.or_else(|| graph::entry_function(module)).map(|function| Scope::Box(BoxKey::of_op(function.id())))
+            around
+                .or_else(|| mlirscope_core::ops::entries(module).first().copied())
+                .map(|function| Scope::Box(BoxKey::of_op(function.id())))
         }
     }
 }

@@ -40,7 +40,7 @@ impl OutlineTree {
         let leaves_room = |entry: &Op| {
             module.functions().count() == 1 || entry.children().count() + module.functions().count() < SCREENFUL
         };
-        if let Some(entry) = graph::entry_function(module).filter(leaves_room) {
+        if let Some(entry) = mlirscope_core::ops::entries(module).first().copied().filter(leaves_room) {
             unfolded.insert(entry.id());
             unfolded.extend(entry.children().filter(|op| op.structure() == Structure::Graph).map(Op::id));
         }

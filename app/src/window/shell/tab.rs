@@ -5,7 +5,7 @@ use std::any::Any;
 use eframe::egui;
 use mlirscope_core::Progress;
 use mlirscope_core::ir::Severity;
-use mlirscope_core::view::scene::OverlayKind;
+use mlirscope_core::view::overlays::OverlayKind;
 
 use super::panes::StandardPanes;
 use super::reading::{self, ReadContents};

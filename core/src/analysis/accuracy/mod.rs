@@ -7,7 +7,6 @@ mod caveats;
 mod inputs;
 mod likeness;
 mod measure;
-mod overlay;
 mod pairing;
 mod report;
 mod run;

@@ -3,10 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::fingerprint::{hash, mix};
-use super::flow::{Flow, Kind};
+use super::flow::{BlockPosition, Flow, Kind};
 use super::matcher::{Matcher, Matching, SAME_LABEL};
-use super::symbols;
+use super::{Gap, symbols, undefined};
 use crate::ir::{Module, Op, OpId, ValueId};
+
+/// Handing less text than this to another thread takes longer than the work.
+const LEAST_SHARED_BYTES: usize = 1 << 14;
 
 /// Everything that later steps need to know of two modules. Index 0 is before, and 1 after.
 pub(super) struct Alignment {
@@ -17,6 +20,9 @@ pub(super) struct Alignment {
     pub origin: [Vec<ValueId>; 2],
     pub kind: [Vec<Kind>; 2],
     pub label: [Vec<u64>; 2],
+    pub positions: [Vec<BlockPosition>; 2],
+    /// Of `after`.
+    pub gaps: Vec<(OpId, Gap)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -122,7 +128,10 @@ fn pair_by_place(matcher: &mut Matcher<'_>, hashes: for<'f> fn(&'f Flow<'_>) -> 
 
 fn location(flow: &Flow<'_>, index: usize) -> Option<u64> {
     let op = flow.module.op(OpId::new(index));
-    op.location().map(|location| hash((location, op.operands().len() == 0)))
+    let location = op.location()?;
+    let names: Vec<&str> = location.layer_names().collect();
+    let is_telling = !names.is_empty() || !location.places.is_empty();
+    is_telling.then(|| hash((&names, &location.places, op.operands().len() == 0)))
 }
 
 /// An op that is computed from constants alone may have the same ancestry anywhere.
@@ -157,11 +166,15 @@ pub(super) fn align(before: &Module, after: &Module) -> Alignment {
     let flow = |module, pick: fn(&(OpId, OpId)) -> OpId| {
         Flow::new(module, &symbols.iter().map(|pair| (pick(pair), hash(pair.0))).collect())
     };
-    let (old, new) = rayon::join(|| flow(before, |pair| pair.0), || flow(after, |pair| pair.1));
+    let old = || flow(before, |pair| pair.0);
+    let new = || flow(after, |pair| pair.1);
+    let (old, new) =
+        if after.span().range().len() < LEAST_SHARED_BYTES { (old(), new()) } else { rayon::join(old, new) };
     let mut matcher = Matcher::new([&old, &new]);
     symbols.iter().for_each(|&(a, b)| matcher.link(a, b));
     match_same_names(&mut matcher);
-    let same = matcher.matching.clone();
+    let mut same = matcher.matching.clone();
+    undefined::pair(&mut same, before, after);
     if same.ops.iter().all(|side| side.contains(&None)) {
         matcher.allow_replacements();
         symbols.iter().for_each(|&(a, b)| matcher.link(a, b));
@@ -175,5 +188,7 @@ pub(super) fn align(before: &Module, after: &Module) -> Alignment {
         origin: [old.origin, new.origin],
         kind: [old.kind, new.kind],
         label: [old.label, new.label],
+        positions: [old.positions, new.positions],
+        gaps: new.gaps,
     }
 }

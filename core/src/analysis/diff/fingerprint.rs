@@ -4,7 +4,10 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::ir::{Attr, ElementData, Elements, Fidelity, FloatKind, NamedAttr, Op, Type, TypeKind};
+use super::Gap;
+use super::kinds::{Forms, is_segment_sizes};
+use super::words::{Lexicon, Phrase};
+use crate::ir::{Attr, Block, ElementData, Elements, FloatKind, Module, NamedAttr, Op, Region, Type, TypeKind};
 
 /// Constants up to this size are hashed by value. MLIR prints larger ones in hex, unless told not to.
 const MOST_DECODED: u64 = 128;
@@ -27,7 +30,7 @@ fn hash_unspaced(text: &str) -> u64 {
 /// The bits of a float as its type holds it, so that `0.1` equals the hex of the same number.
 fn float_bits(value: f64, ty: Option<&Type>) -> u64 {
     match ty.map(|ty| ty.element().kind()) {
-        None | Some(TypeKind::Float(FloatKind::F64)) => value,
+        None | Some(TypeKind::Float(FloatKind::F64 | FloatKind::F80 | FloatKind::F128)) => value,
         Some(TypeKind::Float(FloatKind::F16)) => half::f16::from_f64(value).to_f64(),
         Some(TypeKind::Float(FloatKind::BF16)) => half::bf16::from_f64(value).to_f64(),
         _ => f64::from(value as f32),
@@ -36,6 +39,10 @@ fn float_bits(value: f64, ty: Option<&Type>) -> u64 {
 }
 
 fn hash_values(elements: &Elements) -> Option<u64> {
+    let kind = elements.ty().element().kind();
+    if matches!(kind, TypeKind::Int { bits: 65.., .. } | TypeKind::Float(FloatKind::F80 | FloatKind::F128)) {
+        return None;
+    }
     let ints = elements.small_ints().map(hash);
     ints.or_else(|| {
         let floats = elements.small_floats()?;
@@ -46,7 +53,7 @@ fn hash_values(elements: &Elements) -> Option<u64> {
 fn hash_elements(elements: &Elements) -> u64 {
     let is_small = elements.ty().element_count().is_some_and(|count| count <= MOST_DECODED);
     is_small.then(|| hash_values(elements)).flatten().unwrap_or_else(|| match &elements.data {
-        ElementData::Literal(text) => hash(text.as_str()),
+        ElementData::Literal(text) => mix(1, hash(text.as_str())),
         ElementData::Hex(text) => elements.content_hash().unwrap_or_else(|| hash(text.as_str())),
         // Weights that can no longer be read are like no others.
         ElementData::Stored(_) => elements.content_hash().unwrap_or_else(|| hash(std::ptr::from_ref(elements))),
@@ -62,10 +69,10 @@ fn is_default(attr: &NamedAttr) -> bool {
         "fastmath" | "overflowFlags" => {
             attr.value.as_str() == Some("none") || attr.value.summary(40).ends_with("<none>")
         }
-        "operandSegmentSizes" | "operand_segment_sizes" | "resultSegmentSizes" | "result_segment_sizes" => true,
         "sym_visibility" => matches!(attr.value.as_str(), Some("public" | "")),
-        "arg_attrs" | "res_attrs" => is_all(|item| item.fields().is_empty()),
-        _ => false,
+        "arg_attrs" | "res_attrs" => is_all(|item| matches!(item, Attr::Dict(fields) if fields.is_empty())),
+        "composite_attributes" => matches!(&attr.value, Attr::Dict(fields) if fields.is_empty()),
+        name => is_segment_sizes(name),
     }
 }
 
@@ -79,39 +86,53 @@ fn telling_fields(attr: &Attr) -> impl Iterator<Item = &NamedAttr> {
     attr.fields().iter().filter(move |field| !(matches!(attr, Attr::Record(_)) && is_empty(field)))
 }
 
-/// An op that was only scanned may differ in words that became no attribute. These are its words.
-pub(super) fn unread_text(op: Op<'_>) -> Option<String> {
-    if op.fidelity() == Fidelity::Exact {
-        return None;
-    }
-    let text = if op.regions().len() > 0 { op.text().lines().next()? } else { op.text() };
-    let text = text.rsplit_once(" loc(").map_or(text, |(before, _)| before);
-    let mut pieces = text.split('%');
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "_$.-#".contains(c);
-    let unnamed =
-        pieces.next()?.to_owned() + &pieces.flat_map(|p| ["%", p.trim_start_matches(is_name)]).collect::<String>();
-    Some(unnamed.split_whitespace().collect::<Vec<_>>().join(" "))
+/// Hashes the parts of one module. It remembers each type, as a quantized one may be kilobytes long.
+pub(super) struct Fingerprints<'m> {
+    lexicon: Lexicon<'m>,
+    types: FxHashMap<usize, (u64, Option<Gap>)>,
+    /// What was lacking in the things hashed since this was last taken.
+    pub gap: Option<Gap>,
 }
 
-/// Remembers the hash of each type, as a quantized one may be kilobytes long.
-#[derive(Default)]
-pub(super) struct Fingerprints(FxHashMap<usize, u64>);
+impl<'m> Fingerprints<'m> {
+    pub(super) fn new(module: &'m Module) -> Self {
+        Self { lexicon: Lexicon::new(module), types: FxHashMap::default(), gap: None }
+    }
 
-impl Fingerprints {
+    fn of_phrase(&mut self, phrase: Phrase) -> u64 {
+        self.gap = self.gap.or(phrase.gap);
+        phrase.hash
+    }
+
+    fn of_text(&mut self, text: &str) -> u64 {
+        let phrase = self.lexicon.of_text(text);
+        self.of_phrase(phrase)
+    }
+
     pub(super) fn of_type(&mut self, ty: &Type) -> u64 {
-        *self.0.entry(ty.identity()).or_insert_with(|| hash_unspaced(ty.text()))
+        let (print, gap) = *self.types.entry(ty.identity()).or_insert_with(|| {
+            // Within a builtin type, as in `tensor<4 x f32>`, no space means anything.
+            let phrase = ty.text().contains(['!', '#', '"']).then(|| self.lexicon.of_text(ty.text()));
+            phrase.map_or_else(|| (hash_unspaced(ty.text()), None), |phrase| (phrase.hash, phrase.gap))
+        });
+        self.gap = self.gap.or(gap);
+        print
+    }
+
+    /// The words of an op that was only scanned, which may differ in what became no attribute.
+    pub(super) fn of_unread_text(&mut self, op: Op<'_>) -> Option<u64> {
+        self.lexicon.of_op(op).map(|phrase| self.of_phrase(phrase))
     }
 
     fn of_fields<'a>(&mut self, fields: impl Iterator<Item = &'a NamedAttr>) -> u64 {
         fields.fold(0, |sum, field| sum.wrapping_add(mix(hash(&*field.name), self.of_attr(&field.value))))
     }
 
-    pub(super) fn of_attr(&mut self, attr: &Attr) -> u64 {
+    fn of_attr(&mut self, attr: &Attr) -> u64 {
         let int = |value: i64| mix(1, value as u64);
         match attr {
             Attr::Unit => 0,
             Attr::Bool(value) => int((*value).into()),
-            Attr::Int(value, Some(ty)) if !matches!(ty.text(), "i64" | "i1") => mix(int(*value), self.of_type(ty)),
             Attr::Int(value, _) => int(*value),
             Attr::Float(value, ty) => mix(2, float_bits(*value, ty.as_ref())),
             Attr::String(bytes) => mix(3, hash(&**bytes)),
@@ -121,26 +142,53 @@ impl Fingerprints {
             Attr::Array(items) => items.iter().fold(5, |all, item| mix(all, self.of_attr(item))),
             Attr::Ints(values) => values.iter().fold(5, |all, &value| mix(all, int(value))),
             Attr::Dict(_) | Attr::Record(_) => mix(6, self.of_fields(telling_fields(attr))),
-            Attr::Elements(elements) => mix(self.of_type(elements.ty()), hash_elements(elements)),
-            Attr::Opaque(text) => hash_unspaced(text),
-            Attr::Blob(text) => hash(text.as_str()),
+            Attr::Qualified(qualified) => self.of_attr(&qualified.value),
+            Attr::Elements(elements) if elements.text().starts_with("opaque") => self.of_text(&elements.to_string()),
+            Attr::Elements(elements) => {
+                self.gap = elements.is_elided().then_some(Gap::Elided).or(self.gap);
+                mix(self.of_type(elements.ty()), hash_elements(elements))
+            }
+            Attr::Opaque(text) => self.of_text(text),
+            Attr::Blob(text) => self.of_text(text.as_str()),
         }
     }
 
-    /// Also true of a large constant that is spelled in two ways, as in numbers and in hex.
-    pub(super) fn same_attr(&mut self, a: &Attr, b: &Attr) -> bool {
-        self.of_attr(a) == self.of_attr(b)
-            || a.as_elements().zip(b.as_elements()).is_some_and(|(a, b)| {
-                a.ty() == b.ty() && hash_values(a).is_some_and(|values| Some(values) == hash_values(b))
-            })
-    }
-
-    /// Covers the name, the attributes, and the types of results and of entry blocks' arguments.
+    /// Covers the name, the attributes' values, the shape of its regions, and the types of the values that it defines
+    /// or finds undefined.
     pub(super) fn of_op(&mut self, op: Op<'_>) -> u64 {
         let mut all = mix(hash(op.name()), self.of_fields(telling_attrs(op)));
-        for value in op.results().chain(op.regions().filter_map(|r| r.entry()).flat_map(|block| block.arguments())) {
+        for value in op.results().chain(op.operands().filter(|operand| operand.is_undefined())) {
             all = mix(all, self.of_type(value.ty()));
         }
-        mix(all, hash(unread_text(op)))
+        for blocks in op.regions().map(Region::blocks) {
+            all = mix(all, blocks.len().max(1) as u64);
+            for arguments in blocks.map(Block::arguments) {
+                all = arguments.fold(mix(all, 0), |all, argument| mix(all, self.of_type(argument.ty())));
+            }
+        }
+        mix(all, hash(self.of_unread_text(op)))
     }
+}
+
+/// What a custom form keeps of a dialect's attribute: `<fast>` of `#arith.fastmath<fast>`.
+fn brackets(attr: &Attr) -> Option<String> {
+    match attr.bare() {
+        Attr::Enum(case) => Some(format!("<{case}>")),
+        Attr::Opaque(text) => Some(text[text.find(['<', '[', '{'])?..].into()),
+        _ => None,
+    }
+}
+
+/// Also true of a large constant in numbers and in hex, and of what a custom and the generic form spell differently.
+pub(super) fn same_attr([old, new]: &mut [Fingerprints<'_>; 2], forms: Forms, a: &Attr, b: &Attr) -> bool {
+    let is_bracketed = |attr: &Attr| matches!(attr, Attr::Opaque(text) if text.starts_with(['<', '[', '{']));
+    if forms == Forms::Mixed && (is_bracketed(a) || is_bracketed(b)) {
+        return brackets(a).zip(brackets(b)).is_some_and(|(a, b)| old.of_text(&a) == new.of_text(&b));
+    }
+    let spell_the_same = || match (a.as_elements(), b.as_elements()) {
+        (Some(a), Some(b)) => a.ty() == b.ty() && hash_values(a).is_some_and(|values| Some(values) == hash_values(b)),
+        (None, None) => false,
+        _ => a.as_ints().is_some_and(|values| Some(values) == b.as_ints()),
+    };
+    forms.same_kind(a, b) && (old.of_attr(a) == new.of_attr(b) || spell_the_same())
 }

@@ -3,8 +3,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Gap;
 use super::fingerprint::{Fingerprints, hash, mix};
 use crate::ir::{Block, Definition, Module, Op, OpId, Value, ValueId};
+use crate::ops::Family;
 
 /// How many producers back [`Flow::near`] sees.
 const NEAR_DEPTH: usize = 3;
@@ -19,6 +21,13 @@ pub(super) enum Kind {
     Symbol,
     /// Known by its parent.
     Terminator,
+}
+
+/// Which of its op's regions a block is in, and which of that region's blocks it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct BlockPosition {
+    pub region: u32,
+    pub block: u32,
 }
 
 pub(super) struct Flow<'m> {
@@ -36,8 +45,19 @@ pub(super) struct Flow<'m> {
     pub down: Vec<u64>,
     /// For each op, whether it depends on an argument. What doesn't is the same in every layer.
     pub varies: Vec<bool>,
+    /// For each block.
+    pub positions: Vec<BlockPosition>,
+    pub gaps: Vec<(OpId, Gap)>,
     user_starts: Vec<u32>,
     users: Vec<(OpId, u32)>,
+}
+
+fn positions(module: &Module) -> Vec<BlockPosition> {
+    let mut positions = vec![BlockPosition::default(); module.blocks.len()];
+    for (region, body) in module.ops().flat_map(|op| (0..).zip(op.regions())) {
+        (0..).zip(body.blocks()).for_each(|(block, it)| positions[it.id().index()] = BlockPosition { region, block });
+    }
+    positions
 }
 
 /// The block and the terminator of an op with just one of each.
@@ -83,7 +103,8 @@ fn sole_calls<'m>(module: &'m Module, paired: &FxHashMap<OpId, u64>) -> Vec<(Op<
 
 /// Follows each chain to its end. A cycle ends where it was entered.
 fn compress(next: &mut [ValueId]) {
-    let (mut is_done, mut path) = (vec![false; next.len()], Vec::new());
+    let mut is_done = vec![false; next.len()];
+    let mut path = Vec::new();
     for start in 0..next.len() {
         let mut at = start;
         while !std::mem::replace(&mut is_done[at], true) {
@@ -98,13 +119,21 @@ fn compress(next: &mut [ValueId]) {
 impl<'m> Flow<'m> {
     /// `paired` gives each symbol that the other side has too a number that both sides share.
     pub(super) fn new(module: &'m Module, paired: &FxHashMap<OpId, u64>) -> Self {
-        let mut prints = Fingerprints::default();
+        let mut prints = Fingerprints::new(module);
+        let mut gaps = Vec::new();
+        let label = |op: Op<'_>| {
+            let label = prints.of_op(op);
+            gaps.extend(prints.gap.take().map(|gap| (op.id(), gap)));
+            label
+        };
         let mut flow = Self {
             module,
             kind: module.ops().map(kind).collect(),
             origin: module.values().map(Value::id).collect(),
             name: module.ops().map(|op| hash(op.name())).collect(),
-            label: module.ops().map(|op| prints.of_op(op)).collect(),
+            label: module.ops().map(label).collect(),
+            gaps,
+            positions: positions(module),
             near: Vec::new(),
             up: Vec::new(),
             next: Vec::new(),
@@ -127,7 +156,10 @@ impl<'m> Flow<'m> {
                 self.origin[from.id().index()] = to.id();
             }
         };
-        let wrappers = self.module.ops().filter(|op| self.kind[op.id().index()] == Kind::Wrapper);
+        // An op that we do not know may do anything with what its region yields.
+        let is_plain_wrapper =
+            |op: &Op<'_>| self.kind[op.id().index()] == Kind::Wrapper && op.family() != Family::Other;
+        let wrappers = self.module.ops().filter(is_plain_wrapper);
         for (holder, face) in wrappers.map(|op| (op, op)).chain(sole_calls(self.module, paired)) {
             let Some((block, end)) = body(holder) else { continue };
             let fits = block.arguments().len() == face.operands().len() && face.results().len() == end.operands().len();
@@ -177,7 +209,9 @@ impl<'m> Flow<'m> {
     }
 
     pub(super) fn users_of_op(&self, op: OpId) -> impl Iterator<Item = (OpId, u32)> + '_ {
-        self.module.op(op).results().flat_map(|result| self.users(result.id()).iter().copied())
+        // Results are neighbours, and so are their users: this skips any number of unused ones at once.
+        let results = self.module.ops[op.index()].results.range();
+        self.users[self.user_starts[results.start] as usize..self.user_starts[results.end] as usize].iter().copied()
     }
 
     /// The op that a value belongs to, and which of its values it is.
@@ -185,8 +219,7 @@ impl<'m> Flow<'m> {
         match self.module.value(value).definition() {
             Definition::Result(op, index) => Some((op.id(), index as u64)),
             Definition::Argument(block, index) => {
-                let region = block.parent().regions().position(|region| region == block.region());
-                Some((block.parent().id(), mix(hash(region), index as u64)))
+                Some((block.parent().id(), mix(hash(self.positions[block.id().index()].region), index as u64)))
             }
             Definition::Undefined => None,
         }
@@ -194,7 +227,8 @@ impl<'m> Flow<'m> {
 
     /// Every op after those that it depends on, cycles aside.
     fn dependency_order(&self, owners: &[Option<(OpId, u64)>]) -> Vec<OpId> {
-        let (mut order, mut is_seen) = (Vec::with_capacity(self.kind.len()), vec![false; self.kind.len()]);
+        let mut order = Vec::with_capacity(self.kind.len());
+        let mut is_seen = vec![false; self.kind.len()];
         let mut stack = Vec::new();
         for start in self.module.ops().map(Op::id) {
             if !std::mem::replace(&mut is_seen[start.index()], true) {

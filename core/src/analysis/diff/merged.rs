@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Diff};
 use crate::ir::storage::{BlockData, OpData, Owner, RegionData, Run, ValueData};
@@ -94,7 +94,8 @@ impl<'d> Builder<'d> {
             let is_last = index + 1 == region.blocks().len();
             let own = old.get(index..if is_last { old.len() } else { index + 1 }).unwrap_or_default();
             // Each removed op follows the op that it followed, and never the terminator.
-            let (mut following, mut anchor) = (FxHashMap::<Option<OpId>, Vec<Op<'d>>>::default(), None);
+            let mut following = FxHashMap::<Option<OpId>, Vec<Op<'d>>>::default();
+            let mut anchor = None;
             for op in own.iter().flat_map(|block| block.ops()) {
                 let stays =
                     |new: &OpId| self.diff.after.op(*new).block() == Some(block) && block.op_ids().last() != Some(new);
@@ -174,7 +175,8 @@ impl<'d> Builder<'d> {
         let diff = self.diff;
         let mut next_start = diff.after.span().end();
         for index in (0..self.sources.len()).rev() {
-            let (mut operands, mut lost) = (Vec::new(), Vec::new());
+            let mut operands = Vec::new();
+            let mut lost = Vec::new();
             match self.sources[index] {
                 Origin::Before(old) => {
                     lost.extend(diff.before.op(old).operands());
@@ -190,9 +192,9 @@ impl<'d> Builder<'d> {
                     lost.extend(old.enumerate().filter(|&(position, old)| !is_kept(position, old)).map(|(_, old)| old));
                 }
             }
-            let current = operands.len();
+            let current: FxHashSet<ValueId> = operands.iter().copied().filter(|_| !lost.is_empty()).collect();
             for value in lost {
-                let value = self.old_value(value).filter(|value| !operands[..current].contains(value));
+                let value = self.old_value(value).filter(|value| !current.contains(value));
                 operands.extend(value);
             }
             self.out.ops[index].operands = appended(&mut self.out.operands, operands);
@@ -206,9 +208,13 @@ impl Merged {
         let mut out = Module::empty(after.source.clone(), after.span);
         out.is_sketch = true;
         out.names = [&after.names[..], &diff.before.names[..]].concat();
-        (out.regions, out.blocks, out.values) = (after.regions.clone(), after.blocks.clone(), after.values.clone());
-        (out.attrs, out.successors) = (after.attrs.clone(), after.successors.clone());
-        (out.location_aliases, out.diagnostics) = (after.location_aliases.clone(), after.diagnostics.clone());
+        out.regions = after.regions.clone();
+        out.blocks = after.blocks.clone();
+        out.values = after.values.clone();
+        out.attrs = after.attrs.clone();
+        out.successors = after.successors.clone();
+        out.location_aliases = after.location_aliases.clone();
+        out.diagnostics = after.diagnostics.clone();
         let mut builder = Builder {
             diff: &diff,
             out,
@@ -234,6 +240,16 @@ impl Merged {
 
     pub fn change(&self, op: OpId) -> Change {
         self.in_after(op).map_or(Change::Removed, |op| self.diff.change_of_after(op))
+    }
+
+    /// The ops that differ, in order, less those that only came or went with the op around them.
+    pub fn changed_ops(&self) -> Vec<OpId> {
+        let differs = |op: &Op<'_>| match self.change(op.id()) {
+            Change::Same => false,
+            change @ (Change::Added | Change::Removed) => op.parent().is_none_or(|it| self.change(it.id()) != change),
+            _ => true,
+        };
+        self.module().ops().filter(differs).map(Op::id).collect()
     }
 
     /// The op of `before` that an op here stands for.

@@ -1,39 +1,50 @@
 //! The structural diff of two modules. Value names, locations and the order of independent ops are no difference.
 
+mod aliasing;
 mod align;
+mod comparer;
 mod details;
 mod fingerprint;
 mod flow;
-mod marks;
+mod gaps;
+mod kinds;
 mod matcher;
 mod merged;
-mod stores;
+mod order;
+mod sections;
 mod symbols;
 mod text;
+mod undefined;
+mod words;
 
 use std::fmt;
 use std::sync::Arc;
 
 use align::Alignment;
+use comparer::Comparer;
 pub use details::Difference;
-use flow::Kind;
+use flow::{BlockPosition, Kind};
+pub use gaps::Gap;
 pub(super) use matcher::read_alike;
 pub use merged::Merged;
+use order::Swap;
 use rustc_hash::FxHashMap;
+pub use sections::pair_sections;
 pub use text::TextLine;
 
-use crate::ir::{Module, Op, OpId, Value};
+use crate::ir::{Block, Module, Op, OpId, Value};
 
 /// What became of an op. Where several apply, it is the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Change {
     Added,
     Removed,
-    /// An attribute or a type differs.
+    /// An attribute, a type, a word of an unknown form or the number of its blocks differs.
     Changed,
-    /// An operand comes from elsewhere, a branch goes elsewhere, or it has changed places with a store to its variable.
+    /// An operand comes from elsewhere, a branch goes elsewhere, or it has changed places with an op whose
+    /// effect it depends on.
     Rewired,
-    /// It is inside another op or function.
+    /// It is inside another op, function or block.
     Moved,
     Same,
 }
@@ -54,16 +65,24 @@ impl Change {
 
 /// How many ops had each change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts([usize; 6]);
+pub struct Counts {
+    by_change: [usize; 6],
+    has_gaps: bool,
+}
 
 impl Counts {
     pub fn of(self, change: Change) -> usize {
-        self.0[change as usize]
+        self.by_change[change as usize]
     }
 
     /// The changes that occur, each with its count.
     pub fn nonzero(self) -> impl Iterator<Item = (Change, usize)> {
         Change::ALL.into_iter().map(move |change| (change, self.of(change))).filter(|&(_, count)| count > 0)
+    }
+
+    pub fn include(&mut self, other: Self) {
+        self.by_change.iter_mut().zip(other.by_change).for_each(|(count, more)| *count += more);
+        self.has_gaps |= other.has_gaps;
     }
 
     /// Ops that differ in any way.
@@ -75,7 +94,11 @@ impl Counts {
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts: Vec<String> = self.nonzero().map(|(change, count)| format!("{count} {}", change.name())).collect();
-        f.write_str(&if parts.is_empty() { "no change".into() } else { parts.join(", ") })
+        match (parts.is_empty(), self.has_gaps) {
+            (true, false) => f.write_str("no change"),
+            (true, true) => f.write_str("no difference in what could be compared"),
+            (false, _) => f.write_str(&parts.join(", ")),
+        }
     }
 }
 
@@ -84,20 +107,33 @@ pub struct Diff {
     before: Arc<Module>,
     after: Arc<Module>,
     alignment: Alignment,
-    last_stores: [FxHashMap<(OpId, usize), OpId>; 2],
-    /// For each op of `after`.
+    /// These are all by op of `after`.
+    own: FxHashMap<OpId, Vec<Difference>>,
+    swaps: FxHashMap<OpId, Swap>,
+    gaps: Vec<(OpId, Gap)>,
     changes: Vec<Change>,
     counts: Counts,
 }
 
 impl Diff {
     pub fn new(before: Arc<Module>, after: Arc<Module>) -> Self {
-        let alignment = align::align(&before, &after);
-        let last_stores = [&before, &after].map(|module| stores::last_stores(module));
-        let mut diff = Self { before, after, alignment, last_stores, changes: Vec::new(), counts: Counts::default() };
+        let mut diff = Self {
+            alignment: align::align(&before, &after),
+            before,
+            after,
+            own: FxHashMap::default(),
+            swaps: FxHashMap::default(),
+            gaps: Vec::new(),
+            changes: Vec::new(),
+            counts: Counts::default(),
+        };
+        diff.own = diff.find_own_differences();
+        diff.swaps = diff.find_swaps();
+        diff.gaps = diff.find_gaps();
         diff.changes = diff.after.ops().map(|op| diff.classify(op)).collect();
-        diff.changes.iter().for_each(|&change| diff.counts.0[change as usize] += 1);
-        diff.counts.0[Change::Removed as usize] = diff.ops(Change::Removed).count();
+        diff.changes.iter().for_each(|&change| diff.counts.by_change[change as usize] += 1);
+        diff.counts.by_change[Change::Removed as usize] = diff.ops(Change::Removed).count();
+        diff.counts.has_gaps = !diff.gaps.is_empty();
         diff
     }
 
@@ -146,15 +182,27 @@ impl Diff {
         *self.alignment.similar.ops[1].get(op.index())?
     }
 
+    fn find_own_differences(&self) -> FxHashMap<OpId, Vec<Difference>> {
+        let mut comparer = Comparer::new(self);
+        let [old_labels, new_labels] = &self.alignment.label;
+        let differences = |new: Op<'_>| {
+            let old = self.before.op(self.to_before(new.id())?);
+            if old_labels[old.id().index()] == new_labels[new.id().index()] && Comparer::agree_in_kinds(old, new) {
+                return None;
+            }
+            Some((new.id(), comparer.compare(old, new))).filter(|(_, found)| !found.is_empty())
+        };
+        self.after.ops().filter_map(differences).collect()
+    }
+
     fn classify(&self, new: Op<'_>) -> Change {
         let Some(old) = self.to_before(new.id()).map(|id| self.before.op(id)) else { return Change::Added };
-        let [old_labels, new_labels] = &self.alignment.label;
-        if old_labels[old.id().index()] != new_labels[new.id().index()] && !details::own(old, new).is_empty() {
+        if self.own.contains_key(&new.id()) {
             Change::Changed
         } else if old.operands().len() != new.operands().len()
-            || old.operands().zip(new.operands()).any(|(old, new)| !self.same_source(old, new))
-            || details::redirections(old, new).next().is_some()
-            || self.reordering(old, new).is_some()
+            || self.new_operands(new.id()).next().is_some()
+            || self.redirections(old, new).next().is_some()
+            || self.swaps.contains_key(&new.id())
         {
             Change::Rewired
         } else if self.has_moved(old, new) {
@@ -164,24 +212,32 @@ impl Diff {
         }
     }
 
-    /// The stores that an op followed and follows, if it has changed places with one that is on both sides.
-    fn reordering(&self, old: Op<'_>, new: Op<'_>) -> Option<[Option<OpId>; 2]> {
-        let is_beside = |module: &Module, store: Option<OpId>, op: Op<'_>| {
-            store.is_some_and(|it| module.op(it).block() == op.block())
+    /// The operands of a matched op of `after` that come from elsewhere than they did.
+    pub(crate) fn new_operands(&self, op: OpId) -> impl Iterator<Item = usize> {
+        let old = self.to_before(op).map(|old| self.before.op(old));
+        let is_new = move |position, new| {
+            old.is_some_and(|old| !old.operand(position).is_some_and(|it| self.same_source(it, new)))
         };
-        (0..new.operands().len()).find_map(|position| {
-            let [before, after] =
-                [(0, old), (1, new)].map(|(side, op)| self.last_stores[side].get(&(op.id(), position)).copied());
-            let stayed = before.is_none_or(|store| is_beside(&self.after, self.to_after(store), new))
-                && after.is_none_or(|store| is_beside(&self.before, self.to_before(store), old));
-            (stayed && before.and_then(|store| self.to_after(store)) != after).then_some([before, after])
-        })
+        self.after.op(op).operands().enumerate().filter(move |&(position, new)| is_new(position, new)).map(|it| it.0)
+    }
+
+    fn position(&self, side: usize, block: Block<'_>) -> BlockPosition {
+        self.alignment.positions[side][block.id().index()]
+    }
+
+    /// Whether two blocks stand at one place in their regions, or else those differ in length, so that none can tell.
+    fn in_one_place(&self, old: Block<'_>, new: Block<'_>) -> bool {
+        self.position(0, old).block == self.position(1, new).block
+            || old.region().blocks().len() != new.region().blocks().len()
     }
 
     fn has_moved(&self, old: Op<'_>, new: Op<'_>) -> bool {
-        let region = |op: Op<'_>| op.parent()?.regions().position(|it| Some(it) == op.block().map(|it| it.region()));
-        old.parent().and_then(|parent| self.to_after(parent.id())) != new.parent().map(Op::id)
-            || region(old) != region(new)
+        let Some((from, to)) = old.block().zip(new.block()) else {
+            return old.block().is_some() != new.block().is_some();
+        };
+        self.to_after(from.parent().id()) != Some(to.parent().id())
+            || self.position(0, from).region != self.position(1, to).region
+            || !self.in_one_place(from, to)
     }
 
     /// The value that this one merely hands on, on side 0 (before) or 1 (after).
@@ -194,9 +250,8 @@ impl Diff {
     }
 
     fn same_source(&self, old: Value<'_>, new: Value<'_>) -> bool {
-        let corresponds = |old: Value<'_>, new: Value<'_>| {
-            self.alignment.same.value(0, old, &self.after) == Some(new.id()) || old.is_undefined() && new.is_undefined()
-        };
+        let corresponds =
+            |old: Value<'_>, new: Value<'_>| self.alignment.same.value(0, old, &self.after) == Some(new.id());
         corresponds(old, new) || corresponds(self.origin(0, old), self.origin(1, new))
     }
 }

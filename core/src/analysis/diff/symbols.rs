@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::fingerprint::hash;
 use crate::ir::{Module, Op, OpId};
+use crate::ops::exported_names;
 
 type Key = fn(Op<'_>) -> Option<u64>;
 
@@ -12,8 +13,8 @@ fn path(op: Op<'_>) -> Option<u64> {
     Some(hash((op.symbol_name()?, outer.collect::<Vec<_>>())))
 }
 
-fn exported_names(op: Op<'_>) -> Option<u64> {
-    op.attr("tf_saved_model.exported_names").map(|names| hash(names.to_string()))
+fn exports(op: Op<'_>) -> Option<u64> {
+    exported_names(op).next().map(|_| hash(exported_names(op).collect::<Vec<_>>()))
 }
 
 fn contents(op: Op<'_>) -> Option<u64> {
@@ -31,7 +32,7 @@ pub(super) fn pair(before: &Module, after: &Module) -> Vec<(OpId, OpId)> {
     let mut rest =
         [before, after].map(|it| it.ops().skip(1).filter(|op| op.symbol_name().is_some()).collect::<Vec<_>>());
     // Names may repeat, and then pair in order. Anything weaker must be unique.
-    let keys: [(Key, bool); 4] = [(path, false), (exported_names, true), (contents, true), (public_function, true)];
+    let keys: [(Key, bool); 4] = [(path, false), (exports, true), (contents, true), (public_function, true)];
     for (key, must_be_unique) in keys {
         let mut groups = FxHashMap::<Option<u64>, [Vec<Op<'_>>; 2]>::default();
         for (side, ops) in rest.iter_mut().enumerate() {

@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Write};
 
+use rustc_hash::FxHashMap;
+
 use super::fingerprint::telling_attrs;
+use super::kinds::is_segment_sizes;
 use super::{Change, Difference, Merged};
 use crate::ir::{Op, OpId, Region, Value};
 
@@ -56,15 +59,15 @@ impl Merged {
 
     /// What differs is shown from where it starts to differ, however long the text before that.
     fn spell(&self, op: Op<'_>, is_old: bool, differences: &[Difference]) -> String {
-        let differing = |subject: &str| {
-            let found = differences.iter().find(|difference| difference.subject == subject)?;
-            if is_old { found.before.clone() } else { found.after.clone() }
-        };
+        let mut sides: FxHashMap<&str, Option<&String>> = FxHashMap::default();
+        sides.extend(differences.iter().map(|it| (&*it.subject, if is_old { &it.before } else { &it.after }.as_ref())));
+        let differing = |subject: &str| sides.get(subject).copied().flatten().cloned();
         let mut line = joined(&mut op.results().map(|value| self.name(value, is_old)));
         let equals = if line.is_empty() { "" } else { " = " };
         let operands = joined(&mut op.operands().map(|value| self.name(value, is_old)));
         let _ = write!(line, "{equals}{}({operands})", op.name());
-        let attrs = joined(&mut telling_attrs(op).map(|attr| {
+        let segments = op.attrs().iter().filter(|attr| is_segment_sizes(&attr.name) && sides.contains_key(&*attr.name));
+        let attrs = joined(&mut telling_attrs(op).chain(segments).map(|attr| {
             format!("{} = {}", attr.name, differing(&attr.name).unwrap_or_else(|| attr.value.summary(MOST_SHOWN)))
         }));
         let ty = |what: &str, index: usize, value: Value<'_>| {
@@ -76,7 +79,15 @@ impl Merged {
         );
         let types = joined(&mut op.results().enumerate().map(|(index, value)| ty("result", index, value)));
         let successors = joined(&mut op.successors().map(|(block, _)| block.label().to_owned()));
-        let unread = differing("text").unwrap_or_default();
+        // What the line would not show otherwise.
+        let is_unseen = |subject: &&str| {
+            matches!(*subject, "follows" | "regions" | "blocks")
+                || subject.starts_with('^')
+                || subject.starts_with("type of")
+        };
+        let unseen = differences.iter().map(|it| &*it.subject).filter(is_unseen);
+        let unseen = unseen.filter_map(|subject| Some(format!("{subject}: {}", differing(subject)?)));
+        let unread = joined(&mut differing("text").into_iter().chain(unseen));
         for (open, text, close) in [
             (" [", successors, "]"),
             (" {", attrs, "}"),
@@ -92,7 +103,8 @@ impl Merged {
     }
 
     fn lines_of(&self, op: Op<'_>, lines: &mut Vec<TextLine>) {
-        let (id, change) = (op.id(), self.change(op.id()));
+        let id = op.id();
+        let change = self.change(id);
         let indent = "  ".repeat(op.ancestors().take(MOST_INDENT).count());
         let differences = self.in_after(id).filter(|_| change != Change::Same).map(|op| self.diff.differences(op));
         let differences = differences.unwrap_or_default();
@@ -116,7 +128,8 @@ impl Merged {
     pub fn text(&self, context: usize) -> Vec<TextLine> {
         let module = self.module();
         let count = module.ops().len();
-        let (mut is_shown, mut shown_to) = (vec![false; count], 0);
+        let mut is_shown = vec![false; count];
+        let mut shown_to = 0;
         for op in module.ops().filter(|op| self.change(op.id()) != Change::Same) {
             let index = op.id().index();
             let end = index.saturating_add(context).saturating_add(1).min(count);
@@ -124,7 +137,8 @@ impl Merged {
             shown_to = end;
             op.ancestors().for_each(|outer| is_shown[outer.id().index()] = true);
         }
-        let (mut lines, mut index) = (Vec::new(), 0);
+        let mut lines = Vec::new();
+        let mut index = 0;
         for run in is_shown.chunk_by(|a, b| a == b) {
             if run[0] || run.len() == 1 {
                 (index..index + run.len()).for_each(|index| self.lines_of(module.op(OpId::new(index)), &mut lines));

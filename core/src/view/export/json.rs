@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::rounded;
 use crate::escaping::write_json;
+use crate::ir::Value;
 use crate::view::graph::{BoxKind, Flow, Link, Role};
 use crate::view::scene::Scene;
 
@@ -23,6 +24,8 @@ struct DrawnBox<'s> {
     ops: Vec<usize>,
     parent: Option<u32>,
     label: &'s str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     open: Option<bool>,
@@ -43,11 +46,16 @@ struct DrawnEdge<'s> {
 }
 
 fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
+    let module = scene.graph().module();
     let parts = scene.tree.boxes.iter().zip(&scene.cards).zip(&scene.layout.boxes);
     let boxes = parts.map(|((shown, card), rect)| DrawnBox {
         ops: Vec::new(),
         parent: shown.parent,
         label: &card.caption.title,
+        name: match shown.key.as_op() {
+            Some(op) => module.op(op).layer_name(),
+            None => shown.key.value(module).filter(|_| shown.kind == BoxKind::Argument).and_then(Value::layer_name),
+        },
         kind: match shown.kind {
             BoxKind::Op | BoxKind::Terminator => "op",
             BoxKind::Argument | BoxKind::Unused(_) => "argument",
@@ -63,7 +71,7 @@ fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
         height: rounded(rect.height),
     });
     let mut boxes: Vec<DrawnBox<'_>> = boxes.collect();
-    for op in scene.graph().module().ops().map(|op| op.id()) {
+    for op in module.ops().map(|op| op.id()) {
         if let Some((index, _)) = scene.tree.find_op(op) {
             boxes[index as usize].ops.push(op.index());
         }

@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::key::Part;
 use super::placement::{device, own_device_label};
-use super::symbols::exported_names;
 use super::wording::{shorten, value_type};
 use super::{BoxKey, BoxKind, BoxTree, Container, details};
 use crate::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
-use crate::ops::Family;
+use crate::ops::{Family, Port, argument_ports, bound_global, exported_names};
 use crate::wording::counted;
 
 const MOST_TITLE: usize = 64;
@@ -65,11 +64,13 @@ pub(crate) struct Captioner<'t> {
     tree: &'t BoxTree,
     /// The bare caption of each op name.
     by_name: FxHashMap<&'t str, Caption>,
+    /// By function.
+    ports: FxHashMap<OpId, Vec<Port>>,
 }
 
 impl<'t> Captioner<'t> {
     pub(crate) fn new(tree: &'t BoxTree) -> Self {
-        Self { tree, by_name: FxHashMap::default() }
+        Self { tree, by_name: FxHashMap::default(), ports: FxHashMap::default() }
     }
 
     pub(crate) fn of_box(&mut self, index: usize) -> Caption {
@@ -97,7 +98,7 @@ impl<'t> Captioner<'t> {
     pub(crate) fn title(&mut self, key: BoxKey) -> Option<Arc<str>> {
         let graph = &*self.tree.graph;
         if let Some(value) = key.value(&graph.module) {
-            return Some(of_value(value).title);
+            return Some(value_title(value).title);
         }
         let node = self.tree.nesting.find(graph, key)?;
         let is_own = self.tree.nesting.nodes[node as usize].key == key;
@@ -128,7 +129,7 @@ impl<'t> Captioner<'t> {
             }
             (Part::Group(_), _) => Caption::titled(node.name.as_deref().unwrap_or_default()),
             (_, BoxKind::Unused(count)) => Caption::titled(&counted(count as usize, "unused argument")),
-            _ => node.key.value(module).map_or_else(|| Caption::titled("?"), of_value),
+            _ => node.key.value(module).map_or_else(|| Caption::titled("?"), |value| self.of_value(value)),
         }
     }
 
@@ -187,40 +188,42 @@ impl<'t> Captioner<'t> {
         }
         caption
     }
+
+    fn of_value(&mut self, value: Value<'_>) -> Caption {
+        let mut caption = value_title(value);
+        let name = self.argument_name(value).or_else(|| value.layer_name()).filter(|name| *name != value.name());
+        caption.details.extend(name.map(|name| shorten(&name, 28)));
+        if value.uses().len() == 0 {
+            caption.details.push(format!("{}, unused", value_type(value)));
+        }
+        if value.is_undefined() {
+            caption.tags.push(Tag::Undefined);
+        }
+        caption
+    }
+
+    /// What the model's author called a function's argument, or the global that supplies it.
+    fn argument_name(&mut self, value: Value<'_>) -> Option<String> {
+        let Definition::Argument(block, index) = value.definition() else { return None };
+        let function = Some(block.parent()).filter(|op| op.is_function() && block.region().entry() == Some(block))?;
+        if let Some(global) = bound_global(function, index).and_then(Op::symbol_name) {
+            return Some(format!("@{global}"));
+        }
+        let ports = self.ports.entry(function.id()).or_insert_with(|| argument_ports(function));
+        let port = ports.get(index)?;
+        port.own_name().or(port.own_names.first().map(String::as_str)).map(String::from)
+    }
 }
 
 fn function_details(function: Op<'_>) -> Vec<String> {
     let private = function.attr("sym_visibility").and_then(Attr::as_str).filter(|&visibility| visibility == "private");
-    let exported =
-        exported_names(function).into_iter().take(1).map(|name| format!("exported as {}", shorten(&name, 24)));
+    let exported = exported_names(function).take(1).map(|name| format!("exported as {}", shorten(name, 24)));
     private.map(String::from).into_iter().chain(exported).collect()
 }
 
-fn of_value(value: Value<'_>) -> Caption {
-    let mut caption = match (value.name(), value.definition()) {
+fn value_title(value: Value<'_>) -> Caption {
+    match (value.name(), value.definition()) {
         (name, Definition::Argument(_, index)) if name.is_empty() => Caption::titled(&format!("argument {index}")),
         (name, _) => Caption::titled(&format!("%{name}")),
-    };
-    let name = given_name(value).filter(|name| *name != value.name());
-    caption.details.extend(name.map(|name| shorten(&name, 28)));
-    if value.uses().len() == 0 {
-        caption.details.push(format!("{}, unused", value_type(value)));
     }
-    if value.is_undefined() {
-        caption.tags.push(Tag::Undefined);
-    }
-    caption
-}
-
-/// What the model's author called a function's argument.
-fn given_name(value: Value<'_>) -> Option<String> {
-    let Definition::Argument(block, index) = value.definition() else { return None };
-    let from_attrs = || {
-        let attrs = block.parent().attr("arg_attrs").filter(|_| block.region().entry() == Some(block))?;
-        let attrs = attrs.as_array()?.get(index)?;
-        let bound = attrs.field("tf_saved_model.bound_input").and_then(Attr::as_str).map(|name| format!("@{name}"));
-        let path = || attrs.field("tf_saved_model.index_path")?.as_array()?.first();
-        bound.or_else(|| Some(attrs.field("tf._user_specified_name").or_else(path)?.as_str()?.into()))
-    };
-    from_attrs().or_else(|| value.layer_name())
 }

@@ -30,7 +30,7 @@ pub(crate) use nesting::BoxKind;
 pub use placement::device;
 pub(crate) use placement::device_labels;
 pub use search::{Query, QueryError};
-pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph, entry_function};
+pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph};
 pub use view::{Direction, Expansion, Grouping, Scope, View};
 pub(crate) use wording::{short_number, shorten, storage_name};
 pub use wording::{short_type, value_type};

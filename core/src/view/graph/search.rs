@@ -4,7 +4,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::wording::short_type;
 use super::{Graph, device};
-use crate::ir::{Attr, Op, OpId, Value};
+use crate::ir::{Attr, Location, Op, OpId, Value};
 use crate::{Cancelled, Progress};
 
 /// How much of an attribute's text is searched, so that weights do not match every number.
@@ -108,9 +108,11 @@ impl Term {
             Field::Value => op.results().chain(arguments()).any(|value| found(&value.name())),
             Field::Any => {
                 let says = |attr: &Attr| attr.as_str().is_some_and(|text| found(text) || found(&format!("@{text}")));
+                // An importer's note of where a tensor was would match `op`, `tensor` and `const` everywhere.
+                let is_there = |at: Location| at.layer_names().chain(at.places.iter().map(String::as_str)).any(found);
                 self.finds(op, Field::Name)
                     || op.attrs().iter().any(|attr| says(&attr.value))
-                    || self.finds(op, Field::Location)
+                    || op.location().is_some_and(is_there)
             }
         }
     }

@@ -3,7 +3,8 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Attr, Module, Op, OpId};
+use crate::ir::{Module, Op, OpId};
+use crate::ops::exported_names;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -44,21 +45,6 @@ pub enum ReferenceKind {
     Other,
 }
 
-/// The function to show first: `@main`, else the first exported one, else the first public one with a body.
-pub fn entry_function(module: &Module) -> Option<Op<'_>> {
-    let rank = |function: &Op<'_>| {
-        let is_private = function.attr("sym_visibility").and_then(Attr::as_str) == Some("private");
-        let is_empty = function.descendants().len() == 0;
-        (is_empty, function.symbol_name() != Some("main"), exported_names(*function).is_empty(), is_private)
-    };
-    module.functions().min_by_key(rank)
-}
-
-pub(super) fn exported_names(op: Op<'_>) -> Vec<String> {
-    let names = op.attr("tf_saved_model.exported_names").and_then(Attr::as_array).unwrap_or_default();
-    names.iter().filter_map(Attr::as_str).map(String::from).collect()
-}
-
 fn symbol_kind(op: Op<'_>) -> Option<SymbolKind> {
     match () {
         _ if op.is_function() => Some(SymbolKind::Function),
@@ -76,7 +62,12 @@ pub fn call_graph(module: &Module) -> DiGraph<Symbol, Reference> {
     for op in module.ops() {
         let own = symbol_kind(op).map(|kind| {
             let name = op.symbol_name().unwrap_or(op.short_name()).to_owned();
-            graph.add_node(Symbol { op: op.id(), name, kind, exported_names: exported_names(op) })
+            graph.add_node(Symbol {
+                op: op.id(),
+                name,
+                kind,
+                exported_names: exported_names(op).map(String::from).collect(),
+            })
         });
         owners.push(own.or_else(|| owners[op.parent()?.id().index()]));
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::card::MARGIN;
 use super::fonts::TextStyle;
-use super::overlays::quantization;
+use super::quant_labels;
 use super::{Card, Scene};
 use crate::ir::{Definition, TypeKind, Value};
 use crate::view::graph::{BoxKind, BoxTree, Captioner, Container, Flow, Graph, Link, Role, View, value_type};
@@ -134,11 +134,11 @@ impl Labeller<'_> {
         let name =
             if dependency.role == Role::Token { Some("next iteration".into()) } else { self.result_name(link, value) };
         match name {
-            Some(name) => Some(measured(format!("{name}: {}", value_type(value)), quantization::parameters(ty))),
+            Some(name) => Some(measured(format!("{name}: {}", value_type(value)), quant_labels::parameters(ty))),
             None if matches!(ty.kind(), TypeKind::Unknown) => None,
-            None if value.has_guessed_type() => Some(measured(value_type(value), quantization::parameters(ty))),
+            None if value.has_guessed_type() => Some(measured(value_type(value), quant_labels::parameters(ty))),
             None => {
-                let describe = || measured(value_type(value), quantization::parameters(ty));
+                let describe = || measured(value_type(value), quant_labels::parameters(ty));
                 Some(self.by_type.entry(ty.identity()).or_insert_with(describe).clone())
             }
         }

@@ -1,7 +1,7 @@
 //! The size of a box, and where each of its texts goes.
 
 use super::fonts::TextStyle;
-use super::overlays::quantization;
+use super::quant_labels;
 use super::{Point, Rect};
 use crate::ir::Module;
 use crate::ops::Family;
@@ -91,8 +91,8 @@ impl Card {
         for row in &caption.rows {
             let ty = module.op(row.op).result(0).map(|result| result.ty());
             let parameters =
-                ty.and_then(quantization::parameters).map_or(0.0, |text| GAP + TextStyle::LABEL.width(&text));
-            let plot = if ty.is_some_and(quantization::has_plot) { GAP + PLOT_WIDTH } else { 0.0 };
+                ty.and_then(quant_labels::parameters).map_or(0.0, |text| GAP + TextStyle::LABEL.width(&text));
+            let plot = if ty.is_some_and(quant_labels::has_plot) { GAP + PLOT_WIDTH } else { 0.0 };
             let texts = TextStyle::LABEL.width(&row.operand) + GAP + TextStyle::LABEL.width(&row.text);
             width = width.max(texts + (parameters + plot).max(SIGN_WIDTH));
             height += ROW_HEIGHT + ROW_GAP;

@@ -11,10 +11,10 @@ mod fonts;
 mod geometry;
 mod index;
 mod overlay;
-mod overlays;
 mod palette;
 mod pick;
 mod picture;
+pub(super) mod quant_labels;
 mod walk;
 
 use std::sync::{Arc, Mutex, OnceLock};
@@ -23,14 +23,14 @@ pub use canvas::{Painter, Stroke, Viewport};
 pub(crate) use card::Card;
 pub use fonts::Font;
 pub use overlay::{Mark, Overlay, Tint};
-pub use overlays::OverlayKind;
+pub(super) use palette::CATEGORIES;
 pub use palette::{Color, Palette, Theme};
 pub use pick::{EdgeHit, Hit};
 pub use picture::{Look, Picture};
 
 use crate::ir::OpId;
-use crate::ops::Family;
-use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, View, entry_function};
+use crate::ops::{Family, entries};
+use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, View};
 use crate::view::layout::{self, Layout};
 pub use crate::view::layout::{Point, Rect};
 
@@ -75,7 +75,7 @@ impl Scene {
 
     /// Where reading starts: above the entry function's topmost op, or else above the topmost of all.
     pub fn start(&self) -> Point {
-        let entry = entry_function(self.graph().module()).and_then(|entry| self.tree.find(BoxKey::of_op(entry.id())));
+        let entry = entries(self.graph().module()).first().and_then(|entry| self.tree.find(BoxKey::of_op(entry.id())));
         let first = entry.unwrap_or(0) as usize;
         let Some(&around) = self.layout.boxes.get(first) else { return Point::default() };
         let is_work = |&index: &usize| {

@@ -29,15 +29,15 @@ pub enum Tint {
 /// How an overlay restyles one box or edge.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mark {
-    pub(super) tint: Option<Tint>,
-    pub(super) badge: Option<Arc<str>>,
+    pub(in crate::view) tint: Option<Tint>,
+    pub(in crate::view) badge: Option<Arc<str>>,
     /// A line under the badge of a value.
-    pub(super) remark: Option<Arc<str>>,
+    pub(in crate::view) remark: Option<Arc<str>>,
     /// Bars from 0 to 1, drawn where a constant has room for them.
-    pub(super) plot: Option<Arc<[f32]>>,
-    pub(super) dimmed: bool,
-    pub(super) strong: bool,
-    pub(super) dashed: bool,
+    pub(in crate::view) plot: Option<Arc<[f32]>>,
+    pub(in crate::view) dimmed: bool,
+    pub(in crate::view) strong: bool,
+    pub(in crate::view) dashed: bool,
 }
 
 /// Whether a badge is a single character.
@@ -91,7 +91,7 @@ impl Mark {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overlay {
     pub(super) title: String,
-    pub(super) legend: Vec<(Mark, String)>,
+    pub(in crate::view) legend: Vec<(Mark, String)>,
     pub(super) heat_legend: Option<[String; 2]>,
     pub(super) notes: Vec<String>,
     ops: Vec<Option<Mark>>,
@@ -144,7 +144,7 @@ impl Overlay {
         self.ops.get(op.index())?.as_ref()
     }
 
-    pub(super) fn value(&self, value: ValueId) -> Option<&Mark> {
+    pub(in crate::view) fn value(&self, value: ValueId) -> Option<&Mark> {
         self.values.get(value.index())?.as_ref()
     }
 

@@ -74,7 +74,7 @@ enum Hue {
 }
 
 /// How many colours [`Tint::Category`] has.
-pub(super) const CATEGORIES: u8 = Hue::Red as u8;
+pub(crate) const CATEGORIES: u8 = Hue::Red as u8;
 
 const LIGHT: Palette = Palette {
     canvas: rgb(0xffffff),

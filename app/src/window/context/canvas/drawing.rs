@@ -6,7 +6,8 @@ use mlirscope_core::analysis::diff::Diff;
 use mlirscope_core::analysis::review::Review;
 use mlirscope_core::ir::{Module, OpId};
 use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
-use mlirscope_core::view::scene::{Overlay, OverlayKind, Scene};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::{Overlay, Scene};
 use mlirscope_core::{Cancelled, Progress};
 
 #[derive(Clone)]

@@ -19,7 +19,8 @@ use mlirscope_core::Progress;
 use mlirscope_core::analysis::review::Review;
 use mlirscope_core::ir::{Module, OpId};
 use mlirscope_core::view::graph::{BoxKey, Expansion, Grouping, View};
-use mlirscope_core::view::scene::{Look, Overlay, OverlayKind, Picture, Scene};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::{Look, Overlay, Picture, Scene};
 
 use super::jobs::{Job, JobError, Jobs};
 

@@ -37,7 +37,7 @@ pub(super) struct Arrow {
 
 /// The symbols nearest to `focus` and their references: all of them, unless there are too many.
 pub(super) fn call_graph(module: &Module, calls: &CallGraph, focus: Option<OpId>) -> FlatSketch {
-    let entry = graph::entry_function(module).map(Op::id);
+    let entry = mlirscope_core::ops::entries(module).first().copied().map(Op::id);
     let start = [focus, entry].into_iter().find_map(|op| calls.node_indices().find(|&node| Some(calls[node].op) == op));
     let mut shown = HashSet::new();
     for seed in start.into_iter().chain(calls.node_indices()) {

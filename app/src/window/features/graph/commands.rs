@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Modifiers};
 use mlirscope_core::view::graph::{Direction, Expansion, Grouping, Scope};
-use mlirscope_core::view::scene::OverlayKind;
+use mlirscope_core::view::overlays::OverlayKind;
 
 use crate::window::context::canvas::GraphCanvas;
 use crate::window::context::clipboard::copy_selection;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{in_running_order, op_node};
 use super::key::Part;
-use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels, entry_function};
+use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels};
 use crate::ir::{Block, BlockId, Module, Op, OpId};
 
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -79,7 +79,7 @@ impl Nesting {
     fn new(graph: &Graph, grouping: &Grouping, eases: bool) -> Self {
         let module = &*graph.module;
         let homes = vec![NOWHERE; graph.flow.graph.node_count()];
-        let entry = entry_function(module).map(Op::id);
+        let entry = crate::ops::entries(module).first().map(|entry| entry.id());
         let mut builder = Builder {
             graph,
             grouping,

@@ -6,46 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::review::{Range, Review};
-use crate::ir::{Granularity, Module, Op, QuantType, StorageEncoding, Type, TypeKind, Uniform};
-use crate::view::graph::{short_number, storage_name};
+use crate::ir::{Module, Op, QuantType, StorageEncoding, Type, TypeKind, Uniform};
+use crate::view::graph::storage_name;
+use crate::view::scene::quant_labels::{extremes, has_plot, parameters, spell_range};
 use crate::view::scene::{Mark, Overlay, Tint};
 use crate::wording::counted;
 
 const MOST_BARS: usize = 16;
-
-fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
-    numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), number| (low.min(number), high.max(number)))
-}
-
-fn spell_range(range: Range) -> String {
-    format!("[{}, {}]", short_number(range.min), short_number(range.max))
-}
-
-/// What the overlay writes under a value of this type. The scene keeps room for it whether it is shown or not.
-pub(in crate::view::scene) fn parameters(ty: &Type) -> Option<String> {
-    let uniform = match ty.quant()? {
-        QuantType::Uniform(uniform) => uniform,
-        QuantType::Calibrated { min, max, .. } => {
-            return Some(format!("seen {}", spell_range(Range { min: *min, max: *max })));
-        }
-        QuantType::Any { .. } => return Some("no scale yet".into()),
-    };
-    let spread = |(low, high): (f64, f64)| {
-        let [low, high] = [low, high].map(short_number);
-        if low == high { low } else { format!("{low}…{high}") }
-    };
-    let scales = spread(extremes(uniform.scales.iter().copied()));
-    let zeros = spread(extremes(uniform.zero_points.iter().map(|&zero| zero as f64)));
-    let zeros_if_any = if zeros == "0" { String::new() } else { format!("  z {zeros}") };
-    Some(match uniform.granularity {
-        Granularity::PerTensor => format!("s {scales}  z {zeros}  {}", spell_range(Range::of_type(uniform))),
-        Granularity::PerAxis(_) | Granularity::SubChannel { .. } => format!("s {scales}{zeros_if_any}"),
-    })
-}
-
-pub(in crate::view::scene) fn has_plot(ty: &Type) -> bool {
-    ty.uniform().is_some_and(|uniform| uniform.scales.len() > 1)
-}
 
 /// The scales as shares of the largest; where there are many, the largest of each stretch.
 fn plot(scales: &[f64]) -> Arc<[f32]> {

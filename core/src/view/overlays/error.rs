@@ -1,6 +1,6 @@
 //! Colours each op of a quantized model by its error. Measures nothing itself.
 
-use super::{CaveatKind, Column, Comparison, Row};
+use crate::analysis::accuracy::{CaveatKind, Column, Comparison, Row};
 use crate::view::scene::{Mark, Overlay, Tint};
 
 /// The ends of the scale, in decibels. They are fixed, so that a sound model looks cool and two pictures compare.

@@ -1,15 +1,16 @@
-//! The overlays that a command can export as well as the window.
+//! Every overlay, for the window and the commands alike: those of a module alone, and those of an analysis.
 
-pub(super) mod quantization;
+mod diff;
+mod error;
+mod quantization;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::palette::CATEGORIES;
-use super::{Mark, Overlay, Tint};
 use crate::ir::{Definition, Module, Op, OpId, QuantType, Type, TypeKind, Value};
 use crate::view::graph::{Graph, device_labels, short_number};
+use crate::view::scene::{CATEGORIES, Mark, Overlay, Tint};
 use crate::wording::counted;
 
 /// A legend lists this many categories, and counts the rest.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Change, Diff, Difference, Merged, details};
+use crate::analysis::diff::{Change, Diff, Difference, Merged};
 use crate::ir::{Op, OpId};
 use crate::view::graph::Grouping;
 use crate::view::scene::{Mark, Overlay, Tint};
@@ -79,26 +79,27 @@ impl Tally {
 
     /// Words that many ops share are said once, in the legend.
     fn mark(&self, diff: &Diff, op: OpId) -> Mark {
-        let (change, words) = (diff.change_of_after(op), diff.gist(op));
+        let change = diff.change_of_after(op);
+        let words = diff.gist(op);
         let is_common = self.0[change as usize].get(&words).is_some_and(|&count| count > MOST_REPEATS);
         let mark = change.mark(if is_common { "" } else { &words });
         // Containers have tints of their own.
-        if change == Change::Added && diff.after.op(op).regions().len() > 0 { mark.strong() } else { mark }
+        if change == Change::Added && diff.after().op(op).regions().len() > 0 { mark.strong() } else { mark }
     }
 }
 
 impl Diff {
     /// A few words on what happened to an op of `after`, such as `RELU6 → RELU` or `from launch`.
-    pub(crate) fn gist(&self, op: OpId) -> String {
-        let new = self.after.op(op);
-        let Some(old) = self.to_before(op).map(|old| self.before.op(old)) else {
-            let homes = new.children().filter_map(|child| self.before.op(self.to_before(child.id())?).parent());
+    fn gist(&self, op: OpId) -> String {
+        let new = self.after().op(op);
+        let Some(old) = self.to_before(op).map(|old| self.before().op(old)) else {
+            let homes = new.children().filter_map(|child| self.before().op(self.to_before(child.id())?).parent());
             let merged: FxHashSet<OpId> = homes.filter(|home| home.name() == new.name()).map(Op::id).collect();
             return if merged.len() > 1 { format!("merges {}", merged.len()) } else { String::new() };
         };
         match (self.change_of_after(op), old.parent().zip(new.parent())) {
             (Change::Changed, _) => {
-                let differences = details::own(old, new);
+                let differences = self.own_differences(op);
                 differences.first().map(gist).unwrap_or_default() + if differences.len() > 1 { ", …" } else { "" }
             }
             (Change::Moved, Some((from, to))) => match from.symbol_name() {
@@ -113,35 +114,33 @@ impl Diff {
 
     fn legend(&self, title: &str, tally: &Tally) -> Overlay {
         let mut overlay = Overlay::new(title);
-        for (change, count) in self.counts.nonzero() {
+        for (change, count) in self.counts().nonzero() {
             let only = self.ops(change).next().filter(|_| change == Change::Changed && count == 1);
             let subject = only.map(|op| format!(" in {}", op.short_name())).unwrap_or_default();
             overlay.add_legend(change.mark(""), tally.row(change, count) + &subject);
         }
-        if self.counts.total() == 0 {
-            overlay.add_note("no change");
+        if self.counts().total() == 0 {
+            overlay.add_note(self.counts().to_string());
         }
+        self.caveats().into_iter().for_each(|caveat| overlay.add_note(caveat));
         overlay
     }
 
     /// Marks the edges into a matched op that come from elsewhere. `drawn` is the op in the module on screen.
     fn mark_new_edges(&self, op: OpId, drawn: OpId, overlay: &mut Overlay) {
-        let Some(old) = self.to_before(op).map(|old| self.before.op(old)) else { return };
-        for (position, new) in self.after.op(op).operands().enumerate() {
-            if !old.operand(position).is_some_and(|old| self.same_source(old, new)) {
-                overlay.mark_operand(drawn, position, Mark::tinted(Change::Added.tint()));
-            }
-        }
+        self.new_operands(op)
+            .for_each(|position| overlay.mark_operand(drawn, position, Mark::tinted(Change::Added.tint())));
     }
 
     /// Overlays for `before` and for `after`, to show them side by side.
     pub fn overlays(&self, title: &str) -> [Overlay; 2] {
         let tally = Tally::of(self);
-        let (mut before, mut after) = (Overlay::new("Before"), self.legend(title, &tally));
-        for op in self.before.ops().map(Op::id).filter(|&op| self.change_of_before(op) != Change::Same) {
+        let mut before = Overlay::new("Before");
+        let mut after = self.legend(title, &tally);
+        for op in self.before().ops().map(Op::id).filter(|&op| self.change_of_before(op) != Change::Same) {
             before.mark_op(op, self.change_of_before(op).mark(""));
         }
-        for op in self.after.ops().map(Op::id).filter(|&op| self.change_of_after(op) != Change::Same) {
+        for op in self.after().ops().map(Op::id).filter(|&op| self.change_of_after(op) != Change::Same) {
             after.mark_op(op, tally.mark(self, op));
             self.mark_new_edges(op, op, &mut after);
         }
@@ -151,17 +150,18 @@ impl Diff {
 
 impl Merged {
     pub fn overlay(&self, title: &str) -> Overlay {
-        let tally = Tally::of(&self.diff);
-        let mut overlay = self.diff.legend(title, &tally);
-        let mut undrawn = self.diff.counts.of(Change::Removed);
+        let tally = Tally::of(self.diff());
+        let mut overlay = self.diff().legend(title, &tally);
+        let mut undrawn = self.diff().counts().of(Change::Removed);
         for op in self.module().ops() {
-            let (change, new) = (self.change(op.id()), self.in_after(op.id()));
+            let change = self.change(op.id());
+            let new = self.in_after(op.id());
             undrawn -= usize::from(change == Change::Removed);
             if change == Change::Same {
                 continue;
             }
-            overlay.mark_op(op.id(), new.map_or(change.mark(""), |new| tally.mark(&self.diff, new)));
-            let current = new.map_or(0, |new| self.diff.after.op(new).operands().len());
+            overlay.mark_op(op.id(), new.map_or(change.mark(""), |new| tally.mark(self.diff(), new)));
+            let current = new.map_or(0, |new| self.diff().after().op(new).operands().len());
             for position in current..op.operands().len() {
                 overlay.mark_operand(op.id(), position, Mark::tinted(Change::Removed.tint()).dashed());
             }
@@ -170,7 +170,7 @@ impl Merged {
                     (0..current)
                         .for_each(|position| overlay.mark_operand(op.id(), position, Mark::tinted(change.tint())));
                 }
-                Some(new) => self.diff.mark_new_edges(new, op.id(), &mut overlay),
+                Some(new) => self.diff().mark_new_edges(new, op.id(), &mut overlay),
                 None => {}
             }
         }
@@ -178,16 +178,6 @@ impl Merged {
             overlay.add_note(format!("not drawn: {} removed containers whose ops all moved", undrawn / 2));
         }
         overlay
-    }
-
-    /// The ops that differ, in order, less those that only came or went with the op around them.
-    pub fn changed_ops(&self) -> Vec<OpId> {
-        let differs = |op: &Op<'_>| match self.change(op.id()) {
-            Change::Same => false,
-            change @ (Change::Added | Change::Removed) => op.parent().is_none_or(|it| self.change(it.id()) != change),
-            _ => true,
-        };
-        self.module().ops().filter(differs).map(Op::id).collect()
     }
 
     /// Folds away each unchanged op that is not next to a change or around one.
