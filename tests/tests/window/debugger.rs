@@ -31,13 +31,9 @@ fn press(window: &mut Window, key: Key) {
 fn with_input(text: &str, input: &str) -> Window {
     let mut window = Window::with_text(text);
     window.command("Choose the function and inputs");
-    enter(&mut window, "Input %x", input);
+    window.enter("Input %x", input);
+    window.command("Pane: Debugger");
     window
-}
-
-fn enter(window: &mut Window, field: &str, text: &str) {
-    window.fill(field, text);
-    press(window, Key::Enter);
 }
 
 #[test]
@@ -120,7 +116,8 @@ fn one_click_runs_on_inputs_that_are_labelled_made_up_and_an_edge_shows_its_valu
     window.click("▶ Run");
     window.assert_shows("Finished");
     window.assert_shows("made-up inputs");
-    enter(&mut window, "Input %x", "2");
+    window.click("Inputs: made up");
+    window.enter("Input %x", "2");
     assert!(!window.shows("made-up inputs"));
 
     window.select("%log");
@@ -150,7 +147,7 @@ fn an_unsupported_op_is_named_before_the_run_and_its_value_can_be_supplied() {
     press(&mut window, Key::F5);
     window.assert_shows("Finished, with 1 unsupported op");
     window.assert_shows("Unknown, because of line 9");
-    enter(&mut window, "Supply %twice", "[1, 1]");
+    window.enter("Supply %twice", "[1, 1]");
     window.assert_shows("[0] = 0.0");
     window.assert_shows("supplied values");
 }
@@ -166,15 +163,17 @@ fn the_entry_its_sizes_and_its_input_files_are_chosen() {
 
     window.click("Function: @first");
     window.click("@second");
-    enter(&mut window, "Size of axis 0 of %x", "7");
+    window.click("Inputs: made up");
+    window.enter("Size of axis 0 of %x", "7");
     press(&mut window, Key::F5);
     window.assert_shows("7×2 f32");
     window.assert_shows("made-up inputs");
 
     let (scratch, mut bytes) = (Scratch::default(), Vec::new());
     write_npz(&[("arg0".into(), Tensor::parse("[[3, 4]]", DType::F32).unwrap())], &mut bytes).unwrap();
-    window.click("Read an .npz…");
-    enter(&mut window, "Path", &scratch.file("in.npz", bytes));
+    window.click("Inputs pane");
+    window.click("Read a file…");
+    window.enter("Path", &scratch.file("in.npz", bytes));
     window.assert_shows("[0, 1] = 4.0");
     assert!(!window.shows("made-up inputs"));
 }
@@ -187,15 +186,17 @@ fn inputs_beside_the_model_are_offered_but_not_taken_unasked() {
     let mut window = Window::with(DocumentOrigin::path(scratch.file("loop.mlir", LOOP)));
     press(&mut window, Key::F5);
     window.assert_shows("made-up inputs");
+    window.click("Inputs: made up");
     window.click("Use inputs.npz");
+    window.click("Debugger pane");
     assert!(window.shows("[8, 40]") && !window.shows("made-up inputs"));
 }
 
 #[test]
 fn the_memory_limit_holds_for_made_up_inputs() {
     let mut window = Window::with_text("func.func @main(%x: tensor<600x600xf32>) { return }");
-    window.command("Choose the function and inputs");
-    enter(&mut window, "Most memory for live values", "1");
+    window.command("Pane: Debugger");
+    window.enter("Most memory for live values", "1");
     press(&mut window, Key::F5);
     assert!(window.shows("Cannot start") && window.shows("past the memory limit; raise it under Limits"));
 }
@@ -265,7 +266,7 @@ fn a_constant_is_inspected_without_a_run_and_saved() {
 
     let scratch = Scratch::default();
     window.click("Save .npy…");
-    enter(&mut window, "Path", &scratch.path("w.npy"));
+    window.enter("Path", &scratch.path("w.npy"));
     assert_eq!(*read_arrays(scratch.path("w.npy").as_ref()).unwrap()[0].1.ints(), [1, 2, 3, 4, 5, 6, 7, 8]);
 }
 

@@ -233,6 +233,13 @@ impl Window {
         self.type_text(text);
     }
 
+    /// Replaces the text of a field, and presses Enter there.
+    #[track_caller]
+    pub(crate) fn enter(&mut self, label: &str, text: &str) {
+        self.fill(label, text);
+        self.key(Modifiers::NONE, Key::Enter);
+    }
+
     /// Runs a command by its title in the palette.
     #[track_caller]
     pub(crate) fn command(&mut self, title: &str) {

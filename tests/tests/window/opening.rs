@@ -218,3 +218,18 @@ fn an_idle_window_asks_for_no_frames() {
     window.harness.run_steps(10);
     assert_eq!(window.repaint_delay(), Duration::MAX, "{:?}", window.harness.ctx.repaint_causes());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_uri_opens_with_or_without_its_host() {
+    let scratch = Scratch::default();
+    let mut window = Window::empty();
+    let names = ["a b.mlir", "ä.mlir", "c.mlir"];
+    for ((name, escaped), start) in
+        names.iter().zip(["a%20b.mlir", "%C3%A4.mlir", "c.mlir"]).zip(["file://localhost", "file://", "file:"])
+    {
+        scratch.file(name, SMALL);
+        window.send(Event::Paste(format!("{start}{}\r\n", scratch.path(escaped))));
+    }
+    assert_eq!(window.app().titles(), names);
+}

@@ -79,3 +79,31 @@ fn an_arrangement_without_the_graph_is_ignored() {
     let scratch = Scratch::default();
     with_small(&scratch.file("settings.json", r#"{"version": 1, "panes": {"row": []}}"#)).assert_shows("Graph pane");
 }
+
+#[test]
+fn two_windows_keep_each_others_changes() {
+    let scratch = Scratch::default();
+    let settings = scratch.path("settings.json");
+    let [a, b, c] = ["a.mlir", "b.mlir", "c.mlir"].map(|name| scratch.file(name, SMALL));
+    let [mut first, mut second] = [(); 2].map(|()| Window::with_settings(Some(settings.clone().into())));
+    first.drop_files(&[&a]);
+    first.command("Theme: Dark");
+    second.drop_files(&[&b]);
+    second.command("Minimap");
+    first.drop_files(&[&c]);
+
+    let third = Window::with_settings(Some(settings.into()));
+    let stored = &third.app().settings;
+    assert_eq!((stored.appearance, stored.minimap), (Appearance::Dark, false));
+    assert_eq!(stored.recent, [c, b, a].map(std::path::PathBuf::from));
+}
+
+#[test]
+fn settings_that_a_later_version_wrote_meanwhile_are_left_alone() {
+    let scratch = Scratch::default();
+    let mut window = with_small(&scratch.path("settings.json"));
+    let path = scratch.file("settings.json", r#"{"version": 2}"#);
+    window.command("Theme: Dark");
+    window.assert_shows("The settings cannot be saved");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), r#"{"version": 2}"#);
+}

@@ -9,6 +9,9 @@ use super::canvas::GraphCanvas;
 use super::document::Document;
 use super::host::Host;
 
+/// The title of the command that runs the document.
+pub(crate) const RUN: &str = "Run";
+
 pub(crate) const PLAIN: Modifiers = Modifiers::NONE;
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 pub(crate) const SHIFT: Modifiers = Modifiers::SHIFT;

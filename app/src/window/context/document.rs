@@ -1,6 +1,7 @@
 //! One open file: its canvas, and what plug-ins and panes share about it.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use mlirscope_core::ir::{Module, Op, OpId};
@@ -8,9 +9,12 @@ use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::overlays::OverlayKind;
 
 use super::canvas::{GraphCanvas, Swap};
+use super::host::Host;
+use super::inputs::LoadedInputs;
 use super::jobs::Jobs;
 use super::lines::op_near;
 use super::origin::{self, DocumentOrigin};
+use super::pane::INPUTS;
 use super::survey::{FileSurvey, Surveyor};
 
 pub struct Document {
@@ -25,6 +29,7 @@ pub struct Document {
     /// An offset that the source pane is asked to show.
     pub(crate) source_place: Option<usize>,
     pub(crate) surveyor: Surveyor,
+    pub(crate) inputs: LoadedInputs,
 }
 
 impl Document {
@@ -48,6 +53,14 @@ impl Document {
             self.show_module(module, Some(offset));
         } else if let Some(op) = op_near(self.module(), offset).map(Op::id) {
             self.reveal(op);
+        }
+    }
+
+    /// Makes these arrays and images the inputs, and shows what became of them.
+    pub(crate) fn take_input_files(&mut self, paths: &[PathBuf], host: &mut Host) {
+        match self.inputs.take_files(paths, self.canvas.module()) {
+            Ok(()) => host.show_pane(INPUTS.id),
+            Err(cause) => host.report(cause),
         }
     }
 

@@ -26,9 +26,18 @@ pub(crate) enum HostMessage {
     ShowPane(&'static str),
     Search(String),
     ChooseFunction,
-    AskForPath { title: String, wanted: Wanted, chosen: OnChosen },
+    /// Carries out the command with this title, whoever offers it.
+    Command(&'static str),
+    AskForPath {
+        title: String,
+        wanted: Wanted,
+        chosen: OnChosen,
+    },
     Save(PathBuf, FileWriter),
-    Run { label: String, errand: Errand },
+    Errand {
+        label: String,
+        errand: Errand,
+    },
 }
 
 pub(crate) struct Host {
@@ -92,6 +101,11 @@ impl Host {
         self.ask_for(title, Wanted::File(self.folder.clone().unwrap_or_default()))
     }
 
+    /// The same, offering only arrays and images at first.
+    pub(crate) fn ask_for_input(&mut self, title: &str) -> PathAnswer {
+        self.ask_for(title, Wanted::Input(self.folder.clone().unwrap_or_default()))
+    }
+
     pub(crate) fn ask_for(&mut self, title: &str, wanted: Wanted) -> PathAnswer {
         let (sender, answer) = mpsc::channel();
         self.ask(title, wanted, Box::new(move |path, _| _ = sender.send(path)));
@@ -131,6 +145,6 @@ impl Host {
         label: String,
         work: impl FnOnce(&Progress) -> Result<String, JobError> + Send + 'static,
     ) {
-        self.send(HostMessage::Run { label, errand: Box::new(work) });
+        self.send(HostMessage::Errand { label, errand: Box::new(work) });
     }
 }

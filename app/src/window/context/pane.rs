@@ -21,6 +21,7 @@ pub(crate) const GRAPH: Pane = Pane { id: "graph", title: "Graph", place: PanePl
 pub(crate) const OUTLINE: Pane = Pane { id: "outline", title: "Outline", place: PanePlace::Left };
 pub(crate) const PROBLEMS: Pane = Pane { id: "problems", title: "Problems", place: PanePlace::Left };
 pub(crate) const SEARCH: Pane = Pane { id: "search", title: "Search", place: PanePlace::Left };
+pub(crate) const INPUTS: Pane = Pane { id: "inputs", title: "Inputs", place: PanePlace::Left };
 pub(crate) const SOURCE: Pane = Pane { id: "source", title: "Source", place: PanePlace::Bottom };
 pub(crate) const INSPECTOR: Pane = Pane { id: "inspector", title: "Inspector", place: PanePlace::Right };
 pub(crate) const CALL_GRAPH: Pane = Pane { id: "call-graph", title: "Call graph", place: PanePlace::Bottom };

@@ -5,6 +5,7 @@ pub(crate) mod debugger;
 pub(crate) mod export;
 pub(crate) mod flat_graphs;
 pub(crate) mod graph;
+pub(crate) mod inputs;
 pub(crate) mod inspector;
 pub(crate) mod outline;
 pub(crate) mod problems;

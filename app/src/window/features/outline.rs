@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
-use mlirscope_core::ir::{Attr, Op, OpId};
-use mlirscope_core::ops::Structure;
+use mlirscope_core::ir::{Op, OpId};
+use mlirscope_core::ops::{self, Structure};
 use mlirscope_core::view::graph::{self, BoxKey, Graph, Scope};
 use mlirscope_core::wording::grouped;
 
@@ -155,8 +155,7 @@ fn show_line(
 }
 
 fn detail(op: Op<'_>) -> String {
-    let exported = op.attr("tf_saved_model.exported_names").and_then(Attr::as_array).unwrap_or_default();
-    let exported: Vec<_> = exported.iter().filter_map(Attr::as_str).collect();
+    let exported: Vec<_> = ops::exported_names(op).collect();
     match op.symbol_name() {
         _ if !exported.is_empty() => format!("exported as {}", exported.join(", ")),
         Some(_) if !op.is_function() => op.short_name().replace('_', " "),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use eframe::egui::{self, ThemePreference};
+use mlirscope_core::analysis::dump::Dump;
 
 use super::dock::Dock;
 use super::errands::Errands;
@@ -15,7 +16,9 @@ use super::tab::{OpenTab, Tab};
 use crate::window::context::command::UiCommand;
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
+use crate::window::context::inputs::is_input_file;
 use crate::window::context::origin::DocumentOrigin;
+use crate::window::context::paths::file_name;
 use crate::window::features::export::ExportForm;
 use crate::window::widgets::fonts::{FallbackFonts, Fonts};
 use crate::window::widgets::theme;
@@ -87,8 +90,30 @@ impl App {
         app
     }
 
-    /// Opens a tab, or goes to the one that has it.
+    /// Opens a tab, or goes to the one that has it. Arrays and images become the inputs of the tab in front then.
     pub fn open(&mut self, origin: DocumentOrigin) {
+        let DocumentOrigin::Paths(paths) = origin else { return self.open_tab(origin) };
+        let (inputs, documents): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_input_file(path));
+        if !documents.is_empty() {
+            self.open_tab(DocumentOrigin::Paths(documents));
+        }
+        match (self.tab_mut(), inputs.first()) {
+            (Some(tab), _) => tab.input_files.extend(inputs),
+            (None, Some(path)) => {
+                self.host.report(format!("{} can be the input of a model; open the model first.", file_name(path)))
+            }
+            (None, None) => {}
+        }
+        self.host.ctx.request_repaint();
+    }
+
+    pub(super) fn open_dropped(&mut self, mut paths: Vec<PathBuf>) {
+        // A file manager hands them over in the order they were clicked.
+        Dump::sort_by_name(&mut paths);
+        self.open(DocumentOrigin::Paths(paths));
+    }
+
+    fn open_tab(&mut self, origin: DocumentOrigin) {
         let real = |paths: &[PathBuf]| paths.iter().map(|path| path.canonicalize().ok()).collect::<Option<Vec<_>>>();
         let files = real(origin.files()).filter(|files| !files.is_empty());
         let known = self

@@ -6,6 +6,7 @@ use mlirscope_core::wording::counted;
 use super::app::{App, AppCommand, Dialog};
 use super::filler::Filler;
 use super::{notices, shortcuts, status_bar, top_bar, welcome};
+use crate::window::context::inputs::is_input_file;
 use crate::window::widgets::modal::modal;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, icons};
@@ -93,8 +94,11 @@ fn dialogs(app: &mut App, commands: &[AppCommand], chosen: &mut Vec<AppCommand>,
 }
 
 fn drop_hint(ui: &Ui) {
-    let text = match ui.input(|input| input.raw.hovered_files.len()) {
-        0 => return,
+    let hovered = ui.input(|input| input.raw.hovered_files.clone());
+    let inputs = hovered.iter().filter(|file| file.path.as_deref().is_some_and(is_input_file)).count();
+    let text = match hovered.len() - inputs {
+        0 if inputs == 0 => return,
+        0 => "Drop to use as input".to_owned(),
         1 => "Drop to open".to_owned(),
         count => format!("Drop to compare {}, in the order of their names", counted(count, "file")),
     };

@@ -1,18 +1,17 @@
 //! The order of things in a frame.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::Path;
 
 use eframe::egui::{self, Event, Key, Modifiers, Ui, ViewportCommand};
-use mlirscope_core::analysis::dump::Dump;
 
 use super::app::App;
 use super::dock::Dock;
 use super::path_dialog::PathDialog;
-use super::tab::TabChange;
+use super::tab::{Tab, TabChange};
 use super::{chrome, commands, keys};
 use crate::window::context::host::HostMessage;
 use crate::window::context::origin::DocumentOrigin;
+use crate::window::context::paths;
 
 impl App {
     /// Runs the command with this title, as the palette shows it. False if there is none, or it is disabled.
@@ -63,12 +62,10 @@ impl App {
 
     /// Drops and pastes.
     fn take_in(&mut self, ctx: &egui::Context) {
-        let mut dropped: Vec<_> =
+        let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         if !dropped.is_empty() {
-            // A file manager hands them over in the order they were clicked.
-            Dump::sort_by_name(&mut dropped);
-            self.open(DocumentOrigin::Paths(dropped));
+            self.open_dropped(dropped);
         }
         if !ctx.text_edit_focused() && self.dialog.is_none() {
             let has_selected_text =
@@ -105,16 +102,17 @@ impl App {
                         open.panes.search.ask(text);
                     }
                 }
+                HostMessage::Command(title) => _ = self.run(title),
                 HostMessage::ChooseFunction => self.open_palette(true),
                 HostMessage::AskForPath { title, wanted, chosen } => {
                     let system = self.system_dialogs.then_some(&self.host.ctx);
                     self.path_dialog = Some(PathDialog::new(&title, wanted, chosen, system));
                 }
                 HostMessage::Save(path, write) => {
-                    let inputs = self.tabs.iter().flat_map(|tab| tab.origin.files()).cloned().collect();
+                    let inputs = self.tabs.iter().flat_map(Tab::files).collect();
                     self.errands.save(path, write, inputs);
                 }
-                HostMessage::Run { label, errand } => self.errands.start(label, errand),
+                HostMessage::Errand { label, errand } => self.errands.start(label, errand),
             }
         }
     }
@@ -151,7 +149,7 @@ impl App {
 /// A pasted path opens its file.
 fn pasted(text: &str) -> DocumentOrigin {
     let line = text.trim();
-    let path = Path::new(line.strip_prefix("file://").unwrap_or(line));
+    let path = paths::typed(line);
     let is_path = line.len() < 4096 && !line.contains('\n') && path.exists();
     if is_path {
         DocumentOrigin::path(path)

@@ -1,6 +1,7 @@
 //! Starting the native window.
 
 use std::path::PathBuf;
+use std::sync::mpsc;
 
 use eframe::egui;
 use mlirscope_assets::{EXAMPLES, ICON_PNG};
@@ -44,7 +45,7 @@ pub(crate) fn open(paths: Vec<PathBuf>, example: Option<String>) -> Result<(), S
             ));
         }
         origins.into_iter().for_each(|origin| app.open(origin));
-        Ok(Box::new(app) as Box<dyn eframe::App>)
+        Ok(Box::new(NativeWindow { app, drops: drops_passed_over(creation) }) as Box<dyn eframe::App>)
     };
     eframe::run_native(APP_ID, options, Box::new(create)).map_err(|cause| {
         // winit starts its messages with the place in its own source.
@@ -55,9 +56,15 @@ pub(crate) fn open(paths: Vec<PathBuf>, example: Option<String>) -> Result<(), S
     })
 }
 
-impl eframe::App for App {
+struct NativeWindow {
+    app: App,
+    drops: mpsc::Receiver<Vec<PathBuf>>,
+}
+
+impl eframe::App for NativeWindow {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
-        self.show(ui);
+        self.drops.try_iter().for_each(|paths| self.app.open_dropped(paths));
+        self.app.show(ui);
     }
 }
 
@@ -84,4 +91,25 @@ fn display() -> Result<Option<eframe::EventLoopBuilderHook>, String> {
 #[cfg(not(all(unix, not(target_vendor = "apple"))))]
 fn display() -> Result<Option<eframe::EventLoopBuilderHook>, String> {
     Ok(None)
+}
+
+#[cfg(all(unix, not(target_vendor = "apple")))]
+fn drops_passed_over(creation: &eframe::CreationContext) -> mpsc::Receiver<Vec<PathBuf>> {
+    use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+
+    let (sender, drops) = mpsc::channel();
+    if let Ok(RawWindowHandle::Xlib(handle)) = creation.window_handle().map(|handle| handle.as_raw()) {
+        let ctx = creation.egui_ctx.clone();
+        let dropped = move |paths| {
+            _ = sender.send(paths);
+            ctx.request_repaint();
+        };
+        std::thread::spawn(move || _ = super::x11_drops::listen(handle.window as u32, dropped));
+    }
+    drops
+}
+
+#[cfg(not(all(unix, not(target_vendor = "apple"))))]
+fn drops_passed_over(_: &eframe::CreationContext) -> mpsc::Receiver<Vec<PathBuf>> {
+    mpsc::channel().1
 }

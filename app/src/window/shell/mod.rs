@@ -19,7 +19,10 @@ mod reading;
 pub(super) mod settings;
 mod shortcuts;
 mod status_bar;
+mod system_dialog;
 mod tab;
 mod top_bar;
 mod watch;
 mod welcome;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod x11_drops;

@@ -1,27 +1,24 @@
 //! Asking for a path: in the system's dialog, or in a field with completion where that is missing.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+use std::path::{MAIN_SEPARATOR, Path, is_separator};
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Align, Key, Layout, Modifiers, RichText, TextEdit, Ui};
 
+use super::system_dialog::{self, SystemAnswer};
 use crate::window::context::host::{Host, OnChosen};
 use crate::window::context::paths::{Wanted, typed};
 use crate::window::widgets::modal::modal;
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons};
 
-/// A missing dialog answers as Cancel does, only sooner than anybody could click.
-const TOO_SOON: Duration = Duration::from_millis(600);
 const MOST_LISTED: usize = 20_000;
 
 pub(super) struct PathDialog {
     title: String,
     wanted: Wanted,
     chosen: OnChosen,
-    /// The answer of the system's dialog: `None` if there is no such dialog.
-    system: Option<mpsc::Receiver<Option<Vec<PathBuf>>>>,
+    system: Option<mpsc::Receiver<SystemAnswer>>,
     is_fallback: bool,
     text: String,
     /// The folder as typed, and its entries. Those of folders end with a separator.
@@ -31,17 +28,7 @@ pub(super) struct PathDialog {
 impl PathDialog {
     /// Tries the system's dialog if given a context to wake when it answers.
     pub(super) fn new(title: &str, wanted: Wanted, chosen: OnChosen, system: Option<&egui::Context>) -> Self {
-        let system = system.map(|ctx| {
-            let (sender, answer) = mpsc::channel();
-            let (ctx, title, wanted) = (ctx.clone(), title.to_owned(), wanted.clone());
-            std::thread::spawn(move || {
-                let started = Instant::now();
-                let paths = ask_system(&title, &wanted);
-                _ = sender.send(paths.or_else(|| (started.elapsed() > TOO_SOON).then(Vec::new)));
-                ctx.request_repaint();
-            });
-            answer
-        });
+        let system = system.map(|ctx| system_dialog::ask(title, &wanted, ctx));
         let text = if let Wanted::Destination(name) = &wanted { name.clone() } else { String::new() };
         Self { title: title.into(), wanted, chosen, system, is_fallback: false, text, listing: None }
     }
@@ -54,7 +41,7 @@ impl PathDialog {
     pub(super) fn show(&mut self, host: &mut Host, ui: &Ui) -> bool {
         match self.system.as_ref().map(mpsc::Receiver::try_recv) {
             Some(Err(mpsc::TryRecvError::Empty)) => return true,
-            Some(Ok(Some(paths))) => {
+            Some(Ok(SystemAnswer::Paths(paths))) => {
                 paths.into_iter().for_each(|path| (self.chosen)(path, host));
                 return false;
             }
@@ -119,7 +106,7 @@ impl PathDialog {
 
     /// What a relative path starts from.
     fn start(&self) -> &Path {
-        if let Wanted::File(folder) = &self.wanted { folder } else { Path::new("") }
+        if let Wanted::File(folder) | Wanted::Input(folder) = &self.wanted { folder } else { Path::new("") }
     }
 
     fn completions(&mut self) -> (String, Vec<String>) {
@@ -130,18 +117,6 @@ impl PathDialog {
         let is_offered = |name: &&String| name.starts_with(start) && (!start.is_empty() || !name.starts_with('.'));
         (folder.to_owned(), entries.iter().filter(is_offered).cloned().collect())
     }
-}
-
-fn ask_system(title: &str, wanted: &Wanted) -> Option<Vec<PathBuf>> {
-    let dialog = rfd::FileDialog::new().set_title(title);
-    let one = match wanted {
-        Wanted::Files => return dialog.pick_files(),
-        Wanted::File(folder) if folder.is_dir() => dialog.set_directory(folder).pick_file(),
-        Wanted::File(_) => dialog.pick_file(),
-        Wanted::Folder => dialog.pick_folder(),
-        Wanted::Destination(name) => dialog.set_file_name(name).save_file(),
-    };
-    one.map(|path| vec![path])
 }
 
 fn list(folder: &Path) -> Vec<String> {

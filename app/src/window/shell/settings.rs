@@ -70,9 +70,32 @@ impl WindowSettings {
         self.recent.insert(0, path);
         self.recent.truncate(MOST_RECENT);
     }
+
+    /// Makes in `stored` the changes that led from `before` to these. Another window may have made others there.
+    fn carry_changes(&self, before: &Self, mut stored: Self) -> Self {
+        fn newer<T: Clone + PartialEq>(own: &T, before: &T, stored: T) -> T {
+            if own == before { stored } else { own.clone() }
+        }
+        let accounts_for_all = |&count: &usize| {
+            let (opened, rest) = self.recent.split_at(count);
+            before.recent.iter().filter(|path| !opened.contains(path)).take(rest.len()).eq(rest)
+        };
+        let opened = (0..self.recent.len()).find(accounts_for_all).unwrap_or(self.recent.len());
+        self.recent[..opened].iter().rev().for_each(|path| stored.remember(path));
+        Self {
+            appearance: newer(&self.appearance, &before.appearance, stored.appearance),
+            scale: newer(&self.scale, &before.scale, stored.scale),
+            size: newer(&self.size, &before.size, stored.size),
+            minimap: newer(&self.minimap, &before.minimap, stored.minimap),
+            watch_files: newer(&self.watch_files, &before.watch_files, stored.watch_files),
+            panes: newer(&self.panes, &before.panes, stored.panes),
+            version: VERSION,
+            recent: stored.recent,
+        }
+    }
 }
 
-/// The settings file, and what it is known to hold.
+/// The settings file, and this window's settings as they were when it last read or wrote there.
 pub(super) struct Store {
     path: Option<PathBuf>,
     saved: WindowSettings,
@@ -109,14 +132,19 @@ impl Store {
         &self.saved
     }
 
-    /// Writes the settings if they have changed. After a failure it does not try again.
+    /// Writes those settings that have changed. After a failure it does not try again.
     pub(super) fn save(&mut self, settings: &WindowSettings) -> Result<(), String> {
         if *settings == self.saved {
             return Ok(());
         }
-        self.saved = settings.clone();
+        let before = std::mem::replace(&mut self.saved, settings.clone());
         let Some(path) = self.path.take() else { return Ok(()) };
-        write(&path, settings)
+        let merged = match read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(settings.clone()),
+            stored => stored.map(|stored| settings.carry_changes(&before, stored)),
+        };
+        merged
+            .and_then(|merged| write(&path, &merged))
             .map_err(|cause| format!("The settings cannot be saved to {}: {cause}", path.display()))?;
         self.path = Some(path);
         Ok(())

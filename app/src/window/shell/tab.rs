@@ -1,6 +1,7 @@
 //! A tab's life: loading, open, reloading, failed.
 
 use std::any::Any;
+use std::path::PathBuf;
 
 use eframe::egui;
 use mlirscope_core::Progress;
@@ -13,11 +14,12 @@ use super::watch::FileWatch;
 use crate::window::context::canvas::{CanvasDrawing, GraphCanvas, Swap};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
+use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::jobs::{Job, JobError, Jobs, internal_error};
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{self, Pane};
 use crate::window::context::plugin::Plugin;
-use crate::window::features::{accuracy, debugger, flat_graphs, quant_table, timeline};
+use crate::window::features::{accuracy, debugger, flat_graphs, inputs, quant_table, timeline};
 
 pub(super) struct Tab {
     pub origin: DocumentOrigin,
@@ -25,6 +27,8 @@ pub(super) struct Tab {
     pub open: Option<OpenTab>,
     /// Shown on this document until it is dismissed or a reload succeeds.
     pub failure: Option<String>,
+    /// Arrays and images that become its inputs once it is open.
+    pub input_files: Vec<PathBuf>,
     loading: Option<Job<(ReadContents, CanvasDrawing, Option<FileWatch>)>>,
     reloading: Option<Job<ReadContents>>,
     watch: Option<FileWatch>,
@@ -46,7 +50,16 @@ pub(super) enum TabChange {
 impl Tab {
     pub(super) fn new(origin: DocumentOrigin, ctx: &egui::Context) -> Self {
         let jobs = Jobs::new(ctx);
-        let mut tab = Self { origin, jobs, open: None, failure: None, loading: None, reloading: None, watch: None };
+        let mut tab = Self {
+            origin,
+            jobs,
+            open: None,
+            failure: None,
+            input_files: Vec::new(),
+            loading: None,
+            reloading: None,
+            watch: None,
+        };
         tab.reload();
         tab
     }
@@ -83,13 +96,19 @@ impl Tab {
         self.jobs.ctx().request_repaint();
     }
 
+    /// Every file that it reads, which nothing may overwrite.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let inputs = self.open.iter().flat_map(|open| open.document.inputs.files());
+        self.origin.files().iter().cloned().chain(inputs)
+    }
+
     pub(super) fn loading(&self) -> Option<&Progress> {
         self.loading.as_ref().map(Job::progress)
     }
 
     pub(super) fn update(&mut self, host: &mut Host, watch_files: bool) -> TabChange {
         self.failure = self.jobs.take_panic().or(self.failure.take());
-        if self.watch.as_ref().is_some_and(|watch| watch.settled(&host.ctx)) && watch_files {
+        if self.watch.as_ref().is_some_and(FileWatch::has_settled) && watch_files {
             self.reload();
         }
         let change = match Job::finished(&mut self.loading) {
@@ -115,6 +134,9 @@ impl Tab {
             }
             _ => {}
         }
+        if !self.input_files.is_empty() {
+            open.document.take_input_files(&std::mem::take(&mut self.input_files), host);
+        }
         open.update(host);
         self.failure = open.document.canvas.take_failure().or(self.failure.take());
         change
@@ -135,6 +157,7 @@ impl Tab {
             overlay: None,
             source_place: None,
             surveyor: Default::default(),
+            inputs: LoadedInputs::default(),
         };
         self.open = Some(OpenTab { document, plugins: plugins(), panes: StandardPanes::default() });
     }
@@ -168,5 +191,12 @@ impl OpenTab {
 }
 
 fn plugins() -> Vec<Box<dyn Plugin>> {
-    vec![timeline::plugin(), debugger::plugin(), accuracy::plugin(), flat_graphs::plugin(), quant_table::plugin()]
+    vec![
+        timeline::plugin(),
+        debugger::plugin(),
+        inputs::plugin(),
+        accuracy::plugin(),
+        flat_graphs::plugin(),
+        quant_table::plugin(),
+    ]
 }

@@ -3,6 +3,8 @@
 pub(crate) mod canvas;
 pub(crate) mod fonts;
 pub(crate) mod icons;
+pub(crate) mod inputs;
+pub(crate) mod lists;
 pub(crate) mod menus;
 pub(crate) mod modal;
 pub(crate) mod ops;
@@ -209,4 +211,9 @@ pub(crate) fn scrolled_to(area: egui::ScrollArea, row: Option<usize>, height: f3
     let (now, room) = (state.map_or(0.0, |state| state.offset.y), ui.available_height());
     let nearest = now.max(top + 2.0 * height - room).min(top);
     area.vertical_scroll_offset(if (nearest - now).abs() <= height { nearest } else { (top - room / 3.0).max(0.0) })
+}
+
+/// A line or two of small print.
+pub(crate) fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).size(12.0).weak())
 }

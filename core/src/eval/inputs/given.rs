@@ -12,9 +12,6 @@ use crate::kernels;
 use crate::ops::{Port, listed, position_named};
 use crate::tensor::{ArrayFile, DType, Photo, PixelScaling, Result, SavedArray, Tensor, TensorLiteral, to_shape};
 
-/// A text with one of these endings is a path, even if there is no such file.
-const FILE_ENDINGS: [&str; 6] = ["npy", "npz", "safetensors", "png", "jpg", "jpeg"];
-
 /// Values by name. Of two for one argument, the one added later counts.
 #[derive(Clone, Debug, Default)]
 pub struct Given {
@@ -46,6 +43,9 @@ pub(super) enum GivenData {
 }
 
 impl Given {
+    /// A text with one of these endings is a path, even if there is no such file.
+    pub const FILE_ENDINGS: [&str; 6] = ["npy", "npz", "safetensors", "png", "jpg", "jpeg"];
+
     pub fn is_empty(&self) -> bool {
         self.additions.is_empty()
     }
@@ -83,7 +83,7 @@ impl Given {
         let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| text.into());
         let has_ending =
-            path.extension().is_some_and(|it| FILE_ENDINGS.iter().any(|known| it.eq_ignore_ascii_case(known)));
+            path.extension().is_some_and(|it| Self::FILE_ENDINGS.iter().any(|known| it.eq_ignore_ascii_case(known)));
         let could_be_path = text.contains(['.', '/', '\\']) && text.parse::<f64>().is_err();
         (has_ending || could_be_path && path.exists()).then_some(path)
     }

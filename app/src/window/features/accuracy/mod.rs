@@ -11,6 +11,7 @@ use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options};
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
+use mlirscope_core::ops;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::{Overlay, Tint};
 use table::AccuracyTable;
@@ -18,7 +19,7 @@ use table::AccuracyTable;
 use crate::window::context::command::{Menu, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
-use crate::window::context::inputs::inputs_beside;
+use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::origin;
 use crate::window::context::pane::{self, Pane, PanePlace};
@@ -54,9 +55,10 @@ struct Measured {
 #[derive(Default)]
 struct Accuracy {
     float: Float,
-    inputs: Option<PathBuf>,
+    /// Those that the comparison was started with.
+    inputs: LoadedInputs,
     float_answer: Option<PathAnswer>,
-    inputs_answer: Option<PathAnswer>,
+
     /// The module that was last compared, or is being. Another in its place is compared anew.
     subject: Option<Arc<Module>>,
     job: Option<Job<Measured>>,
@@ -85,11 +87,8 @@ impl Plugin for Accuracy {
         if let Some(path) = self.float_answer.as_ref().and_then(PathAnswer::take) {
             self.compare_with(Float::File(path), document, host);
         }
-        if let Some(path) = self.inputs_answer.as_ref().and_then(PathAnswer::take) {
-            self.inputs = Some(path);
-            self.start(document);
-        }
-        if self.subject.as_ref().is_some_and(|subject| !Arc::ptr_eq(subject, document.module())) {
+        let has_new_inputs = document.inputs.supersedes(&self.inputs);
+        if self.subject.as_ref().is_some_and(|subject| has_new_inputs || !Arc::ptr_eq(subject, document.module())) {
             self.start(document);
         }
         match Job::finished(&mut self.job) {
@@ -206,9 +205,13 @@ impl Accuracy {
     }
 
     fn start(&mut self, document: &Document) {
-        let (module, float, inputs) = (document.module().clone(), self.float.clone(), self.inputs.clone());
-        let selected = document.selected_op().and_then(|op| op.function()?.symbol_name()).map(str::to_owned);
-        (self.subject, self.outcome, self.is_awaited) = (Some(module.clone()), None, false);
+        let module = document.module().clone();
+        let float = self.float.clone();
+        let inputs = document.inputs.clone();
+        self.inputs = inputs.clone();
+        self.subject = Some(module.clone());
+        self.outcome = None;
+        self.is_awaited = false;
         self.job = Some(document.jobs.spawn("Comparing with float", move |progress| {
             let float = match float {
                 Float::Itself => None,
@@ -219,9 +222,15 @@ impl Accuracy {
                     Some(origin::parse(&source, 0, progress)?)
                 }
             };
-            let (quantized, mut options) = (Program::new(module), Options::default());
-            options.entry = selected.filter(|_| quantized.entry(None).is_err());
-            inputs.iter().try_for_each(|path| options.inputs.add_file(path))?;
+            let mut options = Options::default();
+            // Named only where it must be, as the float model may call its usual entry something else.
+            let entry = inputs.entry_in(&module)?;
+            if ops::find_entry(&module, None).ok() != Some(entry) {
+                options.entry = entry.symbol_name().map(Into::into);
+            }
+            options.inputs = inputs.given()?;
+            options.made_up = inputs.made_up(&options.limits);
+            let quantized = Program::new(module);
             let comparison = Comparison::new(float.map(Program::new).as_ref(), &quantized, &options, progress)?;
             let float =
                 comparison.float().map(|float| float_name(float.source().name().as_ref(), comparison.quantized()));
@@ -260,19 +269,7 @@ impl Accuracy {
                 self.ask_for_float(host);
             }
         });
-        choice(ui, "Inputs", self.inputs.as_deref().map_or("made up".into(), file_name), |ui| {
-            if ui.button("Made up").clicked() {
-                (self.inputs, float) = (None, Some(self.float.clone()));
-            }
-            if let Some(path) = inputs_beside(document.origin.files())
-                && ui.button(format!("{}, beside the model", file_name(&path))).clicked()
-            {
-                (self.inputs, float) = (Some(path), Some(self.float.clone()));
-            }
-            if ui.button("From an .npz or .npy…").clicked() {
-                self.inputs_answer = Some(host.ask_for_file("The inputs, as .npz or .npy"));
-            }
-        });
+        widgets::inputs::summary(ui, if self.subject.is_some() { &self.inputs } else { &document.inputs }, host);
         if self.job.is_none() && self.measured().is_none() && widgets::primary_button(ui, "Compare").clicked() {
             float = Some(self.float.clone());
         }

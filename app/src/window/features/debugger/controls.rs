@@ -4,11 +4,11 @@ use eframe::egui::{self, Align, Color32, Key, Layout, Modifiers, RichText, Ui, W
 use mlirscope_core::eval::Command as Go;
 use mlirscope_core::wording::grouped;
 
+use super::Debugger;
 use super::driver::RunOrder;
 use super::state::RunState;
 use super::wording::{self, Mood};
-use super::{Debugger, RUN_PANE};
-use crate::window::context::command::{Menu, UiCommand};
+use crate::window::context::command::{Menu, RUN, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::Icon;
@@ -46,7 +46,7 @@ impl DebugAction {
 
     fn looks(self) -> (&'static str, Icon, Modifiers, Key) {
         match self {
-            Self::Run => ("Run", PLAY, Modifiers::NONE, Key::F5),
+            Self::Run => (RUN, PLAY, Modifiers::NONE, Key::F5),
             Self::Pause => ("Pause", PAUSE, Modifiers::NONE, Key::F6),
             Self::Back => ("Step back", BACK, Modifiers::SHIFT, Key::F10),
             Self::Over => ("Step over", OVER, Modifiers::NONE, Key::F10),
@@ -138,7 +138,6 @@ impl Debugger {
                 me.change_breaks(document, |breaks| breaks.at_non_finite ^= true)
             })
             .checked(self.breaks.at_non_finite),
-            command("Choose the function and inputs", |_, _, host| host.show_pane(RUN_PANE.id)).separated(),
         ];
         DebugAction::ALL.map(of_action).into_iter().chain(others).collect()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mlirscope_core::Progress;
 use mlirscope_core::eval::{Command, Machine, NoteKind, OpState, Pause};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::ops::Structure;
+use mlirscope_core::ops::{self, Structure};
 use mlirscope_core::wording::counted;
 
 use super::overlays;
@@ -108,9 +108,18 @@ impl RunDriver {
         let results = made.into_iter().flat_map(|op| module.op(op).results());
         let operands = machine.current().into_iter().flat_map(|op| module.op(op).operands());
         let focus = results.chain(operands).find(is_computed).map(|value| value.id());
-        let (entry, stack, caveat) = (self.started.entry, machine.stack(), self.caveat());
-        let mut state =
-            RunState { entry, machine, snapshot, stack, pause: self.pause, focus, caveat, overlays: Vec::new() };
+        let mut state = RunState {
+            entry: self.started.entry,
+            results: ops::result_ports(module.op(self.started.entry)),
+            stack: machine.stack(),
+            machine,
+            snapshot,
+            pause: self.pause,
+            focus,
+            caveat: self.caveat(),
+            details: self.started.details.clone(),
+            overlays: Vec::new(),
+        };
         state.overlays = overlays::of(&state, &self.breakpoints);
         state
     }

@@ -39,7 +39,8 @@ impl Plugin for Debugger {
             }
             _ => {}
         }
-        if self.form.take_change(&mut self.setup) && self.run.as_ref().is_some_and(|run| run.setup != self.setup) {
+        let is_committed = self.form.take_change(&mut self.setup) | self.follow_inputs(document);
+        if is_committed && self.run.as_ref().is_some_and(|run| run.setup != self.setup) {
             self.start_again(document, host);
         }
         self.tensor.follow_selection(self.run.as_ref(), document);
@@ -138,10 +139,8 @@ impl Plugin for Debugger {
             return;
         };
         ui.separator();
-        if let Some(name) = op.symbol_name().filter(|_| op.is_function())
-            && ui.button("Run this function").clicked()
-        {
-            self.setup.choose_entry(name);
+        if op.is_function() && ui.button("Run this function").clicked() {
+            document.inputs.choose_entry(op);
             self.start(RunOrder::Go(Go::Run), document, host);
         }
         if !op.is_function() && ui.button("Run to here").clicked() {

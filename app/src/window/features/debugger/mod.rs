@@ -1,13 +1,12 @@
 //! Stepping through a function and inspecting its tensors.
 //!
-//! A [`Setup`] starts a [`DebugRun`], whose worker describes each pause as a [`RunState`]. All that is drawn comes from that.
+//! A [`Setup`] starts a [`DebugRun`], whose worker describes each pause as a [`RunState`]. Only that is drawn.
 
 mod controls;
 mod driver;
 mod form;
 mod history;
 mod hooks;
-mod lists;
 mod overlays;
 mod run;
 mod run_pane;
@@ -78,6 +77,7 @@ impl Debugger {
     }
 
     fn start(&mut self, order: RunOrder, document: &mut Document, host: &mut Host) {
+        self.follow_inputs(document);
         let Some(runnable) = &self.runnable else { return };
         if self.run.is_none() {
             document.overlay =
@@ -85,8 +85,22 @@ impl Debugger {
             [RUN_PANE, TENSOR_PANE].iter().for_each(|pane| host.show_pane(pane.id));
         }
         self.tensor.forget();
-        (self.run, self.failure) =
-            (Some(DebugRun::start(runnable, &self.setup, order, &self.breaks, &document.jobs)), None);
+        self.run = Some(DebugRun::start(runnable, &self.setup, order, &self.breaks, &document.jobs));
+        self.failure = None;
+    }
+
+    /// Takes up the document's inputs, and says whether the user has finished a change. Another function ends the run.
+    fn follow_inputs(&mut self, document: &Document) -> bool {
+        let is_committed = document.inputs.supersedes(&self.setup.inputs);
+        if document.inputs.entry != self.setup.inputs.entry {
+            self.stop();
+            self.setup.supplied.clear();
+        }
+        if document.inputs != self.setup.inputs {
+            self.setup.inputs = document.inputs.clone();
+            self.failure = None;
+        }
+        is_committed
     }
 
     /// Makes the run again from the present setup, as far as it had come.

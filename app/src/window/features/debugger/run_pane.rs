@@ -10,14 +10,14 @@ use mlirscope_core::wording::counted;
 
 use super::Debugger;
 use super::controls::{self, DebugAction};
-use super::form::{self, TensorSlot};
-use super::lists::{PAGE, capped, list};
 use super::state::{RunState, is_computed};
 use super::subject::Subject;
 use super::wording::{self, Mood};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::Icon;
+use crate::window::widgets::inputs::entry_chooser;
+use crate::window::widgets::lists::{PAGE, capped, list};
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons, section};
 
@@ -52,7 +52,7 @@ fn stats_of(subject: Subject, state: &RunState) -> Option<Stats> {
 impl Debugger {
     pub(super) fn run_pane(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let Some(runnable) = self.runnable.clone() else { return };
-        self.form.update_survey(&runnable, &self.setup, document);
+        self.form.update_survey(&runnable, document);
         let entry = match &self.form.survey {
             Some(Ok(survey)) => runnable.module.op(survey.entry),
             Some(Err(cause)) => return widgets::placeholder(ui, format!("Nothing can be run: {cause}.")),
@@ -68,17 +68,19 @@ impl Debugger {
             let stable = egui::UiBuilder::new().id(ui.id().with("setup"));
             ui.scope_builder(stable, |ui| {
                 section(ui, "Breakpoints", |ui| self.breakpoints(ui, document));
-                section(ui, "Inputs", |ui| self.form.inputs(entry, &mut self.setup, ui, host));
-                section(ui, "Limits", |ui| self.form.limits(&mut self.setup, ui));
+
+                section(ui, "Limits", |ui| self.form.limits(&mut self.setup.limits, ui));
             });
         });
     }
 
     fn heading(&mut self, entry: Op, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let palette = UiPalette::of(ui);
-        if self.form.entry(entry, &mut self.setup, ui) {
-            self.stop();
+        entry_chooser(ui, entry, &mut document.inputs);
+        if entry.arguments().len() > 0 {
+            widgets::inputs::summary(ui, self.run.as_ref().map_or(&document.inputs, |run| &run.setup.inputs), host);
         }
+        self.state().iter().flat_map(|state| &state.details).for_each(|detail| _ = widgets::note(ui, detail));
         match &self.run {
             None => {
                 _ = ui.horizontal(|ui| {
@@ -113,7 +115,7 @@ impl Debugger {
                 ui.add_space(3.0);
             }
             let preview = wording::preview(Some(datum), stats_of(Subject::Output(index), state), state);
-            self.datum_row(Subject::Output(index), &format!("out{index}"), &preview, Some(datum), ui, host);
+            self.datum_row(Subject::Output(index), &state.result_name(index), &preview, Some(datum), ui, host);
         });
         let frames = state
             .stack
@@ -194,10 +196,7 @@ impl Debugger {
     }
 
     pub(super) fn supply_field(&mut self, value: Value, ui: &mut Ui, host: &mut Host) {
-        ui.push_id(value.id(), |ui| {
-            form::heading(value, ui);
-            self.form.tensor_field(TensorSlot::Supplied(value.id()), value, &mut self.setup, ui, host);
-        });
+        ui.push_id(value.id(), |ui| self.form.supply_field(value, &mut self.setup, ui, host));
     }
 
     fn breakpoints(&mut self, ui: &mut Ui, document: &mut Document) {

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use mlirscope_core::eval::{Machine, Pause, Snapshot, StackFrame};
 use mlirscope_core::ir::{Module, OpId, Value, ValueId};
+use mlirscope_core::ops::Port;
 use mlirscope_core::view::scene::Overlay;
 
 /// A run at rest, as the window shows it.
 pub(super) struct RunState {
     pub entry: OpId,
+    pub results: Vec<Port>,
     pub machine: Machine,
     pub snapshot: Snapshot,
     pub stack: Vec<StackFrame>,
@@ -17,6 +19,8 @@ pub(super) struct RunState {
     pub focus: Option<ValueId>,
     /// In a few words and in full: what the values rest on that is not real.
     pub caveat: Option<(&'static str, String)>,
+    /// What was decided for the user about the inputs.
+    pub details: Vec<String>,
     pub overlays: Vec<(&'static str, Arc<Overlay>)>,
 }
 
@@ -30,6 +34,11 @@ pub(super) fn is_computed(value: &Value) -> bool {
 impl RunState {
     pub(super) fn module(&self) -> &Module {
         self.machine.program().module()
+    }
+
+    /// The model's own name for one of the entry's results, or else its position.
+    pub(super) fn result_name(&self, index: usize) -> String {
+        self.results.get(index).map_or_else(|| format!("out{index}"), |port| port.name.clone())
     }
 
     pub(super) fn is_over(&self) -> bool {

@@ -130,7 +130,8 @@ impl Inspection {
 
     /// Drops all that came from a run.
     pub(super) fn forget(&mut self) {
-        (self.asked, self.asking, self.answer, self.past, self.view) = Default::default();
+        (self.asked, self.asking, self.answer, self.past) = Default::default();
+        self.view.forget_tensor();
     }
 
     pub(super) fn arrive(&mut self, subject: Option<Subject>, document: &Document) {

@@ -16,9 +16,9 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::Icon;
 use crate::window::context::icon::IconPart::{Closed, Line};
-use crate::window::widgets;
 use crate::window::widgets::tensor_view::figure;
 use crate::window::widgets::theme::{self, UiPalette};
+use crate::window::widgets::{self};
 
 const PIN: Icon =
     &[Closed(&[(6., 2.5), (10., 2.5), (10., 6.5), (12., 9.5), (4., 9.5), (6., 6.5)]), Line(&[(8., 9.5), (8., 14.)])];
@@ -32,9 +32,9 @@ impl Debugger {
         let found = match self.tensor.subject {
             Some(Subject::Value(value)) => return self.value(module.value(value), &runnable, ui, document, host),
             Some(Subject::Global(op)) => return self.global(module.op(op), ui, document, host),
-            Some(Subject::Output(index)) => {
-                outputs.into_iter().nth(index).map(|datum| (format!("out{index}"), "result", datum))
-            }
+            Some(Subject::Output(index)) => outputs.into_iter().nth(index).map(|datum| {
+                (state.as_ref().map(|state| state.result_name(index)).unwrap_or_default(), "result", datum)
+            }),
             Some(Subject::Resource(index)) => {
                 resources.into_iter().nth(index).map(|found| (found.name.to_string(), found.kind, &found.value))
             }
@@ -202,6 +202,7 @@ impl Debugger {
                     }
                     state.iter().filter(|_| is_of_run).for_each(|state| controls::caveat(state, ui));
                 });
+                self.tensor.view.is_result = matches!(self.tensor.subject, Some(Subject::Output(_)));
                 self.tensor.view.show(ui, tensor, name, &document.jobs, host);
             }
             (&Datum::Unknown(cause), Some(state)) => {

@@ -3,7 +3,7 @@
 mod attributes;
 mod overview;
 mod paging;
-mod quantization;
+pub(crate) mod quantization;
 
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};

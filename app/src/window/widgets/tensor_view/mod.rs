@@ -1,11 +1,15 @@
-//! A widget that shows one tensor: statistics, a histogram, a heat map and a table. Knows no op and no run.
+//! A widget that shows one tensor: statistics, a histogram, and its elements in one of four ways. Knows no op and no run.
 //!
 //! A frame reads only the elements on screen. Whatever reads them all runs on a worker.
 
 mod colours;
 mod heat_map;
 pub(crate) mod histogram;
+mod labels;
 mod numbers;
+mod picture;
+mod presentation;
+mod ranking;
 mod slice;
 mod table;
 
@@ -15,11 +19,15 @@ pub(crate) use colours::sign_colour;
 use eframe::egui::{self, RichText, Ui};
 use heat_map::HeatMap;
 use histogram::Chart;
+use labels::ClassLabels;
 use mlirscope_core::analysis::accuracy::Distribution;
 use mlirscope_core::analysis::review::Range;
 use mlirscope_core::tensor::{self, DType, Histogram, Stats, Tensor};
 use mlirscope_core::wording::grouped;
 pub(crate) use numbers::figure;
+pub(crate) use picture::PictureView;
+use presentation::Presentation;
+use ranking::RankingView;
 use slice::Slice;
 use table::ElementTable;
 
@@ -29,8 +37,6 @@ use crate::window::context::host::Host;
 use crate::window::context::jobs::Jobs;
 use crate::window::widgets;
 
-/// A tensor of up to this many elements opens as a table, and a larger one as a heat map.
-const MOST_TABULATED: usize = 256;
 /// A histogram of fewer elements says less than their table.
 const FEWEST_CHARTED: usize = 8;
 
@@ -43,6 +49,8 @@ struct ShownTensor {
     tensor: Tensor,
     summary: Derived<Arc<Summary>>,
     heat_map: HeatMap,
+    picture: PictureView,
+    ranking: RankingView,
 }
 
 /// Keep one for each place that shows tensors. Given another tensor of the same shape, it stays on the same elements.
@@ -51,8 +59,11 @@ pub(crate) struct TensorView {
     shown: Option<ShownTensor>,
     slice: Slice,
     table: ElementTable,
-    /// What the user chose; until then it follows the tensor's size.
-    as_table: Option<bool>,
+    /// What the user chose; until then it follows the tensor.
+    presentation: Option<Presentation>,
+    /// The tensor is a model's result, so a vector is likely to be the scores of classes.
+    pub is_result: bool,
+    labels: ClassLabels,
     logarithmic: bool,
 }
 
@@ -61,8 +72,14 @@ impl TensorView {
     pub(crate) fn follow(&mut self, other: &Self) {
         if self.slice.shape == other.slice.shape {
             (self.slice, self.table) = (other.slice.clone(), other.table.clone());
-            (self.as_table, self.logarithmic) = (other.as_table, other.logarithmic);
+            self.presentation = other.presentation;
+            self.logarithmic = other.logarithmic;
         }
+    }
+
+    /// Lets go of the tensor, and keeps what the user has chosen.
+    pub(crate) fn forget_tensor(&mut self) {
+        self.shown = None;
     }
 
     /// Marks the element with this row-major index in the tensor shown last, and goes to it.
@@ -88,7 +105,13 @@ impl TensorView {
             progress.report(1, 2)?;
             Ok(Arc::new(Summary { stats, histogram: Distribution::histogram(&read, stats.min, stats.max) }))
         });
-        self.shown = Some(ShownTensor { tensor: tensor.clone(), summary, heat_map: HeatMap::default() });
+        self.shown = Some(ShownTensor {
+            tensor: tensor.clone(),
+            summary,
+            heat_map: HeatMap::default(),
+            picture: PictureView::default(),
+            ranking: RankingView::default(),
+        });
     }
 
     /// Fills the rest of `ui`. `name` is the file name that saving suggests, without its extension.
@@ -162,14 +185,17 @@ impl TensorView {
     }
 
     fn elements(&mut self, ui: &mut Ui, summary: Option<Arc<Summary>>, name: &str, jobs: &Jobs, host: &mut Host) {
-        let Some(ShownTensor { tensor, heat_map, .. }) = &mut self.shown else { return };
-        let has_map = tensor.len() > 1 && tensor.dtype() != DType::String;
-        let mut as_table = !has_map || self.as_table.unwrap_or(tensor.len() <= MOST_TABULATED);
+        let Some(ShownTensor { tensor, heat_map, picture, ranking, .. }) = &mut self.shown else { return };
+        let chosen = self.presentation.filter(|chosen| chosen.suits(tensor));
+        let mut presentation = chosen.unwrap_or_else(|| Presentation::usual(tensor, self.is_result));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (title, is_table) in [("Heat map", false), ("Table", true)].into_iter().filter(|_| has_map) {
-                if ui.selectable_value(&mut as_table, is_table, title).clicked() {
-                    self.as_table = Some(is_table);
+            ui.spacing_mut().button_padding.x = 6.0;
+            let offered =
+                Presentation::ALL.into_iter().filter(|it| it.suits(tensor) && Presentation::HeatMap.suits(tensor));
+            for offer in offered {
+                if ui.selectable_value(&mut presentation, offer, offer.title()).clicked() {
+                    self.presentation = Some(offer);
                 }
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -185,13 +211,21 @@ impl TensorView {
         if tensor.is_empty() {
             return widgets::placeholder(ui, "It has no elements.");
         }
-        self.slice.controls(ui);
         let stats = summary.map(|summary| summary.stats);
-        if as_table {
-            self.table.show(ui, tensor, &mut self.slice, stats.as_ref());
-        } else if let Some(index) = stats.and_then(|stats| heat_map.show(ui, tensor, &self.slice, &stats, jobs)) {
-            self.as_table = Some(true);
-            self.point_at(index);
+        match presentation {
+            Presentation::Top => ranking.show(ui, tensor, &mut self.labels, jobs, host),
+            Presentation::Picture => picture.show(ui, tensor, jobs),
+            Presentation::Table => {
+                self.slice.controls(ui);
+                self.table.show(ui, tensor, &mut self.slice, stats.as_ref());
+            }
+            Presentation::HeatMap => {
+                self.slice.controls(ui);
+                if let Some(index) = stats.and_then(|stats| heat_map.show(ui, tensor, &self.slice, &stats, jobs)) {
+                    self.presentation = Some(Presentation::Table);
+                    self.point_at(index);
+                }
+            }
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use eframe::egui::{RichText, Ui};
 
-use crate::window::widgets::section;
+use super::section;
 
 /// A list shows this many entries at first, and twice as many for each click.
-pub(super) const PAGE: usize = 10;
+pub(crate) const PAGE: usize = 10;
 
 /// Shows the first of a list that may be very long, and a link to more.
-pub(super) fn capped<T>(ui: &mut Ui, name: &str, items: &mut dyn Iterator<Item = T>, show: &mut dyn FnMut(&mut Ui, T)) {
+pub(crate) fn capped<T>(ui: &mut Ui, name: &str, items: &mut dyn Iterator<Item = T>, show: &mut dyn FnMut(&mut Ui, T)) {
     let id = ui.id().with(name);
     let most = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE);
     items.take(most).for_each(|item| show(ui, item));
@@ -17,7 +17,7 @@ pub(super) fn capped<T>(ui: &mut Ui, name: &str, items: &mut dyn Iterator<Item =
     }
 }
 
-pub(super) fn list<T>(ui: &mut Ui, title: &str, items: impl Iterator<Item = T>, show: &mut dyn FnMut(&mut Ui, T)) {
+pub(crate) fn list<T>(ui: &mut Ui, title: &str, items: impl Iterator<Item = T>, show: &mut dyn FnMut(&mut Ui, T)) {
     let mut items = items.peekable();
     if items.peek().is_some() {
         section(ui, title, |ui| {
