@@ -102,3 +102,19 @@ fn a_model_that_does_not_fit_is_explained() {
     choose(&mut window, &scratch.file("other.mlir", "func.func @main() { return }"));
     window.assert_shows("Cannot compare: the float model takes 0 arguments, and the quantized one 1");
 }
+
+#[test]
+fn a_float_model_that_reloads_in_its_tab_is_compared_anew() {
+    let scratch = Scratch::default();
+    let [float, int8] =
+        ["float", "int8"].map(|kind| mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text);
+    let mut window = Window::with(DocumentOrigin::path(scratch.file("float.mlir", float)));
+    window.drop_files(&[&scratch.file("int8.mlir", int8)]);
+    window.click("Check accuracy");
+    window.click("Against");
+    window.click("float.mlir");
+    window.click("%residual tfl.add");
+    window.assert_shows("tfl.add at line 13");
+    scratch.file("float.mlir", format!("\n{float}"));
+    window.wait_until(|window| window.shows("tfl.add at line 14"));
+}

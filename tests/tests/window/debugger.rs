@@ -294,3 +294,20 @@ fn a_saved_models_global_is_inspected() {
     window.command("Pane: Tensor");
     window.assert_shows("[1] = 7.0");
 }
+
+#[test]
+fn a_constant_is_called_missing_only_if_a_run_would_make_it_up() {
+    let proto = r#"tftensor$dtype: DT_QINT8 tensor_shape { dim { size: 200 } } tensor_content: ""#.to_owned();
+    let hex: String = (proto + &"A".repeat(200) + "\"").bytes().map(|byte| format!("{byte:02X}")).collect();
+    let mut window = Window::with_text(&format!(
+        r#"%proto = "tf.Const"() {{value = #tf_type<tensor_proto : "0x{hex}"> : tensor<200x!tf_type.qint8>}} : () -> tensor<200x!tf_type.qint8>
+%elided = "tf.Const"() {{value = dense_resource<__elided__> : tensor<2xf32>}} : () -> tensor<2xf32>
+%foreign = "my.constant"() {{value = dense<[3, 4]> : tensor<2xi32>}} : () -> tensor<2xi32>"#
+    ));
+    window.command("Pane: Tensor");
+    for (op, shown) in [("%proto", "[0] = 65"), ("%elided", "Its values are not in the file"), ("%foreign", "[1] = 4")]
+    {
+        window.select(op);
+        window.assert_shows(shown);
+    }
+}

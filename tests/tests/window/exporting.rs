@@ -43,7 +43,7 @@ fn an_open_file_is_never_overwritten() {
     let path = scratch.file("model.svg", SMALL);
     let mut window = Window::with(DocumentOrigin::path(&path));
     export(&mut window, &["Replace"], &path);
-    window.assert_shows("is not overwritten");
+    window.assert_shows("it is an input, and will not be overwritten");
     assert_eq!(std::fs::read_to_string(path).unwrap(), SMALL);
 }
 
@@ -51,7 +51,25 @@ fn an_open_file_is_never_overwritten() {
 fn a_failed_export_names_its_cause() {
     let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
     export(&mut window, &["Export"], &scratch.path("no/such/folder.png"));
-    window.assert_shows("folder.png was not written");
+    window.assert_shows("folder.png: ");
+}
+
+#[test]
+fn a_save_replaces_neither_a_file_of_another_kind_nor_a_read_only_one() {
+    let scratch = Scratch::default();
+    let locked = scratch.file("locked.csv", "a,b\n");
+    let mut permissions = std::fs::metadata(&locked).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&locked, permissions).unwrap();
+    let mut window = Window::with_example("convnet-int8");
+    for (path, cause) in [(scratch.file("other.mlir", SMALL), "it holds MLIR"), (locked, "it is read-only")] {
+        let before = std::fs::read(&path).unwrap();
+        window.command("Export quantized values as CSV…");
+        window.enter("Path", &path);
+        window.assert_shows(cause);
+        assert_eq!(std::fs::read(&path).unwrap(), before);
+    }
+    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 2, "no draft is left");
 }
 
 #[test]

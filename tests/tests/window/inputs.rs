@@ -49,7 +49,7 @@ fn arguments_and_results_go_by_the_models_own_names() {
     window.fill("Input part", "1");
     run(&mut window);
     window.assert_shows("[9, 19]");
-    assert!(window.is_marked("rest") && !window.shows("made-up"));
+    assert!(window.shows("rest") && !window.shows("made-up"));
 }
 
 #[test]
@@ -195,6 +195,6 @@ fn a_loaded_input_is_never_overwritten() {
     run(&mut window);
     window.click("Save .npy…");
     window.enter("Path", &path);
-    window.assert_shows("is not overwritten");
+    window.assert_shows("it is an input, and will not be overwritten");
     assert_eq!(std::fs::read(&path).unwrap(), before);
 }

@@ -13,7 +13,7 @@ use crate::harness::{SMALL, Window, chain};
 #[test]
 fn the_welcome_screen_opens_each_example_without_a_problem() {
     let mut window = Window::empty();
-    window.assert_shows("Drop an MLIR file");
+    window.assert_shows("Drop a model");
     for example in mlirscope_assets::EXAMPLES {
         window.click(example.title);
         assert_eq!(window.document().origin.title(), example.file_name);
@@ -101,7 +101,7 @@ fn tabs_keep_their_own_selection_and_a_file_opens_once() {
     window.key(Modifiers::COMMAND, Key::W);
     assert_eq!(window.document().origin.title(), "first.mlir");
     window.click("Close first.mlir");
-    window.assert_shows("Drop an MLIR file");
+    window.assert_shows("Drop a model");
 }
 
 #[test]

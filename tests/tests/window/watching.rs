@@ -8,11 +8,12 @@ use crate::harness::{Window, chain};
 fn write_dump(scratch: &Scratch, length: usize) {
     std::fs::create_dir_all(scratch.path("out/dump")).unwrap();
     scratch.file("out/dump/0001.main.FirstPass_after.mlir", chain(length));
-    scratch.file("out/dump/0002.main.SecondPass_after.mlir", chain(length + 1));
+    scratch.file("out/dump/0002.main.SecondPass_after.mlir", chain(length));
 }
 
+/// Whether the chain on screen has this many ops.
 fn shows_length(length: usize) -> impl Fn(&Window) -> bool {
-    move |window| window.document().module().source().text() == chain(length)
+    move |window| window.document().module().ops().filter(|op| op.name() == "tf.Neg").count() == length
 }
 
 #[test]

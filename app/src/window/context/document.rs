@@ -80,6 +80,16 @@ impl Document {
         index.filter(|_| self.claim.is_none()).map_or((0, 1), |index| (index, sections.len()))
     }
 
+    /// What the file calls its module with this index, as a bundle does each of its models.
+    pub(crate) fn module_name(&self, index: usize) -> Option<&str> {
+        self.module().source().sections().get(index).filter(|_| self.claim.is_none())?.name.as_deref()
+    }
+
+    /// The same, or else such as `module 2`.
+    pub(crate) fn module_title(&self, index: usize) -> String {
+        self.module_name(index).map_or_else(|| format!("module {}", index + 1), Into::into)
+    }
+
     /// Shows another module of the same file, and selects the op at an offset of the source.
     pub(crate) fn show_module(&mut self, index: usize, offset: Option<usize>) {
         self.canvas.swap("Reading the module", move |shown, progress| {

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 
 use eframe::egui;
 use mlirscope_core::Progress;
-use mlirscope_core::files::write_atomically;
+use mlirscope_core::files::{FileKind, write_atomically};
 use mlirscope_core::ir::Module;
 
 use super::jobs::JobError;
@@ -33,7 +33,7 @@ pub(crate) enum HostMessage {
         wanted: Wanted,
         chosen: OnChosen,
     },
-    Save(PathBuf, FileWriter),
+    Save(PathBuf, FileKind, FileWriter),
     Errand {
         label: String,
         errand: Errand,
@@ -122,10 +122,11 @@ impl Host {
         name: &str,
         write: impl Fn(&mut dyn Write) -> io::Result<()> + Send + Sync + 'static,
     ) {
+        let kind = FileKind::of_name(name.as_ref()).expect("the name that we suggest tells its kind");
         let write = Arc::new(write);
         let chosen = move |path, host: &mut Self| {
             let write = write.clone();
-            host.save(path, move |path, _| Ok(write_atomically(path, |out| write(out)).map(|()| String::new())?));
+            host.save(path, kind, move |path, _| Ok(write_atomically(path, |out| write(out)).map(|()| String::new())?));
         };
         self.ask("Save as", Wanted::Destination(name.into()), Box::new(chosen));
     }
@@ -134,9 +135,10 @@ impl Host {
     pub(crate) fn save(
         &mut self,
         path: PathBuf,
+        kind: FileKind,
         write: impl FnOnce(&Path, &Progress) -> Result<String, JobError> + Send + 'static,
     ) {
-        self.send(HostMessage::Save(path, Box::new(write)));
+        self.send(HostMessage::Save(path, kind, Box::new(write)));
     }
 
     /// Runs work that outlives any tab, and shows the message that it returns.

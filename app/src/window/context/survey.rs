@@ -1,5 +1,6 @@
 //! Every module of a file, read in the background, so that problems and searches reach past the one on screen.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use mlirscope_core::Progress;
@@ -66,6 +67,11 @@ impl FileSurvey {
             survey.add(index, Arc::new(Graph::new(module)), &review);
         }
         Ok(survey)
+    }
+
+    pub(crate) fn problems_in(&self, bytes: Range<usize>) -> &[ListedProblem] {
+        let from_start = &self.problems[self.problems.partition_point(|problem| problem.offset < bytes.start)..];
+        &from_start[..from_start.partition_point(|problem| problem.offset < bytes.end)]
     }
 
     fn first_module(&self) -> Option<&Arc<Module>> {

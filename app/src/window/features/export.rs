@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Align, Key, Layout, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
+use mlirscope_core::files::FileKind;
 use mlirscope_core::view::export::{self, Options};
 use mlirscope_core::view::graph::{BoxKey, Expansion, Scope};
 use mlirscope_core::view::scene::{Look, Picture, Scene};
@@ -61,7 +62,8 @@ impl ExportForm {
         ui.add_space(12.0);
 
         let path = paths::typed(&self.path);
-        let is_known = export::Format::of_path(&path).is_some();
+        let kind = export::Format::of_path(&path).and(FileKind::of_name(&path));
+        let is_known = kind.is_some();
         let mut stays = true;
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let verb = if path.exists() { "Replace" } else { "Export" };
@@ -79,9 +81,9 @@ impl ExportForm {
             }
             if is_copied {
                 copy(self.recipe(document), host);
-            } else if is_clicked || is_entered {
+            } else if let Some(kind) = kind.filter(|_| is_clicked || is_entered) {
                 let recipe = self.recipe(document);
-                host.save(path, move |path, progress| {
+                host.save(path, kind, move |path, progress| {
                     let (picture, options) = recipe(progress)?;
                     let saved = export::save(&picture, path, &options, progress)?;
                     Ok(format!(" ({} × {})", saved.width, saved.height))

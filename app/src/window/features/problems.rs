@@ -58,7 +58,7 @@ fn row(problem: &ListedProblem, is_current: bool, document: &Document, ui: &mut 
     let kind = if problem.severity == Severity::Error { "Error" } else { "Warning" };
     let place = match problem.module == document.module_number().0 {
         true => format!("{kind} at line {}, column {}", at.line, at.column),
-        false => format!("{kind} at line {}, module {}", at.line, problem.module + 1),
+        false => format!("{kind} at line {}, {}", at.line, document.module_title(problem.module)),
     };
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{place}: {}", problem.message)));

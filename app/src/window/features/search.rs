@@ -238,7 +238,7 @@ impl OpSearch {
         widgets::rows(ui, count, reveal, &mut |ui, index| {
             let op = self.hits[index].op();
             let (title, line) = (short_title(op), op.line().to_string());
-            let detail = op.result(0).map(|value| value_type(value)).unwrap_or_default();
+            let detail = op.result(0).map(value_type).unwrap_or_default();
             let (icon, selected) = (Some(op_icon(op, ui)), self.current == Some(index));
             let response =
                 ListRow { text: &title, detail: &detail, trailing: &line, icon, selected, indent: 0.0 }.show(ui);

@@ -1,9 +1,10 @@
 //! Work that outlives any tab, such as writing a file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use eframe::egui;
 use mlirscope_core::Progress;
+use mlirscope_core::files::{FileKind, check_outputs};
 
 use crate::window::context::host::{Errand, FileWriter, Host};
 use crate::window::context::jobs::{Job, JobError, Jobs};
@@ -22,14 +23,12 @@ impl Errands {
         self.under_way.push(Some(self.jobs.spawn(label, errand)));
     }
 
-    /// Refuses to write over one of `inputs`, or into one that is a folder.
-    pub(super) fn save(&mut self, path: PathBuf, write: FileWriter, inputs: Vec<PathBuf>) {
+    /// Refuses what the command line would: to write over one of `inputs`, or a file that is read-only or of another kind.
+    pub(super) fn save(&mut self, path: PathBuf, kind: FileKind, write: FileWriter, inputs: Vec<PathBuf>) {
         let shown = path.display().to_string();
         let label = format!("Writing {shown}");
         let errand = move |progress: &Progress| {
-            if is_among(&path, &inputs) {
-                return Err(format!("{shown} is open here, and is not overwritten; choose another name").into());
-            }
+            check_outputs(&[(&path, kind)], &inputs)?;
             match write(&path, progress) {
                 Ok(detail) => Ok(format!("Saved {shown}{detail}")),
                 Err(JobError::Failed(cause)) => Err(format!("{shown} was not written: {cause}").into()),
@@ -50,9 +49,4 @@ impl Errands {
             }
         }
     }
-}
-
-fn is_among(path: &Path, inputs: &[PathBuf]) -> bool {
-    let Ok(path) = path.canonicalize() else { return false };
-    inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| path.starts_with(input)))
 }

@@ -108,9 +108,9 @@ impl App {
                     let system = self.system_dialogs.then_some(&self.host.ctx);
                     self.path_dialog = Some(PathDialog::new(&title, wanted, chosen, system));
                 }
-                HostMessage::Save(path, write) => {
+                HostMessage::Save(path, kind, write) => {
                     let inputs = self.tabs.iter().flat_map(Tab::files).collect();
-                    self.errands.save(path, write, inputs);
+                    self.errands.save(path, kind, write, inputs);
                 }
                 HostMessage::Errand { label, errand } => self.errands.start(label, errand),
             }

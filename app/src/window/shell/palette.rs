@@ -78,7 +78,7 @@ pub(super) fn symbols(document: &Document) -> Vec<UiCommand> {
     let (own, others): (Vec<_>, Vec<_>) = survey.modules.iter().partition(|(index, _)| *index == shown);
     let mut commands = Vec::new();
     for &(index, ref graph) in own.into_iter().chain(others) {
-        let place = if index == shown { String::new() } else { format!("  in module {}", index + 1) };
+        let place = if index == shown { String::new() } else { format!("  in {}", document.module_title(index)) };
         for (op, name) in graph.module().ops().skip(1).filter_map(|op| Some((op, op.symbol_name()?))) {
             let (module, id, offset) = (graph.module().clone(), op.id(), op.span().start());
             commands.push(UiCommand::on_document(Menu::Go, format!("@{name}{place}"), move |document| {

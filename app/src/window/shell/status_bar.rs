@@ -37,6 +37,9 @@ fn summary(document: &Document, host: &mut Host, ui: &mut Ui) {
     ui.add_space(4.0);
     let which = match document.module_number() {
         (_, 1) => String::new(),
+        (index, count) if let Some(name) = document.module_name(index) => {
+            format!("{name}, {} of {count} · ", index + 1)
+        }
         (index, count) => format!("Module {} of {count} · ", index + 1),
     };
     ui.label(RichText::new(which + &counted(module.ops().len() - 1, "op")).size(12.0).weak());

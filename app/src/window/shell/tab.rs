@@ -99,7 +99,8 @@ impl Tab {
     /// Every file that it reads, which nothing may overwrite.
     pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
         let inputs = self.open.iter().flat_map(|open| open.document.inputs.files());
-        self.origin.files().iter().cloned().chain(inputs)
+        let own = if let DocumentOrigin::Paths(paths) = &self.origin { &paths[..] } else { &[] };
+        own.iter().cloned().chain(inputs)
     }
 
     pub(super) fn loading(&self) -> Option<&Progress> {

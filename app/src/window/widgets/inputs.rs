@@ -3,7 +3,7 @@
 use eframe::egui::{self, Key, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::ops;
-use mlirscope_core::view::graph::short_type;
+use mlirscope_core::view::graph::value_type;
 
 use super::lists::capped;
 use super::theme::UiPalette;
@@ -47,7 +47,7 @@ pub(crate) fn value_heading(ui: &mut Ui, name: &str, value: Value) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().interact_size.y = 14.0;
         ui.add(egui::Label::new(RichText::new(name).monospace()).truncate());
-        ui.label(RichText::new(short_type(value.ty())).size(11.5).color(UiPalette::of(ui).teal));
+        ui.label(RichText::new(value_type(value)).size(11.5).color(UiPalette::of(ui).teal));
     });
 }
 

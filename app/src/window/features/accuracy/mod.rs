@@ -9,6 +9,7 @@ use std::sync::Arc;
 use details::made_up_chip;
 use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options};
+use mlirscope_core::escaping::write_json;
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
 use mlirscope_core::ops;
@@ -87,8 +88,8 @@ impl Plugin for Accuracy {
         if let Some(path) = self.float_answer.as_ref().and_then(PathAnswer::take) {
             self.compare_with(Float::File(path), document, host);
         }
-        let has_new_inputs = document.inputs.supersedes(&self.inputs);
-        if self.subject.as_ref().is_some_and(|subject| has_new_inputs || !Arc::ptr_eq(subject, document.module())) {
+        let has_changed = self.follow_float(host) || document.inputs.supersedes(&self.inputs);
+        if self.subject.as_ref().is_some_and(|subject| has_changed || !Arc::ptr_eq(subject, document.module())) {
             self.start(document);
         }
         match Job::finished(&mut self.job) {
@@ -188,6 +189,15 @@ impl Accuracy {
         self.outcome.as_ref()?.as_ref().ok()
     }
 
+    /// Takes up the float model anew once its own tab has reloaded it, and says whether it has.
+    fn follow_float(&mut self, host: &Host) -> bool {
+        let Float::Open(known) = &mut self.float else { return false };
+        let mut open = host.documents.iter().map(|(_, module)| module);
+        let is_outdated = open.clone().all(|module| !Arc::ptr_eq(module.source(), known.source()));
+        let reloaded = open.find(|module| is_outdated && module.source().name() == known.source().name());
+        reloaded.map(|module| *known = module.clone()).is_some()
+    }
+
     fn ask_for_float(&mut self, host: &mut Host) {
         self.float_answer = Some(host.ask_for_file("The float model"));
     }
@@ -207,6 +217,8 @@ impl Accuracy {
     fn start(&mut self, document: &Document) {
         let module = document.module().clone();
         let float = self.float.clone();
+        // Of two bundles, the models at the same place are compared.
+        let (index, _) = document.module_number();
         let inputs = document.inputs.clone();
         self.inputs = inputs.clone();
         self.subject = Some(module.clone());
@@ -219,7 +231,7 @@ impl Accuracy {
                 Float::File(path) => {
                     let source =
                         mlirscope_core::import::open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
-                    Some(origin::parse(&source, 0, progress)?)
+                    Some(origin::parse(&source, index, progress)?)
                 }
             };
             let mut options = Options::default();
@@ -243,9 +255,7 @@ impl Accuracy {
     fn export(&self, as_json: bool, host: &mut Host) {
         let Some(comparison) = self.measured().map(|measured| measured.comparison.clone()) else { return };
         match as_json {
-            true => {
-                host.save_as("accuracy.json", move |out| Ok(serde_json::to_writer_pretty(out, &comparison.report())?))
-            }
+            true => host.save_as("accuracy.json", move |out| write_json(out, &comparison.report())),
             false => host.save_as("accuracy.csv", move |out| comparison.write_csv(out)),
         }
     }

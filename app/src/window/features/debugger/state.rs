@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlirscope_core::eval::{Machine, Pause, Snapshot, StackFrame};
+use mlirscope_core::eval::{Machine, NoteKind, Pause, Snapshot, StackFrame};
 use mlirscope_core::ir::{Module, OpId, Value, ValueId};
 use mlirscope_core::ops::Port;
 use mlirscope_core::view::scene::Overlay;
@@ -43,6 +43,11 @@ impl RunState {
 
     pub(super) fn is_over(&self) -> bool {
         self.machine.end().is_some()
+    }
+
+    /// Whether a stand-in, or a value that the user supplied, has taken the place of an op's own.
+    pub(super) fn has_replaced(&self, op: OpId) -> bool {
+        self.machine.notes().any(|note| note.op == op && matches!(note.kind, NoteKind::StandIn | NoteKind::Supplied))
     }
 
     /// The op that the user's eye should go to.

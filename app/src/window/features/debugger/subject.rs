@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use mlirscope_core::eval::{Datum, History};
 use mlirscope_core::ir::{Attr, Module, Op, OpId, Value, ValueId};
-use mlirscope_core::tensor::Tensor;
 use mlirscope_core::view::graph::BoxKey;
 
 use super::run::DebugRun;
@@ -93,21 +92,14 @@ pub(super) fn can_show(value: Value, run: Option<&DebugRun>) -> bool {
     constant_of(value).is_some() || has_been_given(value.id(), run)
 }
 
-pub(super) fn is_elided(op: Op) -> bool {
-    let is_left_out =
-        |attr: &Attr| matches!(attr, Attr::Blob(_)) || matches!(attr, Attr::Elements(elements) if elements.is_elided());
-    op.attrs().iter().any(|attr| is_left_out(&attr.value))
-}
-
 fn read_constant(runnable: &Runnable, value: ValueId) -> Result<Datum, String> {
     let op = constant_of(runnable.module.value(value)).ok_or("It is no constant.")?;
-    if is_elided(op) {
-        return Err("Its values are not in the file. A run makes up a stand-in for them.".into());
+    match runnable.program().constant(op.id()) {
+        Ok(Some(Datum::Unknown(_))) => Err(format!("The values of a {} cannot be read.", op.name())),
+        Ok(Some(datum)) => Ok(datum),
+        Ok(None) => Err("Its values are not in the file. A run makes up a stand-in for them.".into()),
+        Err(stop) => Err(format!("It cannot be read: {stop}.")),
     }
-    let evaluated =
-        runnable.program().evaluate(op.id(), &[], false).map_err(|stop| format!("It cannot be read: {stop}."));
-    let decoded = |cause| op.attr("value").and_then(|attr| Tensor::from_attr(attr).ok()).map(Datum::from).ok_or(cause);
-    evaluated.and_then(|results| results.into_iter().next().ok_or("It holds nothing.".into())).or_else(decoded)
 }
 
 impl Inspection {

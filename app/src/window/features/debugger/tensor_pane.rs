@@ -9,7 +9,7 @@ use mlirscope_core::view::graph::{BoxKey, value_type};
 use super::driver::RunOrder;
 use super::setup::Runnable;
 use super::state::RunState;
-use super::subject::{MOST_RELATED, Subject, can_show, constant_of, is_elided, related};
+use super::subject::{MOST_RELATED, Subject, can_show, constant_of, related};
 use super::{Debugger, controls, history, wording};
 use crate::window::context::derived::Derived;
 use crate::window::context::document::Document;
@@ -137,8 +137,10 @@ impl Debugger {
         {
             ui.label(RichText::new("From an earlier iteration, call or replica.").size(11.5).weak());
         }
+        let is_of_run =
+            constant_of(value).is_none_or(|op| self.state().is_some_and(|state| state.has_replaced(op.id())));
         match datum {
-            Some(Ok(datum)) => self.datum(&datum, &name, constant_of(value).is_none_or(is_elided), ui, document, host),
+            Some(Ok(datum)) => self.datum(&datum, &name, is_of_run, ui, document, host),
             Some(Err(cause)) => widgets::placeholder(ui, cause),
             None => {}
         }

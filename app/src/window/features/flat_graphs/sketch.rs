@@ -146,6 +146,6 @@ fn box_card(module: &Module, key: BoxKey) -> FlatCard {
         Some(value) => (format!("%{}", value.name()), Family::Other, Some(value)),
         None => (op.name().to_owned(), op.family(), op.result(0)),
     };
-    let detail = value.map(|value| graph::value_type(value)).unwrap_or_default();
+    let detail = value.map(graph::value_type).unwrap_or_default();
     FlatCard { title, detail, family, key: Some(key), is_prominent: false }
 }

@@ -20,11 +20,13 @@ use crate::window::context::host::Host;
 use crate::window::context::naming::{op_title, value_name};
 use crate::window::context::per_module::PerModule;
 use crate::window::context::plugin::Plugin;
-use crate::window::widgets::ops::op_icon;
+use crate::window::context::survey::ListedProblem;
+use crate::window::widgets::ops::{op_icon, severity_sign};
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, ListRow, icons};
 
 const TYPE_BYTES: usize = 240;
+const MOST_PROBLEMS: usize = 6;
 
 type ReferenceGraph = DiGraph<Symbol, Reference>;
 
@@ -79,8 +81,9 @@ fn heading(key: BoxKey, op: Option<Op<'_>>, document: &mut Document, host: &mut 
         }
         op.into_iter().for_each(|op| chips(op, ui));
     });
-    for warning in op.map_or(&[][..], |op| document.canvas.review().warnings_at(op.id())) {
-        ui.label(RichText::new(format!("⚠ {}", warning.message)).size(12.0).color(palette.warning));
+    for problem in op.map_or(&[][..], |op| problems_of(op, document)).iter().take(MOST_PROBLEMS) {
+        let (_, colour) = severity_sign(problem.severity, palette);
+        ui.label(RichText::new(format!("⚠ {}", problem.message)).size(12.0).color(colour));
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -100,6 +103,12 @@ fn heading(key: BoxKey, op: Option<Op<'_>>, document: &mut Document, host: &mut 
     });
 }
 
+/// Those in an op's text, but for the ops inside it.
+fn problems_of<'d>(op: Op<'_>, document: &'d Document) -> &'d [ListedProblem] {
+    let end = op.children().next().map_or(op.span().end(), |first| first.span().start());
+    document.survey().problems_in(op.span().start()..end)
+}
+
 fn chips(op: Op<'_>, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
     let island = op.wrapper();
@@ -114,12 +123,15 @@ fn chips(op: Op<'_>, ui: &mut Ui) {
     graph::device(op).into_iter().for_each(|device| _ = widgets::chip(ui, device, palette.violet));
     let (text, colour, meaning) = match op.fidelity() {
         Fidelity::Exact => return,
+        Fidelity::Approximate if op.module().source().format().is_some() => {
+            ("not read in full", palette.warning, "The file holds something here that mlirscope does not know.")
+        }
         Fidelity::Approximate => (
             "read approximately",
             palette.warning,
             "Its custom form is not known, so its operands, attributes and types are a guess.",
         ),
-        Fidelity::Damaged => ("damaged", palette.error, "Part of its text could not be read."),
+        Fidelity::Damaged => ("damaged", palette.error, "Part of it could not be read."),
     };
     widgets::chip(ui, text, colour).on_hover_text(meaning);
 }
@@ -202,7 +214,8 @@ fn members(key: BoxKey, canvas: &mut GraphCanvas, ui: &mut Ui) {
 fn type_text(value: Value<'_>) -> String {
     let text = value.ty().text();
     let cut = text.floor_char_boundary(TYPE_BYTES);
-    format!("{}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
+    let doubt = if value.has_guessed_type() { " (guessed)" } else { "" };
+    format!("{}{}{doubt}", &text[..cut], if cut < text.len() { "…" } else { "" })
 }
 
 fn value_row(value: Value<'_>, with_origin: bool, canvas: &mut GraphCanvas, ui: &mut Ui) {

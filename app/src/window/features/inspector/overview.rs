@@ -36,7 +36,10 @@ impl ModuleOverview {
         let (module, palette) = (document.module().clone(), UiPalette::of(ui));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.add(egui::Label::new(RichText::new(document.origin.title()).font(theme::bold(15.0))).truncate());
-            ui.label(RichText::new("Click an op to inspect it.").size(12.0).weak());
+            if let Some(format) = module.source().format() {
+                widgets::note(ui, format!("{format}, shown as MLIR."));
+            }
+            widgets::note(ui, "Click an op to inspect it.");
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 10.0;
                 let quantized = document.canvas.review().entries().len();

@@ -209,7 +209,5 @@ fn definition(op: Op<'_>, word: &str, kind: TokenKind) -> Option<BoxKey> {
 
 /// The gravest problem that starts on a line.
 fn problem_in<'s>(survey: &'s FileSurvey, line: &Range<usize>) -> Option<&'s ListedProblem> {
-    let from_here = &survey.problems[survey.problems.partition_point(|problem| problem.offset < line.start)..];
-    let on_line = from_here.iter().take_while(|problem| (line.start..=line.end).contains(&problem.offset));
-    on_line.min_by_key(|problem| problem.severity != Severity::Error)
+    survey.problems_in(line.start..line.end + 1).iter().min_by_key(|problem| problem.severity != Severity::Error)
 }

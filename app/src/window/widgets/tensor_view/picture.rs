@@ -25,7 +25,7 @@ struct PictureTexture {
 pub(crate) struct PictureView {
     /// Which image of a batch is wanted.
     index: usize,
-    made: Option<(usize, Derived<Option<PictureTexture>>)>,
+    made: Option<Derived<Option<PictureTexture>>>,
 }
 
 /// Whether a tensor is surely a picture, and not just shaped like one, as a matrix or a small filter is.
@@ -48,12 +48,11 @@ impl PictureView {
     /// Draws the picture as large as fits in `room`, and returns the values that are black and white in it.
     pub(crate) fn draw(&mut self, ui: &mut Ui, tensor: &Tensor, room: Vec2, jobs: &Jobs) -> Option<[f64; 2]> {
         let index = self.index;
-        self.made.take_if(|(made, _)| *made != index);
-        let (_, made) = self.made.get_or_insert_with(|| {
+        let made = self.made.get_or_insert_with(|| {
             let ctx = ui.ctx().clone();
             let whole = tensor.clone();
             let work = move |_: &_| Ok(whole.picture(index).map(|picture| upload(&picture, &ctx)));
-            (index, Derived::new(tensor.len() / tensor.picture_count().max(1), jobs, work))
+            Derived::new(tensor.len() / tensor.picture_count().max(1), jobs, work)
         });
         let &PictureTexture { ref texture, size: [width, height], range } = made.get()?.as_ref()?;
         let pixels = vec2(width as f32, height as f32);
@@ -69,7 +68,10 @@ impl PictureView {
         if tensor.picture_count() > 1 {
             ui.horizontal(|ui| {
                 let label = widgets::note(ui, "image");
-                ui.add(egui::Slider::new(&mut self.index, 0..=tensor.picture_count() - 1)).labelled_by(label.id);
+                let slider = egui::Slider::new(&mut self.index, 0..=tensor.picture_count() - 1);
+                if ui.add(slider).labelled_by(label.id).changed() {
+                    self.made = None;
+                }
             });
         }
         if let Some([black, white]) = self.draw(ui, tensor, ui.available_size() - vec2(0.0, 24.0), jobs) {

@@ -47,7 +47,7 @@ fn ranked(tensor: &Tensor, row: usize, classes: usize) -> Vec<(usize, f64)> {
 #[derive(Default)]
 pub(super) struct RankingView {
     row: usize,
-    made: Option<(usize, Derived<Vec<(usize, f64)>>)>,
+    made: Option<Derived<Vec<(usize, f64)>>>,
 }
 
 impl RankingView {
@@ -63,14 +63,15 @@ impl RankingView {
         if rows > 1 {
             ui.horizontal(|ui| {
                 let label = widgets::note(ui, "row");
-                ui.add(egui::Slider::new(&mut self.row, 0..=rows - 1)).labelled_by(label.id);
+                if ui.add(egui::Slider::new(&mut self.row, 0..=rows - 1)).labelled_by(label.id).changed() {
+                    self.made = None;
+                }
             });
         }
         let row = self.row;
-        self.made.take_if(|(made, _)| *made != row);
-        let (_, made) = self.made.get_or_insert_with(|| {
+        let made = self.made.get_or_insert_with(|| {
             let tensor = tensor.clone();
-            (row, Derived::new(classes, jobs, move |_| Ok(ranked(&tensor, row, classes))))
+            Derived::new(classes, jobs, move |_| Ok(ranked(&tensor, row, classes)))
         });
         let Some(entries) = made.get() else { return };
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

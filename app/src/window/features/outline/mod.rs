@@ -1,7 +1,10 @@
 //! The outline: a file's modules, and the ops of one as a tree.
 
+mod chooser;
+
 use std::collections::HashSet;
 
+use chooser::module_chooser;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, Structure};
@@ -164,53 +167,4 @@ fn detail(op: Op<'_>) -> String {
             None => result_names(op).next().unwrap_or_default(),
         },
     }
-}
-
-fn module_chooser(document: &mut Document, ui: &mut Ui) {
-    let (shown, count) = document.module_number();
-    if count < 2 {
-        return;
-    }
-    let source = document.module().source().clone();
-    let chooser =
-        egui::ComboBox::from_id_salt("module").width(ui.available_width()).truncate().icon(|ui, rect, _, _| {
-            icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), 16.0, UiPalette::of(ui).weak);
-        });
-    let list_id = ui.id().with("module list is open");
-    let was_open = ui.data(|data| data.get_temp(list_id)) == Some(true);
-    let chooser = chooser.selected_text(format!("Module {} of {count}", shown + 1)).show_ui(ui, |ui| {
-        ui.set_width(340.0);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        for (index, section) in source.sections().iter().enumerate() {
-            let place = Rect::from_min_size(ui.cursor().min, vec2(1.0, widgets::ROW_HEIGHT));
-            if index == shown && !was_open {
-                ui.scroll_to_rect_animation(place, Some(egui::Align::Center), egui::style::ScrollAnimation::none());
-            }
-            if !ui.is_rect_visible(place) && !ui.is_sizing_pass() {
-                ui.allocate_space(place.size());
-                continue;
-            }
-            let (number, line) = ((index + 1).to_string(), format!("line {}", source.line_of(section.span.start())));
-            let row = ListRow {
-                text: &number,
-                detail: first_symbol(source.slice(section.span)),
-                trailing: &line,
-                selected: index == shown,
-                ..ListRow::default()
-            };
-            if row.show(ui).clicked() {
-                document.show_module(index, None);
-            }
-        }
-        !ui.is_sizing_pass()
-    });
-    ui.data_mut(|data| data.insert_temp(list_id, chooser.inner == Some(true)));
-    chooser.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "Choose a module"));
-}
-
-/// A name for a module that has not been parsed.
-fn first_symbol(text: &str) -> &str {
-    let lines = text[..text.floor_char_boundary(20_000)].lines().filter(|line| !line.trim_start().starts_with("//"));
-    let from_sign = lines.filter_map(|line| Some(&line[line.find('@')?..])).next().unwrap_or_default();
-    from_sign.split(['(', ' ', ',', '}']).next().unwrap_or_default()
 }
