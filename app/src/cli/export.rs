@@ -1,11 +1,13 @@
-//! `mlirscope export`: draws a module without a display.
+//! `mlirscope export`: draws a module without a display, or writes it as MLIR text.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use mlirscope_core::files::check_outputs;
+use mlirscope_core::files::{FileKind, check_outputs, write_atomically};
+use mlirscope_core::import;
 use mlirscope_core::ir::Module;
+use mlirscope_core::source::Source;
 use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
 use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::view::scene::{Overlay, Rect};
@@ -19,16 +21,17 @@ Examples:
   mlirscope export model.mlir -o body.svg --function body --expand all --theme dark
   mlirscope export model.mlir -o devices.png --group device --overlay device
   mlirscope export model.mlir -o block.png --select loc:block_3/ --scale 3
-  mlirscope export passes.log -o fifth.png --module 5";
+  mlirscope export passes.log -o fifth.png --module 5
+  mlirscope export model.tflite -o model.mlir";
 
 const MOST_NAMED: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The MLIR to draw; `-` is standard input
+    /// The model to draw; `-` is standard input
     file: PathBuf,
-    /// Where to write; the extension picks png, svg, dot or json
+    /// Where to write; the extension picks png, svg, dot, json, or mlir for text with its weights
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Which module of the file, from 1
@@ -96,6 +99,9 @@ fn rectangle(text: &str) -> Result<Rect, String> {
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+    if FileKind::of_name(&args.output) == Some(FileKind::Mlir) {
+        return write_text(&args, terminal);
+    }
     check_outputs(&[picture_output(&args.output)?], std::slice::from_ref(&args.file))?;
     let source = input::open_source(&args.file)?;
     let graph = Arc::new(Graph::new(Arc::new(input::read_module(&source, args.module, terminal)?)));
@@ -126,14 +132,35 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     if view.expansion == Expansion::Auto && scene.closed_count() > 0 {
         terminal.note(format_args!("closed boxes: {}; `--expand all` opens them", scene.closed_count()));
     }
-    if source.sections().len() > 1 {
-        terminal.note(format_args!(
-            "this is module {} of {}; `--module` picks another",
-            args.module,
-            source.sections().len()
-        ));
-    }
+    note_other_modules(&source, args.module, terminal);
     Ok(Outcome::Clean)
+}
+
+fn note_other_modules(source: &Source, number: usize, terminal: &mut Terminal) {
+    let count = source.sections().len();
+    if count > 1 {
+        let name = source.sections()[number - 1].name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        terminal.note(format_args!("this is module {number} of {count}{name}; `--module` picks another"));
+    }
+}
+
+fn write_text(args: &Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+    if args.function.is_some() || args.select.is_some() || args.area.is_some() {
+        return Err(
+            "MLIR is written a whole module at a time; `--function`, `--select` and `--area` are for pictures".into()
+        );
+    }
+    check_outputs(&[(&args.output, FileKind::Mlir)], std::slice::from_ref(&args.file))?;
+    let source = input::open_source(&args.file)?;
+    let module = input::read_module(&source, args.module, terminal)?;
+    let section = &source.sections()[args.module - 1];
+    let written = terminal.with_progress("Writing", |progress| {
+        write_atomically(&args.output, |out| import::write_mlir(&source, section, out, progress))
+    });
+    written.map_err(|cause| format!("cannot write {}: {cause}", args.output.display()))?;
+    terminal.note(format_args!("wrote {}", args.output.display()));
+    note_other_modules(&source, args.module, terminal);
+    Ok(if input::has_errors(&module) { Outcome::Finding } else { Outcome::Clean })
 }
 
 fn scope(args: &Args, graph: &Graph) -> Result<Scope, Failure> {

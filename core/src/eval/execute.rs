@@ -75,6 +75,10 @@ impl Program {
         ensure!(results.len() == declared, "it gives {computed} results, but declares {declared}");
         for (datum, result) in results.iter_mut().zip(op.results()) {
             let (Datum::Tensor(tensor), Some(element)) = (datum, self.table().element(result.id())) else { continue };
+            // Blockwise weights have scales that their type lacks.
+            if tensor.element() != element && op.attr("tfl.scales").is_some() {
+                continue;
+            }
             let dtype = if as_float { element.expressed() } else { element.dtype() };
             if tensor.dtype() != dtype || check_shapes && !allows(result.ty(), tensor.shape()) {
                 let message = || format!("it gives {}, but declares {}", tensor.type_text(), result.ty());

@@ -1,5 +1,9 @@
 //! What is wrong with a binary file, and where.
 
+use std::borrow::Cow;
+
+use crate::source::ByteRange;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at byte {at}: {cause}")]
 pub(crate) struct Damage {
@@ -11,6 +15,11 @@ pub(crate) struct Damage {
 impl Damage {
     pub(crate) fn new(at: u64, cause: impl ToString) -> Self {
         Self { at, cause: cause.to_string() }
+    }
+
+    /// Fails if the file has changed.
+    pub(crate) fn read(bytes: &ByteRange) -> Result<Cow<'_, [u8]>, Self> {
+        bytes.read().map_err(|cause| Self::new(bytes.start(), cause))
     }
 
     /// Says what was being read.

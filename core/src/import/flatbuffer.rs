@@ -153,6 +153,11 @@ impl<'a> Table<'a> {
         self.buffer.damage(self.at, cause)
     }
 
+    /// Stands for an absent table, all of whose fields have their defaults.
+    pub(crate) fn emptied(self) -> Self {
+        Self { slots: 0, ..self }
+    }
+
     /// One more than the last slot that may be filled.
     pub(crate) fn slots(self) -> u16 {
         self.slots
@@ -215,6 +220,7 @@ impl<'a> Table<'a> {
         self.each_table(slot)?.collect()
     }
 
+    #[allow(dead_code)]
     pub(crate) fn strings(self, slot: u16) -> Result<Vec<String>, Damage> {
         self.offsets(slot)?.map(|at| self.buffer.string(at)).collect()
     }

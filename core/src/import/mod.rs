@@ -2,12 +2,13 @@
 //!
 //! An importer prints text, so that lines, search and diff work as on any other. Large constants stay in the file.
 
-// Until the first importer is here.
-#![allow(dead_code)]
-
+mod bundles;
 mod damage;
 mod flatbuffer;
+pub(crate) mod flexbuffer;
+mod mlir_text;
 mod printout;
+mod tflite;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -15,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use damage::Damage;
+pub use mlir_text::write_mlir;
 use printout::Printout;
 
 use crate::source::{self, ByteRange, MOST_BYTES, OpenError, Source};
@@ -30,7 +32,15 @@ struct Importer {
     print: fn(&ByteRange, &mut Printout) -> Result<(), Damage>,
 }
 
-const IMPORTERS: &[Importer] = &[];
+const IMPORTERS: &[Importer] = &[
+    Importer {
+        format: "TFLite",
+        recognizes: |head, _| tflite::recognizes(head),
+        print: |file, out| tflite::print(None, file, None, out),
+    },
+    Importer { format: "MediaPipe task", recognizes: bundles::is_task, print: bundles::print_task },
+    Importer { format: "LiteRT-LM", recognizes: bundles::is_litertlm, print: bundles::print_litertlm },
+];
 
 /// Reads a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Arc<Source>, OpenError> {

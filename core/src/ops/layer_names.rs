@@ -36,7 +36,7 @@ impl Value<'_> {
             return Some(value.location()?.layer_names().next()?.to_owned());
         };
         let imported = op.location().filter(|location| location.names.iter().any(|name| is_importer_wrapper(name)));
-        let tensors = imported.filter(|location| location.layer_names().count() == op.results().len());
+        let tensors = imported.filter(|location| location.layer_names().count() >= op.results().len());
         tensors.and_then(|location| Some(location.layer_names().nth(index)?.to_owned())).or_else(|| op.layer_name())
     }
 }

@@ -62,12 +62,31 @@ pub(crate) enum Harm {
     Harmless,
 }
 
+/// The comments that carry a problem over to exported text, for the op on the next line. The worst is first.
+pub(crate) const MARKS: [(Harm, &str); 2] =
+    [(Harm::Damaged, "// mlirscope-damaged: "), (Harm::Unread, "// mlirscope-unread: ")];
+
 #[derive(Clone, Debug)]
 pub(crate) struct ImportProblem {
     /// A line of the printed text, without its indent.
     pub line: Span,
     pub harm: Harm,
     pub message: String,
+}
+
+impl ImportProblem {
+    /// Those that comments mark in this part of a text.
+    pub(crate) fn marked(text: &str, span: Span) -> impl Iterator<Item = Self> {
+        let text = &text[..span.end()];
+        memchr::memmem::find_iter(&text.as_bytes()[span.start()..], b"\n// mlirscope-").filter_map(move |at| {
+            let (comment, rest) = text[span.start() + at + 1..].split_once('\n')?;
+            let (harm, message) = MARKS.iter().find_map(|&(harm, mark)| Some((harm, comment.strip_prefix(mark)?)))?;
+            let rest = rest.trim_start_matches(' ');
+            let start = text.len() - rest.len();
+            let line = Span::new(start, start + rest.lines().next()?.len());
+            Some(Self { line, harm, message: message.trim_end().into() })
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]

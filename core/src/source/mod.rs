@@ -2,13 +2,11 @@
 //!
 //! Spans index the clean text. [`Source::position`] maps them back to the file as given.
 
-#[allow(dead_code)]
 mod bytes;
 mod clean;
 mod decode;
 mod foreign;
 mod header;
-#[allow(dead_code)]
 mod imported;
 mod log_lines;
 mod positions;
@@ -21,7 +19,7 @@ pub(crate) use bytes::{ByteRange, CHUNK_BYTES};
 pub(crate) use decode::to_text;
 pub(crate) use foreign::refuse_binary;
 pub use header::{DumpHeader, When};
-pub(crate) use imported::{Harm, ImportProblem, Imported, Packing, RESOURCE_PREFIX, StoredValues};
+pub(crate) use imported::{Harm, ImportProblem, Imported, MARKS, Packing, RESOURCE_PREFIX, StoredValues};
 pub use positions::Position;
 use positions::Positions;
 pub use sections::Section;

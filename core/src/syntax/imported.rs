@@ -1,12 +1,13 @@
 //! Carries an importer's problems over to the module that was parsed from its text.
 
 use crate::ir::{Diagnostic, Fidelity, Module, Severity};
-use crate::source::Harm;
+use crate::source::{Harm, ImportProblem};
 
 pub(super) fn add_problems(module: &mut Module) {
     let source = module.source.clone();
-    let problems = source.imported().problems_in(module.span);
-    for problem in problems {
+    let mut problems = source.imported().problems_in(module.span).to_vec();
+    problems.extend(ImportProblem::marked(source.text(), module.span));
+    for problem in &problems {
         let (severity, fidelity) = match problem.harm {
             Harm::Damaged => (Severity::Error, Fidelity::Damaged),
             Harm::Unread => (Severity::Warning, Fidelity::Approximate),

@@ -37,7 +37,7 @@ pub(super) const OPS: &[OpDef] = &[
     stored("pack", "Pack"),
     stored("pad", "Pad"),
     stored("padv2", "PadV2"),
-    OpDef::one("pseudo_const", |cx| cx.constant("value")),
+    OpDef::one("pseudo_const", super::blockwise::constant),
     OpDef::one("pseudo_qconst", |cx| cx.constant("value")),
     OpDef::one("pseudo_sparse_const", sparse::constant),
     OpDef::one("pseudo_sparse_qconst", sparse::constant),

@@ -1,11 +1,10 @@
 //! The custom ops that the converter itself writes: TensorFlow's ops under the Flex delegate, and TensorList's.
 
-use super::has_no_quantized_values;
+use super::{detection, has_no_quantized_values};
 use crate::dialects::op::*;
 use crate::dialects::{lookup, tf};
 
-pub(super) const OPS: &[OpDef] =
-    &[OpDef::many("custom", run).only_if(|op| original(op).and(has_no_quantized_values(op))).writing()];
+pub(super) const OPS: &[OpDef] = &[OpDef::many("custom", run).only_if(is_known).writing()];
 
 const FLEX: &str = "Flex";
 
@@ -21,7 +20,14 @@ fn original(op: Op) -> Result<String> {
     name.map(|name| format!("tf.{name}")).filter(is_plain).ok_or_else(|| unsupported!("the custom op {code:?}"))
 }
 
+fn is_known(op: Op) -> Result<()> {
+    if code(op) == detection::CODE { Ok(()) } else { original(op).and(has_no_quantized_values(op)) }
+}
+
 fn run(cx: &mut Cx) -> Result<Values> {
+    if code(cx.op) == detection::CODE {
+        return detection::run(cx);
+    }
     let attrs = cx.prepared(&[], || {
         if !code(cx.op).starts_with(FLEX) {
             return Ok(Vec::new());

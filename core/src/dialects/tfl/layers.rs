@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{dynamic_range, fused_bounds, windows};
+use super::{blockwise, dynamic_range, fused_bounds, windows};
 use crate::dialects::op::*;
 use crate::kernels::array;
 use crate::kernels::nn::{self, Form, Layer, Weights};
@@ -46,7 +46,10 @@ fn fully_connected(cx: &mut Cx) -> Result<Values> {
     let (input, filter) = (cx.tensor(0)?, cx.tensor(1)?);
     let depth = filter.shape().last().map_or(1, |&depth| depth as i64);
     let rows = if cx.flag("keep_num_dims")? { input.clone() } else { array::reshape(input, &[-1, depth])? };
-    let output = layer(cx, Form::Dense(dynamic_range(cx)?), &[1, 0], &rows, cx.optional(2)?)?.apply_to_rows(&rows)?;
+    let output = match blockwise::is_blockwise(filter) {
+        true => blockwise::fully_connected(cx, &rows)?,
+        false => layer(cx, Form::Dense(dynamic_range(cx)?), &[1, 0], &rows, cx.optional(2)?)?.apply_to_rows(&rows)?,
+    };
     Ok([output.into(), Datum::None].into_iter().take(cx.op.results().len()).collect())
 }
 

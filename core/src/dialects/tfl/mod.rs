@@ -4,8 +4,10 @@
 //! no kernel for those types, the op is unsupported: it is never approximated in floats.
 
 mod arrays;
+mod blockwise;
 mod control;
 mod custom;
+mod detection;
 mod elementwise;
 mod layers;
 mod recurrent;

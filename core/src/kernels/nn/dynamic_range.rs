@@ -31,6 +31,14 @@ impl Range {
         scale as f32
     }
 
+    /// Each value as it is after its row was quantized.
+    pub(crate) fn round_rows(self, rows: &Tensor) -> Result<Tensor> {
+        let depth = rows.shape().last().map_or(1, |&depth| depth.max(1));
+        let (steps, scales) = self.quantize(rows, depth)?;
+        let reals = steps.stored::<i16>()?.iter().enumerate().map(|(at, &steps)| f32::from(steps) * scales[at / depth]);
+        Tensor::new(DType::F32, rows.shape(), reals.collect::<Vec<_>>())
+    }
+
     /// The `i16` steps of each run of this many elements, and each run's scale.
     pub(super) fn quantize(self, tensor: &Tensor, run: usize) -> Result<(Tensor, Vec<f32>)> {
         let mut steps = Vec::with_capacity(tensor.len());

@@ -5,6 +5,7 @@ pub(crate) mod activations;
 mod affine;
 pub(crate) mod arithmetic;
 pub(crate) mod averages;
+pub(crate) mod detection;
 mod dynamic_range;
 mod layer;
 mod matrices;
