@@ -28,7 +28,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct DiffArgs {
     /// A file, a pass log or a dump folder
     before: PathBuf,
     /// Another; without it, two snapshots of BEFORE are compared
@@ -127,7 +127,7 @@ fn is_pipeline(dump: &Dump) -> bool {
 }
 
 fn choose(
-    args: &Args,
+    args: &DiffArgs,
     first: &Dump,
     second: Option<&Dump>,
     terminal: &mut Terminal,
@@ -162,7 +162,7 @@ fn title(dumps: [&Dump; 2], pair: SectionPair) -> String {
     format!("{} → {}", side(0), side(1))
 }
 
-fn draw(merged: &Merged, title: &str, output: &Path, args: &Args, terminal: &mut Terminal) -> Result<(), Failure> {
+fn draw(merged: &Merged, title: &str, output: &Path, args: &DiffArgs, terminal: &mut Terminal) -> Result<(), Failure> {
     let mut view = View::default();
     if args.all {
         view.expansion = Expansion::All;
@@ -186,7 +186,7 @@ fn list(diff: &Diff, most: usize, terminal: &mut Terminal) {
     }
 }
 
-fn describe(diff: &Arc<Diff>, args: &Args, is_of_interest: bool, terminal: &mut Terminal) {
+fn describe(diff: &Arc<Diff>, args: &DiffArgs, is_of_interest: bool, terminal: &mut Terminal) {
     if args.text && (is_of_interest || args.all) {
         let lines = Merged::new(diff.clone()).text(if args.all { usize::MAX } else { 3 });
         lines.iter().for_each(|line| terminal.line(line));
@@ -196,7 +196,7 @@ fn describe(diff: &Arc<Diff>, args: &Args, is_of_interest: bool, terminal: &mut 
     diff.caveats().iter().for_each(|caveat| terminal.line(caveat));
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: DiffArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     let inputs: Vec<_> = std::iter::once(&args.before).chain(&args.after).cloned().collect();
     check_outputs(args.output.as_deref().map(picture_output).transpose()?.as_slice(), &inputs)?;
     let first = open_dump(std::slice::from_ref(&args.before), terminal)?;

@@ -8,7 +8,7 @@ use mlirscope_core::files::{FileKind, check_outputs, write_atomically};
 use mlirscope_core::import;
 use mlirscope_core::ir::Module;
 use mlirscope_core::source::Source;
-use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, Scope, View};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, View, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::view::scene::{Overlay, Rect};
 
@@ -163,13 +163,13 @@ fn write_text(args: &Args, terminal: &mut Terminal) -> Result<Outcome, Failure> 
     Ok(if input::has_errors(&module) { Outcome::Finding } else { Outcome::Clean })
 }
 
-fn scope(args: &Args, graph: &Graph) -> Result<Scope, Failure> {
+fn scope(args: &Args, graph: &Graph) -> Result<ViewScope, Failure> {
     let functions = args.function.as_deref().map(|name| functions_named(graph.module(), name)).transpose()?;
     let Some(query) = &args.select else {
         return Ok(match functions {
-            None => Scope::Module,
-            Some(keys) if keys.len() == 1 => Scope::Box(keys[0]),
-            Some(keys) => Scope::Selection(keys),
+            None => ViewScope::Module,
+            Some(keys) if keys.len() == 1 => ViewScope::Box(keys[0]),
+            Some(keys) => ViewScope::Selection(keys),
         });
     };
     let mut hits = graph.search(&Query::parse(query, false)?, &Default::default())?;
@@ -179,7 +179,7 @@ fn scope(args: &Args, graph: &Graph) -> Result<Scope, Failure> {
     if hits.is_empty() {
         return Err(format!("no op matches `{query}`").into());
     }
-    Ok(Scope::Selection(hits.into_iter().map(BoxKey::of_op).collect()))
+    Ok(ViewScope::Selection(hits.into_iter().map(BoxKey::of_op).collect()))
 }
 
 /// Several functions may share a name, in nested modules or in invalid IR.

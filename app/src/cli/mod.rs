@@ -59,7 +59,7 @@ enum Command {
     /// List the snapshots of a pass dump
     Passes(passes::Args),
     /// Compare the structure of two modules
-    Diff(diff::Args),
+    Diff(diff::DiffArgs),
     /// Find the first pass that changes the results
     Bisect(bisect::Args),
     /// Print a completion script for a shell

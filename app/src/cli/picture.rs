@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use mlirscope_core::files::FileKind;
-use mlirscope_core::view::export::{self, ExportError, Format, Options};
+use mlirscope_core::view::export::{self, ExportError, ExportOptions, Format};
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
 
@@ -17,10 +17,10 @@ pub(super) struct Style {
     #[arg(long, value_enum, default_value_t = Shade::Light)]
     theme: Shade,
     /// Pixels to a point, for PNG
-    #[arg(long, default_value_t = Options::default().scale, value_parser = positive)]
+    #[arg(long, default_value_t = ExportOptions::default().scale, value_parser = positive)]
     scale: f64,
     /// Refuse a PNG larger than this
-    #[arg(long, value_name = "N", default_value_t = Options::default().most_megapixels)]
+    #[arg(long, value_name = "N", default_value_t = ExportOptions::default().most_megapixels)]
     max_megapixels: u64,
 }
 
@@ -58,7 +58,7 @@ pub(super) fn write_picture(
 ) -> Result<(), Failure> {
     let theme = if matches!(style.theme, Shade::Dark) { Theme::Dark } else { Theme::Light };
     let picture = Picture::new(scene, Look { theme, overlay: overlay.map(Arc::new), ..Look::default() });
-    let options = Options { scale: style.scale, area, most_megapixels: style.max_megapixels };
+    let options = ExportOptions { scale: style.scale, area, most_megapixels: style.max_megapixels };
     let saved = terminal.with_progress("Writing", |progress| export::save(&picture, output, &options, progress));
     let saved = saved.map_err(|cause| {
         let is_limit = matches!(cause, ExportError::TooLarge { .. });

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::{Elements, SourceText, Type};
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Attr {
     Unit,
     Bool(bool),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use mlirscope_core::Progress;
-use mlirscope_core::view::export::{self, ExportError, Options};
+use mlirscope_core::view::export::{self, ExportError, ExportOptions};
 use mlirscope_core::view::graph::View;
 use mlirscope_core::view::scene::{Look, Picture};
 use mlirscope_tests::{Reply, Scratch, mlirscope};
@@ -46,7 +46,7 @@ fn a_quantized_model_gets_its_overlay_and_legend_unasked() {
 #[test]
 fn a_png_written_in_bands_equals_one_drawn_at_once() {
     let picture = Picture::new(scene(&graph(example("convnet-float")), &View::default()), Look::default());
-    let (scratch, options) = (Scratch::default(), Options { scale: 3.0, ..Options::default() });
+    let (scratch, options) = (Scratch::default(), ExportOptions { scale: 3.0, ..ExportOptions::default() });
     let whole = export::render(&picture, &options).unwrap();
     assert!(whole.width() * whole.height() > 1 << 20, "too small to need bands");
     export::save(&picture, scratch.path("out.png").as_ref(), &options, &Progress::default()).unwrap();
@@ -63,7 +63,7 @@ fn a_cancelled_export_leaves_the_old_file() {
     let path = scratch.file("out.svg", "old");
     progress.cancel();
     assert!(matches!(
-        export::save(&picture, path.as_ref(), &Options::default(), &progress),
+        export::save(&picture, path.as_ref(), &ExportOptions::default(), &progress),
         Err(ExportError::Cancelled(_))
     ));
     assert_eq!(fs::read(path).unwrap(), b"old");

@@ -1,7 +1,7 @@
 //! Search, tracing, picking, walking and the call graph.
 
 use mlirscope_core::Progress;
-use mlirscope_core::view::graph::{BoxKey, Direction, Graph, Query, ReferenceKind, SymbolKind, View, call_graph};
+use mlirscope_core::view::graph::{BoxKey, Graph, Query, ReferenceKind, SymbolKind, TraceDirection, View, call_graph};
 use mlirscope_core::view::scene::{Hit, Point};
 
 use crate::{example, graph, key, scene};
@@ -54,12 +54,12 @@ fn tracing_follows_a_loop_into_its_next_turn() {
 }
 
 /// The names of the values that a trace from the op defining `%start` reaches, in the order of their ops.
-fn traced(text: &str, start: &str, direction: Direction) -> String {
+fn traced(text: &str, start: &str, direction: TraceDirection) -> String {
     let graph = graph(text);
     let module = graph.module();
     assert_eq!(module.diagnostics(), []);
     let starts = [BoxKey::of_value(module.values().find(|value| value.name() == start).unwrap())];
-    let keys = if direction == Direction::Up { graph.ancestors(&starts) } else { graph.descendants(&starts) };
+    let keys = if direction == TraceDirection::Up { graph.ancestors(&starts) } else { graph.descendants(&starts) };
     let values = keys.into_iter().filter_map(|key| key.value(module).or_else(|| module.op(key.op()).result(0)));
     values.map(|value| value.name()).collect::<Vec<_>>().join(" ")
 }
@@ -96,10 +96,10 @@ fn tracing_enters_a_callee_and_leaves_it_by_the_call_that_it_came_in_by() {
         op("of_x", &["x"]),
         op("of_y", &["y"]),
     );
-    assert_eq!(traced(&text, "a", Direction::Down), "a one#0 from_a x of_x");
-    assert_eq!(traced(&text, "from_b", Direction::Up), "b one#0 from_b y of_y");
-    assert_eq!(traced(&text, "of_x", Direction::Down), "one#0 two#0 from_a from_c of_x");
-    assert_eq!(traced(&text, "of_x", Direction::Up), "a c one#0 two#0 x of_x");
+    assert_eq!(traced(&text, "a", TraceDirection::Down), "a one#0 from_a x of_x");
+    assert_eq!(traced(&text, "from_b", TraceDirection::Up), "b one#0 from_b y of_y");
+    assert_eq!(traced(&text, "of_x", TraceDirection::Down), "one#0 two#0 from_a from_c of_x");
+    assert_eq!(traced(&text, "of_x", TraceDirection::Up), "a c one#0 two#0 x of_x");
 }
 
 #[test]
@@ -115,10 +115,10 @@ fn tracing_follows_each_value_round_a_loop_of_functions_or_of_regions() {
     let (c, b) = (arguments("c"), arguments("b"));
     let functions = main("{cond = @cond, body = @body}")
         + &format!("func.func @cond({c}) {{\n{cond}\n}}\nfunc.func @body({b}) {{\n{body}\n}}");
-    assert_eq!(traced(&functions, "a", Direction::Down), "a loop#0 changed c1 b1 next");
-    assert_eq!(traced(&functions, "kept", Direction::Up), "n b loop#0 kept c0 go b0 b2");
+    assert_eq!(traced(&functions, "a", TraceDirection::Down), "a loop#0 changed c1 b1 next");
+    assert_eq!(traced(&functions, "kept", TraceDirection::Up), "n b loop#0 kept c0 go b0 b2");
     let regions = main(&format!("({{ ^bb0({c}):\n{cond}\n}}, {{ ^bb0({b}):\n{body}\n}})"));
-    assert_eq!(traced(&regions, "a", Direction::Down), "a loop#0 c1 b1 next changed");
+    assert_eq!(traced(&regions, "a", TraceDirection::Down), "a loop#0 c1 b1 next changed");
 }
 
 #[test]
@@ -133,8 +133,8 @@ fn tracing_takes_both_branches_and_survives_recursion_and_callees_that_do_not_fi
         func.func @stop(%y: i1) -> i1 {{\n{}return %last : i1\n}}",
         op("last", &["y"])
     );
-    assert_eq!(traced(&text, "a", Direction::Down), "a if odd x deeper y last");
-    assert_eq!(traced(&text, "odd", Direction::Up), "p a if odd deeper y last");
+    assert_eq!(traced(&text, "a", TraceDirection::Down), "a if odd x deeper y last");
+    assert_eq!(traced(&text, "odd", TraceDirection::Up), "p a if odd deeper y last");
 }
 
 #[test]
@@ -160,11 +160,11 @@ fn arrows_walk_the_edges_and_step_aside() {
     let graph = graph(example("attention"));
     let scene = scene(&graph, &View::default());
     let (multiply, call) = (key(&graph, "stablehlo.multiply"), key(&graph, "func.call"));
-    assert_eq!(scene.walk(multiply, Direction::Down), Some(call));
-    assert_eq!(scene.walk(call, Direction::Up), Some(multiply));
-    let cond = scene.walk(key(&graph, "stablehlo.while"), Direction::Down).unwrap();
-    assert_eq!(scene.label(scene.walk(cond, Direction::Right).unwrap()), "body");
-    assert_eq!(scene.walk(cond, Direction::Left), None);
+    assert_eq!(scene.walk(multiply, TraceDirection::Down), Some(call));
+    assert_eq!(scene.walk(call, TraceDirection::Up), Some(multiply));
+    let cond = scene.walk(key(&graph, "stablehlo.while"), TraceDirection::Down).unwrap();
+    assert_eq!(scene.label(scene.walk(cond, TraceDirection::Right).unwrap()), "body");
+    assert_eq!(scene.walk(cond, TraceDirection::Left), None);
 }
 
 #[test]

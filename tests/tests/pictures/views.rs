@@ -1,7 +1,7 @@
 //! Scopes, groups, and which boxes are open.
 
 use mlirscope_core::ir::OpId;
-use mlirscope_core::view::graph::{BoxKey, Expansion, Grouping, Scope, View};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Grouping, View, ViewScope};
 use mlirscope_core::view::scene::{Look, Picture, Rect, Viewport};
 
 use crate::{Drawing, Record, chain, example, graph, key, scene};
@@ -91,7 +91,7 @@ fn a_view_carries_over_to_another_module() {
     let after = graph(&example("attention").replace("module @attention {", "module {\nfunc.func private @new()"));
     let body = scene(&before, &View::default()).path(key(&before, "stablehlo.tanh"))[2];
     let mut view = View::default();
-    view.scope = Scope::Box(key(&before, "func.func"));
+    view.scope = ViewScope::Box(key(&before, "func.func"));
     view.set_open(body, false);
     let shift = |op: OpId| Some(OpId::new(op.index() + 1));
     let carried = scene(&after, &view.map(shift));

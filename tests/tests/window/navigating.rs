@@ -1,7 +1,7 @@
 //! The canvas: pointer, keys, boxes, search and history.
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
-use mlirscope_core::view::graph::{BoxKey, Grouping, Scope};
+use mlirscope_core::view::graph::{BoxKey, Grouping, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::view::scene::Theme;
 
@@ -131,7 +131,7 @@ fn focus_shows_one_box_and_a_breadcrumb_leaves_it() {
     assert!(is_in_sight(&window, "%inner"));
     assert_eq!(window.canvas().screen_rect(window.op("%f")), None);
     window.click("Show @main");
-    assert_eq!(window.canvas().view().scope, Scope::Box(window.op("func.func @main")));
+    assert_eq!(window.canvas().view().scope, ViewScope::Box(window.op("func.func @main")));
     window.click("Show module");
     assert!(window.canvas().screen_rect(window.op("%f")).is_some());
 }
@@ -140,12 +140,12 @@ fn focus_shows_one_box_and_a_breadcrumb_leaves_it() {
 fn following_a_call_can_be_undone_and_redone() {
     let mut window = Window::with_text(SMALL);
     window.select("%e");
-    let (camera, callee) = (window.canvas().camera, Scope::Box(window.op("func.func private @helper")));
+    let (camera, callee) = (window.canvas().camera, ViewScope::Box(window.op("func.func private @helper")));
     window.key(PLAIN, Key::Enter);
     assert_eq!(window.canvas().view().scope, callee);
     window.key(Modifiers::ALT, Key::ArrowLeft);
     assert!(window.selected_text().starts_with("%e"));
-    assert_eq!((window.canvas().camera, &window.canvas().view().scope), (camera, &Scope::Module));
+    assert_eq!((window.canvas().camera, &window.canvas().view().scope), (camera, &ViewScope::Module));
     window.click("Go forward");
     assert_eq!(window.canvas().view().scope, callee);
 }
@@ -248,7 +248,7 @@ fn a_function_is_chosen_from_the_breadcrumbs() {
     window.click("Choose a function");
     window.key(PLAIN, Key::ArrowDown);
     window.key(PLAIN, Key::Enter);
-    assert_eq!(window.canvas().view().scope, Scope::Box(window.op("func.func private @helper")));
+    assert_eq!(window.canvas().view().scope, ViewScope::Box(window.op("func.func private @helper")));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use eframe::egui::{self, Align, Key, Layout, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
 use mlirscope_core::files::FileKind;
-use mlirscope_core::view::export::{self, Options};
-use mlirscope_core::view::graph::{BoxKey, Expansion, Scope};
+use mlirscope_core::view::export::{self, ExportOptions};
+use mlirscope_core::view::graph::{BoxKey, Expansion, ViewScope};
 use mlirscope_core::view::scene::{Look, Picture, Scene};
 
 use crate::window::context::document::Document;
@@ -35,15 +35,18 @@ pub(crate) struct ExportForm {
 }
 
 /// Makes the picture, on a worker.
-type Recipe = Box<dyn FnOnce(&Progress) -> Result<(Picture, Options), JobError> + Send>;
+type Recipe = Box<dyn FnOnce(&Progress) -> Result<(Picture, ExportOptions), JobError> + Send>;
 
 impl ExportForm {
     pub(crate) fn new(document: &Document, caveat: Option<&'static str>) -> Self {
         let title = document.origin.title();
         let name = format!("{}.png", title.split('.').find(|stem| !stem.is_empty()).unwrap_or("graph"));
         let path = std::env::current_dir().unwrap_or_default().join(name).display().to_string();
-        let part =
-            if matches!(document.canvas.view().scope, Scope::Module) { ExportPart::Module } else { ExportPart::View };
+        let part = if matches!(document.canvas.view().scope, ViewScope::Module) {
+            ExportPart::Module
+        } else {
+            ExportPart::View
+        };
         Self { part, opens_every_box: false, scale: 2.0, path, browsing: None, caveat }
     }
 
@@ -140,13 +143,13 @@ impl ExportForm {
         let canvas = &document.canvas;
         let (shown, look) = (canvas.scene().clone(), Look { selected: Vec::new(), ..canvas.look().clone() });
         let area = (self.part == ExportPart::View).then(|| canvas.visible_area());
-        let options = Options { scale: self.scale, area, ..Options::default() };
+        let options = ExportOptions { scale: self.scale, area, ..ExportOptions::default() };
         let mut view = shown.view().clone();
         if self.part != ExportPart::View {
-            view.scope = scope(self.part, document).unwrap_or(Scope::Module);
+            view.scope = scope(self.part, document).unwrap_or(ViewScope::Module);
             if self.opens_every_box {
                 view.set_expansion(Expansion::All);
-            } else if let Scope::Box(key) = view.scope {
+            } else if let ViewScope::Box(key) = view.scope {
                 view.set_open(key, true);
             }
         }
@@ -166,18 +169,18 @@ fn line(name: &str, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// `None` if there is no such part now.
-fn scope(part: ExportPart, document: &Document) -> Option<Scope> {
+fn scope(part: ExportPart, document: &Document) -> Option<ViewScope> {
     let (canvas, module) = (&document.canvas, document.module());
     match part {
         ExportPart::View => Some(canvas.view().scope.clone()),
-        ExportPart::Module => Some(Scope::Module),
-        ExportPart::Selection => canvas.selected().map(|_| Scope::Selection(canvas.selection().to_vec())),
+        ExportPart::Module => Some(ViewScope::Module),
+        ExportPart::Selection => canvas.selected().map(|_| ViewScope::Selection(canvas.selection().to_vec())),
         ExportPart::Function => {
-            let focused = if let Scope::Box(key) = canvas.view().scope { Some(key) } else { None };
+            let focused = if let ViewScope::Box(key) = canvas.view().scope { Some(key) } else { None };
             let around = canvas.selected().or(focused).and_then(|key| module.op(key.op()).function());
             around
                 .or_else(|| mlirscope_core::ops::entries(module).first().copied())
-                .map(|function| Scope::Box(BoxKey::of_op(function.id())))
+                .map(|function| ViewScope::Box(BoxKey::of_op(function.id())))
         }
     }
 }

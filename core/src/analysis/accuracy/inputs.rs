@@ -1,7 +1,7 @@
 //! The same real inputs for two functions whose arguments may differ in element type.
 
 use super::{Error, Options};
-use crate::analysis::review::Range;
+use crate::analysis::review::RealRange;
 use crate::eval::{Datum, InputOrigin, Inputs, cast, fit};
 use crate::ir::{Op, Value};
 use crate::tensor::quant::dequantize;
@@ -16,11 +16,14 @@ pub(super) struct Shared {
 
 /// What the model was calibrated for: the range of the argument's type or of the type that it is converted to, or
 /// else the range that was observed.
-fn calibrated(argument: Value) -> Option<Range> {
+fn calibrated(argument: Value) -> Option<RealRange> {
     let converted = argument.uses().filter(|used| super::pairing::converted(used.op) == Some(argument));
     let mut forms = std::iter::once(argument).chain(converted.filter_map(|used| used.op.result(0)));
     let typed = forms.find_map(|value| value.ty().uniform().filter(|uniform| uniform.scales.len() == 1));
-    typed.map(Range::of_type).or_else(|| Range::observed(argument)).filter(|range| (range.max - range.min).is_finite())
+    typed
+        .map(RealRange::of_type)
+        .or_else(|| RealRange::observed(argument))
+        .filter(|range| (range.max - range.min).is_finite())
 }
 
 pub(super) fn share(float: Op, quantized: Op, options: &Options) -> Result<Shared, Error> {
@@ -58,7 +61,7 @@ pub(super) fn share(float: Op, quantized: Op, options: &Options) -> Result<Share
 }
 
 /// Random values in a range, thicker in its middle as real data is. Even ones would make later layers clip.
-fn spread_over(range: Range, shape: &[usize], seed: u64) -> Result<Tensor, Error> {
+fn spread_over(range: RealRange, shape: &[usize], seed: u64) -> Result<Tensor, Error> {
     let mut random = fastrand::Rng::with_seed(seed);
     let value = |_| range.min + (range.max - range.min) * (random.f64() + random.f64() + random.f64()) / 3.0;
     Ok(Tensor::from_floats(DType::F32, shape, &(0..crate::tensor::count(shape)).map(value).collect::<Vec<_>>())?)

@@ -1,6 +1,6 @@
 //! How far one tensor's real values are from another's. Knows no op.
 
-use crate::analysis::review::Range;
+use crate::analysis::review::RealRange;
 use crate::tensor::quant::Parameters;
 use crate::tensor::{Histogram, Tensor, distance};
 
@@ -102,7 +102,7 @@ pub struct Distribution {
     pub float: Histogram,
     pub quantized: Histogram,
     /// What the quantized type can hold.
-    pub range: Option<Range>,
+    pub range: Option<RealRange>,
 }
 
 impl Distribution {
@@ -110,7 +110,7 @@ impl Distribution {
         let (a, b) = (float.stats(), quantized.stats());
         let counted = Self::histogram(quantized, a.min.min(b.min), a.max.max(b.max));
         let float = float.histogram(counted.low, counted.high, counted.counts.len());
-        Self { float, quantized: counted, range: quantized.quant().map(Range::of_type) }
+        Self { float, quantized: counted, range: quantized.quant().map(RealRange::of_type) }
     }
 
     /// Covers `low..=high` with bins that each hold as many of the type's steps. Other bins would look like a comb.

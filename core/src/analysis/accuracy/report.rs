@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 
 use super::{Caveat, Comparison, Noise, PairedBy, Row};
-use crate::analysis::review::{Range, inert};
+use crate::analysis::review::{RealRange, inert};
 use crate::ir::Op;
 
 /// A figure that every row may have.
@@ -62,7 +62,7 @@ impl Column {
             Self::Added | Self::Inherited | Self::Total => decibels(figure),
             Self::Largest => {
                 let rounded = format!("{figure:.2e}").parse().unwrap_or(figure);
-                Range { min: rounded, max: rounded }.to_string()
+                RealRange { min: rounded, max: rounded }.to_string()
             }
             Self::Steps => format!("{figure:.2}"),
             Self::Clipped if figure == 0.0 => "0%".into(),

@@ -8,30 +8,30 @@ use crate::ir::{Attr, Block, Module, Op, Region, Value};
 use crate::ops::{Calling, Structure};
 
 /// Stands for one variable or buffer, or for several that we cannot tell apart.
-pub(super) type Storage = usize;
+pub(super) type AliasSet = usize;
 
 /// The name of whatever an op that we do not know may give.
 const UNKNOWN_SOURCE: &str = "";
 
 pub(super) struct Aliasing<'m> {
     /// The values, and then the names.
-    sets: UnionFind<Storage>,
-    names: FxHashMap<&'m str, Storage>,
-    named: FxHashSet<Storage>,
+    sets: UnionFind<AliasSet>,
+    names: FxHashMap<&'m str, AliasSet>,
+    named: FxHashSet<AliasSet>,
     /// What can be reached from outside the function that uses it.
-    shared: FxHashSet<Storage>,
+    shared: FxHashSet<AliasSet>,
 }
 
-fn memory<'m>(values: impl Iterator<Item = Value<'m>>) -> Vec<Storage> {
+fn memory<'m>(values: impl Iterator<Item = Value<'m>>) -> Vec<AliasSet> {
     values.filter(|value| value.ty().is_memory()).map(|value| value.id().index()).collect()
 }
 
-fn arguments(region: Region<'_>) -> Vec<Storage> {
+fn arguments(region: Region<'_>) -> Vec<AliasSet> {
     memory(region.entry().into_iter().flat_map(Block::arguments))
 }
 
 /// For each way out of a region, what leaves by it.
-fn exits(region: Region<'_>) -> impl Iterator<Item = Vec<Storage>> {
+fn exits(region: Region<'_>) -> impl Iterator<Item = Vec<AliasSet>> {
     let ends = region.blocks().filter_map(|block| block.ops().next_back());
     ends.filter(|end| end.successors().len() == 0).map(|end| memory(end.operands()))
 }
@@ -52,36 +52,36 @@ impl<'m> Aliasing<'m> {
         this
     }
 
-    pub(super) fn of_value(&self, value: Value<'_>) -> Storage {
+    pub(super) fn of_value(&self, value: Value<'_>) -> AliasSet {
         self.sets.find(value.id().index())
     }
 
     /// What an op's [`Op::state_name`] names.
-    pub(super) fn of_name(&self, name: &str) -> Option<Storage> {
+    pub(super) fn of_name(&self, name: &str) -> Option<AliasSet> {
         self.names.get(name).map(|&name| self.sets.find(name))
     }
 
-    pub(super) fn has_name(&self, storage: Storage) -> bool {
+    pub(super) fn has_name(&self, storage: AliasSet) -> bool {
         self.named.contains(&storage)
     }
 
-    pub(super) fn is_shared(&self, storage: Storage) -> bool {
+    pub(super) fn is_shared(&self, storage: AliasSet) -> bool {
         self.shared.contains(&storage)
     }
 
-    fn name(&mut self, name: &'m str) -> Storage {
+    fn name(&mut self, name: &'m str) -> AliasSet {
         *self.names.entry(name).or_insert_with(|| self.sets.new_set())
     }
 
     /// Any of `from` may become any of `to`.
-    fn mix(&mut self, from: &[Storage], to: &[Storage]) {
+    fn mix(&mut self, from: &[AliasSet], to: &[AliasSet]) {
         if let (Some(&first), false) = (from.first(), to.is_empty()) {
             from.iter().chain(to).for_each(|&other| _ = self.sets.union(first, other));
         }
     }
 
     /// Each of `from` becomes its like in `to`, if there are as many.
-    fn pass(&mut self, from: &[Storage], to: &[Storage]) {
+    fn pass(&mut self, from: &[AliasSet], to: &[AliasSet]) {
         match from.len() == to.len() {
             true => from.iter().zip(to).for_each(|(&from, &to)| _ = self.sets.union(from, to)),
             false => self.mix(from, to),

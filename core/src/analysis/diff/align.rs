@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::fingerprint::{hash, mix};
-use super::flow::{BlockPosition, Flow, Kind};
+use super::flow::{BlockPosition, Dataflow, MatchKind};
 use super::matcher::{Matcher, Matching, SAME_LABEL};
 use super::{Gap, symbols, undefined};
 use crate::ir::{Module, Op, OpId, ValueId};
@@ -18,7 +18,7 @@ pub(super) struct Alignment {
     /// Those, and each op with what took its place.
     pub similar: Matching,
     pub origin: [Vec<ValueId>; 2],
-    pub kind: [Vec<Kind>; 2],
+    pub kind: [Vec<MatchKind>; 2],
     pub label: [Vec<u64>; 2],
     pub positions: [Vec<BlockPosition>; 2],
     /// Of `after`.
@@ -26,13 +26,13 @@ pub(super) struct Alignment {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Repeats {
+enum EqualKeys {
     Skip,
     PairInOrder,
 }
 
 /// Pairs the free ops that have equal keys. `key` is given the side, and may pass an op over.
-fn pair_by(matcher: &mut Matcher<'_>, repeats: Repeats, key: &dyn Fn(&Matcher<'_>, usize, OpId) -> Option<u64>) {
+fn pair_by(matcher: &mut Matcher<'_>, repeats: EqualKeys, key: &dyn Fn(&Matcher<'_>, usize, OpId) -> Option<u64>) {
     let mut keyed = Vec::new();
     for side in 0..2 {
         let ops = (0..matcher.sides[side].kind.len()).map(OpId::new);
@@ -41,13 +41,14 @@ fn pair_by(matcher: &mut Matcher<'_>, repeats: Repeats, key: &dyn Fn(&Matcher<'_
     }
     keyed.sort_unstable();
     let mut pairs = Vec::new();
-    for group in keyed.chunk_by(|a, b| a.0 == b.0).filter(|group| repeats == Repeats::PairInOrder || group.len() == 2) {
+    for group in keyed.chunk_by(|a, b| a.0 == b.0).filter(|group| repeats == EqualKeys::PairInOrder || group.len() == 2)
+    {
         let (old, new) = group.split_at(group.partition_point(|entry| entry.1 == 0));
         pairs.extend(old.iter().zip(new).map(|(old, new)| (old.2, new.2)));
     }
     pairs.sort_unstable();
     for (a, b) in pairs {
-        if repeats == Repeats::Skip {
+        if repeats == EqualKeys::Skip {
             matcher.link(a, b);
         } else if matcher.partner(0, a).is_none() && !matcher.is_elsewhere(a, b) {
             // One guess may settle the rest better than more guessing would.
@@ -57,10 +58,10 @@ fn pair_by(matcher: &mut Matcher<'_>, repeats: Repeats, key: &dyn Fn(&Matcher<'_
     }
 }
 
-fn pair_plain(matcher: &mut Matcher<'_>, repeats: Repeats, key: &dyn Fn(&Flow<'_>, usize) -> Option<u64>) {
+fn pair_plain(matcher: &mut Matcher<'_>, repeats: EqualKeys, key: &dyn Fn(&Dataflow<'_>, usize) -> Option<u64>) {
     pair_by(matcher, repeats, &|matcher, side, op| {
         let flow = matcher.sides[side];
-        (flow.kind[op.index()] == Kind::Plain).then(|| key(flow, op.index()))?
+        (flow.kind[op.index()] == MatchKind::Plain).then(|| key(flow, op.index()))?
     });
 }
 
@@ -96,7 +97,7 @@ fn pair_by_contents(matcher: &mut Matcher<'_>) {
     // Such as a graph whose islands have all been merged. Parents come first, so one sweep reaches any depth.
     let is_spare = |matcher: &Matcher<'_>, side: usize, op: Op<'_>| {
         let is_free = |op: Op<'_>| matcher.partner(side, op.id()).is_none();
-        sides[side].kind[op.id().index()] == Kind::Wrapper && is_free(op) && op.children().all(is_free)
+        sides[side].kind[op.id().index()] == MatchKind::Wrapper && is_free(op) && op.children().all(is_free)
     };
     for parent in holders(0) {
         let Some(partner) = matcher.partner(0, parent.id()) else { continue };
@@ -107,7 +108,7 @@ fn pair_by_contents(matcher: &mut Matcher<'_>) {
 }
 
 /// Pairs ops that no neighbour vouches for, if they follow or precede the same op in the text.
-fn pair_by_place(matcher: &mut Matcher<'_>, hashes: for<'f> fn(&'f Flow<'_>) -> &'f [u64]) {
+fn pair_by_place(matcher: &mut Matcher<'_>, hashes: for<'f> fn(&'f Dataflow<'_>) -> &'f [u64]) {
     for backwards in [false, true] {
         let landmarks = [0, 1].map(|side| {
             let count = matcher.sides[side].kind.len();
@@ -118,15 +119,15 @@ fn pair_by_place(matcher: &mut Matcher<'_>, hashes: for<'f> fn(&'f Flow<'_>) -> 
             }
             landmarks
         });
-        pair_by(matcher, Repeats::PairInOrder, &|matcher, side, op| {
+        pair_by(matcher, EqualKeys::PairInOrder, &|matcher, side, op| {
             let flow = matcher.sides[side];
             let key = mix(hashes(flow)[op.index()], landmarks[side][op.index()]);
-            (flow.kind[op.index()] == Kind::Plain).then_some(key)
+            (flow.kind[op.index()] == MatchKind::Plain).then_some(key)
         });
     }
 }
 
-fn location(flow: &Flow<'_>, index: usize) -> Option<u64> {
+fn location(flow: &Dataflow<'_>, index: usize) -> Option<u64> {
     let op = flow.module.op(OpId::new(index));
     let location = op.location()?;
     let names: Vec<&str> = location.layer_names().collect();
@@ -135,26 +136,26 @@ fn location(flow: &Flow<'_>, index: usize) -> Option<u64> {
 }
 
 /// An op that is computed from constants alone may have the same ancestry anywhere.
-fn ancestry(flow: &Flow<'_>, index: usize) -> Option<u64> {
+fn ancestry(flow: &Dataflow<'_>, index: usize) -> Option<u64> {
     (flow.varies[index] || flow.sources(OpId::new(index)).len() == 0).then_some(flow.up[index])
 }
 
 fn match_same_names(matcher: &mut Matcher<'_>) {
-    pair_plain(matcher, Repeats::Skip, &ancestry);
-    pair_plain(matcher, Repeats::Skip, &|flow, op| Some(mix(flow.up[op], flow.down[op])));
+    pair_plain(matcher, EqualKeys::Skip, &ancestry);
+    pair_plain(matcher, EqualKeys::Skip, &|flow, op| Some(mix(flow.up[op], flow.down[op])));
     matcher.grow(SAME_LABEL);
-    pair_plain(matcher, Repeats::Skip, &|flow, op| Some(flow.down[op]));
+    pair_plain(matcher, EqualKeys::Skip, &|flow, op| Some(flow.down[op]));
     matcher.grow(i32::MIN);
-    pair_plain(matcher, Repeats::PairInOrder, &|flow, op| Some(mix(flow.up[op], flow.down[op])));
-    pair_plain(matcher, Repeats::Skip, &|flow, op| Some(mix(flow.name[op], location(flow, op)?)));
+    pair_plain(matcher, EqualKeys::PairInOrder, &|flow, op| Some(mix(flow.up[op], flow.down[op])));
+    pair_plain(matcher, EqualKeys::Skip, &|flow, op| Some(mix(flow.name[op], location(flow, op)?)));
     matcher.grow(i32::MIN);
     pair_by_place(matcher, |flow| &flow.label);
-    pair_plain(matcher, Repeats::PairInOrder, &ancestry);
+    pair_plain(matcher, EqualKeys::PairInOrder, &ancestry);
     pair_by_place(matcher, |flow| &flow.name);
     // Such as a `tf.NoOp`, which nothing connects to anything.
-    pair_by(matcher, Repeats::PairInOrder, &|matcher, side, id| {
+    pair_by(matcher, EqualKeys::PairInOrder, &|matcher, side, id| {
         let (flow, op) = (matcher.sides[side], matcher.sides[side].module.op(id));
-        let is_loose = flow.kind[id.index()] == Kind::Plain && op.operands().len() + op.results().len() == 0;
+        let is_loose = flow.kind[id.index()] == MatchKind::Plain && op.operands().len() + op.results().len() == 0;
         Some(mix(flow.name[id.index()], shared(matcher, side, op.function().filter(|_| is_loose)?.id())?))
     });
     pair_by_contents(matcher);
@@ -164,7 +165,7 @@ fn match_same_names(matcher: &mut Matcher<'_>) {
 pub(super) fn align(before: &Module, after: &Module) -> Alignment {
     let symbols = symbols::pair(before, after);
     let flow = |module, pick: fn(&(OpId, OpId)) -> OpId| {
-        Flow::new(module, &symbols.iter().map(|pair| (pick(pair), hash(pair.0))).collect())
+        Dataflow::new(module, &symbols.iter().map(|pair| (pick(pair), hash(pair.0))).collect())
     };
     let old = || flow(before, |pair| pair.0);
     let new = || flow(after, |pair| pair.1);
@@ -178,7 +179,7 @@ pub(super) fn align(before: &Module, after: &Module) -> Alignment {
     if same.ops.iter().all(|side| side.contains(&None)) {
         matcher.allow_replacements();
         symbols.iter().for_each(|&(a, b)| matcher.link(a, b));
-        pair_plain(&mut matcher, Repeats::Skip, &location);
+        pair_plain(&mut matcher, EqualKeys::Skip, &location);
         matcher.grow(i32::MIN);
     }
     let similar = matcher.matching;

@@ -8,11 +8,11 @@ use super::fingerprint::{Fingerprints, hash, mix};
 use crate::ir::{Block, Definition, Module, Op, OpId, Value, ValueId};
 use crate::ops::Family;
 
-/// How many producers back [`Flow::near`] sees.
+/// How many producers back [`Dataflow::near`] sees.
 const NEAR_DEPTH: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum MatchKind {
     /// Known by its neighbours.
     Plain,
     /// Only holds other ops and hands on their values. Known by what it holds.
@@ -30,9 +30,9 @@ pub(super) struct BlockPosition {
     pub block: u32,
 }
 
-pub(super) struct Flow<'m> {
+pub(super) struct Dataflow<'m> {
     pub module: &'m Module,
-    pub kind: Vec<Kind>,
+    pub kind: Vec<MatchKind>,
     /// For each value, the one that it merely hands on, or itself.
     pub origin: Vec<ValueId>,
     /// For each op, a hash of: its name; all that it is by itself; that and its nearest producers; that and all
@@ -66,16 +66,16 @@ fn body(op: Op<'_>) -> Option<(Block<'_>, Op<'_>)> {
     Some((block, block.terminator()?))
 }
 
-fn kind(op: Op<'_>) -> Kind {
+fn kind(op: Op<'_>) -> MatchKind {
     let is_bare = |(block, _): (Block<'_>, _)| block.arguments().len() == 0;
     if op.parent().is_none() || op.symbol_name().is_some() {
-        Kind::Symbol
+        MatchKind::Symbol
     } else if op.is_terminator() && op.successors().len() == 0 {
-        Kind::Terminator
+        MatchKind::Terminator
     } else if body(op).is_some_and(is_bare) && op.operands().all(|operand| operand.ty().is_control()) {
-        Kind::Wrapper
+        MatchKind::Wrapper
     } else {
-        Kind::Plain
+        MatchKind::Plain
     }
 }
 
@@ -116,7 +116,7 @@ fn compress(next: &mut [ValueId]) {
     }
 }
 
-impl<'m> Flow<'m> {
+impl<'m> Dataflow<'m> {
     /// `paired` gives each symbol that the other side has too a number that both sides share.
     pub(super) fn new(module: &'m Module, paired: &FxHashMap<OpId, u64>) -> Self {
         let mut prints = Fingerprints::new(module);
@@ -158,7 +158,7 @@ impl<'m> Flow<'m> {
         };
         // An op that we do not know may do anything with what its region yields.
         let is_plain_wrapper =
-            |op: &Op<'_>| self.kind[op.id().index()] == Kind::Wrapper && op.family() != Family::Other;
+            |op: &Op<'_>| self.kind[op.id().index()] == MatchKind::Wrapper && op.family() != Family::Other;
         let wrappers = self.module.ops().filter(is_plain_wrapper);
         for (holder, face) in wrappers.map(|op| (op, op)).chain(sole_calls(self.module, paired)) {
             let Some((block, end)) = body(holder) else { continue };

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffOp};
 use smallvec::SmallVec;
 
 use super::fingerprint::hash;
-use super::flow::{Flow, Kind};
+use super::flow::{Dataflow, MatchKind};
 use crate::ir::{Block, Definition, Module, Op, OpId, Region, Value, ValueId};
 
 /// What an equal label is worth. A candidate from here up is sure enough to go before weaker kinds of anchor.
@@ -50,7 +50,7 @@ struct Candidate {
 }
 
 pub(super) struct Matcher<'a> {
-    pub sides: [&'a Flow<'a>; 2],
+    pub sides: [&'a Dataflow<'a>; 2],
     pub matching: Matching,
     /// Ops of different names may pair: one has replaced the other.
     pub across_names: bool,
@@ -65,7 +65,7 @@ pub(crate) fn read_alike(a: Op<'_>, b: Op<'_>) -> bool {
 }
 
 impl<'a> Matcher<'a> {
-    pub(super) fn new(sides: [&'a Flow<'a>; 2]) -> Self {
+    pub(super) fn new(sides: [&'a Dataflow<'a>; 2]) -> Self {
         let ops = sides.map(|side| vec![None; side.kind.len()]);
         let matching = Matching { ops, arguments: sides.map(|side| vec![None; side.origin.len()]) };
         Self { sides, matching, across_names: false, unexplored: Vec::new(), queue: BinaryHeap::new() }
@@ -76,14 +76,14 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_open(&self, side: usize, op: OpId) -> bool {
-        self.partner(side, op).is_none() && self.sides[side].kind[op.index()] == Kind::Plain
+        self.partner(side, op).is_none() && self.sides[side].kind[op.index()] == MatchKind::Plain
     }
 
     fn handles(&self, a: OpId, b: OpId) -> (Op<'a>, Op<'a>) {
         (self.sides[0].module.op(a), self.sides[1].module.op(b))
     }
 
-    fn same(&self, hashes: fn(&'a Flow<'a>) -> &'a [u64], a: OpId, b: OpId) -> bool {
+    fn same(&self, hashes: fn(&'a Dataflow<'a>) -> &'a [u64], a: OpId, b: OpId) -> bool {
         hashes(self.sides[0])[a.index()] == hashes(self.sides[1])[b.index()]
     }
 

@@ -15,22 +15,22 @@ pub struct Merged {
     pub(super) diff: Arc<Diff>,
     module: Arc<Module>,
     /// For each op here, the one of `after`, or else the removed one of `before`.
-    sources: Vec<Origin>,
+    sources: Vec<MergedSource>,
     of_after: Vec<OpId>,
     of_removed: FxHashMap<OpId, OpId>,
 }
 
 #[derive(Clone, Copy)]
-enum Origin {
+enum MergedSource {
     Before(OpId),
     After(OpId),
 }
 
 /// Values, blocks and regions of `after` keep their ids; only ops are numbered anew.
-struct Builder<'d> {
+struct MergedBuilder<'d> {
     diff: &'d Diff,
     out: Module,
-    sources: Vec<Origin>,
+    sources: Vec<MergedSource>,
     of_after: Vec<OpId>,
     of_removed: FxHashMap<OpId, OpId>,
     removed_values: FxHashMap<ValueId, ValueId>,
@@ -54,8 +54,8 @@ fn drawn_removals(diff: &Diff) -> Vec<bool> {
     is_drawn
 }
 
-impl<'d> Builder<'d> {
-    fn start_op(&mut self, data: OpData, origin: Origin) -> OpId {
+impl<'d> MergedBuilder<'d> {
+    fn start_op(&mut self, data: OpData, origin: MergedSource) -> OpId {
         self.out.ops.push(data);
         self.sources.push(origin);
         OpId::new(self.out.ops.len() - 1)
@@ -68,7 +68,7 @@ impl<'d> Builder<'d> {
     }
 
     fn add_kept(&mut self, op: Op<'d>) -> OpId {
-        let id = self.start_op(self.diff.after.ops[op.id().index()].clone(), Origin::After(op.id()));
+        let id = self.start_op(self.diff.after.ops[op.id().index()].clone(), MergedSource::After(op.id()));
         self.of_after[op.id().index()] = id;
         op.results().for_each(|result| self.out.values[result.id().index()].owner = Owner::Op(id));
         let old = if op.parent().is_none() { Some(op.id()) } else { self.diff.to_before(op.id()) };
@@ -136,7 +136,7 @@ impl<'d> Builder<'d> {
             successors: Run::default(),
             ..original.clone()
         };
-        let id = self.start_op(data, Origin::Before(op.id()));
+        let id = self.start_op(data, MergedSource::Before(op.id()));
         self.of_removed.insert(op.id(), id);
         let regions = stacker::maybe_grow(1 << 16, 1 << 20, || {
             op.regions().map(|region| self.add_removed_region(region, id)).collect()
@@ -178,12 +178,12 @@ impl<'d> Builder<'d> {
             let mut operands = Vec::new();
             let mut lost = Vec::new();
             match self.sources[index] {
-                Origin::Before(old) => {
+                MergedSource::Before(old) => {
                     lost.extend(diff.before.op(old).operands());
                     // Spans stay in order, so that an offset in the text still finds its op.
                     self.out.ops[index].span = Span::new(next_start, next_start);
                 }
-                Origin::After(id) => {
+                MergedSource::After(id) => {
                     let new = diff.after.op(id);
                     next_start = new.span().start();
                     operands.extend(new.operand_ids());
@@ -215,7 +215,7 @@ impl Merged {
         out.successors = after.successors.clone();
         out.location_aliases = after.location_aliases.clone();
         out.diagnostics = after.diagnostics.clone();
-        let mut builder = Builder {
+        let mut builder = MergedBuilder {
             diff: &diff,
             out,
             sources: Vec::new(),
@@ -226,7 +226,7 @@ impl Merged {
         };
         builder.add_kept(after.root());
         builder.connect();
-        let Builder { out, sources, of_after, of_removed, .. } = builder;
+        let MergedBuilder { out, sources, of_after, of_removed, .. } = builder;
         Self { module: Arc::new(out), sources, of_after, of_removed, diff }
     }
 
@@ -255,13 +255,13 @@ impl Merged {
     /// The op of `before` that an op here stands for.
     pub fn in_before(&self, op: OpId) -> Option<OpId> {
         match *self.sources.get(op.index())? {
-            Origin::Before(op) => Some(op),
-            Origin::After(op) => self.diff.to_before(op),
+            MergedSource::Before(op) => Some(op),
+            MergedSource::After(op) => self.diff.to_before(op),
         }
     }
 
     pub fn in_after(&self, op: OpId) -> Option<OpId> {
-        if let Origin::After(op) = *self.sources.get(op.index())? { Some(op) } else { None }
+        if let MergedSource::After(op) = *self.sources.get(op.index())? { Some(op) } else { None }
     }
 
     /// The op here that stands for one of `before`.

@@ -23,11 +23,11 @@ use std::sync::Arc;
 use align::Alignment;
 use comparer::Comparer;
 pub use details::Difference;
-use flow::{BlockPosition, Kind};
+use flow::{BlockPosition, MatchKind};
 pub use gaps::Gap;
 pub(super) use matcher::read_alike;
 pub use merged::Merged;
-use order::Swap;
+use order::OrderSwap;
 use rustc_hash::FxHashMap;
 pub use sections::pair_sections;
 pub use text::TextLine;
@@ -109,7 +109,7 @@ pub struct Diff {
     alignment: Alignment,
     /// These are all by op of `after`.
     own: FxHashMap<OpId, Vec<Difference>>,
-    swaps: FxHashMap<OpId, Swap>,
+    swaps: FxHashMap<OpId, OrderSwap>,
     gaps: Vec<(OpId, Gap)>,
     changes: Vec<Change>,
     counts: Counts,
@@ -246,7 +246,7 @@ impl Diff {
     }
 
     fn is_wrapper(&self, side: usize, op: Op<'_>) -> bool {
-        self.alignment.kind[side][op.id().index()] == Kind::Wrapper
+        self.alignment.kind[side][op.id().index()] == MatchKind::Wrapper
     }
 
     fn same_source(&self, old: Value<'_>, new: Value<'_>) -> bool {

@@ -15,7 +15,6 @@ const MOST_INDENT: usize = 40;
 
 /// One line of a text diff.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TextLine {
     /// `Removed` and `Added` also mark the two lines of a changed or rewired op.
     pub change: Change,

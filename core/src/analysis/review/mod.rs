@@ -8,8 +8,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use ranges::Range;
-pub use table::Entry;
+pub use ranges::RealRange;
+pub use table::QuantEntry;
 pub(crate) use table::inert;
 
 use crate::ir::{Module, Op, OpId};
@@ -17,12 +17,11 @@ use crate::ir::{Module, Op, OpId};
 /// The quantized and observed values of a module, and its warnings. Takes time linear in the module.
 #[derive(Clone, Debug, Default)]
 pub struct Review {
-    entries: Vec<Entry>,
+    entries: Vec<QuantEntry>,
     warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Warning {
     pub op: OpId,
     pub kind: WarningKind,
@@ -31,7 +30,6 @@ pub struct Warning {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum WarningKind {
     /// An op computes in float between a dequantize and a quantize.
     StrandedFloat,
@@ -70,7 +68,7 @@ impl Review {
     }
 
     /// In source order.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[QuantEntry] {
         &self.entries
     }
 

@@ -8,12 +8,12 @@ use crate::ir::{Attr, Op, QuantType, Uniform, Value};
 
 /// Real numbers from `min` to `max`. It prints with five digits, and as one number if both ends read the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
+pub struct RealRange {
     pub min: f64,
     pub max: f64,
 }
 
-impl Range {
+impl RealRange {
     /// What a type can hold. With several scales, what its widest channels can.
     pub fn of_type(uniform: &Uniform) -> Self {
         let ends = uniform.scales.iter().zip(&uniform.zero_points).flat_map(|(scale, &zero_point)| {
@@ -58,7 +58,7 @@ impl Range {
     }
 }
 
-impl fmt::Display for Range {
+impl fmt::Display for RealRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (min, max) = (figure(self.min), figure(self.max));
         if min == max { f.write_str(&min) } else { write!(f, "{min} … {max}") }

@@ -1,7 +1,7 @@
 //! Warnings about scales that an op ties to each other.
 
 use super::casts::Cast;
-use super::{Range, Warn, WarningKind, figure};
+use super::{RealRange, Warn, WarningKind, figure};
 use crate::ir::{Op, Uniform, Value};
 use crate::ops::Family;
 
@@ -31,8 +31,8 @@ pub(super) fn same_parameters(a: &Uniform, b: &Uniform) -> bool {
 }
 
 pub(super) fn describe(uniform: &Uniform) -> String {
-    let scale = Range::around(uniform.scales.iter().copied());
-    let zero_point = Range::around(uniform.zero_points.iter().map(|&point| point as f64));
+    let scale = RealRange::around(uniform.scales.iter().copied());
+    let zero_point = RealRange::around(uniform.zero_points.iter().map(|&point| point as f64));
     match uniform.scales.len() {
         1 => format!("{} with scale {scale} and zero point {zero_point}", uniform.storage.name),
         count => format!("{} with {count} scales of {scale} and zero points {zero_point}", uniform.storage.name),

@@ -2,29 +2,28 @@
 
 use std::io;
 
-use super::{Range, Review};
+use super::{RealRange, Review};
 use crate::ir::{Definition, Granularity, Module, Op, OpId, QuantType, Value, ValueId};
 
 /// A value with a quantized type, or a float whose range was recorded.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Entry {
+pub struct QuantEntry {
     pub value: ValueId,
     /// The op that defines it, owns it as an argument or, if it is undefined, first uses it.
     pub op: OpId,
     /// Such as `i8`, with the stored range if that is narrow: `i8<-127:127>`. For a float, its type.
     pub storage: String,
     /// The least and the greatest of the type's scales. Only a uniform type has these three.
-    pub scale: Option<Range>,
-    pub zero_point: Option<Range>,
-    pub real: Option<Range>,
+    pub scale: Option<RealRange>,
+    pub zero_point: Option<RealRange>,
+    pub real: Option<RealRange>,
     /// How many scales there are, and the axes along which they vary.
     pub scales: usize,
     pub axes: Vec<usize>,
-    pub observed: Option<Range>,
+    pub observed: Option<RealRange>,
 }
 
-impl Entry {
+impl QuantEntry {
     /// Whether calibration saw values more than a step outside what the type can hold.
     pub fn clips(&self) -> bool {
         let (Some(real), Some(observed), Some(scale)) = (self.real, self.observed, self.scale) else { return false };
@@ -35,7 +34,7 @@ impl Entry {
         let storage = match value.ty().quant() {
             Some(QuantType::Uniform(uniform)) => Some(&uniform.storage),
             Some(QuantType::Any { storage, .. }) => Some(storage),
-            _ => Range::stated(value).map(|_| None)?,
+            _ => RealRange::stated(value).map(|_| None)?,
         };
         let storage = match (storage, value.ty().quant()) {
             (Some(storage), _) if i128::from(storage.max) - i128::from(storage.min) + 1 < 1 << storage.bits.min(64) => {
@@ -51,16 +50,16 @@ impl Entry {
             value: value.id(),
             op: op.id(),
             storage,
-            scale: uniform.map(|uniform| Range::around(uniform.scales.iter().copied())),
-            zero_point: uniform.map(|uniform| Range::around(uniform.zero_points.iter().map(|&point| point as f64))),
-            real: uniform.map(Range::of_type),
+            scale: uniform.map(|uniform| RealRange::around(uniform.scales.iter().copied())),
+            zero_point: uniform.map(|uniform| RealRange::around(uniform.zero_points.iter().map(|&point| point as f64))),
+            real: uniform.map(RealRange::of_type),
             scales: uniform.map_or(0, |uniform| uniform.scales.len()),
             axes: match uniform.map(|uniform| &uniform.granularity) {
                 Some(Granularity::PerAxis(axis)) => vec![*axis],
                 Some(Granularity::SubChannel { blocks, .. }) => blocks.iter().map(|block| block.0).collect(),
                 _ => Vec::new(),
             },
-            observed: Range::observed(value),
+            observed: RealRange::observed(value),
         })
     }
 
@@ -74,8 +73,8 @@ impl Entry {
     }
 }
 
-pub(super) fn entries(module: &Module) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = module.values().filter_map(Entry::of).collect();
+pub(super) fn entries(module: &Module) -> Vec<QuantEntry> {
+    let mut entries: Vec<QuantEntry> = module.values().filter_map(QuantEntry::of).collect();
     entries.sort_by_key(|entry| entry.op);
     entries
 }
@@ -88,7 +87,7 @@ impl Review {
     pub fn write_csv<'a>(
         &self,
         module: &Module,
-        entries: impl IntoIterator<Item = &'a Entry>,
+        entries: impl IntoIterator<Item = &'a QuantEntry>,
         out: &mut dyn io::Write,
     ) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
@@ -99,7 +98,7 @@ impl Review {
         csv.flush()
     }
 
-    fn row(&self, module: &Module, entry: &Entry) -> Vec<String> {
+    fn row(&self, module: &Module, entry: &QuantEntry) -> Vec<String> {
         let op = module.op(entry.op);
         let value = module.value(entry.value);
         let warnings = value.producer().map_or(&[][..], |op| self.warnings_at(op.id()));

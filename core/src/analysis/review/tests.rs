@@ -97,10 +97,10 @@ const CALIBRATED: &str = r#"func.func @"=1+1"(%x: tensor<2xf32>) {
 #[test]
 fn the_observed_range_stands_beside_what_the_type_can_hold() {
     let review = Review::of(&parse_text(CALIBRATED).unwrap());
-    let text = |range: Option<Range>| range.map(|range| range.to_string()).unwrap_or_default();
+    let text = |range: Option<RealRange>| range.map(|range| range.to_string()).unwrap_or_default();
     let rows: Vec<_> = review.entries().iter().map(|entry| [text(entry.real), text(entry.observed)]).collect();
     assert_eq!(rows, [["", "-1 … 90"], ["-65 … 62", "-1 … 90"], ["", "0 … 2"]]);
-    assert_eq!(review.entries().iter().map(Entry::clips).collect::<Vec<_>>(), [false, true, false]);
+    assert_eq!(review.entries().iter().map(QuantEntry::clips).collect::<Vec<_>>(), [false, true, false]);
 }
 
 #[test]

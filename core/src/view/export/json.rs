@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::rounded;
 use crate::escaping::write_json;
 use crate::ir::Value;
-use crate::view::graph::{BoxKind, Flow, Link, Role};
+use crate::view::graph::{BoxKind, DependencyRole, Flow, Link};
 use crate::view::scene::Scene;
 
 #[derive(Serialize)]
-struct Drawing<'s> {
+struct DrawnScene<'s> {
     version: u32,
     width: f64,
     height: f64,
@@ -96,7 +96,7 @@ fn drawn_edge<'s>(scene: &'s Scene, index: usize, link: &Link) -> DrawnEdge<'s> 
         stub: second.is_some(),
     };
     // Edges run from definition to use, and a loop's token is defined where its arrow points.
-    if link.dependency.role == Role::Token {
+    if link.dependency.role == DependencyRole::Token {
         (edge.from, edge.to, edge.kind) = (link.to, link.from, "token");
         edge.points.reverse();
     }
@@ -106,5 +106,5 @@ fn drawn_edge<'s>(scene: &'s Scene, index: usize, link: &Link) -> DrawnEdge<'s> 
 pub(super) fn write(scene: &Scene, out: &mut impl Write) -> io::Result<()> {
     let edges = scene.tree.links.iter().enumerate().map(|(index, link)| drawn_edge(scene, index, link)).collect();
     let (width, height) = (rounded(scene.bounds().width), rounded(scene.bounds().height));
-    write_json(out, &Drawing { version: 1, width, height, boxes: drawn_boxes(scene), edges })
+    write_json(out, &DrawnScene { version: 1, width, height, boxes: drawn_boxes(scene), edges })
 }

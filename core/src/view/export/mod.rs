@@ -16,7 +16,6 @@ use crate::{Cancelled, Progress};
 const MARGIN: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     Png,
     Svg,
@@ -39,7 +38,7 @@ impl Format {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Options {
+pub struct ExportOptions {
     /// Pixels to a point, for PNG.
     pub scale: f64,
     /// The part of the scene to draw, for PNG and SVG; all of it if `None`.
@@ -48,14 +47,13 @@ pub struct Options {
     pub most_megapixels: u64,
 }
 
-impl Default for Options {
+impl Default for ExportOptions {
     fn default() -> Self {
         Self { scale: 2.0, area: None, most_megapixels: 2000 }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Saved {
     pub format: Format,
     /// In pixels for PNG, and otherwise in points.
@@ -64,7 +62,6 @@ pub struct Saved {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ExportError {
     #[error("its name must end in .png, .svg, .json or .dot")]
     UnknownFormat,
@@ -81,7 +78,12 @@ pub enum ExportError {
 }
 
 /// Writes the whole file or nothing, in the format that its extension names.
-pub fn save(picture: &Picture, path: &Path, options: &Options, progress: &Progress) -> Result<Saved, ExportError> {
+pub fn save(
+    picture: &Picture,
+    path: &Path,
+    options: &ExportOptions,
+    progress: &Progress,
+) -> Result<Saved, ExportError> {
     let format = Format::of_path(path).ok_or(ExportError::UnknownFormat)?;
     let page = Page::new(picture, options)?;
     let (width, height) = match format {
@@ -101,8 +103,8 @@ pub fn save(picture: &Picture, path: &Path, options: &Options, progress: &Progre
 }
 
 /// Draws into memory, up to 128 megapixels.
-pub fn render(picture: &Picture, options: &Options) -> Result<image::RgbaImage, ExportError> {
-    let options = Options { most_megapixels: options.most_megapixels.min(128), ..options.clone() };
+pub fn render(picture: &Picture, options: &ExportOptions) -> Result<image::RgbaImage, ExportError> {
+    let options = ExportOptions { most_megapixels: options.most_megapixels.min(128), ..options.clone() };
     raster::render(&Page::new(picture, &options)?, &options)
 }
 
@@ -115,7 +117,7 @@ struct Page<'p> {
 }
 
 impl<'p> Page<'p> {
-    fn new(picture: &'p Picture, options: &Options) -> Result<Self, ExportError> {
+    fn new(picture: &'p Picture, options: &ExportOptions) -> Result<Self, ExportError> {
         let area = options.area.unwrap_or_else(|| picture.scene().bounds().expand(MARGIN));
         let is_positive = |number: f64| number.is_finite() && number > 0.0;
         if !([options.scale, area.width, area.height].into_iter().all(is_positive) && (area.x + area.y).is_finite()) {

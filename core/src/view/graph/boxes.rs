@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::flow::Dependency;
 use super::links::{self, Link};
 use super::nesting::{NOWHERE, Nesting};
-use super::{BoxKey, BoxKind, Expansion, Graph, Scope, View};
+use super::{BoxKey, BoxKind, Expansion, Graph, View, ViewScope};
 use crate::ir::{OpId, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ pub(crate) struct BoxTree {
 
 /// How a node stands to the scope.
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum ScopeStanding {
     Beyond,
     /// Holds something chosen.
     Around,
@@ -40,22 +40,22 @@ enum Standing {
     Within,
 }
 
-fn standings(nesting: &Nesting, graph: &Graph, scope: &Scope) -> Vec<Standing> {
+fn standings(nesting: &Nesting, graph: &Graph, scope: &ViewScope) -> Vec<ScopeStanding> {
     let mut chosen: Vec<u32> = scope.keys().iter().filter_map(|&key| nesting.find(graph, key)).collect();
     chosen.sort();
     let (Some(&first), Some(&last)) = (chosen.first(), chosen.last()) else {
-        return vec![Standing::Within; nesting.nodes.len()];
+        return vec![ScopeStanding::Within; nesting.nodes.len()];
     };
-    let mut standings = vec![Standing::Beyond; nesting.nodes.len()];
+    let mut standings = vec![ScopeStanding::Beyond; nesting.nodes.len()];
     for node in chosen {
-        if standings[node as usize] != Standing::Beyond {
+        if standings[node as usize] != ScopeStanding::Beyond {
             continue;
         }
-        standings[node as usize..nesting.nodes[node as usize].end as usize].fill(Standing::Within);
-        standings[node as usize] = Standing::Chosen;
+        standings[node as usize..nesting.nodes[node as usize].end as usize].fill(ScopeStanding::Within);
+        standings[node as usize] = ScopeStanding::Chosen;
         let holds_all = |&around: &u32| around < first && last < nesting.nodes[around as usize].end;
         for around in nesting.lineage(node).skip(1).take_while(|around| !holds_all(around)) {
-            standings[around as usize] = Standing::Around;
+            standings[around as usize] = ScopeStanding::Around;
         }
     }
     standings
@@ -69,7 +69,7 @@ impl BoxTree {
         let mut boxes: Vec<Shown> = Vec::new();
         for ((index, node), &standing) in (0u32..).zip(&nesting.nodes).zip(&standings) {
             let parent = shown.get(node.parent as usize).copied().filter(|&parent| parent != NOWHERE);
-            if standing == Standing::Beyond {
+            if standing == ScopeStanding::Beyond {
                 continue;
             }
             if let Some(closed) = parent.filter(|&parent| boxes[parent as usize].open != Some(true)) {
@@ -77,9 +77,9 @@ impl BoxTree {
                 continue;
             }
             let opens = || match (view.toggled.get(&node.key), view.expansion) {
-                _ if standing == Standing::Chosen && matches!(view.scope, Scope::Box(_)) => true,
+                _ if standing == ScopeStanding::Chosen && matches!(view.scope, ViewScope::Box(_)) => true,
                 (Some(&open), _) => open,
-                _ if standing == Standing::Around => true,
+                _ if standing == ScopeStanding::Around => true,
                 (None, Expansion::Auto) => node.starts_open,
                 (None, expansion) => expansion == Expansion::All,
             };

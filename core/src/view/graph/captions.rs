@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::key::Part;
+use super::key::BoxPart;
 use super::placement::{device, own_device_label};
 use super::wording::{shorten, value_type};
 use super::{BoxKey, BoxKind, BoxTree, Container, details};
@@ -26,7 +26,7 @@ pub(crate) enum Tag {
 
 /// A constant inside its user's box.
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
+pub(crate) struct ConstantRow {
     pub op: OpId,
     pub operand: String,
     pub text: String,
@@ -39,7 +39,7 @@ pub(crate) struct Caption {
     pub prefix: usize,
     pub family: Family,
     pub details: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ConstantRow>,
     pub tags: Vec<Tag>,
     /// Whether the order of the edges into the box means nothing.
     pub commutes: bool,
@@ -118,16 +118,16 @@ impl<'t> Captioner<'t> {
         let node = &self.tree.nesting.nodes[node as usize];
         let op = module.op(node.key.op());
         match (node.key.part(), node.kind) {
-            (Part::Whole, kind) => {
+            (BoxPart::Whole, kind) => {
                 let around = self.tree.nesting.nodes.get(node.parent as usize).map(|around| around.kind);
                 self.of_op(op, kind, around != Some(BoxKind::Container(Container::DeviceGroup)))
             }
-            (Part::Region(index), _) => Caption::titled(&op.region_name(index as usize)),
-            (Part::Block { region, block }, _) => {
+            (BoxPart::Region(index), _) => Caption::titled(&op.region_name(index as usize)),
+            (BoxPart::Block { region, block }, _) => {
                 let block = op.region(region as usize).and_then(|region| region.blocks().nth(block as usize));
                 Caption::titled(block.map(|block| block.label()).filter(|label| !label.is_empty()).unwrap_or("entry"))
             }
-            (Part::Group(_), _) => Caption::titled(node.name.as_deref().unwrap_or_default()),
+            (BoxPart::Group(_), _) => Caption::titled(node.name.as_deref().unwrap_or_default()),
             (_, BoxKind::Unused(count)) => Caption::titled(&counted(count as usize, "unused argument")),
             _ => node.key.value(module).map_or_else(|| Caption::titled("?"), |value| self.of_value(value)),
         }
@@ -145,7 +145,9 @@ impl<'t> Captioner<'t> {
             let operand = op.operand_name(index).map_or_else(|| format!("#{index}"), Into::into);
             match caption.rows.iter_mut().find(|row| row.op == constant.id()) {
                 Some(row) => row.operand = shorten(&format!("{}, {operand}", row.operand), 20),
-                None => caption.rows.push(Row { op: constant.id(), operand, text: details::of_constant(constant) }),
+                None => {
+                    caption.rows.push(ConstantRow { op: constant.id(), operand, text: details::of_constant(constant) })
+                }
             }
             if worst == Fidelity::Exact {
                 worst = constant.fidelity();

@@ -11,7 +11,7 @@ use crate::ir::{Module, Op, OpId, Region, Value, ValueId};
 use crate::ops::{Calling, Structure};
 
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum DependenceStep {
     Within,
     /// Into a function that this op calls.
     Call(OpId),
@@ -20,7 +20,7 @@ pub(super) enum Step {
 }
 
 /// The nodes are the ops, then the values, then junctions that stand for neither.
-pub(super) type Dependence = DiGraph<(), Step>;
+pub(super) type Dependence = DiGraph<(), DependenceStep>;
 
 pub(super) fn value_node(value: Value<'_>) -> NodeIndex {
     NodeIndex::new(value.module().ops().len() + value.id().index())
@@ -32,7 +32,7 @@ pub(super) fn node_value(module: &Module, node: NodeIndex) -> Option<Value<'_>> 
 }
 
 pub(super) fn of(module: &Module) -> Dependence {
-    let mut builder = Builder::default();
+    let mut builder = DependenceBuilder::default();
     for _ in 0..module.ops().len() + module.values().len() {
         builder.graph.add_node(());
     }
@@ -68,21 +68,21 @@ fn yields(region: Region<'_>, count: usize) -> bool {
 }
 
 #[derive(Default)]
-struct Builder {
+struct DependenceBuilder {
     graph: Dependence,
     /// The operands that skip their ops.
     passed: FxHashSet<(OpId, usize)>,
 }
 
-impl Builder {
-    fn join(&mut self, from: NodeIndex, targets: &[NodeIndex], step: Step) {
+impl DependenceBuilder {
+    fn join(&mut self, from: NodeIndex, targets: &[NodeIndex], step: DependenceStep) {
         for &to in targets {
             self.graph.add_edge(from, to, step);
         }
     }
 
     /// The op's operands from `first` on arrive at `targets`, one at each.
-    fn pass(&mut self, op: Op<'_>, first: usize, targets: &[NodeIndex], step: Step) {
+    fn pass(&mut self, op: Op<'_>, first: usize, targets: &[NodeIndex], step: DependenceStep) {
         for (operand, &to) in (first..).zip(targets) {
             let Some(value) = op.operand(operand) else { return };
             self.passed.insert((op.id(), operand));
@@ -97,14 +97,14 @@ impl Builder {
             match operand.producer() {
                 // The data goes against the token that ties a sink to its source.
                 Some(source) if index == 0 && op.is_loop_sink() => {
-                    self.join(node, &[op_node(source.id())], Step::Within);
+                    self.join(node, &[op_node(source.id())], DependenceStep::Within);
                 }
                 _ if self.passed.contains(&(op.id(), index)) => {}
-                _ => self.join(value_node(operand), &[node], Step::Within),
+                _ => self.join(value_node(operand), &[node], DependenceStep::Within),
             }
         }
         for result in op.results() {
-            self.join(node, &[value_node(result)], Step::Within);
+            self.join(node, &[value_node(result)], DependenceStep::Within);
         }
     }
 
@@ -112,8 +112,8 @@ impl Builder {
         for (block, operands) in op.successors() {
             let targets: Vec<_> = block.arguments().map(value_node).collect();
             match operands.len() == targets.len() {
-                true => self.pass(op, operands.start, &targets, Step::Within),
-                false => self.join(op_node(op.id()), &targets, Step::Within),
+                true => self.pass(op, operands.start, &targets, DependenceStep::Within),
+                false => self.join(op_node(op.id()), &targets, DependenceStep::Within),
             }
         }
     }
@@ -127,10 +127,10 @@ impl Builder {
             let arguments = arguments(region);
             let forwarded = op.forwarded_operands(index);
             if forwarded.is_empty() {
-                self.join(op_node(op.id()), &arguments, Step::Within);
+                self.join(op_node(op.id()), &arguments, DependenceStep::Within);
             }
             for (operand, argument) in forwarded {
-                self.pass(op, operand, &arguments[argument..=argument], Step::Within);
+                self.pass(op, operand, &arguments[argument..=argument], DependenceStep::Within);
             }
         }
         let data = || op.results().filter(|result| !result.ty().is_control());
@@ -138,11 +138,11 @@ impl Builder {
         match exits {
             Some(exits) if structure != Structure::Loop => {
                 for ((end, operand), result) in exits.into_iter().zip(data()) {
-                    self.pass(end, operand, &[value_node(result)], Step::Within);
+                    self.pass(end, operand, &[value_node(result)], DependenceStep::Within);
                 }
             }
             _ if structure == Structure::Branch && op.regions().all(|region| yields(region, op.results().len())) => {
-                op.regions().flat_map(ends).for_each(|end| self.pass(end, 0, &results(op), Step::Within));
+                op.regions().flat_map(ends).for_each(|end| self.pass(end, 0, &results(op), DependenceStep::Within));
             }
             _ => self.add_unknown_exits(op, structure),
         }
@@ -154,19 +154,19 @@ impl Builder {
     /// Whatever a region yields may be any result, and in a loop any argument of the next turn.
     fn add_unknown_exits(&mut self, op: Op<'_>, structure: Structure) {
         let junction = self.graph.add_node(());
-        op.regions().flat_map(ends).for_each(|end| self.join(op_node(end.id()), &[junction], Step::Within));
-        self.join(junction, &results(op), Step::Within);
+        op.regions().flat_map(ends).for_each(|end| self.join(op_node(end.id()), &[junction], DependenceStep::Within));
+        self.join(junction, &results(op), DependenceStep::Within);
         if structure == Structure::Loop {
-            op.regions().for_each(|region| self.join(junction, &arguments(region), Step::Within));
+            op.regions().for_each(|region| self.join(junction, &arguments(region), DependenceStep::Within));
         }
     }
 
     /// An island's control inputs hold back all that is in it, and its control result waits for all of that.
     fn add_control(&mut self, island: Op<'_>, control: NodeIndex) {
         for child in island.children() {
-            self.join(op_node(island.id()), &[op_node(child.id())], Step::Within);
+            self.join(op_node(island.id()), &[op_node(child.id())], DependenceStep::Within);
             for done in std::iter::once(op_node(child.id())).chain(results(child)) {
-                self.join(done, &[control], Step::Within);
+                self.join(done, &[control], DependenceStep::Within);
             }
         }
     }
@@ -184,20 +184,27 @@ impl Builder {
             && yields(body, count)
             && condition.is_none_or(|condition| yields(condition, 1));
         if fits {
-            self.join(op_node(op.id()), &arguments(body)[..counters], Step::Within);
-            self.add_loop(op, bounds, condition, body, [Step::Within; 2]);
+            self.join(op_node(op.id()), &arguments(body)[..counters], DependenceStep::Within);
+            self.add_loop(op, bounds, condition, body, [DependenceStep::Within; 2]);
         }
         fits
     }
 
     /// The operands from `first` on go round the loop, each through a junction of its own.
-    fn add_loop(&mut self, op: Op<'_>, first: usize, condition: Option<Region>, body: Region, [into, out]: [Step; 2]) {
+    fn add_loop(
+        &mut self,
+        op: Op<'_>,
+        first: usize,
+        condition: Option<Region>,
+        body: Region,
+        [into, out]: [DependenceStep; 2],
+    ) {
         let results = results(op);
         let carried: Vec<_> = results.iter().map(|_| self.graph.add_node(())).collect();
-        self.pass(op, first, &carried, Step::Within);
+        self.pass(op, first, &carried, DependenceStep::Within);
         ends(body).for_each(|end| self.pass(end, 0, &carried, out));
         let entries = condition.into_iter().chain([body]).map(|region| (arguments(region), into));
-        for (targets, step) in entries.chain([(results.clone(), Step::Within)]) {
+        for (targets, step) in entries.chain([(results.clone(), DependenceStep::Within)]) {
             for (&junction, &target) in carried.iter().rev().zip(targets.iter().rev()) {
                 self.join(junction, &[target], step);
             }
@@ -205,7 +212,7 @@ impl Builder {
         // How many turns there are decides every result.
         let turns = self.graph.add_node(());
         condition.into_iter().flat_map(ends).for_each(|end| self.pass(end, 0, &[turns], out));
-        self.join(turns, &results, Step::Within);
+        self.join(turns, &results, DependenceStep::Within);
     }
 
     /// An op whose callees do not fit it, or have no body, stays an ordinary op.
@@ -214,8 +221,8 @@ impl Builder {
         let callees: Vec<(&str, Region)> =
             callees.map(|(attr, callee)| Some((attr, callee.region(0)?))).collect::<Option<_>>()?;
         callees.first()?;
-        let into = Step::Call(op.id());
-        let out = Step::Return(op.id());
+        let into = DependenceStep::Call(op.id());
+        let out = DependenceStep::Return(op.id());
         let fits = |body: Region, taken: usize, given: usize| {
             body.entry().is_some_and(|entry| entry.arguments().len() == taken) && yields(body, given)
         };

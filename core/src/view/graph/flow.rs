@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::key::Part;
+use super::key::BoxPart;
 use super::{BoxKey, Graph};
 use crate::ir::{Block, BlockId, Module, Op, OpId, Region, Value, ValueId};
 use crate::ops::Structure;
@@ -21,10 +21,10 @@ pub(crate) enum Flow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum DependencyRole {
     /// From a value to the op that uses it, in the same block or captured by a nested one.
     Operand,
-    /// An operand that becomes a block argument. Its [`Role::Feed`] edges are drawn in its place.
+    /// An operand that becomes a block argument. Its [`DependencyRole::Feed`] edges are drawn in its place.
     Forwarded,
     Feed,
     /// From a `NextIteration.Sink` to its source: against the token that ties them, and with the data.
@@ -37,7 +37,7 @@ pub(crate) enum Role {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dependency {
     pub flow: Flow,
-    pub role: Role,
+    pub role: DependencyRole,
     pub value: Option<ValueId>,
     pub user: OpId,
     /// Which of the user's operands, or of its successors.
@@ -115,10 +115,10 @@ impl FlowGraph {
         for (region, content) in (0..).zip(op.regions()) {
             for (block, body) in in_running_order(content) {
                 if content.blocks().len() > 1 || body.ops().any(|op| op.successors().len() > 0) {
-                    blocks.insert(body.id(), self.add_other(BoxKey::new(op.id(), Part::Block { region, block })));
+                    blocks.insert(body.id(), self.add_other(BoxKey::new(op.id(), BoxPart::Block { region, block })));
                 }
                 for (index, argument) in (0..).zip(body.arguments()) {
-                    let node = self.add_other(BoxKey::new(op.id(), Part::Argument { region, block, index }));
+                    let node = self.add_other(BoxKey::new(op.id(), BoxPart::Argument { region, block, index }));
                     self.inputs.insert(argument.id(), node);
                 }
             }
@@ -139,20 +139,25 @@ impl FlowGraph {
         for (index, value) in op.operands().enumerate() {
             let Some(source) = self.source(value) else { continue };
             let flow = if value.ty().is_control() { Flow::Control } else { Flow::Data };
-            let mut edge =
-                Dependency { flow, role: Role::Operand, value: Some(value.id()), user: op.id(), operand: index as u32 };
+            let mut edge = Dependency {
+                flow,
+                role: DependencyRole::Operand,
+                value: Some(value.id()),
+                user: op.id(),
+                operand: index as u32,
+            };
             if index == 0 && op.is_loop_sink() && value.producer().is_some() {
                 let carried = op.operand_ids().get(1).copied();
                 self.graph.add_edge(
                     user,
                     source,
-                    Dependency { flow: Flow::Back, role: Role::Token, value: carried, ..edge },
+                    Dependency { flow: Flow::Back, role: DependencyRole::Token, value: carried, ..edge },
                 );
                 continue;
             }
             while let Some((_, argument)) = feeds.next_if(|&(operand, _)| operand == index) {
-                self.graph.add_edge(source, argument, Dependency { role: Role::Feed, ..edge });
-                edge.role = Role::Forwarded;
+                self.graph.add_edge(source, argument, Dependency { role: DependencyRole::Feed, ..edge });
+                edge.role = DependencyRole::Forwarded;
             }
             self.graph.add_edge(source, user, edge);
         }
@@ -164,7 +169,7 @@ impl FlowGraph {
             // Blocks were added in running order.
             let is_earlier = op.block().and_then(|own| blocks.get(&own.id())).is_some_and(|&own| target <= own);
             let flow = if is_earlier { Flow::Back } else { Flow::Branch };
-            let edge = Dependency { flow, role: Role::Successor, value: None, user: op.id(), operand };
+            let edge = Dependency { flow, role: DependencyRole::Successor, value: None, user: op.id(), operand };
             self.graph.add_edge(op_node(op.id()), target, edge);
             block.arguments().for_each(|argument| self.imply(op, self.source(argument)));
         }
@@ -180,7 +185,8 @@ impl FlowGraph {
     }
 
     fn imply(&mut self, from: Op<'_>, to: Option<NodeIndex>) {
-        let edge = Dependency { flow: Flow::Data, role: Role::Implied, value: None, user: from.id(), operand: 0 };
+        let edge =
+            Dependency { flow: Flow::Data, role: DependencyRole::Implied, value: None, user: from.id(), operand: 0 };
         if let Some(to) = to {
             self.graph.add_edge(op_node(from.id()), to, edge);
         }
@@ -222,7 +228,10 @@ impl Graph {
         let graph = &self.flow.graph;
         let own = self.nodes_of(key);
         let edges = own.iter().flat_map(|&node| graph.edges_directed(node, direction));
-        let is_direct = |role| matches!(role, Role::Operand | Role::Forwarded | Role::Token) || key.as_op().is_none();
+        let is_direct = |role| {
+            matches!(role, DependencyRole::Operand | DependencyRole::Forwarded | DependencyRole::Token)
+                || key.as_op().is_none()
+        };
         let mut edges: Vec<_> = edges.filter(|edge| is_direct(edge.weight().role)).collect();
         edges.sort_by_key(|edge| (edge.weight().flow, edge.id()));
         let mut seen: FxHashSet<BoxKey> = own.iter().map(|&node| graph[node]).collect();

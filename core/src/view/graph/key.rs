@@ -6,11 +6,11 @@ use crate::ir::{Definition, Module, OpId, Value, ValueId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BoxKey {
     op: OpId,
-    part: Part,
+    part: BoxPart,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Part {
+pub(super) enum BoxPart {
     Whole,
     Region(u32),
     Block {
@@ -29,16 +29,16 @@ pub(super) enum Part {
 }
 
 impl BoxKey {
-    pub(super) fn new(op: OpId, part: Part) -> Self {
+    pub(super) fn new(op: OpId, part: BoxPart) -> Self {
         Self { op, part }
     }
 
-    pub(super) fn part(self) -> Part {
+    pub(super) fn part(self) -> BoxPart {
         self.part
     }
 
     pub fn of_op(op: OpId) -> Self {
-        Self::new(op, Part::Whole)
+        Self::new(op, BoxPart::Whole)
     }
 
     /// The op that produces the value, or else the argument or undefined value itself.
@@ -48,10 +48,10 @@ impl BoxKey {
             Definition::Argument(block, index) => {
                 let region = block.parent().regions().position(|other| other == block.region()).unwrap_or(0) as u32;
                 let position = block.region().blocks().position(|other| other == block).unwrap_or(0) as u32;
-                Self::new(block.parent().id(), Part::Argument { region, block: position, index: index as u32 })
+                Self::new(block.parent().id(), BoxPart::Argument { region, block: position, index: index as u32 })
             }
             Definition::Undefined => match value.uses().next() {
-                Some(first) => Self::new(first.op.id(), Part::Undefined(first.operand as u32)),
+                Some(first) => Self::new(first.op.id(), BoxPart::Undefined(first.operand as u32)),
                 None => Self::of_op(value.module().root().id()),
             },
         }
@@ -65,20 +65,20 @@ impl BoxKey {
 
     /// The op, if the key names one and not a part of one or a group.
     pub fn as_op(self) -> Option<OpId> {
-        (self.part == Part::Whole).then_some(self.op)
+        (self.part == BoxPart::Whole).then_some(self.op)
     }
 
     /// The argument or undefined value that the key names.
     pub fn value(self, module: &Module) -> Option<Value<'_>> {
         let op = (self.op.index() < module.ops().len()).then(|| module.op(self.op))?;
         match self.part {
-            Part::Argument { region, block, index } => {
+            BoxPart::Argument { region, block, index } => {
                 // A block's arguments have consecutive ids, and a function may have many thousands.
                 let mut arguments = op.region(region as usize)?.blocks().nth(block as usize)?.arguments();
                 let (count, first) = (arguments.len(), arguments.next()?.id().index());
                 (count > index as usize).then(|| module.value(ValueId::new(first + index as usize)))
             }
-            Part::Undefined(operand) => op.operand(operand as usize),
+            BoxPart::Undefined(operand) => op.operand(operand as usize),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use petgraph::visit::EdgeRef;
 use super::boxes::{BoxTree, Shown};
 use super::flow::{Dependency, op_node};
 use super::nesting::NOWHERE;
-use super::{BoxKind, Flow, Role};
+use super::{BoxKind, DependencyRole, Flow};
 use crate::ir::{Definition, ValueId};
 
 /// More values than this between the same two boxes are drawn as one edge.
@@ -73,7 +73,7 @@ fn strands(tree: &mut BoxTree) -> Vec<Strand> {
     let mut strands = Vec::with_capacity(graph.flow.graph.edge_count());
     for edge in graph.flow.graph.edge_references() {
         let dependency = edge.weight();
-        if matches!(dependency.role, Role::Forwarded | Role::Implied) {
+        if matches!(dependency.role, DependencyRole::Forwarded | DependencyRole::Implied) {
             continue;
         }
         let home = |node: NodeIndex| tree.nesting.homes[node.index()];
@@ -104,7 +104,7 @@ fn strands(tree: &mut BoxTree) -> Vec<Strand> {
 
 /// The terminator that a container's result leaves through, so that its edge starts there and not at the border.
 fn exit(tree: &BoxTree, dependency: &Dependency) -> Option<NodeIndex> {
-    let value = tree.graph.module.value(dependency.value.filter(|_| dependency.role != Role::Token)?);
+    let value = tree.graph.module.value(dependency.value.filter(|_| dependency.role != DependencyRole::Token)?);
     let Definition::Result(op, result) = tree.unwrap(value).definition() else { return None };
     op.exit(result).map(|(end, _)| op_node(end.id()))
 }

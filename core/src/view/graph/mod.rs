@@ -21,17 +21,17 @@ mod wording;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use boxes::{BoxTree, Shown};
-pub(crate) use captions::{Caption, Captioner, Row, Tag};
+pub(crate) use captions::{Caption, Captioner, ConstantRow, Tag};
 pub(crate) use container::Container;
-pub(crate) use flow::{Flow, Role};
+pub(crate) use flow::{DependencyRole, Flow};
 pub use key::BoxKey;
 pub(crate) use links::Link;
 pub(crate) use nesting::BoxKind;
 pub use placement::device;
 pub(crate) use placement::device_labels;
 pub use search::{Query, QueryError};
-pub use symbols::{Reference, ReferenceKind, Symbol, SymbolKind, call_graph};
-pub use view::{Direction, Expansion, Grouping, Scope, View};
+pub use symbols::{ReferenceKind, Symbol, SymbolKind, SymbolReference, call_graph};
+pub use view::{Expansion, Grouping, TraceDirection, View, ViewScope};
 pub(crate) use wording::{short_number, shorten, storage_name};
 pub use wording::{short_type, value_type};
 

@@ -15,7 +15,7 @@ const ATTRIBUTE_BYTES: usize = 400;
 /// A term is text, `"text with spaces"` or `/a regex/`. `op:`, `type:`, `attr:`, `device:` or `loc:` before it says
 /// where to look, and `-` before that excludes what matches. `%name` finds the op that defines a value.
 #[derive(Clone, Debug)]
-pub struct Query(Vec<Term>);
+pub struct Query(Vec<QueryTerm>);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{term}` is not a regular expression: {cause}")]
@@ -25,7 +25,7 @@ pub struct QueryError {
 }
 
 #[derive(Clone, Debug)]
-struct Term {
+struct QueryTerm {
     field: Field,
     pattern: Regex,
     excludes: bool,
@@ -59,12 +59,12 @@ impl Query {
             quoted ^= c == '"';
             c.is_whitespace() && !quoted
         });
-        let terms: Result<Vec<Option<Term>>, _> = words.map(|word| Term::parse(word, as_regex)).collect();
+        let terms: Result<Vec<Option<QueryTerm>>, _> = words.map(|word| QueryTerm::parse(word, as_regex)).collect();
         Ok(Self(terms?.into_iter().flatten().collect()))
     }
 }
 
-impl Term {
+impl QueryTerm {
     fn parse(word: &str, as_regex: bool) -> Result<Option<Self>, QueryError> {
         let positive = word.strip_prefix('-').filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
         let (excludes, word) = (positive.is_some(), positive.unwrap_or(word));
@@ -130,8 +130,9 @@ impl Graph {
                 continue;
             }
             let island = self.folding.wrapper(op);
-            let holds =
-                |term: &Term| std::iter::once(op).chain(island).any(|op| term.finds(op, term.field)) != term.excludes;
+            let holds = |term: &QueryTerm| {
+                std::iter::once(op).chain(island).any(|op| term.finds(op, term.field)) != term.excludes
+            };
             if query.0.iter().all(holds) {
                 hits.push(op.id());
             }

@@ -7,7 +7,6 @@ use crate::ir::{Module, Op, OpId};
 use crate::ops::exported_names;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Symbol {
     pub op: OpId,
     /// Without the `@`.
@@ -18,7 +17,6 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SymbolKind {
     Function,
     /// A global tensor, variable or asset.
@@ -29,15 +27,13 @@ pub enum SymbolKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reference {
+pub struct SymbolReference {
     pub kind: ReferenceKind,
     /// The ops that make it, in source order.
     pub sites: Vec<OpId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ReferenceKind {
     /// Any reference to a function, such as a loop's body.
     Call,
@@ -55,7 +51,7 @@ fn symbol_kind(op: Op<'_>) -> Option<SymbolKind> {
 }
 
 /// A node for each symbol in source order, and one edge from each to every symbol that it refers to.
-pub fn call_graph(module: &Module) -> DiGraph<Symbol, Reference> {
+pub fn call_graph(module: &Module) -> DiGraph<Symbol, SymbolReference> {
     let mut graph = DiGraph::new();
     // By op: the innermost symbol that it is, or is in.
     let mut owners: Vec<Option<NodeIndex>> = Vec::with_capacity(module.ops().len());
@@ -83,7 +79,7 @@ pub fn call_graph(module: &Module) -> DiGraph<Symbol, Reference> {
             };
             let edge = *edges
                 .entry((from, to))
-                .or_insert_with(|| graph.add_edge(from, to, Reference { kind, sites: Vec::new() }));
+                .or_insert_with(|| graph.add_edge(from, to, SymbolReference { kind, sites: Vec::new() }));
             if graph[edge].sites.last() != Some(&op.id()) {
                 graph[edge].sites.push(op.id());
             }

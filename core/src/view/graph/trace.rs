@@ -5,7 +5,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
-use super::dependence::{self, Dependence, Step, node_value, value_node};
+use super::dependence::{self, Dependence, DependenceStep, node_value, value_node};
 use super::flow::op_node;
 use super::{BoxKey, Graph};
 use crate::ir::{Op, OpId};
@@ -40,7 +40,7 @@ fn flood(graph: &Dependence, starts: Vec<NodeIndex>, direction: Direction) -> Ve
         for edge in graph.edges_directed(node, direction) {
             let next = if direction == Outgoing { edge.target() } else { edge.source() };
             match (*edge.weight(), direction) {
-                (Step::Call(call), Outgoing) | (Step::Return(call), Incoming) => {
+                (DependenceStep::Call(call), Outgoing) | (DependenceStep::Return(call), Incoming) => {
                     pending.push((next, Reached::ThroughCall));
                     let site = sites.entry(call).or_default();
                     if site.entered < how {
@@ -48,7 +48,7 @@ fn flood(graph: &Dependence, starts: Vec<NodeIndex>, direction: Direction) -> Ve
                         pending.extend(site.exits.iter().map(|&exit| (exit, how)));
                     }
                 }
-                (Step::Call(call) | Step::Return(call), _) if how == Reached::ThroughCall => {
+                (DependenceStep::Call(call) | DependenceStep::Return(call), _) if how == Reached::ThroughCall => {
                     let site = sites.entry(call).or_default();
                     site.exits.push(next);
                     pending.push((next, site.entered));

@@ -8,7 +8,7 @@ use crate::ir::OpId;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
-    pub scope: Scope,
+    pub scope: ViewScope,
     pub grouping: Grouping,
     pub expansion: Expansion,
     /// Boxes opened or closed against what `expansion` says.
@@ -17,7 +17,7 @@ pub struct View {
 
 /// What is drawn. Whatever it exchanges values with is drawn as a small box marked as outside.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Scope {
+pub enum ViewScope {
     #[default]
     Module,
     /// One box, such as a function, and what it holds.
@@ -25,7 +25,7 @@ pub enum Scope {
     Selection(Vec<BoxKey>),
 }
 
-impl Scope {
+impl ViewScope {
     pub(super) fn keys(&self) -> &[BoxKey] {
         match self {
             Self::Module => &[],
@@ -37,7 +37,6 @@ impl Scope {
 
 /// Boxes that the IR does not have. Each is convex: no path leaves a group and comes back.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub enum Grouping {
     /// Only large blocks are grouped: by name scope, and into runs of ops where that leaves too many.
     #[default]
@@ -63,7 +62,7 @@ pub enum Expansion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum TraceDirection {
     Up,
     Down,
     Left,
@@ -85,11 +84,11 @@ impl View {
     pub fn map(&self, counterpart: impl Fn(OpId) -> Option<OpId>) -> Self {
         let counterpart = &counterpart as &dyn Fn(OpId) -> Option<OpId>;
         let scope = match &self.scope {
-            Scope::Module => Scope::Module,
-            Scope::Box(key) => key.map(counterpart).map_or(Scope::Module, Scope::Box),
-            Scope::Selection(keys) => {
+            ViewScope::Module => ViewScope::Module,
+            ViewScope::Box(key) => key.map(counterpart).map_or(ViewScope::Module, ViewScope::Box),
+            ViewScope::Selection(keys) => {
                 let keys: Vec<BoxKey> = keys.iter().filter_map(|key| key.map(counterpart)).collect();
-                if keys.is_empty() { Scope::Module } else { Scope::Selection(keys) }
+                if keys.is_empty() { ViewScope::Module } else { ViewScope::Selection(keys) }
             }
         };
         let grouping = match &self.grouping {

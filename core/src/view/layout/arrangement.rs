@@ -1,11 +1,10 @@
 //! The layout of a small flat graph that some other widget draws, such as a call graph.
 
-use super::{Cache, Diagram, Edge, Node, Point, Rect, Size, lay_out};
+use super::{Cache, Diagram, DiagramNode, Edge, Point, Rect, Size, lay_out};
 use crate::{Cancelled, Progress};
 
 /// Boxes and edges that run from left to right.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Arrangement {
     pub boxes: Vec<Rect>,
     /// A polyline for each edge, from the right side of one box to the left side of the other.
@@ -18,7 +17,7 @@ impl Arrangement {
     /// # Panics
     /// If an edge names a box that is not there.
     pub fn left_to_right(boxes: &[[f64; 2]], edges: &[[usize; 2]], progress: &Progress) -> Result<Self, Cancelled> {
-        let node = |&[height, width]: &[f64; 2]| Node { size: Size { width, height }, ..Node::default() };
+        let node = |&[height, width]: &[f64; 2]| DiagramNode { size: Size { width, height }, ..DiagramNode::default() };
         let edge = |&[from, to]: &[usize; 2]| Edge { from: from as u32, to: to as u32, ..Edge::default() };
         let diagram = Diagram { nodes: boxes.iter().map(node).collect(), edges: edges.iter().map(edge).collect() };
         let layout = lay_out(&diagram, &mut Cache::default(), progress)?;

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::container::Container;
-use super::flat::Drawing;
+use super::container::ContainerPlan;
+use super::flat::FlatDrawing;
 use crate::{Cancelled, Progress};
 
 /// With it, opening one box lays out only that box and those around it, and equal containers are laid out once.
 #[derive(Debug, Default)]
 pub(crate) struct Cache {
-    current: FxHashMap<Container, Arc<Drawing>>,
-    previous: FxHashMap<Container, Arc<Drawing>>,
+    current: FxHashMap<ContainerPlan, Arc<FlatDrawing>>,
+    previous: FxHashMap<ContainerPlan, Arc<FlatDrawing>>,
     /// What the layout before last used, so that closing the box again is quick too.
-    older: FxHashMap<Container, Arc<Drawing>>,
+    older: FxHashMap<ContainerPlan, Arc<FlatDrawing>>,
 }
 
 impl Cache {
@@ -24,7 +24,11 @@ impl Cache {
         self.older = std::mem::replace(&mut self.previous, std::mem::take(&mut self.current));
     }
 
-    pub(super) fn draw(&mut self, container: Container, progress: &Progress) -> Result<Arc<Drawing>, Cancelled> {
+    pub(super) fn draw(
+        &mut self,
+        container: ContainerPlan,
+        progress: &Progress,
+    ) -> Result<Arc<FlatDrawing>, Cancelled> {
         if let Some(drawing) = self.current.get(&container) {
             return Ok(drawing.clone());
         }
@@ -38,9 +42,9 @@ impl Cache {
 }
 
 /// Sizes are never NaN.
-impl Eq for Container {}
+impl Eq for ContainerPlan {}
 
-impl Hash for Container {
+impl Hash for ContainerPlan {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Through an integer, as 0.0 and -0.0 are equal.
         let mut add = |number: f64| state.write_i64((number * 64.0) as i64);

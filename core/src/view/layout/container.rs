@@ -2,7 +2,7 @@
 
 use super::buckets::{Buckets, Sets};
 use super::curves::bend_height;
-use super::flat::{Drawing, Flat, Path, Role, Step, Waypoint, Wire};
+use super::flat::{CellRole, Flat, FlatDrawing, FlatWire, Path, RouteStep, Waypoint};
 use super::pack::{SPACING, pack};
 use super::ports::PITCH;
 use super::{Point, Size, layered};
@@ -15,7 +15,7 @@ const MOST_WIDENING: f64 = 150.0;
 
 /// Everything that a container's drawing depends on.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Container {
+pub(super) struct ContainerPlan {
     pub contents: Flat,
     /// The least width, and the height.
     pub header: Size,
@@ -25,17 +25,17 @@ pub(super) struct Container {
 }
 
 /// A connected part of a container, with the container's numbers for its cells and wires.
-struct Part<'a> {
+struct Component<'a> {
     cells: &'a [u32],
     wires: &'a [u32],
-    drawing: Drawing,
+    drawing: FlatDrawing,
 }
 
-impl Container {
+impl ContainerPlan {
     /// In the result, gates lie on the border and their wires reach it.
-    pub(super) fn draw(&self, progress: &Progress) -> Result<Drawing, Cancelled> {
+    pub(super) fn draw(&self, progress: &Progress) -> Result<FlatDrawing, Cancelled> {
         let Flat { cells, wires } = &self.contents;
-        let first_row = cells.iter().filter(|cell| cell.role == Role::First).count() <= MOST_IN_FIRST_ROW;
+        let first_row = cells.iter().filter(|cell| cell.role == CellRole::First).count() <= MOST_IN_FIRST_ROW;
         let (part_of, count) = self.connected(first_row).numbered();
         let cells_of = Buckets::of(count, part_of.iter().copied());
         let wires_of = Buckets::of(count, wires.iter().map(|wire| part_of[wire.from.cell as usize]));
@@ -46,19 +46,21 @@ impl Container {
             for (&cell, name) in cells_of[part].iter().zip(0..) {
                 renamed[cell as usize] = name;
                 let mut cell = cells[cell as usize];
-                cell.role = if cell.role == Role::First && !first_row { Role::Free } else { cell.role };
+                cell.role = if cell.role == CellRole::First && !first_row { CellRole::Free } else { cell.role };
                 flat.cells.push(cell);
             }
             flat.wires.extend(wires_of[part].iter().map(|&wire| {
-                let mut wire: Wire = wires[wire as usize];
+                let mut wire: FlatWire = wires[wire as usize];
                 (wire.from.cell, wire.to.cell) = (renamed[wire.from.cell as usize], renamed[wire.to.cell as usize]);
                 wire
             }));
             let drawing = match (&flat.cells[..], flat.wires.is_empty()) {
-                ([only], true) => Drawing { size: only.size, corners: vec![Point::default()], ..Drawing::default() },
+                ([only], true) => {
+                    FlatDrawing { size: only.size, corners: vec![Point::default()], ..FlatDrawing::default() }
+                }
                 _ => layered::draw(&flat, self.thorough, progress)?,
             };
-            parts.push(Part { cells: &cells_of[part], wires: &wires_of[part], drawing });
+            parts.push(Component { cells: &cells_of[part], wires: &wires_of[part], drawing });
         }
         let gated = cells.iter().position(|cell| cell.role.is_gate()).map(|gate| part_of[gate] as usize);
         let (corners, size) = arrange(&parts, gated);
@@ -72,7 +74,7 @@ impl Container {
         wires.iter().for_each(|wire| sets.join(wire.from.cell, wire.to.cell));
         let mut anchor = None;
         for (cell, at) in cells.iter().zip(0..) {
-            if cell.role != Role::Free && (cell.role != Role::First || first_row) {
+            if cell.role != CellRole::Free && (cell.role != CellRole::First || first_row) {
                 sets.join(*anchor.get_or_insert(at), at);
             }
         }
@@ -80,13 +82,13 @@ impl Container {
     }
 
     /// Puts the packed parts below the header, and leads their wires on to the border.
-    fn frame(&self, parts: &[Part], part_corners: &[Point], inner: Size) -> Drawing {
+    fn frame(&self, parts: &[Component], part_corners: &[Point], inner: Size) -> FlatDrawing {
         let Flat { cells, wires } = &self.contents;
         let mut corners = vec![Point::default(); cells.len()];
         for (part, &origin) in parts.iter().zip(part_corners) {
             part.cells.iter().zip(&part.drawing.corners).for_each(|(&cell, &at)| corners[cell as usize] = origin + at);
         }
-        let mut entries: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell].role == Role::Entry).collect();
+        let mut entries: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell].role == CellRole::Entry).collect();
         entries.sort_by(|&a, &b| corners[a].x.total_cmp(&corners[b].x));
 
         let mut width = self.header.width.max(inner.width + 2.0 * self.padding);
@@ -111,36 +113,37 @@ impl Container {
         let (shift, height) = (Point { x: left, y: top }, top + inner.height + self.padding);
 
         for (corner, cell) in corners.iter_mut().zip(cells) {
-            *corner = Point { x: corner.x + left, y: if cell.role == Role::Exit { height } else { corner.y + top } };
+            *corner =
+                Point { x: corner.x + left, y: if cell.role == CellRole::Exit { height } else { corner.y + top } };
         }
         entries.iter().zip(on_border).for_each(|(&entry, x)| corners[entry] = Point { x, y: 0.0 });
         let mut paths = vec![Path::default(); wires.len()];
         let mut waypoints = Vec::with_capacity(parts.iter().map(|part| part.drawing.waypoints.len()).sum());
-        let flow = |at: Point| Waypoint { at, step: Step::Flow };
+        let flow = |at: Point| Waypoint { at, step: RouteStep::Flow };
         for (part, &corner) in parts.iter().zip(part_corners) {
             let origin = corner + shift;
             for (&at, path) in part.wires.iter().zip(&part.drawing.paths) {
                 let (from, to) = (wires[at as usize].from.cell as usize, wires[at as usize].to.cell as usize);
                 let (first, inside) = (waypoints.len() as u32, part.drawing.waypoints_of(path));
-                if cells[from].role == Role::Entry {
+                if cells[from].role == CellRole::Entry {
                     let below_header = Point { y: self.header.height, ..corners[from] };
                     let in_line = Point { x: origin.x + inside[0].at.x, y: self.header.height + detour };
                     waypoints.extend([corners[from], below_header, in_line].map(flow));
                 }
                 waypoints.extend(inside.iter().map(|point| Waypoint { at: origin + point.at, ..*point }));
-                if cells[to].role == Role::Exit {
+                if cells[to].role == CellRole::Exit {
                     waypoints.push(flow(corners[to]));
                 }
                 let label = path.label.map(|label| origin + label);
                 paths[at as usize] = Path { waypoints: first..waypoints.len() as u32, label, ..*path };
             }
         }
-        Drawing { size: Size { width, height }, corners, paths, waypoints }
+        FlatDrawing { size: Size { width, height }, corners, paths, waypoints }
     }
 }
 
 /// The part with the gates needs a free way to the top and the bottom, so the others are packed beside it.
-fn arrange(parts: &[Part], gated: Option<usize>) -> (Vec<Point>, Size) {
+fn arrange(parts: &[Component], gated: Option<usize>) -> (Vec<Point>, Size) {
     let mut sizes: Vec<Size> = parts.iter().map(|part| part.drawing.size).collect();
     if let [only] = sizes[..] {
         return (vec![Point::default()], only);

@@ -1,7 +1,7 @@
 //! Turns waypoints into the polyline that is drawn, and says how much height its bends need.
 
 use super::Point;
-use super::flat::{Step, Waypoint};
+use super::flat::{RouteStep, Waypoint};
 
 /// A sideways step smaller than this is not worth a bend.
 const NEGLIGIBLE: f64 = 0.75;
@@ -12,14 +12,14 @@ pub(super) fn bend_height(across: f64) -> f64 {
 }
 
 /// Builds one polyline at the end of `points`.
-pub(super) struct Pen<'a> {
+pub(super) struct PolylinePen<'a> {
     points: &'a mut Vec<Point>,
     start: usize,
     /// How many points precede the gap, if there is one.
     pub gap: Option<u32>,
 }
 
-impl<'a> Pen<'a> {
+impl<'a> PolylinePen<'a> {
     pub(super) fn new(points: &'a mut Vec<Point>) -> Self {
         Self { start: points.len(), points, gap: None }
     }
@@ -28,19 +28,19 @@ impl<'a> Pen<'a> {
         let Some(&from) = self.points[self.start..].last() else { return self.points.push(to) };
         let across = to.x - from.x;
         match step {
-            Step::Jump => {
+            RouteStep::Jump => {
                 let gap = *self.gap.get_or_insert((self.points.len() - self.start) as u32);
                 self.points.truncate(self.start + gap as usize);
                 self.points.push(to);
             }
-            Step::Flow if across.abs() < NEGLIGIBLE => self.straight(from, to.y),
-            Step::Flow => {
+            RouteStep::Flow if across.abs() < NEGLIGIBLE => self.straight(from, to.y),
+            RouteStep::Flow => {
                 let middle = (from.y + to.y) / 2.0;
                 self.curve(from, middle, middle, to);
             }
-            Step::Under | Step::Over => {
+            RouteStep::Under | RouteStep::Over => {
                 // A cubic reaches three quarters of the way to its controls.
-                let depth = bend_height(across) * if step == Step::Under { 1.0 } else { -1.0 };
+                let depth = bend_height(across) * if step == RouteStep::Under { 1.0 } else { -1.0 };
                 self.curve(from, from.y + depth, to.y + depth, to);
             }
         }

@@ -25,13 +25,13 @@ pub struct Rect {
 /// Nested boxes and the edges between them. Siblings are listed in source order, which breaks every tie.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagram {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<DiagramNode>,
     pub edges: Vec<Edge>,
 }
 
 /// A box. It is a container if another node names it as its parent.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Node {
+pub(crate) struct DiagramNode {
     /// An earlier node.
     pub parent: Option<u32>,
     /// The size of a leaf. For a container, its least width and the height of its header.
@@ -59,7 +59,7 @@ pub(crate) enum Pin {
 /// Place `index` of `count`, from the left, along the top or the bottom of a box.
 /// Edges that enter a box with a `count` of 0 may do so in any order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Port {
+pub(crate) struct EdgePort {
     pub index: u32,
     pub count: u32,
 }
@@ -72,8 +72,8 @@ pub(crate) struct Port {
 pub(crate) struct Edge {
     pub from: u32,
     pub to: u32,
-    pub from_port: Port,
-    pub to_port: Port,
+    pub from_port: EdgePort,
+    pub to_port: EdgePort,
     /// Room to keep for a label. A trunk has one label: that of its first edge to ask for one.
     pub label: Option<Size>,
     /// Marks the edge that closes a loop. Cycles without such an edge are broken against source order.
@@ -82,7 +82,7 @@ pub(crate) struct Edge {
 
 /// The absolute geometry of a [`Diagram`], whose top left corner is the origin.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Layout {
+pub(crate) struct DiagramLayout {
     pub size: Size,
     /// One for each node.
     pub boxes: Vec<Rect>,
@@ -94,7 +94,7 @@ pub(crate) struct Layout {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Route {
-    /// At least two of [`Layout::points`], from border to border. The last stretch points straight down.
+    /// At least two of [`DiagramLayout::points`], from border to border. The last stretch points straight down.
     pub points: Range<u32>,
     /// The centre of the label, which lies on the line just below the source, clear of boxes and other edges.
     pub label: Option<Point>,

@@ -6,13 +6,13 @@ use super::{Point, Size};
 
 /// A child box, or a gate where a trunk passes the container's border.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cell {
+pub(super) struct FlatCell {
     pub size: Size,
-    pub role: Role,
+    pub role: CellRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum CellRole {
     Free,
     First,
     Last,
@@ -22,9 +22,9 @@ pub(super) enum Role {
     Exit,
 }
 
-impl Role {
+impl CellRole {
     pub(super) fn is_gate(self) -> bool {
-        matches!(self, Role::Entry | Role::Exit)
+        matches!(self, CellRole::Entry | CellRole::Exit)
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) struct End {
 
 /// The part of an edge that lies directly in one container.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Wire {
+pub(super) struct FlatWire {
     pub from: End,
     pub to: End,
     pub label: Option<Size>,
@@ -49,8 +49,8 @@ pub(super) struct Wire {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Flat {
-    pub cells: Vec<Cell>,
-    pub wires: Vec<Wire>,
+    pub cells: Vec<FlatCell>,
+    pub wires: Vec<FlatWire>,
 }
 
 impl Flat {
@@ -62,7 +62,7 @@ impl Flat {
 
 /// How a route gets to a waypoint from the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum RouteStep {
     /// Leaves and arrives vertically.
     Flow,
     /// A half turn below both points.
@@ -76,7 +76,7 @@ pub(super) enum Step {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Waypoint {
     pub at: Point,
-    pub step: Step,
+    pub step: RouteStep,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,7 +88,7 @@ pub(super) struct Path {
 
 /// Relative to its own top left corner.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Drawing {
+pub(super) struct FlatDrawing {
     pub size: Size,
     /// The top left corner of each cell.
     pub corners: Vec<Point>,
@@ -97,7 +97,7 @@ pub(super) struct Drawing {
     pub waypoints: Vec<Waypoint>,
 }
 
-impl Drawing {
+impl FlatDrawing {
     pub(super) fn waypoints_of(&self, path: &Path) -> &[Waypoint] {
         &self.waypoints[path.waypoints.start as usize..path.waypoints.end as usize]
     }

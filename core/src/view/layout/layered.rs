@@ -1,8 +1,8 @@
 //! Draws one connected graph: rank, order, place, route.
 
-use super::flat::{Drawing, Flat, Role};
-use super::layers::{Index, Layers};
-use super::order::{Order, order};
+use super::flat::{CellRole, Flat, FlatDrawing};
+use super::layers::{LayerIndex, Layers};
+use super::order::{LayerOrder, order};
 use super::place::place;
 use super::ports::Outlets;
 use super::rank::{Ranks, rank, with_first_row};
@@ -21,20 +21,20 @@ const WIDE: f64 = 1_500.0;
 const LAYERS_BETWEEN_JOINTS: u32 = 12;
 const WORTH_BENDS: f64 = 0.6;
 
-pub(super) fn draw(flat: &Flat, thorough: bool, progress: &Progress) -> Result<Drawing, Cancelled> {
+pub(super) fn draw(flat: &Flat, thorough: bool, progress: &Progress) -> Result<FlatDrawing, Cancelled> {
     let outlets = Outlets::new(flat);
     let arrange = |ranks: &Ranks| {
         let layers = Layers::new(flat, &outlets, ranks);
-        let index = Index::new(&layers);
+        let index = LayerIndex::new(&layers);
         let per_item = if thorough { WORK_PER_ITEM } else { HASTY_WORK_PER_ITEM };
         let budget = if flat.is_large() { 0 } else { (layers.items.len() * per_item).min(MOST_WORK) };
         let order = order(&layers, &index, budget, progress)?;
         Ok((!order.cuts_a_box(&layers, &index)).then_some((layers, index, order)))
     };
     let mut tall_boxes_span = !flat.is_large();
-    let (mut layers, mut index, Order { mut keys, .. }) = loop {
+    let (mut layers, mut index, LayerOrder { mut keys, .. }) = loop {
         let ranks = rank(flat, tall_boxes_span);
-        let wants_first_row = flat.cells.iter().any(|cell| cell.role == Role::First);
+        let wants_first_row = flat.cells.iter().any(|cell| cell.role == CellRole::First);
         let lifted = wants_first_row.then(|| with_first_row(flat, ranks.clone())).filter(|lifted| *lifted != ranks);
         let mut best = arrange(&ranks)?;
         // Arguments go to the top row unless that costs crossings.
@@ -53,13 +53,13 @@ pub(super) fn draw(flat: &Flat, thorough: bool, progress: &Progress) -> Result<D
     let before = layers.items.len();
     layers.merge_neighbours(&mut keys);
     if layers.items.len() < before {
-        index = Index::new(&layers);
+        index = LayerIndex::new(&layers);
     }
     let mut x = place(&layers, &index, &keys, if flat.is_large() { 2 } else { 10 });
     if !flat.is_large() && layers.extent(&x).1 > WIDE && layers.count > 2 * LAYERS_BETWEEN_JOINTS {
         let mut jointed = layers.clone();
         jointed.add_joints(&mut keys, LAYERS_BETWEEN_JOINTS);
-        let jointed_x = place(&jointed, &Index::new(&jointed), &keys, 10);
+        let jointed_x = place(&jointed, &LayerIndex::new(&jointed), &keys, 10);
         if sideways(&jointed, &jointed_x) < WORTH_BENDS * sideways(&layers, &x) {
             (layers, x) = (jointed, jointed_x);
         }

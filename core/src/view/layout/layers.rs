@@ -5,9 +5,9 @@
 
 use super::STUB_TAG;
 use super::buckets::Buckets;
-use super::flat::{End, Flat, Role};
+use super::flat::{CellRole, End, Flat};
 use super::ports::Outlets;
-use super::rank::{Ranks, Span};
+use super::rank::{RankSpan, Ranks};
 
 /// In a large graph, a wire that would pass more layers than this with nothing to feed becomes a stub.
 const LONGEST_RUN: u32 = 128;
@@ -16,7 +16,7 @@ const MOST_SEPARATE_LINES: usize = 12;
 const MOST_WIRES_FOR_SEPARATE_LINES: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ItemKind {
     Box,
     /// A box that keeps its place in the order.
     Seated,
@@ -27,21 +27,21 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Item {
-    pub span: Span,
-    pub kind: Kind,
+pub(super) struct LayerItem {
+    pub span: RankSpan,
+    pub kind: ItemKind,
     /// The room it takes on each side of its x.
     pub left: f64,
     pub right: f64,
     pub height: f64,
-    pub strand: Strand,
+    pub strand: CrossingWeight,
     /// The line that carries this one on, below a joint.
     pub next: Option<u32>,
 }
 
 /// What a line or a link carries, for the cost of crossing it.
 #[derive(Clone, Copy)]
-pub(super) struct Strand {
+pub(super) struct CrossingWeight {
     pub wires: u32,
     /// The cell that all those wires leave, and that they all enter, if there is one.
     pub source: Option<u32>,
@@ -58,12 +58,12 @@ pub(super) struct Joint {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct LayerLink {
     pub upper: Joint,
     pub lower: Joint,
     /// The layer above it.
     pub channel: u32,
-    pub strand: Strand,
+    pub strand: CrossingWeight,
 }
 
 /// The items that a wire runs along between its cells.
@@ -79,8 +79,8 @@ pub(super) enum Course {
 #[derive(Clone)]
 pub(super) struct Layers {
     pub count: u32,
-    pub items: Vec<Item>,
-    pub links: Vec<Link>,
+    pub items: Vec<LayerItem>,
+    pub links: Vec<LayerLink>,
     pub courses: Vec<Course>,
     /// Lines of one trunk, which may be merged.
     siblings: Vec<Vec<u32>>,
@@ -93,17 +93,17 @@ fn centre(item: u32) -> Joint {
 impl Layers {
     pub(super) fn new(flat: &Flat, outlets: &Outlets, ranks: &Ranks) -> Self {
         let items =
-            flat.cells.iter().zip(&outlets.footprints).zip(&ranks.spans).map(|((cell, footprint), &span)| Item {
+            flat.cells.iter().zip(&outlets.footprints).zip(&ranks.spans).map(|((cell, footprint), &span)| LayerItem {
                 span,
                 kind: match cell.role {
-                    Role::Entry | Role::Exit => Kind::Line,
-                    Role::InRow => Kind::Seated,
-                    _ => Kind::Box,
+                    CellRole::Entry | CellRole::Exit => ItemKind::Line,
+                    CellRole::InRow => ItemKind::Seated,
+                    _ => ItemKind::Box,
                 },
                 left: footprint.left,
                 right: footprint.right,
                 height: footprint.height,
-                strand: Strand { wires: 1, source: None, target: None },
+                strand: CrossingWeight { wires: 1, source: None, target: None },
                 next: None,
             });
         let mut layers = Self {
@@ -132,17 +132,17 @@ impl Layers {
             let end = self.items[target.item as usize].span.top;
             self.courses[wire as usize] = if flat.is_large() && end.abs_diff(reached) > LONGEST_RUN {
                 let from = *loose_end.get_or_insert_with(|| {
-                    let tag = self.add_item(start + 1, start + 1, Kind::Tag, strand);
+                    let tag = self.add_item(start + 1, start + 1, ItemKind::Tag, strand);
                     self.link(source, centre(tag), strand);
                     tag
                 });
-                let to = self.add_item(end - 1, end - 1, Kind::Tag, strand);
+                let to = self.add_item(end - 1, end - 1, ItemKind::Tag, strand);
                 self.link(centre(to), target, strand);
                 Course::Stub(from, to)
             } else if end <= start {
-                let line = self.add_item(end, start, Kind::Line, strand);
-                let below = self.add_item(start + 1, start + 1, Kind::Line, strand);
-                let above = self.add_item(end - 1, end - 1, Kind::Line, strand);
+                let line = self.add_item(end, start, ItemKind::Line, strand);
+                let below = self.add_item(start + 1, start + 1, ItemKind::Line, strand);
+                let above = self.add_item(end - 1, end - 1, ItemKind::Line, strand);
                 self.link(source, centre(below), strand);
                 self.link(centre(line), centre(below), strand);
                 self.link(centre(above), centre(line), strand);
@@ -166,11 +166,11 @@ impl Layers {
         }
     }
 
-    fn end_of(&self, flat: &Flat, wire: u32) -> (Joint, Strand) {
+    fn end_of(&self, flat: &Flat, wire: u32) -> (Joint, CrossingWeight) {
         let wire = &flat.wires[wire as usize];
         let own = |end: End| (!end.fixed).then_some(end.cell);
         let joint = Joint { item: wire.to.cell, port: wire.to.x, x: if wire.to.fixed { wire.to.x } else { 0.0 } };
-        (joint, Strand { wires: 1, source: own(wire.from), target: own(wire.to) })
+        (joint, CrossingWeight { wires: 1, source: own(wire.from), target: own(wire.to) })
     }
 
     /// One line from below `source` to above the last target, with a branch for each wire.
@@ -178,10 +178,10 @@ impl Layers {
         let (last, mut strand) = self.end_of(flat, wires[wires.len() - 1]);
         if wires.len() > 1 {
             // About half of the wires are still in the line where something crosses it.
-            strand = Strand { wires: wires.len().div_ceil(2).min(64) as u32, target: None, ..strand };
+            strand = CrossingWeight { wires: wires.len().div_ceil(2).min(64) as u32, target: None, ..strand };
         }
         let (top, end) = (self.items[source.item as usize].span.bottom + 1, self.items[last.item as usize].span.top);
-        let line = self.add_item(top, end - 1, Kind::Line, strand);
+        let line = self.add_item(top, end - 1, ItemKind::Line, strand);
         self.link(source, centre(line), strand);
         for &wire in wires {
             let (target, strand) = self.end_of(flat, wire);
@@ -191,14 +191,22 @@ impl Layers {
         line
     }
 
-    fn add_item(&mut self, top: u32, bottom: u32, kind: Kind, strand: Strand) -> u32 {
-        let (half, height) = if kind == Kind::Tag { (STUB_TAG.width / 2.0, STUB_TAG.height) } else { (0.0, 0.0) };
-        self.items.push(Item { span: Span { top, bottom }, kind, left: half, right: half, height, strand, next: None });
+    fn add_item(&mut self, top: u32, bottom: u32, kind: ItemKind, strand: CrossingWeight) -> u32 {
+        let (half, height) = if kind == ItemKind::Tag { (STUB_TAG.width / 2.0, STUB_TAG.height) } else { (0.0, 0.0) };
+        self.items.push(LayerItem {
+            span: RankSpan { top, bottom },
+            kind,
+            left: half,
+            right: half,
+            height,
+            strand,
+            next: None,
+        });
         self.items.len() as u32 - 1
     }
 
-    fn link(&mut self, upper: Joint, lower: Joint, strand: Strand) {
-        self.links.push(Link { upper, lower, channel: self.items[lower.item as usize].span.top - 1, strand });
+    fn link(&mut self, upper: Joint, lower: Joint, strand: CrossingWeight) {
+        self.links.push(LayerLink { upper, lower, channel: self.items[lower.item as usize].span.top - 1, strand });
     }
 
     /// The left side and the width of the items at `x`.
@@ -213,12 +221,12 @@ impl Layers {
         for wire in 0..self.courses.len() {
             let Course::Down(mut line) = self.courses[wire] else { continue };
             loop {
-                let Item { span, strand, .. } = self.items[line as usize];
+                let LayerItem { span, strand, .. } = self.items[line as usize];
                 let cut = (span.top + 2).next_multiple_of(period);
                 if cut >= span.bottom {
                     break;
                 }
-                let rest = self.add_item(cut, span.bottom, Kind::Line, strand);
+                let rest = self.add_item(cut, span.bottom, ItemKind::Line, strand);
                 keys.push(keys[line as usize]);
                 self.link(centre(line), centre(rest), strand);
                 (self.items[line as usize].span.bottom, self.items[line as usize].next) = (cut - 1, Some(rest));
@@ -226,12 +234,12 @@ impl Layers {
             }
         }
         for at in 0..links {
-            let Link { upper, channel, .. } = self.links[at];
+            let LayerLink { upper, channel, .. } = self.links[at];
             self.links[at].upper.item = self.pieces(upper.item, channel).last().unwrap_or(upper.item);
         }
     }
 
-    pub(super) fn is_joint(&self, link: &Link) -> bool {
+    pub(super) fn is_joint(&self, link: &LayerLink) -> bool {
         self.items[link.upper.item as usize].next == Some(link.lower.item)
     }
 
@@ -297,7 +305,7 @@ impl Layers {
 }
 
 /// The ways to look things up in [`Layers`].
-pub(super) struct Index {
+pub(super) struct LayerIndex {
     pub links_above: Buckets,
     pub links_below: Buckets,
     pub links_in_channel: Buckets,
@@ -306,7 +314,7 @@ pub(super) struct Index {
     pub prominence: Vec<u8>,
 }
 
-impl Index {
+impl LayerIndex {
     pub(super) fn new(layers: &Layers) -> Self {
         let (items, links) = (&layers.items, &layers.links);
         let mut index = Self {
@@ -340,7 +348,7 @@ impl Index {
                 if let Some((link, _)) = best.filter(|_| !tied && !gathers) {
                     index.prominence[link as usize] += 1;
                 }
-                lengths[item as usize] = longest + u32::from(items[item as usize].kind != Kind::Line);
+                lengths[item as usize] = longest + u32::from(items[item as usize].kind != ItemKind::Line);
             }
         }
         index

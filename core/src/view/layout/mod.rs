@@ -27,20 +27,20 @@ use std::sync::Arc;
 
 pub use arrangement::Arrangement;
 pub(crate) use cache::Cache;
-pub(crate) use diagram::{Diagram, Edge, Layout, Node, Pin, Port, Route, STUB_TAG, Size};
+pub(crate) use diagram::{Diagram, DiagramLayout, DiagramNode, Edge, EdgePort, Pin, Route, STUB_TAG, Size};
 pub use diagram::{Point, Rect};
 
 use crate::{Cancelled, Progress};
 use buckets::Buckets;
-use container::Container;
-use curves::Pen;
-use flat::{Cell, Drawing, End, Flat, Role, Waypoint, Wire};
-use nesting::{Nesting, Tip};
+use container::ContainerPlan;
+use curves::PolylinePen;
+use flat::{CellRole, End, Flat, FlatCell, FlatDrawing, FlatWire, Waypoint};
+use nesting::{EdgeNesting, Tip};
 
 /// In a diagram with more nodes, no container gets a long search for fewer crossings.
 const MOST_NODES_FOR_THOROUGH: usize = 4_000;
 
-pub(crate) fn lay_out(diagram: &Diagram, cache: &mut Cache, progress: &Progress) -> Result<Layout, Cancelled> {
+pub(crate) fn lay_out(diagram: &Diagram, cache: &mut Cache, progress: &Progress) -> Result<DiagramLayout, Cancelled> {
     let mut groups = Groups::new(diagram);
     let root = diagram.nodes.len() as u32;
     let mut done = 0;
@@ -60,18 +60,18 @@ pub(crate) fn lay_out(diagram: &Diagram, cache: &mut Cache, progress: &Progress)
 /// The containers of a diagram, with the roots as a last one, and those of their drawings that are made.
 struct Groups<'a> {
     diagram: &'a Diagram,
-    nesting: Nesting,
+    nesting: EdgeNesting,
     gates: Buckets,
     pieces: Buckets,
     cell_of_node: Vec<u32>,
     cell_of_gate: Vec<u32>,
     wire_of_piece: Vec<u32>,
-    drawings: Vec<Option<Arc<Drawing>>>,
+    drawings: Vec<Option<Arc<FlatDrawing>>>,
 }
 
 impl<'a> Groups<'a> {
     fn new(diagram: &'a Diagram) -> Self {
-        let (nesting, count) = (Nesting::new(diagram), diagram.nodes.len() + 1);
+        let (nesting, count) = (EdgeNesting::new(diagram), diagram.nodes.len() + 1);
         let mut groups = Self {
             diagram,
             gates: Buckets::of(count, nesting.gates.iter().map(|gate| gate.group)),
@@ -98,33 +98,33 @@ impl<'a> Groups<'a> {
         self.drawings[node as usize].as_ref().map_or(self.diagram.nodes[node as usize].size, |drawing| drawing.size)
     }
 
-    fn drawing(&self, group: u32) -> &Drawing {
+    fn drawing(&self, group: u32) -> &FlatDrawing {
         self.drawings[group as usize].as_ref().expect("a container is drawn before it is looked into")
     }
 
-    fn container(&self, group: u32) -> Container {
+    fn container(&self, group: u32) -> ContainerPlan {
         let node = self.diagram.nodes.get(group as usize).copied().unwrap_or_default();
-        let children = self.nesting.children[group].iter().map(|&child| Cell {
+        let children = self.nesting.children[group].iter().map(|&child| FlatCell {
             size: self.size(child),
             role: match self.diagram.nodes[child as usize].pin {
-                _ if node.side_by_side => Role::InRow,
-                Pin::Free => Role::Free,
-                Pin::First => Role::First,
-                Pin::Last => Role::Last,
+                _ if node.side_by_side => CellRole::InRow,
+                Pin::Free => CellRole::Free,
+                Pin::First => CellRole::First,
+                Pin::Last => CellRole::Last,
             },
         });
         let gates = (self.gates[group].iter())
-            .map(|&gate| Cell { size: Size::default(), role: self.nesting.gates[gate as usize].role });
+            .map(|&gate| FlatCell { size: Size::default(), role: self.nesting.gates[gate as usize].role });
         let wires = self.pieces[group].iter().map(|&piece| {
             let piece = &self.nesting.pieces[piece as usize];
             let within_row = node.side_by_side && ![piece.from, piece.to].iter().any(|tip| matches!(tip, Tip::Gate(_)));
             let to = match piece.to {
-                Tip::Port(_, Port { count: 0, .. }) => End { x: 0.0, ..self.end(piece.to) },
+                Tip::Port(_, EdgePort { count: 0, .. }) => End { x: 0.0, ..self.end(piece.to) },
                 _ => self.end(piece.to),
             };
-            Wire { from: self.end(piece.from), to, label: piece.label, back: piece.back || within_row }
+            FlatWire { from: self.end(piece.from), to, label: piece.label, back: piece.back || within_row }
         });
-        Container {
+        ContainerPlan {
             contents: Flat { cells: children.chain(gates).collect(), wires: wires.collect() },
             header: node.size,
             title_width: node.title_width,
@@ -135,7 +135,7 @@ impl<'a> Groups<'a> {
 
     fn end(&self, tip: Tip) -> End {
         match tip {
-            Tip::Port(node, Port { index, count }) => {
+            Tip::Port(node, EdgePort { index, count }) => {
                 let share = (f64::from(index) + 0.5) / f64::from(count.max(index + 1));
                 End { cell: self.cell_of_node[node as usize], x: (share - 0.5) * self.size(node).width, fixed: false }
             }
@@ -149,7 +149,7 @@ impl<'a> Groups<'a> {
     }
 
     /// Makes all coordinates absolute, and joins the pieces of each edge.
-    fn assemble(&self) -> Layout {
+    fn assemble(&self) -> DiagramLayout {
         let Diagram { nodes, edges } = self.diagram;
         let root = nodes.len() as u32;
         let size = self.drawings[root as usize].as_ref().map_or(Size::default(), |drawing| drawing.size);
@@ -168,7 +168,7 @@ impl<'a> Groups<'a> {
         let mut is_labelled = vec![false; self.nesting.pieces.len()];
         for (at, edge) in edges.iter().enumerate() {
             let (mut route, first) = (Route::default(), points.len() as u32);
-            let mut pen = Pen::new(&mut points);
+            let mut pen = PolylinePen::new(&mut points);
             for &piece in self.nesting.pieces_of(at) {
                 let group = self.nesting.pieces[piece as usize].group;
                 let (origin, drawing) = (corner(&boxes, group), self.drawing(group));
@@ -185,6 +185,6 @@ impl<'a> Groups<'a> {
             route.stub = pen.gap;
             routes.push(Route { points: first..points.len() as u32, ..route });
         }
-        Layout { size, boxes, routes, points }
+        DiagramLayout { size, boxes, routes, points }
     }
 }

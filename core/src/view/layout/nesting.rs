@@ -5,14 +5,14 @@
 use rustc_hash::FxHashMap;
 
 use super::buckets::Buckets;
-use super::flat::Role;
-use super::{Diagram, Edge, Port, Size};
+use super::flat::CellRole;
+use super::{Diagram, Edge, EdgePort, Size};
 
-/// One end of a [`Piece`].
+/// One end of a [`EdgePiece`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Tip {
     /// A port of a child node.
-    Port(u32, Port),
+    Port(u32, EdgePort),
     /// A gate on the border of a child node.
     ChildGate(u32, u32),
     /// A gate on the group's own border.
@@ -20,7 +20,7 @@ pub(super) enum Tip {
 }
 
 /// The part of one or more edges that lies directly in a group.
-pub(super) struct Piece {
+pub(super) struct EdgePiece {
     pub group: u32,
     pub from: Tip,
     pub to: Tip,
@@ -28,20 +28,20 @@ pub(super) struct Piece {
     pub back: bool,
 }
 
-pub(super) struct Gate {
+pub(super) struct BorderGate {
     pub group: u32,
-    pub role: Role,
+    pub role: CellRole,
 }
 
-pub(super) struct Nesting {
+pub(super) struct EdgeNesting {
     pub children: Buckets,
-    pub gates: Vec<Gate>,
-    pub pieces: Vec<Piece>,
+    pub gates: Vec<BorderGate>,
+    pub pieces: Vec<EdgePiece>,
     hops: Vec<u32>,
     hop_starts: Vec<u32>,
 }
 
-impl Nesting {
+impl EdgeNesting {
     pub(super) fn new(diagram: &Diagram) -> Self {
         let root = diagram.nodes.len() as u32;
         let parents: Vec<u32> = diagram.nodes.iter().map(|node| node.parent.unwrap_or(root)).collect();
@@ -49,7 +49,7 @@ impl Nesting {
         for (node, &parent) in parents.iter().enumerate() {
             depths[node] = depths[parent as usize] + 1;
         }
-        let nesting = Nesting {
+        let nesting = EdgeNesting {
             children: Buckets::of(depths.len(), parents.iter().copied()),
             gates: Vec::new(),
             pieces: Vec::with_capacity(diagram.edges.len()),
@@ -71,11 +71,11 @@ impl Nesting {
 }
 
 struct Cutter {
-    nesting: Nesting,
+    nesting: EdgeNesting,
     parents: Vec<u32>,
     depths: Vec<u32>,
     /// By group, whether it is an entry, and trunk.
-    gates: FxHashMap<(u32, bool, u32, Port), u32>,
+    gates: FxHashMap<(u32, bool, u32, EdgePort), u32>,
     shared: FxHashMap<(Tip, Tip), u32>,
 }
 
@@ -86,20 +86,20 @@ impl Cutter {
         let first_hop = self.nesting.hops.len();
         if source_side == target_side {
             self.nesting.hops.push(self.nesting.pieces.len() as u32);
-            self.nesting.pieces.push(Piece { group: source_side, from, to, label: edge.label, back: edge.back });
+            self.nesting.pieces.push(EdgePiece { group: source_side, from, to, label: edge.label, back: edge.back });
             return;
         }
         let mut entering = Vec::new();
         let mut reaches_border = false;
         while source_side != target_side && !reaches_border {
             if self.depths[source_side as usize] >= self.depths[target_side as usize] {
-                let gate = self.gate(source_side, Role::Exit, edge);
+                let gate = self.gate(source_side, CellRole::Exit, edge);
                 let piece = self.piece(source_side, from, Tip::Gate(gate), false);
                 self.nesting.hops.push(piece);
                 reaches_border = source_side == edge.to;
                 (from, source_side) = (Tip::ChildGate(source_side, gate), self.parents[source_side as usize]);
             } else {
-                let gate = self.gate(target_side, Role::Entry, edge);
+                let gate = self.gate(target_side, CellRole::Entry, edge);
                 entering.push(self.piece(target_side, Tip::Gate(gate), to, false));
                 reaches_border = target_side == edge.from;
                 (to, target_side) = (Tip::ChildGate(target_side, gate), self.parents[target_side as usize]);
@@ -114,16 +114,16 @@ impl Cutter {
         first.label = first.label.or(edge.label);
     }
 
-    fn gate(&mut self, group: u32, role: Role, edge: &Edge) -> u32 {
-        *self.gates.entry((group, role == Role::Entry, edge.from, edge.from_port)).or_insert_with(|| {
-            self.nesting.gates.push(Gate { group, role });
+    fn gate(&mut self, group: u32, role: CellRole, edge: &Edge) -> u32 {
+        *self.gates.entry((group, role == CellRole::Entry, edge.from, edge.from_port)).or_insert_with(|| {
+            self.nesting.gates.push(BorderGate { group, role });
             self.nesting.gates.len() as u32 - 1
         })
     }
 
     fn piece(&mut self, group: u32, from: Tip, to: Tip, back: bool) -> u32 {
         *self.shared.entry((from, to)).or_insert_with(|| {
-            self.nesting.pieces.push(Piece { group, from, to, label: None, back });
+            self.nesting.pieces.push(EdgePiece { group, from, to, label: None, back });
             self.nesting.pieces.len() as u32 - 1
         })
     }

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::buckets::Buckets;
-use super::layers::{Index, Joint, Kind, Layers, Link, Strand};
+use super::layers::{CrossingWeight, ItemKind, Joint, LayerIndex, LayerLink, Layers};
 use super::place::roughly;
 use crate::{Cancelled, Progress};
 
@@ -24,7 +24,7 @@ const MOST_WORK_PER_ITEM: usize = 400;
 const PATIENCE: usize = 5;
 const MOST_STARTS: usize = 12;
 
-pub(super) struct Order {
+pub(super) struct LayerOrder {
     /// Within a layer, items stand in the order of these.
     pub keys: Vec<f64>,
     /// Between wires that share no box, or nearly so.
@@ -32,7 +32,12 @@ pub(super) struct Order {
 }
 
 /// `budget` is the work allowed beyond the first round, in pairs of links compared.
-pub(super) fn order(layers: &Layers, index: &Index, budget: usize, progress: &Progress) -> Result<Order, Cancelled> {
+pub(super) fn order(
+    layers: &Layers,
+    index: &LayerIndex,
+    budget: usize,
+    progress: &Progress,
+) -> Result<LayerOrder, Cancelled> {
     let mut sifter = Sifter::new(layers, index);
     let mut best = (i64::MAX, Vec::new());
     for start in 0..MOST_STARTS {
@@ -62,13 +67,13 @@ pub(super) fn order(layers: &Layers, index: &Index, budget: usize, progress: &Pr
             break;
         }
     }
-    Ok(Order { keys: best.1, crossings: best.0 / STRANGERS })
+    Ok(LayerOrder { keys: best.1, crossings: best.0 / STRANGERS })
 }
 
-impl Order {
+impl LayerOrder {
     /// Whether a link crosses a box that spans several layers.
-    pub(super) fn cuts_a_box(&self, layers: &Layers, index: &Index) -> bool {
-        layers.items.iter().zip(0..).filter(|(item, _)| item.kind == Kind::Box).any(|(item, at)| {
+    pub(super) fn cuts_a_box(&self, layers: &Layers, index: &LayerIndex) -> bool {
+        layers.items.iter().zip(0..).filter(|(item, _)| item.kind == ItemKind::Box).any(|(item, at)| {
             let is_left = |other: u32| (self.keys[other as usize], other) < (self.keys[at as usize], at);
             (item.span.top..item.span.bottom)
                 .flat_map(|channel| &index.links_in_channel[channel])
@@ -78,7 +83,7 @@ impl Order {
     }
 }
 
-fn price(a: Strand, b: Strand) -> i64 {
+fn price(a: CrossingWeight, b: CrossingWeight) -> i64 {
     let related = (a.source.is_some() && a.source == b.source) || (a.target.is_some() && a.target == b.target);
     i64::from(a.wires) * i64::from(b.wires) * if related { 1 } else { STRANGERS }
 }
@@ -95,7 +100,7 @@ struct Side {
 
 struct Sifter<'a> {
     layers: &'a Layers,
-    index: &'a Index,
+    index: &'a LayerIndex,
     /// The items that span each channel.
     passing: Buckets,
     keys: Vec<f64>,
@@ -111,7 +116,7 @@ struct Sifter<'a> {
 }
 
 impl<'a> Sifter<'a> {
-    fn new(layers: &'a Layers, index: &'a Index) -> Self {
+    fn new(layers: &'a Layers, index: &'a LayerIndex) -> Self {
         let count = layers.items.len();
         let spanned =
             layers.items.iter().zip(0..).flat_map(|(item, at)| (item.span.top..item.span.bottom).map(move |c| (c, at)));
@@ -152,7 +157,7 @@ impl<'a> Sifter<'a> {
                 stack.extend(above.iter().rev().map(|&link| links[link as usize].upper.item));
             }
         }
-        let seated: Vec<usize> = (0..items.len()).filter(|&at| items[at].kind == Kind::Seated).collect();
+        let seated: Vec<usize> = (0..items.len()).filter(|&at| items[at].kind == ItemKind::Seated).collect();
         let mut places: Vec<f64> = seated.iter().map(|&at| self.keys[at]).collect();
         places.sort_by(f64::total_cmp);
         seated.into_iter().zip(places).for_each(|(at, key)| self.keys[at] = key);
@@ -160,7 +165,7 @@ impl<'a> Sifter<'a> {
 
     fn round(&mut self, round: usize, thorough: bool) {
         let index = self.index;
-        let is_lone = |link: &Link| {
+        let is_lone = |link: &LayerLink| {
             index.links_below[link.upper.item].len() == 1 && index.links_above[link.lower.item].len() == 1
         };
         let wander = round > 1;
@@ -181,9 +186,9 @@ impl<'a> Sifter<'a> {
     }
 
     /// Covers the items with paths along links that `follows` accepts, and sifts each.
-    fn sift_paths(&mut self, wander: bool, follows: &dyn Fn(u32, &Link, &mut Rng) -> bool) {
+    fn sift_paths(&mut self, wander: bool, follows: &dyn Fn(u32, &LayerLink, &mut Rng) -> bool) {
         let (layers, index) = (self.layers, self.index);
-        let mut taken: Vec<bool> = layers.items.iter().map(|item| item.kind == Kind::Seated).collect();
+        let mut taken: Vec<bool> = layers.items.iter().map(|item| item.kind == ItemKind::Seated).collect();
         let mut path = Vec::new();
         for &first in index.starting_in_layer.all() {
             let mut next = Some(first).filter(|&first| !taken[first as usize]);
@@ -253,22 +258,22 @@ impl<'a> Sifter<'a> {
         self.work += links.len();
     }
 
-    fn touches_path(&self, link: &Link) -> bool {
+    fn touches_path(&self, link: &LayerLink) -> bool {
         self.on_path[link.upper.item as usize] || self.on_path[link.lower.item as usize]
     }
 
-    fn price_of_passing(&self, link: &Link, item: u32) -> i64 {
+    fn price_of_passing(&self, link: &LayerLink, item: u32) -> i64 {
         let item = &self.layers.items[item as usize];
-        if item.kind == Kind::Line { price(link.strand, item.strand) } else { THROUGH_BOX }
+        if item.kind == ItemKind::Line { price(link.strand, item.strand) } else { THROUGH_BOX }
     }
 
-    fn weigh_passing(&mut self, link: &Link, item: u32) {
+    fn weigh_passing(&mut self, link: &LayerLink, item: u32) {
         let joint = Joint { item, port: 0.0, x: 0.0 };
         self.weigh(self.side(link.upper, joint), self.side(link.lower, joint), self.price_of_passing(link, item));
     }
 
     /// What `weigh_passing` would give for each item in the channel of a link on the path. Most time is spent here.
-    fn weigh_all_passing(&mut self, link: &Link, spanning: Option<u32>) {
+    fn weigh_all_passing(&mut self, link: &LayerLink, spanning: Option<u32>) {
         let ends = [link.upper.item, link.lower.item];
         let [upper, lower] = ends.map(|end| self.keys[end as usize]);
         let staying = ends.into_iter().find(|&end| !self.on_path[end as usize]).map(|end| self.keys[end as usize]);

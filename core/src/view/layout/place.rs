@@ -2,20 +2,20 @@
 
 use std::cmp::Reverse;
 
-use super::layers::{Index, Item, Kind, Layers, Link};
+use super::layers::{ItemKind, LayerIndex, LayerItem, LayerLink, Layers};
 use super::ports::PITCH;
-use super::settle::{Gap, Pull, balance, extremes, settle};
+use super::settle::{Pull, Separation, balance, extremes, settle};
 
 const BETWEEN_BOXES: f64 = 22.0;
 const BESIDE_LINE: f64 = 14.0;
 
 /// Places that keep the order of `keys` in every layer, with straight spines but no thought for the other links.
-pub(super) fn roughly(layers: &Layers, index: &Index, keys: &[f64]) -> Vec<f64> {
+pub(super) fn roughly(layers: &Layers, index: &LayerIndex, keys: &[f64]) -> Vec<f64> {
     let columns = Columns::new(layers, index, keys);
     columns.items_at(&columns.midway())
 }
 
-pub(super) fn place(layers: &Layers, index: &Index, keys: &[f64], cycles: usize) -> Vec<f64> {
+pub(super) fn place(layers: &Layers, index: &LayerIndex, keys: &[f64], cycles: usize) -> Vec<f64> {
     let columns = Columns::new(layers, index, keys);
     let mut pulls: Vec<Pull> = (layers.links.iter().zip(&index.prominence))
         .filter_map(|(link, &prominence)| {
@@ -36,8 +36,8 @@ pub(super) fn place(layers: &Layers, index: &Index, keys: &[f64], cycles: usize)
 }
 
 /// How much it matters that a link is straight. A spine outweighs a whole bundle of lines.
-fn weight(layers: &Layers, link: &Link, prominence: u8) -> u32 {
-    let joins_boxes = [link.upper, link.lower].iter().all(|end| layers.items[end.item as usize].kind != Kind::Line);
+fn weight(layers: &Layers, link: &LayerLink, prominence: u8) -> u32 {
+    let joins_boxes = [link.upper, link.lower].iter().all(|end| layers.items[end.item as usize].kind != ItemKind::Line);
     match prominence {
         _ if layers.is_joint(link) => 1,
         0 => 2,
@@ -51,21 +51,21 @@ struct Columns {
     count: usize,
     /// Each item's column, and its x within it.
     of_item: Vec<(u32, f64)>,
-    gaps: Vec<Gap>,
+    gaps: Vec<Separation>,
 }
 
 /// An item in the layer at hand, and how many items to its left pass the channel at hand.
 #[derive(Clone, Copy, Default)]
-struct Seat {
+struct ChannelSeat {
     position: u32,
     passing_before: u32,
 }
 
 impl Columns {
-    fn new(layers: &Layers, index: &Index, keys: &[f64]) -> Self {
+    fn new(layers: &Layers, index: &LayerIndex, keys: &[f64]) -> Self {
         let items = &layers.items;
         let mut columns = Self { count: 0, of_item: vec![(u32::MAX, 0.0); items.len()], gaps: Vec::new() };
-        let mut seats = vec![Seat::default(); items.len()];
+        let mut seats = vec![ChannelSeat::default(); items.len()];
         let mut last_neighbour = vec![u32::MAX; items.len()];
         let (mut row, mut starting, mut spines) = (Vec::<u32>::new(), Vec::new(), Vec::new());
         let (mut above, mut straight) = (Vec::new(), Vec::<(u32, u32)>::new());
@@ -78,11 +78,11 @@ impl Columns {
             let (mut fresh, mut passing_before) = (starting.iter().peekable(), 0);
             for (item, position) in above.iter().map(Some).chain([None]).zip(0..) {
                 if let Some(&item) = item.filter(|&&item| items[item as usize].span.bottom < layer) {
-                    seats[item as usize] = Seat { position, passing_before };
+                    seats[item as usize] = ChannelSeat { position, passing_before };
                     continue;
                 }
                 while let Some(&new) = fresh.next_if(|new| item.is_none_or(|item| by_key(new, item).is_lt())) {
-                    seats[new as usize] = Seat { position: row.len() as u32, passing_before };
+                    seats[new as usize] = ChannelSeat { position: row.len() as u32, passing_before };
                     row.push(new);
                 }
                 row.extend(item);
@@ -97,7 +97,7 @@ impl Columns {
                 let is_free = items[upper].span.bottom < layer
                     && items[upper].next.is_none()
                     && seats[upper].passing_before == seats[lower].passing_before;
-                let boxes = [upper, lower].iter().filter(|&&end| items[end].kind != Kind::Line).count();
+                let boxes = [upper, lower].iter().filter(|&&end| items[end].kind != ItemKind::Line).count();
                 (index.prominence[at as usize] == 2 && is_free).then_some((
                     Reverse(boxes),
                     seats[upper].position,
@@ -133,14 +133,14 @@ impl Columns {
         columns
     }
 
-    fn keep_apart(&mut self, items: &[Item], left: usize, right: usize) {
+    fn keep_apart(&mut self, items: &[LayerItem], left: usize, right: usize) {
         let room = match (items[left].kind, items[right].kind) {
-            (Kind::Line | Kind::Tag, Kind::Line | Kind::Tag) => PITCH,
-            (Kind::Line | Kind::Tag, _) | (_, Kind::Line | Kind::Tag) => BESIDE_LINE,
+            (ItemKind::Line | ItemKind::Tag, ItemKind::Line | ItemKind::Tag) => PITCH,
+            (ItemKind::Line | ItemKind::Tag, _) | (_, ItemKind::Line | ItemKind::Tag) => BESIDE_LINE,
             _ => BETWEEN_BOXES,
         };
         let ((low, low_x), (high, high_x)) = (self.of_item[left], self.of_item[right]);
-        self.gaps.push(Gap { low, high, least: low_x + items[left].right + room + items[right].left - high_x });
+        self.gaps.push(Separation { low, high, least: low_x + items[left].right + room + items[right].left - high_x });
     }
 
     /// Halfway between all pushed left and all pushed right.

@@ -1,8 +1,8 @@
 //! Gives each cell its layers, so that wires run downwards and are short.
 
 use super::buckets::{Buckets, Sets};
-use super::flat::{Flat, Role};
-use super::settle::{Gap, Pull, extremes, settle};
+use super::flat::{CellRole, Flat};
+use super::settle::{Pull, Separation, extremes, settle};
 
 /// The height of a usual box with the room below it. A tall box spans as many layers as would fit beside it.
 const PITCH: f64 = 84.0;
@@ -11,7 +11,7 @@ const MOST_LAYERS_SPANNED: f64 = 32.0;
 const HUB: u32 = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Span {
+pub(super) struct RankSpan {
     pub top: u32,
     pub bottom: u32,
 }
@@ -19,21 +19,25 @@ pub(super) struct Span {
 /// Entry gates are in layer 0 and exit gates in the last one. No box is in either.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Ranks {
-    pub spans: Vec<Span>,
+    pub spans: Vec<RankSpan>,
     pub layers: u32,
 }
 
 pub(super) fn rank(flat: &Flat, tall_boxes_span: bool) -> Ranks {
     let role = |cell: u32| flat.cells[cell as usize].role;
     let heights: Vec<f64> = (flat.cells.iter())
-        .map(|cell| match tall_boxes_span && cell.role != Role::InRow {
+        .map(|cell| match tall_boxes_span && cell.role != CellRole::InRow {
             true => (cell.size.height / PITCH + 0.4).floor().clamp(1.0, MOST_LAYERS_SPANNED),
             false => 1.0,
         })
         .collect();
-    let gaps: Vec<Gap> = (flat.wires.iter().zip(forward_wires(flat)))
+    let gaps: Vec<Separation> = (flat.wires.iter().zip(forward_wires(flat)))
         .filter(|(wire, forward)| *forward && !role(wire.from.cell).is_gate() && !role(wire.to.cell).is_gate())
-        .map(|(wire, _)| Gap { low: wire.from.cell, high: wire.to.cell, least: heights[wire.from.cell as usize] })
+        .map(|(wire, _)| Separation {
+            low: wire.from.cell,
+            high: wire.to.cell,
+            least: heights[wire.from.cell as usize],
+        })
         .collect();
     let pulls = pulls(flat.cells.len(), &gaps);
     // As late as possible, so that constants and what is made of them begin beside their users.
@@ -41,17 +45,17 @@ pub(super) fn rank(flat: &Flat, tall_boxes_span: bool) -> Ranks {
     settle(&mut tops, &gaps, &pulls, if flat.is_large() { 1 } else { 6 });
     start_parts_together(&mut tops, &gaps);
 
-    let mut spans: Vec<Span> = (tops.iter().zip(&heights))
-        .map(|(&top, &height)| Span { top: top as u32 + 1, bottom: (top + height) as u32 })
+    let mut spans: Vec<RankSpan> = (tops.iter().zip(&heights))
+        .map(|(&top, &height)| RankSpan { top: top as u32 + 1, bottom: (top + height) as u32 })
         .collect();
     let lowest = spans.iter().map(|span| span.bottom).max().unwrap_or(0);
     let mut is_used = vec![false; spans.len()];
     gaps.iter().for_each(|gap| is_used[gap.low as usize] = true);
     for ((span, cell), is_used) in spans.iter_mut().zip(&flat.cells).zip(is_used) {
         *span = match cell.role {
-            Role::Entry => Span { top: 0, bottom: 0 },
-            Role::Exit => Span { top: lowest + 1, bottom: lowest + 1 },
-            Role::Last if !is_used => Span { top: lowest - (span.bottom - span.top), bottom: lowest },
+            CellRole::Entry => RankSpan { top: 0, bottom: 0 },
+            CellRole::Exit => RankSpan { top: lowest + 1, bottom: lowest + 1 },
+            CellRole::Last if !is_used => RankSpan { top: lowest - (span.bottom - span.top), bottom: lowest },
             _ => *span,
         };
     }
@@ -59,13 +63,13 @@ pub(super) fn rank(flat: &Flat, tall_boxes_span: bool) -> Ranks {
 }
 
 /// Wires to or from a hub pull weakly. Otherwise all that a training step returns would crowd into its last rows.
-fn pulls(cells: usize, gaps: &[Gap]) -> Vec<Pull> {
+fn pulls(cells: usize, gaps: &[Separation]) -> Vec<Pull> {
     let (mut leaving, mut entering) = (vec![0; cells], vec![0; cells]);
     for gap in gaps {
         leaving[gap.low as usize] += 1;
         entering[gap.high as usize] += 1;
     }
-    let pull = |gap: &Gap| {
+    let pull = |gap: &Separation| {
         let has_hub = leaving[gap.low as usize].max(entering[gap.high as usize]) >= HUB;
         Pull { from: gap.low, to: gap.high, offset: gap.least, weight: if has_hub { 1 } else { 8 } }
     };
@@ -75,19 +79,19 @@ fn pulls(cells: usize, gaps: &[Gap]) -> Vec<Pull> {
 /// The same ranks with the cells that ask for it in the top row.
 pub(super) fn with_first_row(flat: &Flat, mut ranks: Ranks) -> Ranks {
     let mut is_fed = vec![false; flat.cells.len()];
-    for wire in flat.wires.iter().filter(|wire| flat.cells[wire.from.cell as usize].role != Role::Entry) {
+    for wire in flat.wires.iter().filter(|wire| flat.cells[wire.from.cell as usize].role != CellRole::Entry) {
         is_fed[wire.to.cell as usize] |= !wire.back;
     }
     for ((span, cell), is_fed) in ranks.spans.iter_mut().zip(&flat.cells).zip(is_fed) {
-        if cell.role == Role::First && !is_fed {
-            *span = Span { top: 1, bottom: 1 + span.bottom - span.top };
+        if cell.role == CellRole::First && !is_fed {
+            *span = RankSpan { top: 1, bottom: 1 + span.bottom - span.top };
         }
     }
     ranks
 }
 
 /// Shifts each connected part to begin at 0.
-fn start_parts_together(tops: &mut [f64], gaps: &[Gap]) {
+fn start_parts_together(tops: &mut [f64], gaps: &[Separation]) {
     let mut parts = Sets::new(tops.len());
     gaps.iter().for_each(|gap| parts.join(gap.low, gap.high));
     let (part_of, parts) = parts.numbered();

@@ -1,8 +1,8 @@
 //! Gives each layer its y, and each wire its waypoints. Wires bend only in the channels, where there is no box.
 
 use super::curves::bend_height;
-use super::flat::{Drawing, Flat, Path, Role, Step, Waypoint};
-use super::layers::{Course, Kind, Layers};
+use super::flat::{CellRole, Flat, FlatDrawing, Path, RouteStep, Waypoint};
+use super::layers::{Course, ItemKind, Layers};
 use super::ports::{Outlets, inlets};
 use super::{Point, STUB_TAG, Size};
 
@@ -10,7 +10,7 @@ use super::{Point, STUB_TAG, Size};
 const ARROW: f64 = 7.0;
 const LEAST_CHANNEL: f64 = 20.0;
 
-pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<f64>) -> Drawing {
+pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<f64>) -> FlatDrawing {
     let items = &layers.items;
     let (left, width) = layers.extent(&x);
     x.iter_mut().for_each(|x| *x -= left);
@@ -41,11 +41,11 @@ pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<
             *bend = bend.max(bend_height(x[next as usize] - line_x));
         }
     }
-    let rows = Rows::new(layers, &bends);
+    let rows = LayerExtents::new(layers, &bends);
 
     let corners = (flat.cells.iter().zip(items).zip(&x))
         .map(|((cell, item), x)| Point { x: x - cell.size.width / 2.0, y: rows.tops[item.span.top as usize] });
-    let mut drawing = Drawing {
+    let mut drawing = FlatDrawing {
         size: Size { width, height: rows.bottoms[layers.count as usize - 1] },
         corners: corners.collect(),
         paths: Vec::with_capacity(flat.wires.len()),
@@ -58,36 +58,36 @@ pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<
         let (source_y, first) = (drawing.corners[from].y, drawing.waypoints.len() as u32);
         let (outlet_x, (first_x, last_x), inlet_x) = (outlet_x(at), lines_x(at), x[to] + inlets[at]);
         let port_x = x[from] + trunk(at).port_x;
-        let mut go = |step: Step, x: f64, y: f64| drawing.waypoints.push(Waypoint { at: Point { x, y }, step });
-        go(Step::Flow, port_x, source_y + flat.cells[from].size.height);
+        let mut go = |step: RouteStep, x: f64, y: f64| drawing.waypoints.push(Waypoint { at: Point { x, y }, step });
+        go(RouteStep::Flow, port_x, source_y + flat.cells[from].size.height);
         if port_x != outlet_x {
-            go(Step::Flow, outlet_x, source_y + outlets.footprints[from].spread_y);
+            go(RouteStep::Flow, outlet_x, source_y + outlets.footprints[from].spread_y);
         }
-        go(Step::Flow, outlet_x, rows.bottoms[start]);
+        go(RouteStep::Flow, outlet_x, rows.bottoms[start]);
         match layers.courses[at] {
             Course::Direct => {}
             Course::Down(line) => {
                 for piece in pieces(at, line) {
                     let (span, x) = (items[piece as usize].span, x[piece as usize]);
-                    go(Step::Flow, x, rows.bend_ends[span.top as usize - 1]);
-                    go(Step::Flow, x, rows.bottoms[(end - 1).min(span.bottom as usize)]);
+                    go(RouteStep::Flow, x, rows.bend_ends[span.top as usize - 1]);
+                    go(RouteStep::Flow, x, rows.bottoms[(end - 1).min(span.bottom as usize)]);
                 }
             }
             Course::Up(_) => {
-                go(Step::Under, first_x, rows.bottoms[start]);
-                go(Step::Flow, first_x, rows.bend_ends[end - 1]);
+                go(RouteStep::Under, first_x, rows.bottoms[start]);
+                go(RouteStep::Flow, first_x, rows.bend_ends[end - 1]);
             }
             Course::Stub(..) => {
-                go(Step::Flow, first_x, rows.bend_ends[start]);
-                go(Step::Flow, first_x, rows.tops[start + 1]);
-                go(Step::Jump, last_x, rows.tops[end - 1] + STUB_TAG.height);
-                go(Step::Flow, last_x, rows.bottoms[end - 1]);
+                go(RouteStep::Flow, first_x, rows.bend_ends[start]);
+                go(RouteStep::Flow, first_x, rows.tops[start + 1]);
+                go(RouteStep::Jump, last_x, rows.tops[end - 1] + STUB_TAG.height);
+                go(RouteStep::Flow, last_x, rows.bottoms[end - 1]);
             }
         }
         let turns = matches!(layers.courses[at], Course::Up(_));
-        go(if turns { Step::Over } else { Step::Flow }, inlet_x, rows.bend_ends[end - 1]);
-        if flat.cells[to].role != Role::Exit {
-            go(Step::Flow, inlet_x, rows.tops[end]);
+        go(if turns { RouteStep::Over } else { RouteStep::Flow }, inlet_x, rows.bend_ends[end - 1]);
+        if flat.cells[to].role != CellRole::Exit {
+            go(RouteStep::Flow, inlet_x, rows.tops[end]);
         }
         let is_first =
             wire.label.is_some() && !std::mem::replace(&mut is_labelled[outlets.trunk_of_wire[at] as usize], true);
@@ -98,17 +98,17 @@ pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<
 }
 
 /// For each layer, its extent and where the bends in the channel below it end.
-struct Rows {
+struct LayerExtents {
     tops: Vec<f64>,
     bottoms: Vec<f64>,
     bend_ends: Vec<f64>,
 }
 
-impl Rows {
+impl LayerExtents {
     fn new(layers: &Layers, bends: &[f64]) -> Self {
         let count = layers.count as usize;
         let mut rows = Self { tops: vec![0.0; count + 1], bottoms: vec![0.0; count], bend_ends: vec![0.0; count] };
-        let solid = || layers.items.iter().filter(|item| item.kind != Kind::Line || item.height > 0.0);
+        let solid = || layers.items.iter().filter(|item| item.kind != ItemKind::Line || item.height > 0.0);
         let mut has_box = vec![false; count + 1];
         solid().for_each(|item| has_box[item.span.top as usize] = true);
         let mut ending: Vec<_> = solid().map(|item| (item.span.bottom as usize, item.span.top, item.height)).collect();

@@ -8,7 +8,7 @@ use super::buckets::{Buckets, Sets};
 
 /// Requires `x[high] >= x[low] + least`.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
+pub(super) struct Separation {
     pub low: u32,
     pub high: u32,
     pub least: f64,
@@ -27,7 +27,7 @@ const TOUCHING: f64 = 1e-3;
 const MOST_WELDS: usize = 12;
 
 /// `x` must keep the gaps to begin with.
-pub(super) fn settle(x: &mut [f64], gaps: &[Gap], pulls: &[Pull], cycles: usize) {
+pub(super) fn settle(x: &mut [f64], gaps: &[Separation], pulls: &[Pull], cycles: usize) {
     let mut forces = Forces::new(x.len(), gaps, pulls);
     let sizes = vec![1; x.len()];
     for _ in 0..cycles {
@@ -38,7 +38,7 @@ pub(super) fn settle(x: &mut [f64], gaps: &[Gap], pulls: &[Pull], cycles: usize)
 }
 
 /// Centres each value that forks or joins and is pulled equally both ways.
-pub(super) fn balance(x: &mut [f64], gaps: &[Gap], pulls: &[Pull]) {
+pub(super) fn balance(x: &mut [f64], gaps: &[Separation], pulls: &[Pull]) {
     let mut forces = Forces::new(x.len(), gaps, pulls);
     for value in 0..x.len() as u32 {
         let own = &forces.pulls_at[value];
@@ -51,7 +51,7 @@ pub(super) fn balance(x: &mut [f64], gaps: &[Gap], pulls: &[Pull]) {
 }
 
 struct Forces<'a> {
-    gaps: &'a [Gap],
+    gaps: &'a [Separation],
     pulls: &'a [Pull],
     gaps_at: Buckets,
     pulls_at: Buckets,
@@ -59,7 +59,7 @@ struct Forces<'a> {
 }
 
 impl<'a> Forces<'a> {
-    fn new(count: usize, gaps: &'a [Gap], pulls: &'a [Pull]) -> Self {
+    fn new(count: usize, gaps: &'a [Separation], pulls: &'a [Pull]) -> Self {
         let gaps_at = Buckets::new(count, gaps.iter().zip(0..).flat_map(|(gap, i)| [(gap.low, i), (gap.high, i)]));
         let pulls_at = Buckets::new(count, pulls.iter().zip(0..).flat_map(|(pull, i)| [(pull.from, i), (pull.to, i)]));
         Self { gaps, pulls, gaps_at, pulls_at, wishes: Vec::new() }
@@ -99,7 +99,7 @@ impl<'a> Forces<'a> {
         }
         let (rising, mut blocker) = (goal > now, None);
         for &gap in &self.gaps_at[value] {
-            let Gap { low, high, least } = self.gaps[gap as usize];
+            let Separation { low, high, least } = self.gaps[gap as usize];
             if rising && low == value && x[high as usize] - least < goal {
                 (goal, blocker) = (x[high as usize] - least, Some(high));
             } else if !rising && high == value && x[low as usize] + least > goal {
@@ -128,8 +128,10 @@ impl<'a> Forces<'a> {
             let ends = (weld_of[a as usize], weld_of[b as usize]);
             (ends.0 != ends.1).then(|| (ends.0, ends.1, x[a as usize] - x[b as usize]))
         };
-        let gaps: Vec<Gap> = (self.gaps.iter())
-            .filter_map(|gap| apart(gap.low, gap.high).map(|(low, high, by)| Gap { low, high, least: gap.least + by }))
+        let gaps: Vec<Separation> = (self.gaps.iter())
+            .filter_map(|gap| {
+                apart(gap.low, gap.high).map(|(low, high, by)| Separation { low, high, least: gap.least + by })
+            })
             .collect();
         let pulls: Vec<Pull> = (self.pulls.iter())
             .filter_map(|pull| {
@@ -168,7 +170,7 @@ impl<'a> Forces<'a> {
 }
 
 /// The lowest and the highest places that keep acyclic `gaps`, the former from 0 up and the latter from 0 down.
-pub(super) fn extremes(count: usize, gaps: &[Gap]) -> (Vec<f64>, Vec<f64>) {
+pub(super) fn extremes(count: usize, gaps: &[Separation]) -> (Vec<f64>, Vec<f64>) {
     let above = Buckets::of(count, gaps.iter().map(|gap| gap.low));
     let mut waiting = vec![0u32; count];
     gaps.iter().for_each(|gap| waiting[gap.high as usize] += 1);

@@ -7,16 +7,17 @@ use super::*;
 const BOX: Size = Size { width: 100.0, height: 30.0 };
 const LABEL: Size = Size { width: 70.0, height: 14.0 };
 
-fn laid_out(diagram: &Diagram) -> Layout {
+fn laid_out(diagram: &Diagram) -> DiagramLayout {
     lay_out(diagram, &mut Cache::default(), &Progress::default()).unwrap()
 }
 
 /// Equal boxes with no container. Each edge takes the next port of its target.
 fn flat(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> Diagram {
-    let mut diagram = Diagram { nodes: vec![Node { size: BOX, ..Node::default() }; count as usize], edges: Vec::new() };
+    let mut diagram =
+        Diagram { nodes: vec![DiagramNode { size: BOX, ..DiagramNode::default() }; count as usize], edges: Vec::new() };
     let mut taken = vec![0; count as usize];
     for (from, to) in edges {
-        let to_port = Port { index: taken[to as usize], count: 0 };
+        let to_port = EdgePort { index: taken[to as usize], count: 0 };
         diagram.edges.push(Edge { from, to, to_port, label: Some(LABEL), ..Edge::default() });
         taken[to as usize] += 1;
     }
@@ -31,7 +32,7 @@ fn random(seed: u64) -> Diagram {
     let (mut diagram, mut open) = (Diagram::default(), Vec::new());
     for node in 0..count {
         let height = if rng.u8(..8) == 0 { rng.u32(100..400) } else { rng.u32(20..50) };
-        diagram.nodes.push(Node {
+        diagram.nodes.push(DiagramNode {
             parent: open.last().copied(),
             size: Size { width: rng.u32(30..180).into(), height: height.into() },
             title_width: rng.u32(0..30).into(),
@@ -48,7 +49,7 @@ fn random(seed: u64) -> Diagram {
     for _ in 0..rng.u32(..2 * count) {
         let from = rng.u32(..count);
         let to = if rng.u8(..6) == 0 { rng.u32(..count) } else { (from + rng.u32(1..6)).min(count - 1) };
-        let [from_port, to_port] = [3, 4].map(|count| Port { index: rng.u32(..count), count });
+        let [from_port, to_port] = [3, 4].map(|count| EdgePort { index: rng.u32(..count), count });
         diagram.edges.push(Edge {
             from,
             to,
@@ -61,7 +62,7 @@ fn random(seed: u64) -> Diagram {
     diagram
 }
 
-fn polyline<'a>(layout: &'a Layout, route: &Route) -> &'a [Point] {
+fn polyline<'a>(layout: &'a DiagramLayout, route: &Route) -> &'a [Point] {
     &layout.points[route.points.start as usize..route.points.end as usize]
 }
 
@@ -89,7 +90,7 @@ fn cuts(line: &[Point], rect: Rect) -> bool {
     })
 }
 
-fn crossings(diagram: &Diagram, layout: &Layout) -> usize {
+fn crossings(diagram: &Diagram, layout: &DiagramLayout) -> usize {
     let side = |a: Point, b: Point, c: Point| (b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x);
     let cross = |p: &[Point], q: &[Point]| {
         side(p[0], p[1], q[0]) != side(p[0], p[1], q[1]) && side(q[0], q[1], p[0]) != side(q[0], q[1], p[1])
@@ -102,7 +103,7 @@ fn crossings(diagram: &Diagram, layout: &Layout) -> usize {
         .count()
 }
 
-fn check_boxes(diagram: &Diagram, layout: &Layout, seed: u64) {
+fn check_boxes(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
     for (at, (node, rect)) in diagram.nodes.iter().zip(&layout.boxes).enumerate() {
         let whole = Rect { x: 0.0, y: 0.0, width: layout.size.width, height: layout.size.height };
         let around = node.parent.map_or(whole, |parent| layout.boxes[parent as usize]);
@@ -126,7 +127,7 @@ fn check_boxes(diagram: &Diagram, layout: &Layout, seed: u64) {
     }
 }
 
-fn check_edges(diagram: &Diagram, layout: &Layout, seed: u64) {
+fn check_edges(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
     for (at, (edge, route)) in diagram.edges.iter().zip(&layout.routes).enumerate() {
         let line = polyline(layout, route);
         let (sources, targets) = (lineage(diagram, edge.from), lineage(diagram, edge.to));
@@ -140,7 +141,7 @@ fn check_edges(diagram: &Diagram, layout: &Layout, seed: u64) {
         let (before, last) = (line[line.len() - 2], line[line.len() - 1]);
         assert!(before.x == last.x && last.y - before.y > 6.9, "seed {seed}: edge {at} has no room for an arrowhead");
         for (&rect, node) in layout.boxes.iter().zip(0..) {
-            let Node { title_width, size, .. } = diagram.nodes[node as usize];
+            let DiagramNode { title_width, size, .. } = diagram.nodes[node as usize];
             let is_around = sources[1..].contains(&node) || targets[1..].contains(&node);
             let solid =
                 if is_around { Rect { width: title_width.max(2.0), height: size.height, ..rect } } else { rect };
@@ -150,7 +151,7 @@ fn check_edges(diagram: &Diagram, layout: &Layout, seed: u64) {
 }
 
 /// Two values on one upright stretch would read as one.
-fn check_trunks_apart(diagram: &Diagram, layout: &Layout, seed: u64) {
+fn check_trunks_apart(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
     let upright = diagram.edges.iter().zip(&layout.routes).flat_map(|(edge, route)| {
         let pairs = polyline(layout, route).windows(2).filter(|pair| pair[0].x == pair[1].x);
         pairs.map(|pair| ((edge.from, edge.from_port), pair[0].x, pair[0].y.min(pair[1].y), pair[0].y.max(pair[1].y)))
@@ -163,7 +164,7 @@ fn check_trunks_apart(diagram: &Diagram, layout: &Layout, seed: u64) {
     }
 }
 
-fn check_labels(diagram: &Diagram, layout: &Layout, seed: u64) {
+fn check_labels(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
     let same_trunk = |a: &Edge, b: &Edge| (a.from, a.from_port) == (b.from, b.from_port);
     let mut taken = Vec::new();
     for (edge, route) in diagram.edges.iter().zip(&layout.routes) {
@@ -300,7 +301,7 @@ fn only_a_large_graph_has_stubs() {
 
 #[test]
 fn an_empty_diagram_has_an_empty_layout() {
-    assert_eq!(laid_out(&Diagram::default()), Layout::default());
+    assert_eq!(laid_out(&Diagram::default()), DiagramLayout::default());
 }
 
 #[test]

@@ -47,9 +47,9 @@ fn gist(difference: &Difference) -> String {
 }
 
 /// For each change, how many ops had each gist.
-struct Tally([BTreeMap<String, usize>; 6]);
+struct GistCounts([BTreeMap<String, usize>; 6]);
 
-impl Tally {
+impl GistCounts {
     fn of(diff: &Diff) -> Self {
         let mut tally = Self(Default::default());
         for change in Change::ALL {
@@ -112,7 +112,7 @@ impl Diff {
         }
     }
 
-    fn legend(&self, title: &str, tally: &Tally) -> Overlay {
+    fn legend(&self, title: &str, tally: &GistCounts) -> Overlay {
         let mut overlay = Overlay::new(title);
         for (change, count) in self.counts().nonzero() {
             let only = self.ops(change).next().filter(|_| change == Change::Changed && count == 1);
@@ -134,7 +134,7 @@ impl Diff {
 
     /// Overlays for `before` and for `after`, to show them side by side.
     pub fn overlays(&self, title: &str) -> [Overlay; 2] {
-        let tally = Tally::of(self);
+        let tally = GistCounts::of(self);
         let mut before = Overlay::new("Before");
         let mut after = self.legend(title, &tally);
         for op in self.before().ops().map(Op::id).filter(|&op| self.change_of_before(op) != Change::Same) {
@@ -150,7 +150,7 @@ impl Diff {
 
 impl Merged {
     pub fn overlay(&self, title: &str) -> Overlay {
-        let tally = Tally::of(self.diff());
+        let tally = GistCounts::of(self.diff());
         let mut overlay = self.diff().legend(title, &tally);
         let mut undrawn = self.diff().counts().of(Change::Removed);
         for op in self.module().ops() {

@@ -17,7 +17,6 @@ use crate::wording::counted;
 const MOST_LISTED: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum OverlayKind {
     Quantization,
     Device,

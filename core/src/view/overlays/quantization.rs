@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::review::{Range, Review};
+use crate::analysis::review::{RealRange, Review};
 use crate::ir::{Module, Op, QuantType, StorageEncoding, Type, TypeKind, Uniform};
 use crate::view::graph::storage_name;
 use crate::view::scene::quant_labels::{extremes, has_plot, parameters, spell_range};
@@ -100,7 +100,7 @@ fn mark_ops(overlay: &mut Overlay, module: &Module) {
 fn mark_observed(overlay: &mut Overlay, module: &Module) {
     let mut clipped = 0;
     for value in module.values() {
-        let (Some(tint), Some(seen)) = (tint(value.ty()), Range::observed(value)) else { continue };
+        let (Some(tint), Some(seen)) = (tint(value.ty()), RealRange::observed(value)) else { continue };
         let mut mark = overlay.value(value.id()).cloned().unwrap_or_else(|| Mark::tinted(tint));
         let text = format!("seen {}", spell_range(seen));
         let Some(uniform) = value.ty().uniform() else {
@@ -108,7 +108,7 @@ fn mark_observed(overlay: &mut Overlay, module: &Module) {
             continue;
         };
         // Choosing a zero point moves the range by up to half a step.
-        let (held, step) = (Range::of_type(uniform), extremes(uniform.scales.iter().copied()).1);
+        let (held, step) = (RealRange::of_type(uniform), extremes(uniform.scales.iter().copied()).1);
         if seen.min < held.min - step || seen.max > held.max + step {
             mark.tint = Some(Tint::Warning);
             clipped += 1;

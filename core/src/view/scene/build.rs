@@ -9,8 +9,8 @@ use super::fonts::TextStyle;
 use super::quant_labels;
 use super::{Card, Scene};
 use crate::ir::{Definition, TypeKind, Value};
-use crate::view::graph::{BoxKind, BoxTree, Captioner, Container, Flow, Graph, Link, Role, View, value_type};
-use crate::view::layout::{self, Diagram, Edge, Node, Pin, Port, Size};
+use crate::view::graph::{BoxKind, BoxTree, Captioner, Container, DependencyRole, Flow, Graph, Link, View, value_type};
+use crate::view::layout::{self, Diagram, DiagramNode, Edge, EdgePort, Pin, Size};
 use crate::wording::counted;
 use crate::{Cancelled, Progress};
 
@@ -41,8 +41,8 @@ impl Scene {
     }
 }
 
-fn nodes(tree: &BoxTree, cards: &[Card]) -> Vec<Node> {
-    let mut nodes: Vec<Node> = Vec::with_capacity(cards.len());
+fn nodes(tree: &BoxTree, cards: &[Card]) -> Vec<DiagramNode> {
+    let mut nodes: Vec<DiagramNode> = Vec::with_capacity(cards.len());
     for (shown, card) in tree.boxes.iter().zip(cards) {
         if let (BoxKind::Container(Container::Region), Some(parent)) = (shown.kind, shown.parent) {
             nodes[parent as usize].side_by_side = true;
@@ -54,25 +54,25 @@ fn nodes(tree: &BoxTree, cards: &[Card]) -> Vec<Node> {
             _ => Pin::Free,
         };
         let (size, title_width) = (card.size, card.text_width + 2.0 * MARGIN);
-        nodes.push(Node { parent: shown.parent, size, title_width, padding: 14.0, pin, side_by_side: false });
+        nodes.push(DiagramNode { parent: shown.parent, size, title_width, padding: 14.0, pin, side_by_side: false });
     }
     nodes
 }
 
 /// For each link, its port on its source: one for each value that leaves a box, in the order of the results.
-fn source_ports(links: &[Link]) -> Vec<Port> {
+fn source_ports(links: &[Link]) -> Vec<EdgePort> {
     let trunk = |link: &Link| {
         let Link { from, dependency, .. } = *link;
         (from, dependency.flow, dependency.value, if link.value().is_some() { 0 } else { link.to })
     };
     let mut order: Vec<_> = links.iter().map(trunk).zip(0..).collect();
     order.sort_unstable();
-    let mut ports = vec![Port::default(); links.len()];
+    let mut ports = vec![EdgePort::default(); links.len()];
     for leaving in order.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
         let trunks = || leaving.chunk_by(|(a, _), (b, _)| a == b);
         let count = trunks().count() as u32;
         for (index, trunk) in (0..).zip(trunks()) {
-            trunk.iter().for_each(|&(_, link): &(_, usize)| ports[link] = Port { index, count });
+            trunk.iter().for_each(|&(_, link): &(_, usize)| ports[link] = EdgePort { index, count });
         }
     }
     ports
@@ -86,7 +86,7 @@ fn edges(tree: &BoxTree, cards: &[Card]) -> (Vec<Edge>, Vec<Option<Arc<str>>>) {
         for ((index, link), from_port) in (0..).zip(entering).zip(ports.by_ref()) {
             let (text, label) = labeller.label(link).unzip();
             let is_free = cards[link.to as usize].caption.commutes || entering[0].dependency.flow == Flow::Control;
-            let to_port = if is_free { Port::default() } else { Port { index, count: entering.len() as u32 } };
+            let to_port = if is_free { EdgePort::default() } else { EdgePort { index, count: entering.len() as u32 } };
             edges.push(Edge {
                 from: link.from,
                 to: link.to,
@@ -101,14 +101,14 @@ fn edges(tree: &BoxTree, cards: &[Card]) -> (Vec<Edge>, Vec<Option<Arc<str>>>) {
     (edges, labels)
 }
 
-type Label = (Arc<str>, Size);
+type EdgeLabel = (Arc<str>, Size);
 
 struct Labeller<'t> {
     tree: &'t BoxTree,
-    by_type: FxHashMap<usize, Label>,
+    by_type: FxHashMap<usize, EdgeLabel>,
 }
 
-fn measured(text: String, second_line: Option<String>) -> Label {
+fn measured(text: String, second_line: Option<String>) -> EdgeLabel {
     let widths = || std::iter::once(&text).chain(&second_line).map(|line| TextStyle::LABEL.width(line));
     let width = widths().fold(0.0, f64::max) + 2.0 * LABEL_PADDING;
     let size = Size { width: width.ceil(), height: widths().count() as f64 * LABEL_LINE };
@@ -116,10 +116,10 @@ fn measured(text: String, second_line: Option<String>) -> Label {
 }
 
 impl Labeller<'_> {
-    fn label(&mut self, link: &Link) -> Option<Label> {
+    fn label(&mut self, link: &Link) -> Option<EdgeLabel> {
         let module = self.tree.graph.module();
         let dependency = &link.dependency;
-        if dependency.role == Role::Successor {
+        if dependency.role == DependencyRole::Successor {
             let name = module.op(dependency.user).successor_name(dependency.operand as usize)?;
             return Some(measured(name.into(), None));
         }
@@ -131,8 +131,11 @@ impl Labeller<'_> {
         }
         let value = module.value(link.value()?);
         let ty = value.ty();
-        let name =
-            if dependency.role == Role::Token { Some("next iteration".into()) } else { self.result_name(link, value) };
+        let name = if dependency.role == DependencyRole::Token {
+            Some("next iteration".into())
+        } else {
+            self.result_name(link, value)
+        };
         match name {
             Some(name) => Some(measured(format!("{name}: {}", value_type(value)), quant_labels::parameters(ty))),
             None if matches!(ty.kind(), TypeKind::Unknown) => None,

@@ -12,9 +12,9 @@ const EDGE_REACH: f64 = 100.0;
 const FINEST_CELL: f64 = 256.0;
 
 /// A box or a link, and the rectangle around it.
-pub(super) type Item = (u32, Rect);
+pub(super) type IndexedRect = (u32, Rect);
 
-pub(super) struct Index {
+pub(super) struct SpatialIndex {
     /// Open containers.
     pub frames: Tree,
     /// All other boxes.
@@ -28,9 +28,9 @@ pub(super) struct Tree(RTree<GeomWithData<Rectangle<[f64; 2]>, u32>>);
 /// What is left of a scene where all within one cell of a grid looks alike.
 pub(super) struct Overview {
     /// One for each cell, with the rectangle around all that it stands for.
-    pub leaves: Vec<Item>,
+    pub leaves: Vec<IndexedRect>,
     /// One of those that span the same cells, and none shorter than a cell.
-    pub links: Vec<Item>,
+    pub links: Vec<IndexedRect>,
 }
 
 fn hull(points: &[Point]) -> Option<Rect> {
@@ -38,8 +38,8 @@ fn hull(points: &[Point]) -> Option<Rect> {
 }
 
 /// Merges the items that have the same key.
-fn merged(items: impl Iterator<Item = Item>, key: &dyn Fn(Rect) -> [i32; 4]) -> Vec<Item> {
-    let (mut kept, mut places) = (Vec::<Item>::new(), FxHashMap::default());
+fn merged(items: impl Iterator<Item = IndexedRect>, key: &dyn Fn(Rect) -> [i32; 4]) -> Vec<IndexedRect> {
+    let (mut kept, mut places) = (Vec::<IndexedRect>::new(), FxHashMap::default());
     for (item, rect) in items {
         let place = *places.entry(key(rect)).or_insert(kept.len());
         match kept.get_mut(place) {
@@ -71,10 +71,10 @@ impl Overview {
     }
 }
 
-impl Index {
+impl SpatialIndex {
     pub(super) fn new(scene: &Scene) -> Self {
         let boxes = (0..).zip(scene.layout.boxes.iter().copied());
-        let (frames, leaves): (Vec<Item>, _) =
+        let (frames, leaves): (Vec<IndexedRect>, _) =
             boxes.partition(|&(index, _)| scene.tree.boxes[index as usize].open == Some(true));
         let hulls = |link: usize| {
             let (first, second) = scene.stretches(link);
@@ -97,7 +97,8 @@ impl Index {
         let coarsest = (grain / FINEST_CELL).log2().floor() + 1.0;
         match self.overviews[..(coarsest as usize).min(self.overviews.len())].last() {
             Some(overview) => {
-                let seen = |items: &[Item]| items.iter().copied().filter(|(_, rect)| rect.intersects(area)).collect();
+                let seen =
+                    |items: &[IndexedRect]| items.iter().copied().filter(|(_, rect)| rect.intersects(area)).collect();
                 Overview { leaves: seen(&overview.leaves), links: seen(&overview.links) }
             }
             None => Overview { leaves: self.leaves.items(area).collect(), links: self.links.items(area).collect() },
@@ -106,12 +107,12 @@ impl Index {
 }
 
 impl Tree {
-    fn new(items: &[Item]) -> Self {
+    fn new(items: &[IndexedRect]) -> Self {
         let corners = |rect: Rect| Rectangle::from_corners([rect.x, rect.y], [rect.right(), rect.bottom()]);
         Self(RTree::bulk_load(items.iter().map(|&(item, rect)| GeomWithData::new(corners(rect), item)).collect()))
     }
 
-    fn items(&self, area: Rect) -> impl Iterator<Item = Item> {
+    fn items(&self, area: Rect) -> impl Iterator<Item = IndexedRect> {
         let envelope = AABB::from_corners([area.x, area.y], [area.right(), area.bottom()]);
         self.0.locate_in_envelope_intersecting(envelope).map(|entry| {
             let ([left, top], [right, bottom]) = (entry.geom().lower(), entry.geom().upper());

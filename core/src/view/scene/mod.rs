@@ -31,7 +31,7 @@ pub use picture::{Look, Picture};
 use crate::ir::OpId;
 use crate::ops::{Family, entries};
 use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, View};
-use crate::view::layout::{self, Layout};
+use crate::view::layout::{self, DiagramLayout};
 pub use crate::view::layout::{Point, Rect};
 
 /// How much of what leads to the first op is shown with it.
@@ -45,10 +45,10 @@ pub struct Scene {
     pub(crate) cards: Vec<Card>,
     /// One for each of the tree's links.
     pub(crate) labels: Vec<Option<Arc<str>>>,
-    pub(crate) layout: Layout,
+    pub(crate) layout: DiagramLayout,
     /// Handed on to the scenes that follow this one.
     cache: Arc<Mutex<layout::Cache>>,
-    index: OnceLock<index::Index>,
+    index: OnceLock<index::SpatialIndex>,
 }
 
 impl Scene {
@@ -65,8 +65,8 @@ impl Scene {
         self.spatial();
     }
 
-    fn spatial(&self) -> &index::Index {
-        self.index.get_or_init(|| index::Index::new(self))
+    fn spatial(&self) -> &index::SpatialIndex {
+        self.index.get_or_init(|| index::SpatialIndex::new(self))
     }
 
     pub fn bounds(&self) -> Rect {

@@ -12,7 +12,6 @@ const MOST_BADGE: usize = 56;
 
 /// A colour by its meaning; the theme gives it a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Tint {
     /// One of seven colours, which then repeat.
     Category(u8),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::overlay::is_sign;
 use super::{Mark, Overlay, Scene, Theme, Tint};
 use crate::ir::{OpId, ValueId};
-use crate::view::graph::{BoxKey, BoxKind, Role, Shown};
+use crate::view::graph::{BoxKey, BoxKind, DependencyRole, Shown};
 
 /// All that restyles a scene.
 #[derive(Clone, Debug, Default)]
@@ -161,7 +161,7 @@ impl Picture {
     fn marks_of_links(&self, overlay: &Overlay) -> Vec<Option<Mark>> {
         let mut marks: Vec<Option<Mark>> = vec![None; self.scene.tree.links.len()];
         for (dependency, link) in self.scene.tree.dependencies() {
-            let is_operand = dependency.role != Role::Successor;
+            let is_operand = dependency.role != DependencyRole::Successor;
             if let Some(mark) = overlay.operand(dependency.user, dependency.operand as usize).filter(|_| is_operand) {
                 merge(&mut marks[link], mark);
             } else if let Some(mark) = dependency.value.and_then(|value| self.value_mark(value)) {

@@ -1,6 +1,6 @@
 //! What is written under a quantized value. The scene keeps room for it whether the overlay is shown or not.
 
-use crate::analysis::review::Range;
+use crate::analysis::review::RealRange;
 use crate::ir::{Granularity, QuantType, Type};
 use crate::view::graph::short_number;
 
@@ -8,7 +8,7 @@ pub(crate) fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
     numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), number| (low.min(number), high.max(number)))
 }
 
-pub(crate) fn spell_range(range: Range) -> String {
+pub(crate) fn spell_range(range: RealRange) -> String {
     format!("[{}, {}]", short_number(range.min), short_number(range.max))
 }
 
@@ -16,7 +16,7 @@ pub(crate) fn parameters(ty: &Type) -> Option<String> {
     let uniform = match ty.quant()? {
         QuantType::Uniform(uniform) => uniform,
         QuantType::Calibrated { min, max, .. } => {
-            return Some(format!("seen {}", spell_range(Range { min: *min, max: *max })));
+            return Some(format!("seen {}", spell_range(RealRange { min: *min, max: *max })));
         }
         QuantType::Any { .. } => return Some("no scale yet".into()),
     };
@@ -28,7 +28,7 @@ pub(crate) fn parameters(ty: &Type) -> Option<String> {
     let zeros = spread(extremes(uniform.zero_points.iter().map(|&zero| zero as f64)));
     let zeros_if_any = if zeros == "0" { String::new() } else { format!("  z {zeros}") };
     Some(match uniform.granularity {
-        Granularity::PerTensor => format!("s {scales}  z {zeros}  {}", spell_range(Range::of_type(uniform))),
+        Granularity::PerTensor => format!("s {scales}  z {zeros}  {}", spell_range(RealRange::of_type(uniform))),
         Granularity::PerAxis(_) | Granularity::SubChannel { .. } => format!("s {scales}{zeros_if_any}"),
     })
 }

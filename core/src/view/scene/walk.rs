@@ -1,12 +1,12 @@
 //! Moving from box to box by keyboard.
 
 use super::Scene;
-use crate::view::graph::{BoxKey, Direction, Flow};
+use crate::view::graph::{BoxKey, Flow, TraceDirection};
 
 impl Scene {
     /// Up and down follow an edge, the straightest first; with none they leave or enter a container. Left and right
     /// go to the nearest box on that side within the same container.
-    pub fn walk(&self, from: BoxKey, direction: Direction) -> Option<BoxKey> {
+    pub fn walk(&self, from: BoxKey, direction: TraceDirection) -> Option<BoxKey> {
         let start = self.tree.find(from)?;
         let (shown, here) = (&self.tree.boxes[start as usize], self.layout.boxes[start as usize].center());
         let offset = |index: u32| {
@@ -30,11 +30,11 @@ impl Scene {
             nearest(&mut on_side.map(|(index, (x, y))| (index, x.abs() + 4.0 * y.abs())))
         };
         let found = match direction {
-            Direction::Up => along(false).or(shown.parent),
-            Direction::Down if shown.open == Some(true) => Some(start + 1),
-            Direction::Down => along(true).or_else(|| self.leave_downwards(start)),
-            Direction::Left => beside(-1.0),
-            Direction::Right => beside(1.0),
+            TraceDirection::Up => along(false).or(shown.parent),
+            TraceDirection::Down if shown.open == Some(true) => Some(start + 1),
+            TraceDirection::Down => along(true).or_else(|| self.leave_downwards(start)),
+            TraceDirection::Left => beside(-1.0),
+            TraceDirection::Right => beside(1.0),
         };
         found.map(|index| self.tree.boxes[index as usize].key)
     }

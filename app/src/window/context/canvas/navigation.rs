@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::Vec2;
 use mlirscope_core::ir::{Op, OpId};
-use mlirscope_core::view::graph::{BoxKey, Direction, Scope};
+use mlirscope_core::view::graph::{BoxKey, TraceDirection, ViewScope};
 use mlirscope_core::view::scene::{Point, Rect, Scene};
 
 use super::GraphCanvas;
@@ -28,11 +28,13 @@ impl GraphCanvas {
 
     /// Opens what hides a box and moves the camera if it is out of sight. The selection stays.
     pub fn bring_into_view(&mut self, key: BoxKey) {
-        let is_outside = self.scene().rect_of(key).is_none() && self.view.scope != Scope::Module;
+        let is_outside = self.scene().rect_of(key).is_none() && self.view.scope != ViewScope::Module;
         if is_outside {
             self.remember_place();
-            let function = self.module().op(key.op()).function().filter(|_| matches!(self.view.scope, Scope::Box(_)));
-            self.view.scope = function.map_or(Scope::Module, |function| Scope::Box(BoxKey::of_op(function.id())));
+            let function =
+                self.module().op(key.op()).function().filter(|_| matches!(self.view.scope, ViewScope::Box(_)));
+            self.view.scope =
+                function.map_or(ViewScope::Module, |function| ViewScope::Box(BoxKey::of_op(function.id())));
         }
         if is_outside || self.rebuilding.is_some() || !self.scene().closed_around(key).is_empty() {
             self.rebuild(Some(Aim::Show(key)));
@@ -50,19 +52,19 @@ impl GraphCanvas {
     }
 
     /// Shows only this part of the module.
-    pub fn set_scope(&mut self, scope: Scope) {
+    pub fn set_scope(&mut self, scope: ViewScope) {
         if scope == self.view.scope {
             return;
         }
         self.remember_place();
         let left = match (&self.view.scope, &scope) {
-            (Scope::Box(left), Scope::Module) => Some(*left),
+            (ViewScope::Box(left), ViewScope::Module) => Some(*left),
             _ => None,
         };
-        if let Scope::Box(key) = scope {
+        if let ViewScope::Box(key) = scope {
             self.view.set_open(key, true);
         }
-        let kept = self.selected().filter(|_| scope == Scope::Module).or(left);
+        let kept = self.selected().filter(|_| scope == ViewScope::Module).or(left);
         self.view.scope = scope;
         self.rebuild(Some(kept.map_or(Aim::Start, Aim::Show)));
     }
@@ -71,11 +73,11 @@ impl GraphCanvas {
     pub(crate) fn focus_selection(&mut self) {
         let graph = self.scene().graph();
         let scope = match (self.selection(), &self.look.traced) {
-            (_, Some(traced)) => Scope::Selection(self.innermost(traced)),
+            (_, Some(traced)) => ViewScope::Selection(self.innermost(traced)),
             ([], _) => return,
-            (&[key], _) if self.scene().is_open(key).is_some() => Scope::Box(key),
-            (&[key], _) => Scope::Selection([graph.producers(key), vec![key], graph.users(key)].concat()),
-            (keys, _) => Scope::Selection(keys.to_vec()),
+            (&[key], _) if self.scene().is_open(key).is_some() => ViewScope::Box(key),
+            (&[key], _) => ViewScope::Selection([graph.producers(key), vec![key], graph.users(key)].concat()),
+            (keys, _) => ViewScope::Selection(keys.to_vec()),
         };
         self.set_scope(scope);
     }
@@ -84,7 +86,7 @@ impl GraphCanvas {
     pub fn follow(&mut self, target: OpId) {
         let key = BoxKey::of_op(target);
         if self.module().op(target).is_function() {
-            self.set_scope(Scope::Box(key));
+            self.set_scope(ViewScope::Box(key));
             self.select([key]);
         } else {
             self.jump(key);
@@ -108,7 +110,7 @@ impl GraphCanvas {
     }
 
     /// Moves the selection along an edge, or to the box beside it. With none, selects a box in the middle of the view.
-    pub(crate) fn walk(&mut self, direction: Direction) {
+    pub(crate) fn walk(&mut self, direction: TraceDirection) {
         let next = match self.selected() {
             Some(key) => self.scene().walk(key, direction),
             None => self.boxes_near_middle().first().copied(),
@@ -120,7 +122,7 @@ impl GraphCanvas {
         let path = self.selected().map(|key| self.scene().path(key)).unwrap_or_default();
         match path[..] {
             [.., parent, _] => self.reveal(parent),
-            _ => self.set_scope(Scope::Module),
+            _ => self.set_scope(ViewScope::Module),
         }
     }
 

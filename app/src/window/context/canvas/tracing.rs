@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use mlirscope_core::ir::OpId;
-use mlirscope_core::view::graph::{BoxKey, Direction};
+use mlirscope_core::view::graph::{BoxKey, TraceDirection};
 use mlirscope_core::wording::counted;
 
 use super::GraphCanvas;
 
 impl GraphCanvas {
     /// Dims all but what the selection depends on (`Up`), or what depends on it.
-    pub(crate) fn trace(&mut self, direction: Direction) {
+    pub(crate) fn trace(&mut self, direction: TraceDirection) {
         let Some(last) = self.selected() else { return };
         let (scene, module) = (self.scene(), self.module());
         let members = |key: BoxKey| match key.as_op().is_some() || key.value(module).is_some() {
@@ -19,7 +19,7 @@ impl GraphCanvas {
         };
         let starts: Vec<BoxKey> = self.selection().iter().copied().flat_map(members).collect();
         let (keys, noun) = match direction {
-            Direction::Up => (scene.graph().ancestors(&starts), "ancestor"),
+            TraceDirection::Up => (scene.graph().ancestors(&starts), "ancestor"),
             _ => (scene.graph().descendants(&starts), "descendant"),
         };
 

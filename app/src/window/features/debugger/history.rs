@@ -1,7 +1,7 @@
 //! Each time that a value was computed, over iterations, calls and replicas: a plot, and a way to choose one.
 
 use eframe::egui::{self, Rect, RichText, Sense, Shape, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use mlirscope_core::analysis::review::Range;
+use mlirscope_core::analysis::review::RealRange;
 use mlirscope_core::eval::{History, HistoryEntry};
 use mlirscope_core::wording::grouped;
 
@@ -45,7 +45,7 @@ fn plot(entries: &[HistoryEntry], chosen: &mut usize, ui: &mut Ui) {
     }
     let hull = |entries: &[HistoryEntry]| {
         let stats = entries.iter().filter_map(|entry| entry.stats);
-        stats.fold(Range { min: f64::NAN, max: f64::NAN }, |hull, stats| Range {
+        stats.fold(RealRange { min: f64::NAN, max: f64::NAN }, |hull, stats| RealRange {
             min: hull.min.min(stats.min),
             max: hull.max.max(stats.max),
         })

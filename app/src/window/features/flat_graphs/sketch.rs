@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use mlirscope_core::ir::{Module, Op, OpId, Value};
 use mlirscope_core::ops::Family;
-use mlirscope_core::view::graph::{self, BoxKey, Graph, Reference, ReferenceKind, Symbol, SymbolKind};
+use mlirscope_core::view::graph::{self, BoxKey, Graph, ReferenceKind, Symbol, SymbolKind, SymbolReference};
 use mlirscope_core::wording::counted;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -14,7 +14,7 @@ pub(super) const MOST_CARDS: usize = 150;
 const MOST_NEIGHBOURS: usize = 10;
 
 pub(super) type FlatSketch = DiGraph<FlatCard, Arrow>;
-pub(super) type CallGraph = DiGraph<Symbol, Reference>;
+pub(super) type CallGraph = DiGraph<Symbol, SymbolReference>;
 
 #[derive(Clone)]
 pub(super) struct FlatCard {

@@ -1,7 +1,7 @@
 //! The commands that move about the graph and change how it is drawn.
 
 use eframe::egui::{Key, Modifiers};
-use mlirscope_core::view::graph::{Direction, Expansion, Grouping, Scope};
+use mlirscope_core::view::graph::{Expansion, Grouping, TraceDirection, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
 
 use crate::window::context::canvas::GraphCanvas;
@@ -84,10 +84,10 @@ fn capitalised(word: &str) -> String {
 pub(crate) fn selection(document: &Document) -> Vec<UiCommand> {
     let mut commands = on_selection(document);
     let walks = [
-        ("To an operand", Direction::Up, Key::ArrowUp),
-        ("To a user", Direction::Down, Key::ArrowDown),
-        ("Left", Direction::Left, Key::ArrowLeft),
-        ("Right", Direction::Right, Key::ArrowRight),
+        ("To an operand", TraceDirection::Up, Key::ArrowUp),
+        ("To a user", TraceDirection::Down, Key::ArrowDown),
+        ("Left", TraceDirection::Left, Key::ArrowLeft),
+        ("Right", TraceDirection::Right, Key::ArrowRight),
     ];
     commands.extend(walks.map(|(title, direction, key)| {
         UiCommand::on_canvas(Go, title, move |canvas| canvas.walk(direction)).key(PLAIN, key).group("Walk")
@@ -119,8 +119,8 @@ pub(super) fn on_selection(document: &Document) -> Vec<UiCommand> {
         .key(PLAIN, Key::Enter)
         .enabled(target.is_some()),
         UiCommand::on_canvas(Go, "Focus on the selection", GraphCanvas::focus_selection).key(PLAIN, Key::F),
-        UiCommand::on_canvas(Go, "Trace ancestors", |canvas| canvas.trace(Direction::Up)).key(PLAIN, Key::A),
-        UiCommand::on_canvas(Go, "Trace descendants", |canvas| canvas.trace(Direction::Down)).key(PLAIN, Key::D),
+        UiCommand::on_canvas(Go, "Trace ancestors", |canvas| canvas.trace(TraceDirection::Up)).key(PLAIN, Key::A),
+        UiCommand::on_canvas(Go, "Trace descendants", |canvas| canvas.trace(TraceDirection::Down)).key(PLAIN, Key::D),
         UiCommand::stateless(Go, "Copy the op's text", |document, host| copy_selection(document, host))
             .key(CTRL, Key::C),
     ];
@@ -146,9 +146,9 @@ pub(crate) fn places(document: &Document) -> Vec<UiCommand> {
         UiCommand::on_canvas(Go, "Forward", |canvas| canvas.go(false))
             .key(Modifiers::ALT, Key::ArrowRight)
             .enabled(canvas.can_go(false)),
-        UiCommand::on_canvas(Go, "Whole module", |canvas| canvas.set_scope(Scope::Module))
+        UiCommand::on_canvas(Go, "Whole module", |canvas| canvas.set_scope(ViewScope::Module))
             .key(SHIFT, Key::F)
-            .enabled(canvas.view().scope != Scope::Module),
+            .enabled(canvas.view().scope != ViewScope::Module),
         UiCommand::on_document(Go, "Next module", move |document| document.show_module(index + 1, None))
             .key(PLAIN, Key::PageDown)
             .enabled(index + 1 < count),

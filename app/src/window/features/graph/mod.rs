@@ -3,7 +3,7 @@
 pub(crate) mod commands;
 
 use eframe::egui::{self, Align, Layout, PointerButton, Rect, RichText, Ui, UiBuilder, vec2};
-use mlirscope_core::view::graph::{BoxKey, Scope, value_type};
+use mlirscope_core::view::graph::{BoxKey, ViewScope, value_type};
 use mlirscope_core::view::scene::Hit;
 
 use crate::window::context::canvas::GraphCanvas;
@@ -133,21 +133,21 @@ pub(crate) fn breadcrumbs(canvas: &mut GraphCanvas, host: &mut Host, ui: &mut Ui
     }
 }
 
-fn crumbs(canvas: &GraphCanvas) -> Vec<(String, Scope)> {
+fn crumbs(canvas: &GraphCanvas) -> Vec<(String, ViewScope)> {
     let (scene, module) = (canvas.scene(), canvas.module());
-    let mut crumbs = vec![("module".to_owned(), Scope::Module)];
+    let mut crumbs = vec![("module".to_owned(), ViewScope::Module)];
     let mut path = canvas.selected().map(|key| scene.path(key)).unwrap_or_default();
     match &scene.view().scope {
-        Scope::Module => {}
-        Scope::Selection(_) => crumbs.push(("selection".into(), scene.view().scope.clone())),
-        &Scope::Box(key) => {
+        ViewScope::Module => {}
+        ViewScope::Selection(_) => crumbs.push(("selection".into(), scene.view().scope.clone())),
+        &ViewScope::Box(key) => {
             let around: Vec<_> = module.op(key.op()).ancestors().filter(|op| op.parent().is_some()).collect();
-            crumbs.extend(around.iter().rev().map(|&op| (op_title(op), Scope::Box(BoxKey::of_op(op.id())))));
-            crumbs.push((scene.label(key), Scope::Box(key)));
+            crumbs.extend(around.iter().rev().map(|&op| (op_title(op), ViewScope::Box(BoxKey::of_op(op.id())))));
+            crumbs.push((scene.label(key), ViewScope::Box(key)));
             path.drain(..path.iter().position(|&step| step == key).map_or(0, |at| at + 1));
         }
     }
     let is_box = |key: &BoxKey| scene.is_open(*key).is_some() && key.as_op() != Some(module.root().id());
-    crumbs.extend(path.into_iter().filter(is_box).map(|key| (scene.label(key), Scope::Box(key))));
+    crumbs.extend(path.into_iter().filter(is_box).map(|key| (scene.label(key), ViewScope::Box(key))));
     crumbs
 }

@@ -7,7 +7,7 @@ pub(crate) mod quantization;
 
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
-use mlirscope_core::view::graph::{self, BoxKey, Direction, Reference, Symbol, value_type};
+use mlirscope_core::view::graph::{self, BoxKey, Symbol, SymbolReference, TraceDirection, value_type};
 use mlirscope_core::wording::{counted, grouped};
 use overview::ModuleOverview;
 use paging::paged;
@@ -28,7 +28,7 @@ use crate::window::widgets::{self, ListRow, icons};
 const TYPE_BYTES: usize = 240;
 const MOST_PROBLEMS: usize = 6;
 
-type ReferenceGraph = DiGraph<Symbol, Reference>;
+type ReferenceGraph = DiGraph<Symbol, SymbolReference>;
 
 #[derive(Default)]
 pub(crate) struct Inspector {
@@ -87,9 +87,10 @@ fn heading(key: BoxKey, op: Option<Op<'_>>, document: &mut Document, host: &mut 
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (icon, label, direction) in
-            [(icons::UPSTREAM, "Ancestors", Direction::Up), (icons::DOWNSTREAM, "Descendants", Direction::Down)]
-        {
+        for (icon, label, direction) in [
+            (icons::UPSTREAM, "Ancestors", TraceDirection::Up),
+            (icons::DOWNSTREAM, "Descendants", TraceDirection::Down),
+        ] {
             if widgets::icon_button(ui, icon, label).clicked() {
                 document.canvas.trace(direction);
             }

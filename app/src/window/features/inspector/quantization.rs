@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Rect, RichText, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart, Plot};
-use mlirscope_core::analysis::review::Range;
+use mlirscope_core::analysis::review::RealRange;
 use mlirscope_core::ir::{Granularity, QuantType, Uniform, Value};
 use mlirscope_core::view::graph::value_type;
 use mlirscope_core::wording::grouped;
@@ -18,7 +18,7 @@ const MOST_BARS: usize = 512;
 pub(super) fn show(results: &[Value<'_>], operands: &[Value<'_>], ui: &mut Ui) {
     let roles = results.iter().map(|&value| (value, "result")).chain(operands.iter().map(|&value| (value, "operand")));
     let is_told =
-        |value: Value, role| value.ty().quant().is_some() || role == "result" && Range::observed(value).is_some();
+        |value: Value, role| value.ty().quant().is_some() || role == "result" && RealRange::observed(value).is_some();
     let values: Vec<_> = roles.take(200).filter(|&(value, role)| is_told(value, role)).collect();
     if !values.is_empty() {
         widgets::section(ui, "Quantization", |ui| {
@@ -40,8 +40,8 @@ fn one((value, role): (Value<'_>, &str), ui: &mut Ui) {
         }
         _ => {}
     }
-    let held = uniform_type(value).map(Range::of_type);
-    let seen = Range::observed(value);
+    let held = uniform_type(value).map(RealRange::of_type);
+    let seen = RealRange::observed(value);
     for (name, range) in [("can hold", held), ("observed", seen)] {
         range.into_iter().for_each(|range| widgets::text_field(ui, name, range.to_string()));
     }
@@ -74,10 +74,10 @@ fn parameters(uniform: &Uniform, ui: &mut Ui) {
     widgets::text_field(ui, "zero point", hull(uniform.zero_points.iter().map(|&zero| zero as f64)).to_string());
 }
 
-fn hull(numbers: impl Iterator<Item = f64>) -> Range {
+fn hull(numbers: impl Iterator<Item = f64>) -> RealRange {
     let (min, max) =
         numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), number| (min.min(number), max.max(number)));
-    Range { min, max }
+    RealRange { min, max }
 }
 
 /// The type of a value, or of the quantized value that it is cast to.
@@ -86,9 +86,9 @@ fn uniform_type(value: Value<'_>) -> Option<&Uniform> {
     std::iter::once(value).chain(casts.filter_map(|used| used.op.result(0))).find_map(|value| value.ty().uniform())
 }
 
-fn range_bars(held: Range, seen: Range, ui: &mut Ui) {
+fn range_bars(held: RealRange, seen: RealRange, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
-    let Range { min: low, max: high } = hull([held.min, held.max, seen.min, seen.max].into_iter());
+    let RealRange { min: low, max: high } = hull([held.min, held.max, seen.min, seen.max].into_iter());
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());
     let x = |number: f64| rect.left() + rect.width() * ((number - low) / (high - low).max(f64::MIN_POSITIVE)) as f32;
     // Rounding the zero point moves the ends by up to half a step.
@@ -96,7 +96,7 @@ fn range_bars(held: Range, seen: Range, ui: &mut Ui) {
     let is_clipped = seen.min < held.min - slack || seen.max > held.max + slack;
     let bars =
         [(held, 7.0, palette.accent_soft), (seen, 2.5, if is_clipped { palette.warning } else { palette.accent })];
-    for (Range { min: from, max: to }, half, colour) in bars {
+    for (RealRange { min: from, max: to }, half, colour) in bars {
         ui.painter().rect_filled(
             Rect::from_x_y_ranges(x(from)..=x(to), rect.center().y - half..=rect.center().y + half),
             3,

@@ -8,7 +8,7 @@ use chooser::module_chooser;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, Structure};
-use mlirscope_core::view::graph::{self, BoxKey, Graph, Scope};
+use mlirscope_core::view::graph::{self, BoxKey, Graph, ViewScope};
 use mlirscope_core::wording::grouped;
 
 use crate::window::context::document::Document;
@@ -137,7 +137,7 @@ fn show_line(
         }
     });
     if response.double_clicked() && inside > 0 {
-        document.canvas.set_scope(Scope::Box(key));
+        document.canvas.set_scope(ViewScope::Box(key));
     } else if response.clicked() {
         document.canvas.jump(key);
     }

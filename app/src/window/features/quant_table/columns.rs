@@ -1,6 +1,6 @@
 //! What each column of the table says, and how it sorts. Knows no widget.
 
-use mlirscope_core::analysis::review::{Entry, Range, Review, Warning};
+use mlirscope_core::analysis::review::{QuantEntry, RealRange, Review, Warning};
 use mlirscope_core::ir::{Module, Op};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ impl QuantColumn {
     /// Leaves out those that would say nothing of this module.
     pub(super) fn worth_showing(module: &Module, review: &Review) -> Vec<Self> {
         let entries = review.entries();
-        let function = |entry: Option<&Entry>| entry.map(|entry| module.op(entry.op).function());
+        let function = |entry: Option<&QuantEntry>| entry.map(|entry| module.op(entry.op).function());
         let says_something = |column: &Self| match column {
             Function => function(entries.first()) != function(entries.last()),
             Observed => entries.iter().any(|entry| entry.observed.is_some()),
@@ -65,7 +65,7 @@ impl QuantColumn {
         }
     }
 
-    fn range(self, entry: &Entry) -> Option<Range> {
+    fn range(self, entry: &QuantEntry) -> Option<RealRange> {
         match self {
             Scale => entry.scale,
             ZeroPoint => entry.zero_point,
@@ -75,7 +75,7 @@ impl QuantColumn {
         }
     }
 
-    pub(super) fn text(self, module: &Module, review: &Review, entry: &Entry) -> String {
+    pub(super) fn text(self, module: &Module, review: &Review, entry: &QuantEntry) -> String {
         let op = module.op(entry.op);
         let prefixed = |sigil: char, name: &str| if name.is_empty() { String::new() } else { format!("{sigil}{name}") };
         match self {
@@ -99,7 +99,7 @@ impl QuantColumn {
     }
 
     /// What is amiss in this cell.
-    pub(super) fn concern(self, module: &Module, review: &Review, entry: &Entry) -> Option<String> {
+    pub(super) fn concern(self, module: &Module, review: &Review, entry: &QuantEntry) -> Option<String> {
         match self {
             Observed if entry.clips() => Some("Calibration saw values that this type cannot hold.".to_owned()),
             Warnings => {
@@ -112,7 +112,7 @@ impl QuantColumn {
     }
 
     /// Scales and zero points sort by their greatest, ranges by their width, and `%9` before `%10`. Blanks have none.
-    fn sort_key(self, module: &Module, review: &Review, entry: &Entry) -> Option<(f64, String)> {
+    fn sort_key(self, module: &Module, review: &Review, entry: &QuantEntry) -> Option<(f64, String)> {
         let number = match self {
             Line => entry.op.index() as f64,
             Scale | ZeroPoint => self.range(entry)?.max,
@@ -127,7 +127,7 @@ impl QuantColumn {
     }
 }
 
-fn warnings<'r>(module: &Module, review: &'r Review, entry: &Entry) -> &'r [Warning] {
+fn warnings<'r>(module: &Module, review: &'r Review, entry: &QuantEntry) -> &'r [Warning] {
     module.value(entry.value).producer().map_or(&[], |op| review.warnings_at(op.id()))
 }
 
@@ -140,7 +140,7 @@ pub(super) fn arranged(
     descending: bool,
 ) -> Vec<usize> {
     let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
-    let matches = |entry: &Entry| {
+    let matches = |entry: &QuantEntry| {
         words
             .iter()
             .all(|word| ALL.iter().any(|column| column.text(module, review, entry).to_lowercase().contains(word)))

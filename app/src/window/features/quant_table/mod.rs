@@ -7,7 +7,7 @@ use std::sync::Arc;
 use columns::QuantColumn;
 use eframe::egui::{self, Align, Label, Layout, RichText, Sense, Ui};
 use egui_extras::TableBuilder;
-use mlirscope_core::analysis::review::{Entry, Review};
+use mlirscope_core::analysis::review::{QuantEntry, Review};
 use mlirscope_core::ir::Module;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::wording::{counted, grouped};
@@ -111,8 +111,8 @@ impl QuantTable {
 
     fn table(&mut self, ui: &mut Ui, module: &Module, review: &Review, document: &mut Document) {
         let (rows, palette, selected) = (self.rows(module, review), UiPalette::of(ui), document.canvas.selected());
-        let key_of = |entry: &Entry| BoxKey::of_value(module.value(entry.value));
-        let is_selected = |entry: &Entry| selected.is_some_and(|key| key.op() == entry.op && key == key_of(entry));
+        let key_of = |entry: &QuantEntry| BoxKey::of_value(module.value(entry.value));
+        let is_selected = |entry: &QuantEntry| selected.is_some_and(|key| key.op() == entry.op && key == key_of(entry));
         let columns = QuantColumn::worth_showing(module, review);
         ui.style_mut().interaction.selectable_labels = false;
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -1,7 +1,7 @@
 //! One or two histograms over the same bins, with the range of a quantized type marked.
 
 use eframe::egui::{Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use mlirscope_core::analysis::review::Range;
+use mlirscope_core::analysis::review::RealRange;
 use mlirscope_core::tensor::Histogram;
 use mlirscope_core::wording::grouped;
 
@@ -13,7 +13,7 @@ const AXIS_HEIGHT: f32 = 16.0;
 pub(crate) struct Chart<'a> {
     /// Each with its colour and name. The first is drawn as bars, and any other as an outline.
     pub series: &'a [(&'a Histogram, Color32, &'a str)],
-    pub range: Option<Range>,
+    pub range: Option<RealRange>,
     pub height: f32,
 }
 

@@ -21,7 +21,7 @@ use heat_map::HeatMap;
 use histogram::Chart;
 use labels::ClassLabels;
 use mlirscope_core::analysis::accuracy::Distribution;
-use mlirscope_core::analysis::review::Range;
+use mlirscope_core::analysis::review::RealRange;
 use mlirscope_core::tensor::{self, DType, Histogram, Stats, Tensor};
 use mlirscope_core::wording::grouped;
 pub(crate) use numbers::figure;
@@ -181,7 +181,8 @@ impl TensorView {
             return;
         }
         let series: Vec<_> = summary.iter().map(|summary| (&summary.histogram, palette.accent, "")).collect();
-        Chart { series: &series, range: tensor.quant().map(Range::of_type), height }.show(ui, &mut self.logarithmic);
+        Chart { series: &series, range: tensor.quant().map(RealRange::of_type), height }
+            .show(ui, &mut self.logarithmic);
     }
 
     fn elements(&mut self, ui: &mut Ui, summary: Option<Arc<Summary>>, name: &str, jobs: &Jobs, host: &mut Host) {

@@ -8,7 +8,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
 use painter::RasterPainter;
 
-use super::{ExportError, Options, Page};
+use super::{ExportError, ExportOptions, Page};
 use crate::Progress;
 
 /// Most programs refuse a PNG with a longer side.
@@ -18,7 +18,7 @@ const BAND_PIXELS: u32 = 1 << 20;
 /// What crosses a band is painted for each, so a very wide page has larger bands.
 const LEAST_ROWS: u32 = 32;
 
-pub(super) fn size(page: &Page<'_>, options: &Options) -> Result<(u32, u32), ExportError> {
+pub(super) fn size(page: &Page<'_>, options: &ExportOptions) -> Result<(u32, u32), ExportError> {
     let [width, height] = [page.size.x, page.size.y].map(|side| (side * options.scale).ceil());
     let by_side = LONGEST_SIDE / width.max(height);
     let by_area = (options.most_megapixels as f64 * 1e6 / (width * height)).sqrt();
@@ -36,7 +36,7 @@ fn draw_band(page: &Page<'_>, scale: f64, top: u32, painter: &mut RasterPainter)
     page.draw(f64::from(top) / scale, f64::from(painter.height()) / scale, scale, painter);
 }
 
-pub(super) fn render(page: &Page<'_>, options: &Options) -> Result<RgbaImage, ExportError> {
+pub(super) fn render(page: &Page<'_>, options: &ExportOptions) -> Result<RgbaImage, ExportError> {
     let (width, height) = size(page, options)?;
     let mut painter = RasterPainter::new(width, height).ok_or(ExportError::BadOptions)?;
     draw_band(page, options.scale, 0, &mut painter);
@@ -45,7 +45,7 @@ pub(super) fn render(page: &Page<'_>, options: &Options) -> Result<RgbaImage, Ex
 
 pub(super) fn write(
     page: &Page<'_>,
-    options: &Options,
+    options: &ExportOptions,
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<(), ExportError> {

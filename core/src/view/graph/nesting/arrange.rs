@@ -7,12 +7,12 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
-use super::{BoxKind, Builder, Unit};
+use super::{BlockUnit, BoxKind, NestingBuilder};
 use crate::ir::{Block, Op};
 use crate::view::graph::flow::op_node;
 use crate::view::graph::groups::{Piece, convex_pieces};
-use crate::view::graph::key::Part;
-use crate::view::graph::{BoxKey, Container, Grouping, Role};
+use crate::view::graph::key::BoxPart;
+use crate::view::graph::{BoxKey, Container, DependencyRole, Grouping};
 
 /// More boxes than this side by side are broken into runs.
 const MOST_BOXES: usize = 400;
@@ -26,7 +26,7 @@ const SMALL_SCOPE: usize = 24;
 
 /// A block's boxes in an order that respects their dependencies, each source just before its first user.
 struct Members {
-    units: Vec<Unit>,
+    units: Vec<BlockUnit>,
     needs: Vec<Vec<u32>>,
     /// The groups that each belongs to, outermost first, as indices of `names`.
     paths: Vec<Vec<u32>>,
@@ -36,7 +36,7 @@ struct Members {
 
 /// Where in a block's groups we are.
 #[derive(Clone, Copy)]
-struct Place {
+struct GroupPlace {
     parent: u32,
     /// How many groups are around.
     groups: u32,
@@ -44,7 +44,7 @@ struct Place {
     depth: usize,
 }
 
-fn is_op(unit: Unit) -> bool {
+fn is_op(unit: BlockUnit) -> bool {
     matches!(unit.kind, BoxKind::Op | BoxKind::Container(_))
 }
 
@@ -70,15 +70,15 @@ impl Members {
     }
 }
 
-impl<'a> Builder<'a> {
-    pub(super) fn arrange(&mut self, block: Block<'_>, units: Vec<Unit>, parent: u32) {
+impl<'a> NestingBuilder<'a> {
+    pub(super) fn arrange(&mut self, block: Block<'_>, units: Vec<BlockUnit>, parent: u32) {
         let is_large = self.eases && units.len() > MOST_BOXES;
         if !is_large && matches!(self.grouping, Grouping::Auto | Grouping::None) {
             return units.into_iter().for_each(|unit| self.add_unit(unit, parent));
         }
         let members = self.members(block, &units, is_large);
         let all: Vec<u32> = (0..units.len() as u32).collect();
-        let mut place = Place { parent, groups: 0, depth: 0 };
+        let mut place = GroupPlace { parent, groups: 0, depth: 0 };
         while self.by_name() && members.shared_label(&all, place.depth).is_some() {
             place.depth += 1;
         }
@@ -90,23 +90,24 @@ impl<'a> Builder<'a> {
     }
 
     /// The op of a unit with the island that wraps it, if any, and all inside.
-    fn ops_of(&self, unit: Unit) -> impl Iterator<Item = Op<'a>> + use<'a> {
+    fn ops_of(&self, unit: BlockUnit) -> impl Iterator<Item = Op<'a>> + use<'a> {
         let graph = self.graph;
         let op = is_op(unit).then(|| graph.module.op(graph.flow.graph[unit.node].op()));
         let outer = op.map(|op| graph.folding.wrapper(op).unwrap_or(op));
         outer.into_iter().flat_map(|op| std::iter::once(op).chain(op.descendants()))
     }
 
-    fn members(&self, block: Block<'_>, units: &[Unit], is_large: bool) -> Members {
+    fn members(&self, block: Block<'_>, units: &[BlockUnit], is_large: bool) -> Members {
         let flow = &self.graph.flow.graph;
         let positions: FxHashMap<NodeIndex, u32> = units.iter().map(|unit| unit.node).zip(0..).collect();
         let position = |node: NodeIndex| {
             let host = flow[node].as_op().map_or(node, |op| op_node(self.graph.folding.host(op)));
             positions.get(&host).copied()
         };
-        let needs_of = |(&unit, at): (&Unit, u32)| -> Vec<u32> {
+        let needs_of = |(&unit, at): (&BlockUnit, u32)| -> Vec<u32> {
             let edges = self.ops_of(unit).flat_map(|op| flow.edges_directed(op_node(op.id()), Incoming));
-            let operands = edges.filter(|edge| matches!(edge.weight().role, Role::Operand | Role::Forwarded));
+            let operands =
+                edges.filter(|edge| matches!(edge.weight().role, DependencyRole::Operand | DependencyRole::Forwarded));
             operands.filter_map(|edge| position(edge.source())).filter(|&from| from != at).collect()
         };
         let needs: Vec<Vec<u32>> = units.iter().zip(0..).map(needs_of).collect();
@@ -151,7 +152,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn path(&self, block: Block<'_>, unit: Unit) -> Option<&str> {
+    fn path(&self, block: Block<'_>, unit: BlockUnit) -> Option<&str> {
         let op = self.graph.flow.graph[unit.node].as_op()?;
         match self.grouping {
             Grouping::Device => {
@@ -168,7 +169,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_members(&mut self, all: &Members, members: &[u32], place: Place) {
+    fn add_members(&mut self, all: &Members, members: &[u32], place: GroupPlace) {
         let labels: Vec<Option<u32>> = members.iter().map(|&member| all.label(member, place.depth)).collect();
         let fewest = if *self.grouping == Grouping::Device { 1 } else { 2 };
         let mut pieces = Vec::with_capacity(members.len());
@@ -191,7 +192,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_runs(&mut self, all: &Members, pieces: &[Piece], place: Place, ops_before: &mut usize) {
+    fn add_runs(&mut self, all: &Members, pieces: &[Piece], place: GroupPlace, ops_before: &mut usize) {
         let mut length = RUN;
         while pieces.len() > length * MOST_RUNS {
             length *= 10;
@@ -201,7 +202,7 @@ impl<'a> Builder<'a> {
             let count = all.op_count(&members);
             let units = || members.iter().map(|&member| all.units[member as usize]);
             let name = format!("{} {}–{}", all.noun(&members), *ops_before + 1, *ops_before + count);
-            let is_wanted = |unit: Unit| {
+            let is_wanted = |unit: BlockUnit| {
                 let op = self.graph.flow.graph[unit.node].as_op();
                 op.is_some_and(|op| Some(op) == self.entry || self.kept.get(op.index()) == Some(&true))
             };
@@ -216,7 +217,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_piece(&mut self, all: &Members, piece: &Piece, place: Place) {
+    fn add_piece(&mut self, all: &Members, piece: &Piece, place: GroupPlace) {
         let Some(label) = piece.label else { return self.add_unit(all.units[piece.members[0] as usize], place.parent) };
         let mut name = all.names[label as usize].to_string();
         let mut depth = place.depth + 1;
@@ -232,7 +233,7 @@ impl<'a> Builder<'a> {
             }
             _ => (Container::ScopeGroup, !all.is_large || place.groups > 0 && piece.members.len() <= SMALL_SCOPE),
         };
-        let inside = self.add_group(all, &piece.members, container, name.into(), opens, Place { depth, ..place });
+        let inside = self.add_group(all, &piece.members, container, name.into(), opens, GroupPlace { depth, ..place });
         self.add_members(all, &piece.members, inside);
     }
 
@@ -244,15 +245,15 @@ impl<'a> Builder<'a> {
         kind: Container,
         name: Arc<str>,
         opens: bool,
-        place: Place,
-    ) -> Place {
+        place: GroupPlace,
+    ) -> GroupPlace {
         let ops = members.iter().filter_map(|&member| self.graph.flow.graph[all.units[member as usize].node].as_op());
         // A constant may stand far above its first user, so a group is named after another op if it has one.
         let first = ops.min_by_key(|&op| (self.graph.module.op(op).operands().len() == 0, op));
         let Some(first) = first else { return place };
-        let key = BoxKey::new(first, Part::Group(place.groups));
+        let key = BoxKey::new(first, BoxPart::Group(place.groups));
         let parent = self.push(key, BoxKind::Container(kind), place.parent, opens);
         self.tree.nodes[parent as usize].name = Some(name);
-        Place { parent, groups: place.groups + 1, ..place }
+        GroupPlace { parent, groups: place.groups + 1, ..place }
     }
 }

@@ -8,7 +8,7 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{in_running_order, op_node};
-use super::key::Part;
+use super::key::BoxPart;
 use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels};
 use crate::ir::{Block, BlockId, Module, Op, OpId};
 
@@ -34,7 +34,7 @@ pub(crate) enum BoxKind {
     Container(Container),
 }
 
-pub(super) struct Node {
+pub(super) struct NestingNode {
     pub key: BoxKey,
     pub kind: BoxKind,
     pub parent: u32,
@@ -48,7 +48,7 @@ pub(super) struct Node {
 }
 
 pub(super) struct Nesting {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<NestingNode>,
     /// By node of the flow graph: the box that shows it.
     pub homes: Vec<u32>,
     /// The boxes that the flow graph has no node for.
@@ -66,7 +66,7 @@ pub(super) struct Last {
 impl Nesting {
     /// Views that differ in which boxes are open share one.
     pub(super) fn of(graph: &Graph, view: &View) -> Arc<Self> {
-        let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.part(), Part::Group(_)));
+        let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.part(), BoxPart::Group(_)));
         let eases = (view.expansion != Expansion::All || scope_is_group) && view.grouping != Grouping::None;
         let mut last = graph.last_nesting.lock().unwrap_or_else(PoisonError::into_inner);
         last.nesting.upgrade().filter(|_| last.grouping == view.grouping && last.eases == eases).unwrap_or_else(|| {
@@ -80,7 +80,7 @@ impl Nesting {
         let module = &*graph.module;
         let homes = vec![NOWHERE; graph.flow.graph.node_count()];
         let entry = crate::ops::entries(module).first().map(|entry| entry.id());
-        let mut builder = Builder {
+        let mut builder = NestingBuilder {
             graph,
             grouping,
             eases,
@@ -111,7 +111,7 @@ impl Nesting {
             own[home as usize] += 1;
         }
         for index in (0..self.nodes.len()).rev() {
-            let Node { parent, end, ops, .. } = self.nodes[index];
+            let NestingNode { parent, end, ops, .. } = self.nodes[index];
             if let Some(parent) = self.nodes.get_mut(parent as usize) {
                 parent.ops += ops + own[index];
                 parent.end = parent.end.max(end);
@@ -165,7 +165,8 @@ fn undefined_by_block(graph: &Graph) -> FxHashMap<BlockId, Vec<NodeIndex>> {
     for node in graph.flow.graph.node_indices().skip(graph.module.ops().len()) {
         let key = graph.flow.graph[node];
         let user = graph.module.op(graph.folding.host(key.op()));
-        if let (Part::Undefined(_), Some(block)) = (key.part(), graph.folding.wrapper(user).unwrap_or(user).block()) {
+        if let (BoxPart::Undefined(_), Some(block)) = (key.part(), graph.folding.wrapper(user).unwrap_or(user).block())
+        {
             found.entry(block.id()).or_default().push(node);
         }
     }
@@ -192,12 +193,12 @@ fn kept_ops(graph: &Graph, grouping: &Grouping) -> Vec<bool> {
 
 /// One box of a block, before grouping.
 #[derive(Clone, Copy)]
-struct Unit {
+struct BlockUnit {
     node: NodeIndex,
     kind: BoxKind,
 }
 
-struct Builder<'a> {
+struct NestingBuilder<'a> {
     graph: &'a Graph,
     grouping: &'a Grouping,
     /// Whether large blocks are broken up to be readable.
@@ -210,10 +211,10 @@ struct Builder<'a> {
     kept: Vec<bool>,
 }
 
-impl Builder<'_> {
+impl NestingBuilder<'_> {
     fn push(&mut self, key: BoxKey, kind: BoxKind, parent: u32, starts_open: bool) -> u32 {
         let index = self.tree.nodes.len() as u32;
-        self.tree.nodes.push(Node { key, kind, parent, end: index + 1, ops: 0, starts_open, name: None });
+        self.tree.nodes.push(NestingNode { key, kind, parent, end: index + 1, ops: 0, starts_open, name: None });
         match self.graph.flow.node(key) {
             Some(node) => self.tree.homes[node.index()] = index,
             None => drop(self.tree.parts.insert(key, index)),
@@ -226,13 +227,13 @@ impl Builder<'_> {
         for (region, content) in (0..).zip(op.regions()) {
             let mut around = parent;
             if op.regions().len() > 1 {
-                let key = BoxKey::new(op.id(), Part::Region(region));
+                let key = BoxKey::new(op.id(), BoxPart::Region(region));
                 let has_kept =
                     content.blocks().flat_map(Block::op_ids).any(|op| self.kept.get(op.index()) != Some(&false));
                 around = self.push(key, BoxKind::Container(Container::Region), parent, has_kept);
             }
             for (block, body) in in_running_order(content) {
-                let key = BoxKey::new(op.id(), Part::Block { region, block });
+                let key = BoxKey::new(op.id(), BoxPart::Block { region, block });
                 let has_box = self.graph.flow.node(key).is_some();
                 let parent =
                     if has_box { self.push(key, BoxKind::Container(Container::Block), around, true) } else { around };
@@ -249,18 +250,19 @@ impl Builder<'_> {
             unused.clear();
         }
         let arguments = block.arguments().filter(|value| unused.is_empty() || value.uses().len() > 0);
-        let mut units: Vec<Unit> =
-            arguments.filter_map(|value| Some(Unit { node: flow.source(value)?, kind: BoxKind::Argument })).collect();
-        units.extend(unused.first().map(|&node| Unit { node, kind: BoxKind::Unused(unused.len() as u32) }));
+        let mut units: Vec<BlockUnit> = arguments
+            .filter_map(|value| Some(BlockUnit { node: flow.source(value)?, kind: BoxKind::Argument }))
+            .collect();
+        units.extend(unused.first().map(|&node| BlockUnit { node, kind: BoxKind::Unused(unused.len() as u32) }));
         let undefined = self.undefined.remove(&block.id()).unwrap_or_default();
-        units.extend(undefined.into_iter().map(|node| Unit { node, kind: BoxKind::Undefined }));
+        units.extend(undefined.into_iter().map(|node| BlockUnit { node, kind: BoxKind::Undefined }));
 
         let end = block.terminator().filter(|end| end.regions().len() == 0);
         for op in block.ops().filter(|&op| Some(op) != end).map(|op| folding.wrapped(op).unwrap_or(op)) {
             if folding.host(op.id()) == op.id() {
                 let is_leaf = op.regions().len() == 0 || op.reducer().is_some();
                 let kind = if is_leaf { BoxKind::Op } else { BoxKind::Container(Container::of(op)) };
-                units.push(Unit { node: op_node(op.id()), kind });
+                units.push(BlockUnit { node: op_node(op.id()), kind });
             }
         }
         self.arrange(block, units, parent);
@@ -272,7 +274,7 @@ impl Builder<'_> {
         }
     }
 
-    fn add_unit(&mut self, unit: Unit, parent: u32) {
+    fn add_unit(&mut self, unit: BlockUnit, parent: u32) {
         let key = self.graph.flow.graph[unit.node];
         if let BoxKind::Container(container) = unit.kind {
             let op = self.graph.module.op(key.op());

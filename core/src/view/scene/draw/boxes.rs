@@ -2,7 +2,7 @@
 
 use super::style::BoxStyle;
 use super::{Detail, Pass};
-use crate::view::graph::{BoxKey, BoxKind, Container, Row, Tag};
+use crate::view::graph::{BoxKey, BoxKind, ConstantRow, Container, Tag};
 use crate::view::scene::card::{self, GAP, MARGIN, PLOT_WIDTH, PREFIX_GAP, ROW_PADDING, TAG_PADDING, TOGGLE_WIDTH};
 use crate::view::scene::fonts::TextStyle;
 use crate::view::scene::overlay::is_sign;
@@ -138,7 +138,7 @@ impl Pass<'_> {
         }
     }
 
-    fn draw_row(&mut self, row: &Row, rect: Rect, around: &BoxStyle) {
+    fn draw_row(&mut self, row: &ConstantRow, rect: Rect, around: &BoxStyle) {
         let palette = self.palette;
         let own = self.picture.look().overlay.as_ref().and_then(|overlay| overlay.op(row.op));
         let value =

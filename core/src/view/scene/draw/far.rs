@@ -2,7 +2,7 @@
 
 use super::Pass;
 use crate::view::scene::fonts::TextStyle;
-use crate::view::scene::index::Item;
+use crate::view::scene::index::IndexedRect;
 use crate::view::scene::{Color, Font, Point, Rect, Stroke};
 
 /// Boxes that together fit in this many output units are one block.
@@ -51,8 +51,8 @@ impl Pass<'_> {
         self.draw_signposts(&frames);
     }
 
-    fn draw_long_links(&mut self, mut links: Vec<Item>) {
-        let length = |&(_, hull): &Item| hull.width.max(hull.height);
+    fn draw_long_links(&mut self, mut links: Vec<IndexedRect>) {
+        let length = |&(_, hull): &IndexedRect| hull.width.max(hull.height);
         links.retain(|link| length(link) * self.viewport.zoom >= GRAIN / 2.0);
         if links.len() > MOST_LINKS {
             links.select_nth_unstable_by(MOST_LINKS, |a, b| length(b).total_cmp(&length(a)));
