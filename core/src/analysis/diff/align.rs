@@ -112,7 +112,8 @@ fn pair_by_place(matcher: &mut Matcher<'_>, hashes: for<'f> fn(&'f Dataflow<'_>)
     for backwards in [false, true] {
         let landmarks = [0, 1].map(|side| {
             let count = matcher.sides[side].kind.len();
-            let (mut landmarks, mut last) = (vec![0; count], 0);
+            let mut landmarks = vec![0; count];
+            let mut last = 0;
             for index in (0..count).map(|step| if backwards { count - 1 - step } else { step }) {
                 last = shared(matcher, side, OpId::new(index)).unwrap_or(last);
                 landmarks[index] = last;
@@ -154,7 +155,8 @@ fn match_same_names(matcher: &mut Matcher<'_>) {
     pair_by_place(matcher, |flow| &flow.name);
     // Such as a `tf.NoOp`, which nothing connects to anything.
     pair_by(matcher, EqualKeys::PairInOrder, &|matcher, side, id| {
-        let (flow, op) = (matcher.sides[side], matcher.sides[side].module.op(id));
+        let flow = matcher.sides[side];
+        let op = matcher.sides[side].module.op(id);
         let is_loose = flow.kind[id.index()] == MatchKind::Plain && op.operands().len() + op.results().len() == 0;
         Some(mix(flow.name[id.index()], shared(matcher, side, op.function().filter(|_| is_loose)?.id())?))
     });

@@ -258,7 +258,9 @@ impl<'m> Dataflow<'m> {
         // An op that nothing uses is told from its like by its parent.
         let place = |op: OpId, hashes: &[u64]| self.module.op(op).parent().map_or(0, |it| hashes[it.id().index()]);
         let order = self.dependency_order(&owners);
-        let (mut near, mut up, mut down) = (own.clone(), own.clone(), own.clone());
+        let mut near = own.clone();
+        let mut up = own.clone();
+        let mut down = own.clone();
         for _ in 0..NEAR_DEPTH {
             near = self.module.ops().map(|op| with_sources(op.id(), &near)).collect();
         }

@@ -254,7 +254,9 @@ impl<'a> Matcher<'a> {
 
     /// These ops and the nearest free ones in one direction, with no matched op in between.
     fn reach(&self, side: usize, starts: &[OpId], upwards: bool) -> Ops {
-        let (flow, mut reached, mut next) = (self.sides[side], Ops::from_slice(starts), 0);
+        let flow = self.sides[side];
+        let mut reached = Ops::from_slice(starts);
+        let mut next = 0;
         while next < reached.len() && reached.len() < MOST_WEIGHED {
             let neighbours: Ops = if upwards {
                 flow.sources(reached[next]).take(MOST_WEIGHED).filter_map(|it| flow.producer(it)).collect()
@@ -301,7 +303,8 @@ impl<'a> Matcher<'a> {
             let ops = self.reach(side, &[op], false);
             ops.iter().flat_map(|&op| self.sides[side].users_of_op(op).take(MOST_WEIGHED)).collect::<Vec<_>>()
         };
-        let (new_sources, new_users) = (sources(1, b), users(1, b));
+        let new_sources = sources(1, b);
+        let new_users = users(1, b);
         let moved = |old: ValueId| self.matching.value(0, before.module.value(old), after.module);
         sources(0, a).into_iter().filter_map(moved).any(|source| new_sources.contains(&source))
             || users(0, a)

@@ -119,7 +119,8 @@ impl<'d> MergedBuilder<'d> {
         let start = self.out.values.len();
         for value in values {
             self.removed_values.insert(value.id(), ValueId::new(self.out.values.len()));
-            let (name, location) = (Span::default(), Span::default());
+            let name = Span::default();
+            let location = Span::default();
             self.out.values.push(ValueData { owner, ty: value.ty().clone(), name, number: None, location });
         }
         Run::new(start, self.out.values.len())

@@ -106,7 +106,8 @@ fn the_observed_range_stands_beside_what_the_type_can_hold() {
 #[test]
 fn csv_keeps_names_from_becoming_formulas() {
     let module = parse_text(CALIBRATED).unwrap();
-    let (review, mut out) = (Review::of(&module), Vec::new());
+    let review = Review::of(&module);
+    let mut out = Vec::new();
     review.write_csv(&module, review.entries(), &mut out).unwrap();
     let row = r#"'=1+1,%1,tfl.quantize,3,"a,b; '@SUM(1)",i8<-127:127>,,1,0.5,0.5,3,3,-65,62,-1,90,"#;
     assert_eq!(String::from_utf8(out).unwrap().lines().nth(2), Some(row));

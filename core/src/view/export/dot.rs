@@ -15,7 +15,8 @@ fn quoted<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 }
 
 pub(super) fn write(picture: &Picture, out: &mut impl Write) -> io::Result<()> {
-    let (scene, palette) = (picture.scene(), picture.look().theme.palette());
+    let scene = picture.scene();
+    let palette = picture.look().theme.palette();
     let font = format!("fontname=\"Inter,Helvetica,sans-serif\" fontcolor=\"{}\"", hex(palette.text));
     writeln!(out, "digraph mlirscope {{")?;
     writeln!(

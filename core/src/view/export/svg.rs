@@ -52,7 +52,8 @@ impl SvgPainter<'_> {
 impl Painter for SvgPainter<'_> {
     fn rect(&mut self, rect: Rect, radius: f64, fill: Color, outline: Option<Stroke>) {
         let [x, y, width, height, radius] = [rect.x, rect.y, rect.width, rect.height, radius].map(rounded);
-        let (fill, stroke) = (if fill.a == 0 { "none".into() } else { hex(fill) }, spell_stroke(outline));
+        let fill = if fill.a == 0 { "none".into() } else { hex(fill) };
+        let stroke = spell_stroke(outline);
         self.put(format_args!(
             r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"{stroke}/>"#
         ));
@@ -69,7 +70,8 @@ impl Painter for SvgPainter<'_> {
     fn text(&mut self, at: Point, text: &str, font: Font, size: f64, color: Color) {
         let [x, y, width] = [at.x, at.y + size * Font::BASELINE, font.width(text, size)].map(rounded);
         let class = if font == Font::Strong { r#" class="strong""# } else { "" };
-        let (fill, text) = (hex(color), text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
+        let fill = hex(color);
+        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let fit = format_args!(r#"textLength="{width}" lengthAdjust="spacingAndGlyphs""#);
         self.put(format_args!(r#"<text x="{x}" y="{y}" font-size="{size}" fill="{fill}" {fit}{class}>{text}</text>"#));
     }

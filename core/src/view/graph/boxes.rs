@@ -158,7 +158,8 @@ mod tests {
     #[test]
     fn opening_a_box_keeps_the_nesting_and_regrouping_does_not() {
         let module = crate::syntax::parse_text("func.func @f() {\n return\n}").unwrap();
-        let (graph, mut view) = (Arc::new(Graph::new(Arc::new(module))), View::default());
+        let graph = Arc::new(Graph::new(Arc::new(module)));
+        let mut view = View::default();
         let first = BoxTree::new(&graph, &view);
         view.set_open(first.boxes[0].key, false);
         assert!(Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));

@@ -74,7 +74,8 @@ mod tests {
 
     #[test]
     fn a_group_is_not_split_by_unlabelled_members_that_could_wait() {
-        let (labels, needs) = ([None, Some(0), Some(0), None, None], [vec![], vec![0], vec![], vec![2], vec![1, 3]]);
+        let labels = [None, Some(0), Some(0), None, None];
+        let needs = [vec![], vec![0], vec![], vec![2], vec![1, 3]];
         let pieces = convex_pieces(&[0, 1, 2, 3, 4], &labels, &needs);
         assert_eq!(pieces[1].members, [1, 2]);
     }

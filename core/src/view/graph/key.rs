@@ -75,7 +75,8 @@ impl BoxKey {
             BoxPart::Argument { region, block, index } => {
                 // A block's arguments have consecutive ids, and a function may have many thousands.
                 let mut arguments = op.region(region as usize)?.blocks().nth(block as usize)?.arguments();
-                let (count, first) = (arguments.len(), arguments.next()?.id().index());
+                let count = arguments.len();
+                let first = arguments.next()?.id().index();
                 (count > index as usize).then(|| module.value(ValueId::new(first + index as usize)))
             }
             BoxPart::Undefined(operand) => op.operand(operand as usize),

@@ -51,7 +51,8 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(module: Arc<Module>) -> Self {
-        let (flow, folding) = (flow::FlowGraph::new(&module), folding::Folding::new(&module));
+        let flow = flow::FlowGraph::new(&module);
+        let folding = folding::Folding::new(&module);
         Self {
             module,
             flow,
@@ -68,7 +69,8 @@ impl Graph {
 
     /// The op inside whose box this constant, or the island around it, is drawn.
     pub fn sole_user(&self, constant: OpId) -> Option<OpId> {
-        let (own, host) = (self.folding.principal(self.module.op(constant)).id(), self.folding.host(constant));
+        let own = self.folding.principal(self.module.op(constant)).id();
+        let host = self.folding.host(constant);
         Some(host).filter(|&host| !self.module.op(host).contains(own))
     }
 

@@ -67,7 +67,8 @@ impl Query {
 impl QueryTerm {
     fn parse(word: &str, as_regex: bool) -> Result<Option<Self>, QueryError> {
         let positive = word.strip_prefix('-').filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
-        let (excludes, word) = (positive.is_some(), positive.unwrap_or(word));
+        let excludes = positive.is_some();
+        let word = positive.unwrap_or(word);
         let filtered = FILTERS.iter().find_map(|&(prefix, field)| Some((field, word.strip_prefix(prefix)?)));
         let (field, text) = filtered.unwrap_or((Field::Any, word));
         let text = text.replace('"', "");

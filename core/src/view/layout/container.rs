@@ -100,7 +100,8 @@ impl ContainerPlan {
         {
             (left, width) = (needed, width.max(needed + inner.width + self.padding));
         }
-        let (mut free, mut detour) = (clear_of_title, 0.0f64);
+        let mut free = clear_of_title;
+        let mut detour = 0.0f64;
         let on_border: Vec<f64> = (entries.iter().map(|&entry| left + corners[entry].x))
             .map(|inside| {
                 let x = inside.max(free);
@@ -110,7 +111,8 @@ impl ContainerPlan {
             .collect();
         width = width.max(on_border.last().map_or(0.0, |last| last + PITCH));
         let top = self.header.height + if detour > 0.0 { self.padding.max(detour.ceil() + 7.0) } else { self.padding };
-        let (shift, height) = (Point { x: left, y: top }, top + inner.height + self.padding);
+        let shift = Point { x: left, y: top };
+        let height = top + inner.height + self.padding;
 
         for (corner, cell) in corners.iter_mut().zip(cells) {
             *corner =
@@ -124,7 +126,8 @@ impl ContainerPlan {
             let origin = corner + shift;
             for (&at, path) in part.wires.iter().zip(&part.drawing.paths) {
                 let (from, to) = (wires[at as usize].from.cell as usize, wires[at as usize].to.cell as usize);
-                let (first, inside) = (waypoints.len() as u32, part.drawing.waypoints_of(path));
+                let first = waypoints.len() as u32;
+                let inside = part.drawing.waypoints_of(path);
                 if cells[from].role == CellRole::Entry {
                     let below_header = Point { y: self.header.height, ..corners[from] };
                     let in_line = Point { x: origin.x + inside[0].at.x, y: self.header.height + detour };

@@ -126,7 +126,9 @@ impl Layers {
     /// `wires` are in the order of their targets' layers.
     fn add_trunk(&mut self, flat: &Flat, source: Joint, wires: &[u32]) {
         let start = self.items[source.item as usize].span.bottom;
-        let (mut reached, mut loose_end, mut long) = (start, None, Vec::new());
+        let mut reached = start;
+        let mut loose_end = None;
+        let mut long = Vec::new();
         for &wire in wires {
             let (target, strand) = self.end_of(flat, wire);
             let end = self.items[target.item as usize].span.top;
@@ -316,7 +318,8 @@ pub(super) struct LayerIndex {
 
 impl LayerIndex {
     pub(super) fn new(layers: &Layers) -> Self {
-        let (items, links) = (&layers.items, &layers.links);
+        let items = &layers.items;
+        let links = &layers.links;
         let mut index = Self {
             links_above: Buckets::of(items.len(), links.iter().map(|link| link.lower.item)),
             links_below: Buckets::of(items.len(), links.iter().map(|link| link.upper.item)),
@@ -330,7 +333,9 @@ impl LayerIndex {
             let mut lengths = vec![0u32; items.len()];
             for at in 0..items.len() {
                 let item = downwards[if from_top { at } else { items.len() - 1 - at }];
-                let (mut longest, mut best, mut tied) = (0, None, false);
+                let mut longest = 0;
+                let mut best = None;
+                let mut tied = false;
                 for &link in if from_top { &index.links_above[item] } else { &index.links_below[item] } {
                     let ends = &links[link as usize];
                     let other = if from_top { ends.upper.item } else { ends.lower.item };

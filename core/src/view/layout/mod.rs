@@ -71,7 +71,8 @@ struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     fn new(diagram: &'a Diagram) -> Self {
-        let (nesting, count) = (EdgeNesting::new(diagram), diagram.nodes.len() + 1);
+        let nesting = EdgeNesting::new(diagram);
+        let count = diagram.nodes.len() + 1;
         let mut groups = Self {
             diagram,
             gates: Buckets::of(count, nesting.gates.iter().map(|gate| gate.group)),
@@ -164,14 +165,17 @@ impl<'a> Groups<'a> {
             let Size { width, height } = self.size(at);
             boxes.push(Rect { x, y, width, height });
         }
-        let (mut routes, mut points) = (Vec::with_capacity(edges.len()), Vec::new());
+        let mut routes = Vec::with_capacity(edges.len());
+        let mut points = Vec::new();
         let mut is_labelled = vec![false; self.nesting.pieces.len()];
         for (at, edge) in edges.iter().enumerate() {
-            let (mut route, first) = (Route::default(), points.len() as u32);
+            let mut route = Route::default();
+            let first = points.len() as u32;
             let mut pen = PolylinePen::new(&mut points);
             for &piece in self.nesting.pieces_of(at) {
                 let group = self.nesting.pieces[piece as usize].group;
-                let (origin, drawing) = (corner(&boxes, group), self.drawing(group));
+                let origin = corner(&boxes, group);
+                let drawing = self.drawing(group);
                 let path = &drawing.paths[self.wire_of_piece[piece as usize] as usize];
                 drawing
                     .waypoints_of(path)

@@ -42,7 +42,8 @@ pub(super) fn order(
     let mut best = (i64::MAX, Vec::new());
     for start in 0..MOST_STARTS {
         sifter.start(start > 0);
-        let (mut cost, mut stalled) = (sifter.cost(), 0);
+        let mut cost = sifter.cost();
+        let mut stalled = 0;
         for round in 0.. {
             if cost == 0 || stalled == PATIENCE || (round > 0 && sifter.work > budget) {
                 break;
@@ -137,14 +138,16 @@ impl<'a> Sifter<'a> {
 
     /// Numbers the items in a depth-first search upwards from the results, by port or at random.
     fn start(&mut self, shuffled: bool) {
-        let (items, links) = (&self.layers.items, &self.layers.links);
+        let items = &self.layers.items;
+        let links = &self.layers.links;
         let mut stack: Vec<u32> =
             (0..items.len() as u32).rev().filter(|&at| self.index.links_below[at].is_empty()).collect();
         if shuffled {
             self.rng.shuffle(&mut stack);
         }
         self.keys.fill(0.0);
-        let (mut next, mut above) = (0.0, Vec::new());
+        let mut next = 0.0;
+        let mut above = Vec::new();
         while let Some(item) = stack.pop() {
             if self.keys[item as usize] == 0.0 {
                 next += 1.0;
@@ -187,7 +190,8 @@ impl<'a> Sifter<'a> {
 
     /// Covers the items with paths along links that `follows` accepts, and sifts each.
     fn sift_paths(&mut self, wander: bool, follows: &dyn Fn(u32, &LayerLink, &mut Rng) -> bool) {
-        let (layers, index) = (self.layers, self.index);
+        let layers = self.layers;
+        let index = self.index;
         let mut taken: Vec<bool> = layers.items.iter().map(|item| item.kind == ItemKind::Seated).collect();
         let mut path = Vec::new();
         for &first in index.starting_in_layer.all() {
@@ -212,7 +216,8 @@ impl<'a> Sifter<'a> {
     }
 
     fn sift(&mut self, path: &[u32], wander: bool) {
-        let (layers, index) = (self.layers, self.index);
+        let layers = self.layers;
+        let index = self.index;
         let span = |item: u32| layers.items[item as usize].span;
         let channels = span(path[0]).top.saturating_sub(1)..=span(path[path.len() - 1]).bottom;
         if self.work > MOST_WORK + MOST_WORK_PER_ITEM * self.keys.len()
@@ -236,7 +241,8 @@ impl<'a> Sifter<'a> {
 
     /// Weighs all pairs in a channel that have to do with the path. `spanning` is its item that spans the channel.
     fn weigh_channel(&mut self, channel: u32, spanning: Option<u32>) {
-        let (layers, links) = (self.layers, &self.index.links_in_channel[channel]);
+        let layers = self.layers;
+        let links = &self.index.links_in_channel[channel];
         for &at in links {
             let link = &layers.links[at as usize];
             if !self.touches_path(link) {
@@ -281,7 +287,8 @@ impl<'a> Sifter<'a> {
             return;
         }
         for &item in self.passing[link.channel].iter().filter(|&&item| Some(item) != spanning) {
-            let (key, price) = (self.keys[item as usize], self.price_of_passing(link, item));
+            let key = self.keys[item as usize];
+            let price = self.price_of_passing(link, item);
             self.cost_now += if (upper < key) != (lower < key) { price } else { 0 };
             let Some(staying) = staying else { continue };
             if self.steps[item as usize] == 0 {
@@ -345,8 +352,12 @@ impl<'a> Sifter<'a> {
         }
         steps.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         self.work += 2 * steps.len();
-        let (mut low, end) = (steps.first()?.0 - 2.0, steps.last()?.0 + 2.0);
-        let (mut cost, mut least, mut ties, mut best) = (self.cost_at_first, self.cost_now, 0, None);
+        let mut low = steps.first()?.0 - 2.0;
+        let end = steps.last()?.0 + 2.0;
+        let mut cost = self.cost_at_first;
+        let mut least = self.cost_now;
+        let mut ties = 0;
+        let mut best = None;
         for (high, step) in steps.into_iter().chain([(end, 0)]) {
             if high - low > 1e-6 && cost <= least {
                 ties = if cost < least { 1 } else { ties + 1 };

@@ -26,9 +26,12 @@ pub(super) fn pack(sizes: &[Size]) -> (Vec<Point>, Size) {
 /// Fills shelves from left to right. Things are stacked where that leaves their shelf no higher than it is, or than
 /// `first_height` for the first shelf.
 fn shelve(sizes: &[Size], width: f64, first_height: f64) -> (Vec<Point>, Size) {
-    let (mut whole, mut shelf_top, mut shelf_bottom) = (Size::default(), 0.0, first_height);
+    let mut whole = Size::default();
+    let mut shelf_top = 0.0;
+    let mut shelf_bottom = first_height;
     // The column being filled: the next free corner, and its right side.
-    let (mut next, mut right) = (Point::default(), -SPACING);
+    let mut next = Point::default();
+    let mut right = -SPACING;
     let corners = sizes.iter().map(|size| {
         let stacks = next.y + size.height <= shelf_bottom && next.x + size.width <= width;
         if !stacks {

@@ -67,15 +67,19 @@ impl Columns {
         let mut columns = Self { count: 0, of_item: vec![(u32::MAX, 0.0); items.len()], gaps: Vec::new() };
         let mut seats = vec![ChannelSeat::default(); items.len()];
         let mut last_neighbour = vec![u32::MAX; items.len()];
-        let (mut row, mut starting, mut spines) = (Vec::<u32>::new(), Vec::new(), Vec::new());
-        let (mut above, mut straight) = (Vec::new(), Vec::<(u32, u32)>::new());
+        let mut row = Vec::<u32>::new();
+        let mut starting = Vec::new();
+        let mut spines = Vec::new();
+        let mut above = Vec::new();
+        let mut straight = Vec::<(u32, u32)>::new();
         let by_key = |a: &u32, b: &u32| keys[*a as usize].total_cmp(&keys[*b as usize]).then(a.cmp(b));
         for layer in 0..layers.count {
             index.starting_in_layer[layer].clone_into(&mut starting);
             starting.sort_unstable_by(by_key);
             std::mem::swap(&mut row, &mut above);
             row.clear();
-            let (mut fresh, mut passing_before) = (starting.iter().peekable(), 0);
+            let mut fresh = starting.iter().peekable();
+            let mut passing_before = 0;
             for (item, position) in above.iter().map(Some).chain([None]).zip(0..) {
                 if let Some(&item) = item.filter(|&&item| items[item as usize].span.bottom < layer) {
                     seats[item as usize] = ChannelSeat { position, passing_before };

@@ -129,7 +129,9 @@ fn spread(trunks: &mut [Trunk], size: Size) -> Footprint {
             trunk.port_x = if trunk.fixed { trunk.port_x } else { port };
         }
     }
-    let (mut left, mut right, mut bend) = (size.width / 2.0, size.width / 2.0, 0.0f64);
+    let mut left = size.width / 2.0;
+    let mut right = size.width / 2.0;
+    let mut bend = 0.0f64;
     let mut stem = if size.height > 0.0 && !trunks.is_empty() { BARE_STEM } else { 0.0 };
     for trunk in trunks.iter() {
         let label = trunk.label.unwrap_or_default();
@@ -147,7 +149,9 @@ pub(super) fn inlets(flat: &Flat, approach: &[f64]) -> Vec<f64> {
     let entering = Buckets::of(flat.cells.len(), flat.wires.iter().map(|wire| wire.to.cell));
     let mut inlets: Vec<f64> = flat.wires.iter().map(|wire| wire.to.x).collect();
     let to = |wire: &u32| flat.wires[*wire as usize].to;
-    let (mut sliding, mut gates, mut seats) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sliding = Vec::new();
+    let mut gates = Vec::new();
+    let mut seats = Vec::new();
     for (shape, cell) in flat.cells.iter().zip(0..) {
         sliding.clear();
         sliding.extend(entering[cell].iter().filter(|wire| !to(wire).fixed));

@@ -106,7 +106,8 @@ fn start_parts_together(tops: &mut [f64], gaps: &[Separation]) {
 fn forward_wires(flat: &Flat) -> Vec<bool> {
     let mut forward: Vec<bool> = flat.wires.iter().map(|wire| !wire.back).collect();
     let leaving = Buckets::of(flat.cells.len(), flat.wires.iter().map(|wire| wire.from.cell));
-    let (mut seen, mut on_stack) = (vec![false; flat.cells.len()], vec![false; flat.cells.len()]);
+    let mut seen = vec![false; flat.cells.len()];
+    let mut on_stack = vec![false; flat.cells.len()];
     let mut stack = Vec::new();
     for start in 0..flat.cells.len() as u32 {
         if !seen[start as usize] {

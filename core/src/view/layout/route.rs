@@ -55,7 +55,8 @@ pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<
     for (at, wire) in flat.wires.iter().enumerate() {
         let (from, to) = (wire.from.cell as usize, wire.to.cell as usize);
         let (start, end) = (items[from].span.bottom as usize, items[to].span.top as usize);
-        let (source_y, first) = (drawing.corners[from].y, drawing.waypoints.len() as u32);
+        let source_y = drawing.corners[from].y;
+        let first = drawing.waypoints.len() as u32;
         let (outlet_x, (first_x, last_x), inlet_x) = (outlet_x(at), lines_x(at), x[to] + inlets[at]);
         let port_x = x[from] + trunk(at).port_x;
         let mut go = |step: RouteStep, x: f64, y: f64| drawing.waypoints.push(Waypoint { at: Point { x, y }, step });
@@ -68,7 +69,8 @@ pub(super) fn route(flat: &Flat, outlets: &Outlets, layers: &Layers, mut x: Vec<
             Course::Direct => {}
             Course::Down(line) => {
                 for piece in pieces(at, line) {
-                    let (span, x) = (items[piece as usize].span, x[piece as usize]);
+                    let span = items[piece as usize].span;
+                    let x = x[piece as usize];
                     go(RouteStep::Flow, x, rows.bend_ends[span.top as usize - 1]);
                     go(RouteStep::Flow, x, rows.bottoms[(end - 1).min(span.bottom as usize)]);
                 }

@@ -97,7 +97,8 @@ impl<'a> Forces<'a> {
         if (goal - now).abs() < TOUCHING {
             return (now, None);
         }
-        let (rising, mut blocker) = (goal > now, None);
+        let rising = goal > now;
+        let mut blocker = None;
         for &gap in &self.gaps_at[value] {
             let Separation { low, high, least } = self.gaps[gap as usize];
             if rising && low == value && x[high as usize] - least < goal {
@@ -138,7 +139,8 @@ impl<'a> Forces<'a> {
                 apart(pull.from, pull.to).map(|(from, to, by)| Pull { from, to, offset: pull.offset + by, ..*pull })
             })
             .collect();
-        let (mut shifts, mut weld_sizes) = (vec![0.0; welds], vec![0; welds]);
+        let mut shifts = vec![0.0; welds];
+        let mut weld_sizes = vec![0; welds];
         weld_of.iter().zip(sizes).for_each(|(&weld, size)| weld_sizes[weld as usize] += size);
         moved |= Forces::new(welds, &gaps, &pulls).descend(&mut shifts, &weld_sizes, welds_left - 1);
         x.iter_mut().zip(&weld_of).for_each(|(x, &weld)| *x += shifts[weld as usize]);

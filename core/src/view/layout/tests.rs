@@ -28,8 +28,10 @@ fn flat(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> Diagram {
 /// Any nesting, and edges between any two nodes, most of them short and forwards.
 fn random(seed: u64) -> Diagram {
     let mut rng = Rng::with_seed(seed);
-    let (count, nesting) = (rng.u32(1..40), rng.f64() * 0.4);
-    let (mut diagram, mut open) = (Diagram::default(), Vec::new());
+    let count = rng.u32(1..40);
+    let nesting = rng.f64() * 0.4;
+    let mut diagram = Diagram::default();
+    let mut open = Vec::new();
     for node in 0..count {
         let height = if rng.u8(..8) == 0 { rng.u32(100..400) } else { rng.u32(20..50) };
         diagram.nodes.push(DiagramNode {
@@ -85,7 +87,8 @@ fn cuts(line: &[Point], rect: Rect) -> bool {
             let (near, far) = ((low + 1.0 - start) / step, (low + length - 1.0 - start) / step);
             (near.min(far), near.max(far))
         };
-        let (x, y) = (slab(pair[0].x, pair[1].x, rect.x, rect.width), slab(pair[0].y, pair[1].y, rect.y, rect.height));
+        let x = slab(pair[0].x, pair[1].x, rect.x, rect.width);
+        let y = slab(pair[0].y, pair[1].y, rect.y, rect.height);
         x.0.max(y.0).max(0.0) < x.1.min(y.1).min(1.0)
     })
 }
@@ -130,7 +133,8 @@ fn check_boxes(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
 fn check_edges(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
     for (at, (edge, route)) in diagram.edges.iter().zip(&layout.routes).enumerate() {
         let line = polyline(layout, route);
-        let (sources, targets) = (lineage(diagram, edge.from), lineage(diagram, edge.to));
+        let sources = lineage(diagram, edge.from);
+        let targets = lineage(diagram, edge.to);
         let (from, to) = (layout.boxes[edge.from as usize], layout.boxes[edge.to as usize]);
         let start_y = if targets[1..].contains(&edge.from) { from.y } else { from.y + from.height };
         let end_y = if sources[1..].contains(&edge.to) { to.y + to.height } else { to.y };
@@ -138,7 +142,8 @@ fn check_edges(diagram: &Diagram, layout: &DiagramLayout, seed: u64) {
             let is_on_border = (point.y - y).abs() < 0.01 && (point.x - centre(rect)).abs() <= rect.width / 2.0;
             assert!(is_on_border, "seed {seed}: edge {at} misses its box");
         }
-        let (before, last) = (line[line.len() - 2], line[line.len() - 1]);
+        let before = line[line.len() - 2];
+        let last = line[line.len() - 1];
         assert!(before.x == last.x && last.y - before.y > 6.9, "seed {seed}: edge {at} has no room for an arrowhead");
         for (&rect, node) in layout.boxes.iter().zip(0..) {
             let DiagramNode { title_width, size, .. } = diagram.nodes[node as usize];
@@ -272,7 +277,8 @@ fn a_value_with_many_users_is_one_trunk() {
 #[test]
 fn long_lines_bend_round_wide_clusters() {
     // Twenty updates, each six boxes wide, hang off a spine, and all are returned at its end.
-    let (spine, updates) = (200, 20);
+    let spine = 200;
+    let updates = 20;
     let mut edges: Vec<_> = (1..spine).map(|op| (op - 1, op)).collect();
     for (update, first) in (0..updates).map(|update| (update, spine + 7 * update)) {
         edges.extend((first..first + 6).flat_map(|op| [(9 * update, op), (op, first + 6)]));

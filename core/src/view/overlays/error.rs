@@ -33,7 +33,8 @@ impl Overlay {
             comparison.rows().iter().rev().filter_map(|row| Some((row, column.badness(row)?))).collect();
         rows.sort_by(|a, b| a.1.total_cmp(&b.1));
         for (place, &(row, _)) in rows.iter().enumerate() {
-            let (value, tint) = (comparison.quantized().value(row.value), Tint::of_error(column, row));
+            let value = comparison.quantized().value(row.value);
+            let tint = Tint::of_error(column, row);
             let mut mark = Mark::tinted(tint.unwrap_or(Tint::Neutral));
             if column == Column::Added && place + 1 == rows.len() && tint.is_some() {
                 mark = mark.strong();

@@ -108,7 +108,8 @@ fn mark_observed(overlay: &mut Overlay, module: &Module) {
             continue;
         };
         // Choosing a zero point moves the range by up to half a step.
-        let (held, step) = (RealRange::of_type(uniform), extremes(uniform.scales.iter().copied()).1);
+        let held = RealRange::of_type(uniform);
+        let step = extremes(uniform.scales.iter().copied()).1;
         if seen.min < held.min - step || seen.max > held.max + step {
             mark.tint = Some(Tint::Warning);
             clipped += 1;

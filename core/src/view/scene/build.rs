@@ -53,7 +53,8 @@ fn nodes(tree: &BoxTree, cards: &[Card]) -> Vec<DiagramNode> {
             BoxKind::Terminator => Pin::Last,
             _ => Pin::Free,
         };
-        let (size, title_width) = (card.size, card.text_width + 2.0 * MARGIN);
+        let size = card.size;
+        let title_width = card.text_width + 2.0 * MARGIN;
         nodes.push(DiagramNode { parent: shown.parent, size, title_width, padding: 14.0, pin, side_by_side: false });
     }
     nodes
@@ -81,7 +82,8 @@ fn source_ports(links: &[Link]) -> Vec<EdgePort> {
 fn edges(tree: &BoxTree, cards: &[Card]) -> (Vec<Edge>, Vec<Option<Arc<str>>>) {
     let mut ports = source_ports(&tree.links).into_iter();
     let mut labeller = Labeller { tree, by_type: FxHashMap::default() };
-    let (mut edges, mut labels) = (Vec::with_capacity(tree.links.len()), Vec::with_capacity(tree.links.len()));
+    let mut edges = Vec::with_capacity(tree.links.len());
+    let mut labels = Vec::with_capacity(tree.links.len());
     for entering in tree.links.chunk_by(|a, b| a.to == b.to) {
         for ((index, link), from_port) in (0..).zip(entering).zip(ports.by_ref()) {
             let (text, label) = labeller.label(link).unzip();

@@ -35,7 +35,8 @@ impl Font {
 
     fn look_up_advance(self, character: char) -> f64 {
         let (face, glyph) = self.glyph(character);
-        let (size, location) = (Size::unscaled(), LocationRef::default());
+        let size = Size::unscaled();
+        let location = LocationRef::default();
         let advance = face.glyph_metrics(size, location).advance_width(glyph).unwrap_or(0.0);
         f64::from(advance) / f64::from(face.metrics(size, location).units_per_em)
     }

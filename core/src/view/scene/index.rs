@@ -39,7 +39,8 @@ fn hull(points: &[Point]) -> Option<Rect> {
 
 /// Merges the items that have the same key.
 fn merged(items: impl Iterator<Item = IndexedRect>, key: &dyn Fn(Rect) -> [i32; 4]) -> Vec<IndexedRect> {
-    let (mut kept, mut places) = (Vec::<IndexedRect>::new(), FxHashMap::default());
+    let mut kept = Vec::<IndexedRect>::new();
+    let mut places = FxHashMap::default();
     for (item, rect) in items {
         let place = *places.entry(key(rect)).or_insert(kept.len());
         match kept.get_mut(place) {

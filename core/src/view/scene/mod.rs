@@ -93,7 +93,8 @@ impl Scene {
     /// The box or constant row that shows `key`, or the closed box that hides it. `None` beyond the view's scope.
     pub fn rect_of(&self, key: BoxKey) -> Option<Rect> {
         let index = self.tree.find(key)? as usize;
-        let (card, rect) = (&self.cards[index], self.layout.boxes[index]);
+        let card = &self.cards[index];
+        let rect = self.layout.boxes[index];
         Some(self.row_of(index, key).map_or(rect, |row| card.row_rect(rect, row)))
     }
 

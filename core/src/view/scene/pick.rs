@@ -43,7 +43,9 @@ impl Scene {
     }
 
     fn pick_in_box(&self, index: usize, point: Point) -> Hit {
-        let (shown, card, rect) = (&self.tree.boxes[index], &self.cards[index], self.layout.boxes[index]);
+        let shown = &self.tree.boxes[index];
+        let card = &self.cards[index];
+        let rect = self.layout.boxes[index];
         if shown.open.is_some() && card.toggle_rect(rect).contains(point) {
             return Hit::Toggle(shown.key);
         }

@@ -132,7 +132,8 @@ impl Picture {
     }
 
     fn marks_of_boxes(&self, overlay: &Overlay) -> Vec<Option<Mark>> {
-        let (tree, module) = (&self.scene.tree, self.scene.graph().module());
+        let tree = &self.scene.tree;
+        let module = self.scene.graph().module();
         let own = |shown: &Shown| match shown.key.as_op() {
             Some(op) => overlay.op(op).cloned(),
             None if matches!(shown.kind, BoxKind::Unused(_)) => None,

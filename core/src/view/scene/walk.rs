@@ -8,7 +8,8 @@ impl Scene {
     /// go to the nearest box on that side within the same container.
     pub fn walk(&self, from: BoxKey, direction: TraceDirection) -> Option<BoxKey> {
         let start = self.tree.find(from)?;
-        let (shown, here) = (&self.tree.boxes[start as usize], self.layout.boxes[start as usize].center());
+        let shown = &self.tree.boxes[start as usize];
+        let here = self.layout.boxes[start as usize].center();
         let offset = |index: u32| {
             let there = self.layout.boxes[index as usize].center();
             (there.x - here.x, there.y - here.y)

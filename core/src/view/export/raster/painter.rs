@@ -117,7 +117,9 @@ impl Painter for RasterPainter {
         if baseline < -size || baseline > f64::from(self.height()) + size {
             return;
         }
-        let (scale, paint, mut x) = (size as f32 / EM, paint(color), at.x);
+        let scale = size as f32 / EM;
+        let paint = paint(color);
+        let mut x = at.x;
         for character in text.chars() {
             if let Some(path) = self.glyphs.entry((font, character)).or_insert_with(|| outline(font, character)) {
                 let place = Transform::from_row(scale, 0.0, 0.0, -scale, x as f32, baseline as f32);

@@ -243,7 +243,8 @@ impl NestingBuilder<'_> {
     }
 
     fn add_block(&mut self, block: Block<'_>, parent: u32) {
-        let (flow, folding) = (&self.graph.flow, &self.graph.folding);
+        let flow = &self.graph.flow;
+        let folding = &self.graph.folding;
         let mut unused: Vec<NodeIndex> =
             block.arguments().filter(|value| value.uses().len() == 0).filter_map(|value| flow.source(value)).collect();
         if unused.len() < UNUSED_TOGETHER {

@@ -22,8 +22,10 @@ impl Pass<'_> {
     }
 
     pub(super) fn draw_box(&mut self, index: usize) {
-        let (shown, rect) = (&self.scene.tree.boxes[index], self.scene.layout.boxes[index]);
-        let (mut style, emphasis) = (self.picture.box_style(index), self.picture.emphasis[index]);
+        let shown = &self.scene.tree.boxes[index];
+        let rect = self.scene.layout.boxes[index];
+        let mut style = self.picture.box_style(index);
+        let emphasis = self.picture.emphasis[index];
         self.fade(false);
         if emphasis.found {
             self.canvas.rect(rect.expand(4.5), style.radius + 4.5, self.palette.found, None);
@@ -57,7 +59,8 @@ impl Pass<'_> {
 
     /// How far right of its place the heading of an open box is drawn, to stay in sight while the box is.
     pub(super) fn slide(&self, index: usize, heading_width: f64) -> f64 {
-        let (shown, rect) = (&self.scene.tree.boxes[index], self.scene.layout.boxes[index]);
+        let shown = &self.scene.tree.boxes[index];
+        let rect = self.scene.layout.boxes[index];
         if shown.open == Some(true) {
             (self.viewport.area.x - rect.x).min(rect.width - heading_width).max(0.0)
         } else {
@@ -66,8 +69,9 @@ impl Pass<'_> {
     }
 
     fn draw_title(&mut self, index: usize, style: &BoxStyle) {
-        let (shown, rect, card) =
-            (&self.scene.tree.boxes[index], self.scene.layout.boxes[index], &self.scene.cards[index]);
+        let shown = &self.scene.tree.boxes[index];
+        let rect = self.scene.layout.boxes[index];
+        let card = &self.scene.cards[index];
         let (prefix, name) = card.caption.title.split_at(card.caption.prefix);
         let mut at = Point { x: rect.x + MARGIN, y: rect.y + card.title_height / 2.0 };
         match shown.open {
@@ -121,7 +125,8 @@ impl Pass<'_> {
     }
 
     fn draw_body(&mut self, index: usize, style: &BoxStyle) {
-        let (rect, card) = (self.scene.layout.boxes[index], &self.scene.cards[index]);
+        let rect = self.scene.layout.boxes[index];
+        let card = &self.scene.cards[index];
         let indent =
             self.scene.tree.boxes[index].open.map_or(0.0, |_| self.slide(index, card.size.width) + TOGGLE_WIDTH);
         for (line, text) in card.caption.details.iter().enumerate().filter(|_| !card.is_one_line()) {
@@ -199,7 +204,8 @@ impl Pass<'_> {
     pub(super) fn draw_box_badge(&mut self, index: usize) {
         let Some(mark) = self.picture.box_mark(index) else { return };
         let Some(text) = &mark.badge else { return };
-        let (rect, width) = (self.scene.layout.boxes[index], badge_width(text));
+        let rect = self.scene.layout.boxes[index];
+        let width = badge_width(text);
         self.fade(mark.dimmed || self.picture.emphasis[index].untraced);
         // Right of the middle, where the arrow comes in, even if it then overhangs.
         let x = (rect.right() - width + 3.0).max(rect.center().x + 7.0);

@@ -17,11 +17,14 @@ const LEAST_SIGNPOSTED_WIDTH: f64 = 260.0;
 
 impl Pass<'_> {
     pub(super) fn draw_from_afar(&mut self) {
-        let (index, area, zoom) = (self.scene.spatial(), self.viewport.area, self.viewport.zoom);
+        let index = self.scene.spatial();
+        let area = self.viewport.area;
+        let zoom = self.viewport.zoom;
         let mut frames = index.frames.within(area);
         frames.retain(|&frame| self.scene.layout.boxes[frame as usize].height * zoom >= 2.0 * GRAIN);
         for &frame in &frames {
-            let (style, rect) = (self.picture.box_style(frame as usize), self.scene.layout.boxes[frame as usize]);
+            let style = self.picture.box_style(frame as usize);
+            let rect = self.scene.layout.boxes[frame as usize];
             self.fade(style.faded);
             self.canvas.block(rect.expand(1.0 / zoom), 0.0, style.outline.color);
             self.canvas.block(rect, 0.0, style.fill);
@@ -36,7 +39,8 @@ impl Pass<'_> {
         self.fade(false);
         let visible = self.picture.notable.iter().map(|&index| index as usize);
         for index in visible.filter(|&index| self.scene.layout.boxes[index].intersects(area)).take(MOST_RINGS) {
-            let (rect, emphasis) = (self.scene.layout.boxes[index], self.picture.emphasis[index]);
+            let rect = self.scene.layout.boxes[index];
+            let emphasis = self.picture.emphasis[index];
             let color = match (emphasis.selected, emphasis.found) {
                 (true, _) => self.palette.selection,
                 (_, true) => self.palette.found,
@@ -71,7 +75,8 @@ impl Pass<'_> {
         let style = TextStyle { font: Font::Strong, size: SIGNPOST_SIZE / zoom };
         let mut taken: Vec<Rect> = Vec::new();
         for index in frames.iter().map(|&index| index as usize) {
-            let (rect, caption) = (self.scene.layout.boxes[index], &self.scene.cards[index].caption);
+            let rect = self.scene.layout.boxes[index];
+            let caption = &self.scene.cards[index].caption;
             let title = &caption.title[caption.prefix..];
             let width = style.width(title) + 8.0 / zoom;
             let sign = Rect { x: rect.x + self.slide(index, width), y: rect.y, width, height: 16.0 / zoom };

@@ -74,7 +74,8 @@ impl Pass<'_> {
         let swatch = swatch_width(overlay);
         for (mark, label) in &overlay.legend {
             at.y += LINE;
-            let (style, center) = (BoxStyle::marked(palette, Some(mark)), at.moved(swatch / 2.0, 0.0));
+            let style = BoxStyle::marked(palette, Some(mark));
+            let center = at.moved(swatch / 2.0, 0.0);
             self.fade(style.faded);
             match mark.badge {
                 Some(_) => self.draw_badge(center, mark),

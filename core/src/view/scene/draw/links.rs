@@ -42,7 +42,8 @@ impl Pass<'_> {
             return self.canvas.line(points, stroke);
         };
         let (before, tip) = (*before, *tip);
-        let (length, half_width) = (5.5 + stroke.width, 2.4 + 0.6 * stroke.width);
+        let length = 5.5 + stroke.width;
+        let half_width = 2.4 + 0.6 * stroke.width;
         let stretch = before.distance_to(tip).max(f64::MIN_POSITIVE);
         let base = tip.towards(before, length / stretch);
         let (across_x, across_y) =
@@ -55,7 +56,8 @@ impl Pass<'_> {
     }
 
     pub(super) fn draw_link_texts(&mut self, index: usize) {
-        let (link, style) = (&self.scene.tree.links[index], self.picture.link_style(index, self.hovered));
+        let link = &self.scene.tree.links[index];
+        let style = self.picture.link_style(index, self.hovered);
         let source = link.from as usize;
         if let Some(center) = self.scene.layout.routes[index].label {
             let mark = link.value().and_then(|value| self.picture.value_mark(value));

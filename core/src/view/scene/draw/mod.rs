@@ -58,7 +58,8 @@ impl Picture {
 
 impl<'a> Pass<'a> {
     fn new(picture: &'a Picture, viewport: Viewport, detail: Detail, painter: &'a mut dyn Painter) -> Self {
-        let (scene, palette) = (&**picture.scene(), picture.look().theme.palette());
+        let scene = &**picture.scene();
+        let palette = picture.look().theme.palette();
         Self { picture, scene, palette, canvas: Canvas::new(painter, viewport), viewport, detail, hovered: None }
     }
 
@@ -66,7 +67,8 @@ impl<'a> Pass<'a> {
         if self.detail == Detail::Blocks {
             return self.draw_from_afar();
         }
-        let (index, area) = (self.scene.spatial(), self.viewport.area);
+        let index = self.scene.spatial();
+        let area = self.viewport.area;
         let frames = index.frames.within(area.expand(BOX_REACH));
         let leaves = index.leaves.within(area.expand(BOX_REACH));
         let links = index.links_near(area);

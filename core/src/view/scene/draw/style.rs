@@ -96,8 +96,10 @@ impl Picture {
     }
 
     pub(super) fn box_style(&self, index: usize) -> BoxStyle {
-        let (palette, shown) = (self.palette(), &self.scene().tree.boxes[index]);
-        let (mark, card) = (self.box_mark(index), &self.scene().cards[index]);
+        let palette = self.palette();
+        let shown = &self.scene().tree.boxes[index];
+        let mark = self.box_mark(index);
+        let card = &self.scene().cards[index];
         let has_overlay = self.look().overlay.is_some();
         let plain = |hue| if has_overlay { BoxStyle::marked(palette, mark) } else { BoxStyle::leaf(palette, hue) };
         let mut style = match shown.kind {
@@ -138,7 +140,8 @@ impl Picture {
     }
 
     pub(super) fn link_style(&self, index: usize, hovered: Option<Hit>) -> LinkStyle {
-        let (palette, link) = (self.palette(), &self.scene().tree.links[index]);
+        let palette = self.palette();
+        let link = &self.scene().tree.links[index];
         let mut stroke = match link.dependency.flow {
             Flow::Data => Stroke::solid(if link.values > 1 { 2.25 } else { 1.15 }, palette.edge),
             Flow::Control => Stroke { width: 1.0, color: palette.edge, dash: Some([4.0, 3.0]) },
