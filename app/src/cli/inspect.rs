@@ -18,7 +18,7 @@ const MOST_OBSTACLES: usize = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mlirscope inspect model.mlir\n  tf-opt model.mlir | mlirscope inspect - --json")]
-pub(super) struct Args {
+pub(super) struct InspectArgs {
     /// MLIR text, or a log or report that holds some; `-` is standard input
     file: PathBuf,
     /// Print every op and problem as JSON
@@ -26,7 +26,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     let source = input::open_source(&args.file)?;
     let modules: Vec<_> = source.sections().iter().map(|section| Arc::new(syntax::parse(&source, section))).collect();
     modules.iter().try_for_each(|module| input::refuse_past_limit(module))?;
@@ -34,7 +34,7 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     let of = |severity| problems().filter(move |problem| problem.severity == severity);
     let errors = of(Severity::Error).count();
     if args.json {
-        terminal.json(&Report {
+        terminal.json(&FileReport {
             modules: modules.iter().map(ModuleReport::new).collect(),
             diagnostics: problems().map(|problem| Problem::new(&source, problem)).collect(),
         });
@@ -86,7 +86,7 @@ fn describe(number: usize, module: &Arc<Module>, terminal: &mut Terminal) {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct FileReport<'a> {
     modules: Vec<ModuleReport<'a>>,
     diagnostics: Vec<Problem<'a>>,
 }

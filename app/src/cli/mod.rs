@@ -39,7 +39,7 @@ struct Arguments {
     #[arg(long, value_name = "NAME", value_parser = example_names())]
     example: Option<String>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 fn example_names() -> PossibleValuesParser {
@@ -47,13 +47,13 @@ fn example_names() -> PossibleValuesParser {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// List a file's modules, ops and problems
-    Inspect(inspect::Args),
+    Inspect(inspect::InspectArgs),
     /// Draw a module as PNG, SVG, DOT or JSON
     Export(export::Args),
     /// Evaluate a function on the CPU
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Show where a quantized model loses accuracy
     Compare(compare::Args),
     /// List the snapshots of a pass dump
@@ -104,14 +104,14 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>, termina
 
 fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     match arguments.command {
-        Some(Command::Inspect(args)) => inspect::run(args, terminal),
-        Some(Command::Export(args)) => export::run(args, terminal),
-        Some(Command::Run(args)) => run::run(args, terminal),
-        Some(Command::Compare(args)) => compare::run(args, terminal),
-        Some(Command::Passes(args)) => passes::run(args, terminal),
-        Some(Command::Diff(args)) => diff::run(args, terminal),
-        Some(Command::Bisect(args)) => bisect::run(args, terminal),
-        Some(Command::Completions { shell }) => {
+        Some(CliCommand::Inspect(args)) => inspect::run(args, terminal),
+        Some(CliCommand::Export(args)) => export::run(args, terminal),
+        Some(CliCommand::Run(args)) => run::run(args, terminal),
+        Some(CliCommand::Compare(args)) => compare::run(args, terminal),
+        Some(CliCommand::Passes(args)) => passes::run(args, terminal),
+        Some(CliCommand::Diff(args)) => diff::run(args, terminal),
+        Some(CliCommand::Bisect(args)) => bisect::run(args, terminal),
+        Some(CliCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mlirscope", &mut script);
             terminal.line(String::from_utf8_lossy(&script));

@@ -10,7 +10,6 @@ pub enum Severity {
 
 /// A problem at a place in the source. `Source::position` gives its line and column.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::storage::{OpData, Owner, Run, ValueData};
+use super::storage::{IndexRun, OpData, Owner, ValueData};
 use super::{Attr, BlockId, Fidelity, Location, Module, NamedAttr, OpId, RegionId, Type, TypeKind, ValueId};
 use crate::source::Span;
 
@@ -57,7 +57,7 @@ pub struct Use<'m> {
     pub operand: usize,
 }
 
-fn values(module: &Module, run: Run) -> impl ExactSizeIterator<Item = Value<'_>> + DoubleEndedIterator + Clone {
+fn values(module: &Module, run: IndexRun) -> impl ExactSizeIterator<Item = Value<'_>> + DoubleEndedIterator + Clone {
     (run.start..run.end).map(|index| module.value(ValueId(index)))
 }
 
@@ -154,7 +154,10 @@ impl<'m> Op<'m> {
     /// The arguments of its first region's entry block: for a function, its parameters.
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator + Clone {
         let entry = self.region(0).and_then(Region::entry);
-        values(self.module, entry.map_or_else(Run::default, |entry| self.module.blocks[entry.id.index()].arguments))
+        values(
+            self.module,
+            entry.map_or_else(IndexRun::default, |entry| self.module.blocks[entry.id.index()].arguments),
+        )
     }
 
     /// Each block that this op may branch to, with the range of this op's operands that it receives.
@@ -262,7 +265,7 @@ impl<'m> Value<'m> {
     }
 
     /// True for a result of an op whose form is not known: its type is then only the likeliest one in its text.
-    pub fn has_guessed_type(self) -> bool {
+    pub(crate) fn has_guessed_type(self) -> bool {
         self.producer().is_some_and(|op| op.fidelity() != Fidelity::Exact)
             && !matches!(self.ty().kind(), TypeKind::Unknown)
     }
@@ -322,7 +325,7 @@ impl<'m> Value<'m> {
     /// Every use, in pre-order of the users.
     pub fn uses(self) -> impl ExactSizeIterator<Item = Use<'m>> + DoubleEndedIterator + Clone {
         let index = self.module.use_index();
-        let run = Run { start: index.starts[self.id.index()], end: index.starts[self.id.index() + 1] };
+        let run = IndexRun { start: index.starts[self.id.index()], end: index.starts[self.id.index() + 1] };
         let uses = index.uses[run.range()].iter();
         uses.map(move |&(op, operand)| Use { op: self.module.op(op), operand: operand as usize })
     }

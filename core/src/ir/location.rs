@@ -9,7 +9,6 @@ use crate::source::Span;
 
 /// A location with its aliases, fusions and call sites flattened, in the order written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Location {
     /// Such as `model/dense/MatMul`.
     pub names: Vec<String>,

@@ -3,7 +3,6 @@
 use super::FloatKind;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum QuantType {
     Uniform(Uniform),
     /// A float whose observed range is known.
@@ -20,7 +19,6 @@ pub enum QuantType {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Storage {
     /// As MLIR prints it: `i8` or `u8`, also where the text says `si8` or `ui8`. Or `f8E5M2`, or `quantile<u4:f16>`.
     pub name: Box<str>,
@@ -51,7 +49,6 @@ impl Storage {
 
 /// `real = scale * (stored - zero_point)`. There is at least one scale, and a zero point for each.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Uniform {
     pub storage: Storage,
     pub expressed: FloatKind,

@@ -46,12 +46,12 @@ pub enum Fidelity {
 
 /// A run of entries in one of the module's arrays.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Run {
+pub(crate) struct IndexRun {
     pub start: u32,
     pub end: u32,
 }
 
-impl Run {
+impl IndexRun {
     pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -70,11 +70,11 @@ pub(crate) struct OpData {
     pub subtree_end: u32,
     pub span: Span,
     pub location: Span,
-    pub operands: Run,
-    pub results: Run,
-    pub attrs: Run,
-    pub regions: Run,
-    pub successors: Run,
+    pub operands: IndexRun,
+    pub results: IndexRun,
+    pub attrs: IndexRun,
+    pub regions: IndexRun,
+    pub successors: IndexRun,
     pub fidelity: Fidelity,
     pub implicit: bool,
 }
@@ -83,7 +83,7 @@ impl OpData {
     /// An exact op that has nothing yet, and is in no block.
     #[inline]
     pub(crate) fn bare(name: u32, id: OpId, span: Span) -> Self {
-        let none = Run::default();
+        let none = IndexRun::default();
         Self {
             name,
             block: None,
@@ -111,7 +111,7 @@ pub(crate) struct RegionData {
 pub(crate) struct BlockData {
     pub region: RegionId,
     pub label: Span,
-    pub arguments: Run,
+    pub arguments: IndexRun,
     pub ops: Vec<OpId>,
 }
 
@@ -137,7 +137,7 @@ pub(crate) struct ValueData {
 pub(crate) struct Successor {
     pub block: BlockId,
     /// Which of the op's operands it receives.
-    pub operands: Run,
+    pub operands: IndexRun,
 }
 
 /// For each value, its uses as (op, operand index).

@@ -64,7 +64,7 @@ macro_rules! float_kinds {
         pub enum FloatKind { $($kind),* }
 
         impl FloatKind {
-            pub fn from_name(name: &str) -> Option<Self> {
+            pub(crate) fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$kind),)*
                     _ => None,
@@ -166,7 +166,7 @@ impl Type {
     }
 
     /// The name of a dialect type without its `!`, such as `tf_type.string`.
-    pub fn dialect_name(&self) -> Option<&str> {
+    pub(crate) fn dialect_name(&self) -> Option<&str> {
         match self.kind() {
             TypeKind::Dialect { name, .. } => Some(name),
             _ => None,

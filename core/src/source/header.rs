@@ -7,7 +7,6 @@ pub enum When {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DumpHeader {
     /// The class name, such as `CSEPass`.
     pub pass: String,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cursor::Cursor;
+use super::cursor::TextCursor;
 use super::fault::Parsed;
 use super::locations::is_location_alias;
 use super::parser::Parser;
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
             return Ok(written.into());
         }
         let mut out = String::with_capacity(written.len());
-        let mut cursor = Cursor::new(&self.cursor.text[..span.end()], span.start());
+        let mut cursor = TextCursor::new(&self.cursor.text[..span.end()], span.start());
         while !cursor.at_end() {
             let start = cursor.at;
             if start > cursor.last_end {

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::forms::{self, Form};
+use super::forms::{self, CustomForm};
 use super::parser::Parser;
-use crate::ir::storage::{OpData, Owner, RegionData, Run, Successor, ValueData};
+use crate::ir::storage::{IndexRun, OpData, Owner, RegionData, Successor, ValueData};
 use crate::ir::{Attr, BlockId, Fidelity, NamedAttr, OpId, RegionId, Type, ValueId};
 use crate::source::Span;
 
@@ -12,7 +12,7 @@ use crate::source::Span;
 #[derive(Clone, Copy)]
 pub(super) struct OpKind {
     pub name: u32,
-    pub form: Option<&'static Form>,
+    pub form: Option<&'static CustomForm>,
     /// Its regions cannot see the values around it.
     pub isolated: bool,
 }
@@ -30,7 +30,7 @@ impl Operand {
         Self { value: Some(value), ..Self::default() }
     }
 
-    pub(super) fn pick(self, run: Run) -> Option<ValueId> {
+    pub(super) fn pick(self, run: IndexRun) -> Option<ValueId> {
         run.start.checked_add(self.number.unwrap_or(0)).filter(|&index| index < run.end).map(ValueId)
     }
 }
@@ -65,7 +65,7 @@ pub(super) struct Draft {
     pub operands_are_like_result: bool,
     pub attrs: SmallVec<[NamedAttr; 2]>,
     pub regions: SmallVec<[RegionId; 2]>,
-    pub successors: Vec<(Span, Run)>,
+    pub successors: Vec<(Span, IndexRun)>,
     /// Entry arguments that are spelled before their region.
     pub arguments: Vec<Argument>,
     pub location: Span,
@@ -144,17 +144,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes `block` the one that ops go to, and gives its arguments.
-    pub(super) fn start_block(&mut self, block: BlockId, arguments: &[Argument]) -> Run {
+    pub(super) fn start_block(&mut self, block: BlockId, arguments: &[Argument]) -> IndexRun {
         let first = self.out.values.len();
         for Argument { name, ty, location } in arguments.iter().cloned() {
             let index = self.out.values.len();
             self.out.values.push(ValueData { owner: Owner::Block(block), ty, name, number: None, location });
             if !name.is_empty() {
-                self.define(name, Run::new(index, index + 1));
+                self.define(name, IndexRun::new(index, index + 1));
             }
         }
         let data = &mut self.out.blocks[block.index()];
-        data.arguments = Run::new(first, self.out.values.len());
+        data.arguments = IndexRun::new(first, self.out.values.len());
         self.out.regions[data.region.index()].blocks.push(block);
         self.scope.region.block = Some(block);
         data.arguments
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds the op to the current block, and gives its results.
-    pub(super) fn finish_op(&mut self, draft: &mut Draft) -> Run {
+    pub(super) fn finish_op(&mut self, draft: &mut Draft) -> IndexRun {
         let first_operand = self.out.operands.len();
         for (index, &operand) in draft.operands.iter().enumerate() {
             self.push_operand(draft.id, operand, draft.operand_type(index));
@@ -185,7 +185,9 @@ impl<'a> Parser<'a> {
         let results = self.add_results(draft.id, draft.result_names.iter().copied(), types);
         let block = Some(self.append_to_block(draft.id));
         let out = &mut self.out;
-        let (first_attr, first_region, subtree_end) = (out.attrs.len(), out.region_lists.len(), out.ops.len() as u32);
+        let first_attr = out.attrs.len();
+        let first_region = out.region_lists.len();
+        let subtree_end = out.ops.len() as u32;
         if !draft.attrs.is_empty() {
             out.attrs.extend(draft.attrs.drain(..));
         }
@@ -196,11 +198,11 @@ impl<'a> Parser<'a> {
             subtree_end,
             span: self.cursor.since(draft.start),
             location: draft.location,
-            operands: Run::new(first_operand, out.operands.len()),
+            operands: IndexRun::new(first_operand, out.operands.len()),
             results,
-            attrs: Run::new(first_attr, out.attrs.len()),
-            regions: Run::new(first_region, out.region_lists.len()),
-            successors: Run::new(first_successor, out.successors.len()),
+            attrs: IndexRun::new(first_attr, out.attrs.len()),
+            regions: IndexRun::new(first_region, out.region_lists.len()),
+            successors: IndexRun::new(first_successor, out.successors.len()),
             fidelity: draft.fidelity,
             implicit: false,
         };
@@ -221,33 +223,43 @@ impl<'a> Parser<'a> {
         op: OpId,
         names: impl Iterator<Item = (Span, u32)>,
         types: impl Iterator<Item = Type>,
-    ) -> Run {
+    ) -> IndexRun {
         let first = self.out.values.len();
-        let (owner, name, location) = (Owner::Op(op), Span::default(), Span::default());
+        let owner = Owner::Op(op);
+        let name = Span::default();
+        let location = Span::default();
         for ty in types {
             self.out.values.push(ValueData { owner, ty, name, number: None, location });
         }
         let mut next = first;
         for (name, count) in names {
-            let run = Run::new(next, next + count as usize);
+            let run = IndexRun::new(next, next + count as usize);
             for (number, value) in self.out.values[run.range()].iter_mut().enumerate() {
-                (value.name, value.number) = (name, (count > 1).then_some(number as u32));
+                value.name = name;
+                value.number = (count > 1).then_some(number as u32);
             }
             self.define(name, run);
             next += count as usize;
         }
-        Run::new(first, self.out.values.len())
+        IndexRun::new(first, self.out.values.len())
     }
 
     /// Adds an op that the text implies, placed at `span`.
-    pub(super) fn implicit_op(&mut self, name: &str, span: Span, operands: Run, result_types: &[Type]) -> Run {
+    pub(super) fn implicit_op(
+        &mut self,
+        name: &str,
+        span: Span,
+        operands: IndexRun,
+        result_types: &[Type],
+    ) -> IndexRun {
         let kind = self.op_kind(name);
         let mut draft = self.begin_op(kind, span.start());
         draft.operands.extend((operands.start..operands.end).map(|index| Operand::known(ValueId(index))));
         draft.result_types.extend(result_types.iter().cloned());
         let results = self.finish_op(&mut draft);
         let data = &mut self.out.ops[draft.id.index()];
-        (data.span, data.implicit) = (span, true);
+        data.span = span;
+        data.implicit = true;
         results
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use memchr::{memchr, memchr3, memmem};
 use rustc_hash::FxHashMap;
 
-use super::cursor::{Cursor, string_end};
+use super::cursor::{TextCursor, string_end};
 use super::fault::{Cause, Fault, Parsed};
 use super::parser::Parser;
 use crate::ir::{Attr, ElementData, Elements, Type};
@@ -25,7 +25,7 @@ impl<'a> Parser<'a> {
         let data = match keyword {
             "dense" => self.values(inside, &ty),
             "sparse" => {
-                let mut cursor = Cursor::new(&self.cursor.text[..inside.end()], inside.start());
+                let mut cursor = TextCursor::new(&self.cursor.text[..inside.end()], inside.start());
                 let first = cursor.at;
                 match cursor.peek() {
                     0 => {}
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
 fn blobs(text: &str, start: usize) -> FxHashMap<&str, Span> {
     let mut found = FxHashMap::default();
     let block = memmem::rfind(&text.as_bytes()[start..], b"dialect_resources");
-    let mut cursor = Cursor::new(text, block.map_or(text.len(), |block| start + block));
+    let mut cursor = TextCursor::new(text, block.map_or(text.len(), |block| start + block));
     let mut key = "";
     while !cursor.at_end() && !cursor.sees("#-}") {
         let token = cursor.at;

@@ -6,7 +6,7 @@ use super::fault::{Cause, Fault, Parsed};
 use crate::source::{Span, starts_op};
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(super) struct TextCursor<'a> {
     /// The source up to the section's end, so that offsets are the source's.
     pub text: &'a str,
     pub at: usize,
@@ -15,7 +15,8 @@ pub(super) struct Cursor<'a> {
 }
 
 const WORD_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte.is_ascii() {
         table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
         byte += 1;
@@ -30,7 +31,8 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
 
 /// The offset just past the string literal that opens at `start`.
 pub(super) fn string_end(text: &str, start: usize) -> Parsed<usize> {
-    let (bytes, mut at) = (text.as_bytes(), start + 1);
+    let bytes = text.as_bytes();
+    let mut at = start + 1;
     loop {
         let stop = bytes.get(at..).and_then(|rest| memchr3(b'"', b'\\', b'\n', rest)).map(|found| at + found);
         match stop.map(|stop| (stop, bytes[stop])) {
@@ -44,7 +46,7 @@ pub(super) fn string_end(text: &str, start: usize) -> Parsed<usize> {
     }
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> TextCursor<'a> {
     pub(super) fn new(text: &'a str, start: usize) -> Self {
         let mut cursor = Self { text, at: start, last_end: start };
         cursor.move_to(start);
@@ -54,7 +56,8 @@ impl<'a> Cursor<'a> {
     /// Ends the current token at `end`, and goes on to the next.
     #[inline]
     pub(super) fn move_to(&mut self, end: usize) {
-        let (bytes, mut at) = (self.text.as_bytes(), end);
+        let bytes = self.text.as_bytes();
+        let mut at = end;
         loop {
             match bytes.get(at) {
                 Some(b' ' | b'\n' | b'\t' | b'\r' | 0x0c) => at += 1,
@@ -62,7 +65,8 @@ impl<'a> Cursor<'a> {
                 _ => break,
             }
         }
-        (self.last_end, self.at) = (end, at);
+        self.last_end = end;
+        self.at = at;
     }
 
     #[inline]
@@ -237,7 +241,8 @@ impl<'a> Cursor<'a> {
     pub(super) fn balanced_end(&self, start: usize) -> Parsed<usize> {
         let unclosed = |ends| Fault { at: start, cause: Cause::Unclosed("bracket", ends) };
         let bytes = self.text.as_bytes();
-        let (mut at, mut depth) = (start, 0usize);
+        let mut at = start;
+        let mut depth = 0usize;
         while let Some(&byte) = bytes.get(at) {
             at += 1;
             match byte {
@@ -259,7 +264,8 @@ impl<'a> Cursor<'a> {
 
     /// Takes a bracket and all up to its partner, and gives the inside.
     pub(super) fn balanced(&mut self) -> Parsed<Span> {
-        let (start, end) = (self.at, self.balanced_end(self.at)?);
+        let start = self.at;
+        let end = self.balanced_end(self.at)?;
         self.move_to(end);
         Ok(Span::new(start + 1, end - 1))
     }

@@ -6,12 +6,12 @@ use super::builder::{Argument, Draft, Operand};
 use super::fault::{Cause, Fault, Parsed};
 use super::forms;
 use super::parser::Parser;
-use super::regions::Body;
-use crate::ir::storage::Run;
+use super::regions::RegionBody;
+use crate::ir::storage::IndexRun;
 use crate::ir::{Attr, NamedAttr, Type};
 
 #[derive(Default)]
-struct Scan {
+struct FormScan {
     /// Where each open bracket is.
     brackets: Vec<usize>,
     /// Values named since the last region, each with its type if it looks like an argument of the next.
@@ -24,7 +24,7 @@ struct Scan {
 
 impl Parser<'_> {
     pub(super) fn scan_unknown_form(&mut self, draft: &mut Draft) -> Parsed<()> {
-        let mut scan = Scan::default();
+        let mut scan = FormScan::default();
         let mut outcome = Ok(());
         while outcome.is_ok() && !self.stopped && !self.unknown_form_ends(draft, &scan) {
             outcome = self.scan_token(draft, &mut scan);
@@ -48,7 +48,7 @@ impl Parser<'_> {
         }
     }
 
-    fn unknown_form_ends(&self, draft: &Draft, scan: &Scan) -> bool {
+    fn unknown_form_ends(&self, draft: &Draft, scan: &FormScan) -> bool {
         let cursor = &self.cursor;
         // Runtime dialects quote the op that they run, on a line of its own that is indented further.
         if cursor.sees("\"") && cursor.indent().is_some_and(|indent| indent > draft.indent) {
@@ -74,12 +74,12 @@ impl Parser<'_> {
         }
     }
 
-    fn scan_token(&mut self, draft: &mut Draft, scan: &mut Scan) -> Parsed<()> {
+    fn scan_token(&mut self, draft: &mut Draft, scan: &mut FormScan) -> Parsed<()> {
         let start = self.cursor.at;
         let at_top = scan.brackets.is_empty();
         match self.cursor.peek() {
             b'%' => self.scan_value(draft, scan)?,
-            b'^' => draft.successors.push((self.label()?, Run::default())),
+            b'^' => draft.successors.push((self.label()?, IndexRun::default())),
             b'@' => scan.symbols.push(self.symbol_reference()?),
             b'"' => drop(self.cursor.string()?),
             b'{' if self.sees_sizes() => {
@@ -112,7 +112,8 @@ impl Parser<'_> {
                 let read =
                     |parser: &mut Self| if parser.cursor.sees("(") { parser.result_types() } else { parser.types() };
                 if let Some(types) = self.attempt(read) {
-                    (scan.types, scan.types_are_results) = (types, true);
+                    scan.types = types;
+                    scan.types_are_results = true;
                 }
             }
             _ if at_top && self.cursor.eat("loc") => draft.location = self.location_body()?,
@@ -122,7 +123,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn scan_value(&mut self, draft: &Draft, scan: &mut Scan) -> Parsed<()> {
+    fn scan_value(&mut self, draft: &Draft, scan: &mut FormScan) -> Parsed<()> {
         let operand = self.operand()?;
         let is_new = draft.kind.isolated || !self.is_defined(operand.name) || self.cursor.sees("=");
         let ty = is_new.then(|| {
@@ -133,7 +134,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn scan_region(&mut self, draft: &mut Draft, scan: &mut Scan) -> Parsed<()> {
+    fn scan_region(&mut self, draft: &mut Draft, scan: &mut FormScan) -> Parsed<()> {
         let mut ahead = self.cursor;
         let has_header = ahead.eat("{") && ahead.sees("^");
         let mut arguments = Vec::new();
@@ -143,7 +144,7 @@ impl Parser<'_> {
                 _ => draft.operands.push(operand),
             }
         }
-        self.region(draft, Body { arguments: &arguments, terminator: None })
+        self.region(draft, RegionBody { arguments: &arguments, terminator: None })
     }
 
     /// `{%a, %b}`, as IREE writes a type's dynamic sizes after it.

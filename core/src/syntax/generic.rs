@@ -1,7 +1,7 @@
 //! What a few ops' generic forms leave to their definitions, so that both forms give the same op.
 
 use super::builder::Draft;
-use crate::ir::storage::Run;
+use crate::ir::storage::IndexRun;
 use crate::ir::{Attr, NamedAttr};
 use crate::source::Span;
 
@@ -25,7 +25,7 @@ fn name_predicate(attrs: &mut [NamedAttr], cases: &str) {
 }
 
 /// The generic form lists a branch's operands flat; the op's definition says which go where.
-fn assign_branch_operands(name: &str, attrs: &[NamedAttr], operands: usize, successors: &mut [(Span, Run)]) {
+fn assign_branch_operands(name: &str, attrs: &[NamedAttr], operands: usize, successors: &mut [(Span, IndexRun)]) {
     if successors.is_empty() {
         return;
     }
@@ -42,6 +42,6 @@ fn assign_branch_operands(name: &str, attrs: &[NamedAttr], operands: usize, succ
     for ((_, run), size) in successors.iter_mut().zip(sizes) {
         let start = next.min(operands);
         next = start.saturating_add(size.max(0) as usize).min(operands);
-        *run = Run::new(start, next);
+        *run = IndexRun::new(start, next);
     }
 }

@@ -1,13 +1,13 @@
 //! Takes a line apart into its value names, its location, and the skeleton that is left. Reads no grammar.
 
-use super::cursor::Cursor;
+use super::cursor::TextCursor;
 use crate::source::Span;
 
 /// Longer lines hold constants or per-axis scales, which seldom repeat.
 const LONGEST: usize = 768;
 const LOCATION: &[u8] = b" loc(";
 
-pub(super) struct Line {
+pub(super) struct SplitLine {
     /// The text without the names, and up to the `(` of a location.
     skeleton: [u8; LONGEST],
     skeleton_length: usize,
@@ -17,7 +17,7 @@ pub(super) struct Line {
     pub end: usize,
 }
 
-impl Default for Line {
+impl Default for SplitLine {
     fn default() -> Self {
         Self { skeleton: [0; LONGEST], skeleton_length: 0, names: Vec::new(), body_end: 0, end: 0 }
     }
@@ -36,16 +36,19 @@ fn copy_piece(mut from: &[u8], mut to: &mut [u8]) -> Option<usize> {
         if stops != 0 {
             return Some(copied + stops.trailing_zeros() as usize / 8);
         }
-        (from, to, copied) = (unread, free, copied + 16);
+        from = unread;
+        to = free;
+        copied += 16;
     }
     None
 }
 
-impl Line {
+impl SplitLine {
     /// False unless the rest of the line is short and the next starts with a value: no form can then go on past it.
-    pub(super) fn take_apart(&mut self, cursor: &Cursor<'_>) -> bool {
+    pub(super) fn take_apart(&mut self, cursor: &TextCursor<'_>) -> bool {
         let bytes = cursor.text.as_bytes();
-        let (mut piece_start, mut last_piece) = (cursor.at, 0);
+        let mut piece_start = cursor.at;
+        let mut last_piece = 0;
         self.names.clear();
         let line_break = loop {
             let Some(length) = copy_piece(&bytes[piece_start..], &mut self.skeleton[last_piece..]) else {
@@ -66,7 +69,8 @@ impl Line {
         let is_location = |window| window == LOCATION;
         let location = piece.ends_with(b")").then(|| piece.windows(LOCATION.len()).rposition(is_location)).flatten();
         self.skeleton_length = last_piece + location.map_or(piece.len(), |at| at + LOCATION.len());
-        (self.body_end, self.end) = (piece_start + location.unwrap_or(piece.len()), piece_start + piece.len());
+        self.body_end = piece_start + location.unwrap_or(piece.len());
+        self.end = piece_start + piece.len();
         bytes[line_break..].trim_ascii_start().starts_with(b"%")
     }
 

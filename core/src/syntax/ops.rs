@@ -8,9 +8,9 @@ use super::attrs::unescaped;
 use super::builder::{Argument, Draft, Operand};
 use super::fault::{Cause, Fault, Parsed};
 use super::parser::Parser;
-use super::regions::Body;
+use super::regions::RegionBody;
 use super::{forms, generic};
-use crate::ir::storage::Run;
+use crate::ir::storage::IndexRun;
 use crate::ir::{Fidelity, Severity};
 use crate::source::Span;
 
@@ -19,9 +19,10 @@ const MOST_UNTYPED_RESULTS: usize = 256;
 
 impl<'a> Parser<'a> {
     /// Reads an op into the current block and gives its results. The op is kept, marked, even after most faults.
-    pub(super) fn op(&mut self) -> Parsed<Run> {
+    pub(super) fn op(&mut self) -> Parsed<IndexRun> {
         self.line_indent = self.cursor.indent().unwrap_or(self.line_indent);
-        let (start, indent) = (self.cursor.at, self.line_indent);
+        let start = self.cursor.at;
+        let indent = self.line_indent;
         let result_names = self.result_names()?;
         let is_generic = self.cursor.peek() == b'"';
         let name_start = self.cursor.at;
@@ -29,7 +30,8 @@ impl<'a> Parser<'a> {
         let name_span = self.cursor.since(name_start);
         let kind = self.op_kind(&name);
         let mut draft = self.begin_op(kind, start);
-        (draft.result_names, draft.indent) = (result_names, indent);
+        draft.result_names = result_names;
+        draft.indent = indent;
         let problems = self.out.diagnostics.len();
         let outcome = self.op_body(&mut draft, is_generic, name_span);
         if let Err(fault) = outcome {
@@ -96,7 +98,8 @@ impl<'a> Parser<'a> {
     }
 
     fn check_result_count(&mut self, draft: &mut Draft, name: Span) {
-        let (named, typed) = (draft.named_results(), draft.result_types.len());
+        let named = draft.named_results();
+        let typed = draft.result_types.len();
         if named != 0 && named != typed && draft.fidelity == Fidelity::Exact {
             self.mark_approximate(draft, name, &format!("it names {named} results but has types for {typed}"));
         }
@@ -150,7 +153,7 @@ impl<'a> Parser<'a> {
             self.optional_attrs(draft)?;
         }
         if self.cursor.sees("(") {
-            self.delimited("(", ")", |parser| parser.region(draft, Body::default()))?;
+            self.delimited("(", ")", |parser| parser.region(draft, RegionBody::default()))?;
         }
         self.optional_attrs(draft)?;
         self.cursor.expect(":")?;
@@ -218,7 +221,7 @@ impl<'a> Parser<'a> {
             }
             self.cursor.expect(")")?;
         }
-        draft.successors.push((label, Run::new(first, draft.operands.len())));
+        draft.successors.push((label, IndexRun::new(first, draft.operands.len())));
         Ok(())
     }
 

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::aliases::Aliases;
 use super::builder::OpKind;
-use super::cursor::Cursor;
+use super::cursor::TextCursor;
 use super::fault::{Cause, Fault, Parsed};
-use super::repeats::Repeats;
-use super::scopes::Scope;
+use super::repeats::RepeatedLines;
+use super::scopes::ValueScope;
 use super::type_cache::TypeCache;
 use crate::Progress;
 use crate::ir::{Diagnostic, Module, Severity, SourceText, Type};
@@ -36,7 +36,7 @@ pub(super) enum Braces {
 }
 
 pub(super) struct Parser<'a> {
-    pub cursor: Cursor<'a>,
+    pub cursor: TextCursor<'a>,
     pub out: Module,
     pub section: &'a Section,
     pub progress: &'a Progress,
@@ -45,7 +45,7 @@ pub(super) struct Parser<'a> {
     pub balanced: bool,
     pub said_text_ends: bool,
     pub stopped: bool,
-    pub scope: Scope<'a>,
+    pub scope: ValueScope<'a>,
     /// The name of the op whose dialect is meant where a name has none.
     pub dialect_owner: u32,
     /// Of the last line that started with an op.
@@ -57,7 +57,7 @@ pub(super) struct Parser<'a> {
     /// Attribute names and enum cases, shared between their uses.
     pub words: FxHashMap<&'a str, Arc<str>>,
     pub types: TypeCache<'a>,
-    pub repeats: Repeats,
+    pub repeats: RepeatedLines,
     /// Those of the last op without results, as written. Some ops take their result types from their terminator.
     pub last_operand_types: SmallVec<[Type; 4]>,
     pub resources: Option<FxHashMap<&'a str, Span>>,
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
         out.values.reserve(likely_ops);
         out.operands.reserve(2 * likely_ops);
         Self {
-            cursor: Cursor::new(&source.text()[..section.span.end()], section.span.start()),
+            cursor: TextCursor::new(&source.text()[..section.span.end()], section.span.start()),
             out,
             section,
             progress,
@@ -80,7 +80,7 @@ impl<'a> Parser<'a> {
             balanced: true,
             said_text_ends: false,
             stopped: false,
-            scope: Scope::default(),
+            scope: ValueScope::default(),
             dialect_owner: 0,
             line_indent: 0,
             aliases: Aliases::default(),
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
             op_kinds: FxHashMap::default(),
             words: FxHashMap::default(),
             types: TypeCache::default(),
-            repeats: Repeats::default(),
+            repeats: RepeatedLines::default(),
             last_operand_types: SmallVec::new(),
             resources: None,
         }

@@ -6,7 +6,7 @@ use crate::ir::{FloatKind, Granularity, Literal, QuantType, Signedness, Storage,
 
 /// Scales and zero points, with the shape that their braces give.
 #[derive(Default)]
-struct Parameters {
+struct ScaleGrid {
     scales: Vec<f64>,
     zero_points: Vec<i64>,
     grid: Vec<usize>,
@@ -150,7 +150,7 @@ impl Parser<'_> {
         };
         self.cursor.expect(",")?;
         let fault = self.cursor.expected("scales that fit the granularity");
-        let mut found = Parameters::default();
+        let mut found = ScaleGrid::default();
         self.scales(&mut found, 0)?;
         let fits = match &mut granularity {
             Granularity::PerTensor => found.scales.len() == 1,
@@ -161,12 +161,12 @@ impl Parser<'_> {
                 !found.scales.is_empty() && cells == Some(found.scales.len())
             }
         };
-        let Parameters { scales, zero_points, .. } = found;
+        let ScaleGrid { scales, zero_points, .. } = found;
         fits.then_some(QuantType::Uniform(Uniform { storage, expressed, granularity, scales, zero_points }))
             .ok_or(fault)
     }
 
-    fn scales(&mut self, found: &mut Parameters, level: usize) -> Parsed<()> {
+    fn scales(&mut self, found: &mut ScaleGrid, level: usize) -> Parsed<()> {
         if !self.cursor.sees("{") {
             found.scales.push(self.real()?);
             found.zero_points.push(if self.cursor.eat(":") { self.cursor.integer()? } else { 0 });
@@ -186,7 +186,7 @@ impl Parser<'_> {
         self.cursor.expect(":")?;
         let expressed = self.expressed()?;
         self.cursor.expect(",")?;
-        let mut found = Parameters::default();
+        let mut found = ScaleGrid::default();
         let mut granularity = Granularity::PerTensor;
         if name.contains("per_axis") {
             granularity = Granularity::PerAxis(self.axis()?);
@@ -205,7 +205,7 @@ impl Parser<'_> {
         let signed = self.cursor.integer()? & 1 == 1 && signedness != Signedness::Unsigned;
         self.cursor.expect(">")?;
         let storage = Storage { min, max, ..full_range(bits, signed) };
-        let Parameters { scales, zero_points, .. } = found;
+        let ScaleGrid { scales, zero_points, .. } = found;
         let fits = min <= max && !scales.is_empty() && scales.len() == zero_points.len();
         fits.then_some(QuantType::Uniform(Uniform { storage, expressed, granularity, scales, zero_points }))
             .ok_or(fault)

@@ -4,14 +4,14 @@ use super::builder::{Argument, Draft};
 use super::fault::{Cause, Fault, Parsed};
 use super::parser::{Braces, Parser};
 use crate::ir::Severity;
-use crate::ir::storage::Run;
+use crate::ir::storage::IndexRun;
 use crate::source::Span;
 
 const OPS_BETWEEN_REPORTS: usize = 1 << 10;
 
 /// What a custom form says about a region beyond its text.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Body<'b> {
+pub(super) struct RegionBody<'b> {
     pub arguments: &'b [Argument],
     /// The op that ends the region if the text leaves it out.
     pub terminator: Option<&'static str>,
@@ -41,7 +41,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub(super) fn region(&mut self, draft: &mut Draft, body: Body<'_>) -> Parsed<()> {
+    pub(super) fn region(&mut self, draft: &mut Draft, body: RegionBody<'_>) -> Parsed<()> {
         let open = self.cursor.at;
         self.cursor.expect("{")?;
         let outer_owner = self.dialect_owner;
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
             parser.region_contents(draft, open)?;
             if let Some(name) = body.terminator.filter(|_| !parser.block_is_terminated()) {
                 let close = parser.cursor.last_end - 1;
-                parser.implicit_op(name, Span::new(close, close), Run::default(), &[]);
+                parser.implicit_op(name, Span::new(close, close), IndexRun::default(), &[]);
             }
             Ok(())
         });
@@ -136,7 +136,8 @@ impl<'a> Parser<'a> {
 
     fn report_open_region(&mut self, owner: &Draft, open: usize) -> Fault {
         self.balanced = false;
-        let (name, line) = (self.name_of(owner), self.out.source.line_of(open));
+        let name = self.name_of(owner);
+        let line = self.out.source.line_of(open);
         if !self.cursor.at_end() {
             let message = format!("expected `}}` before this, to close the {name} of line {line}");
             self.report(Severity::Error, Span::new(self.cursor.at, self.cursor.at), message);

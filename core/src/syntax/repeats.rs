@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Draft, Operand};
-use super::line::Line;
+use super::line::SplitLine;
 use super::parser::Parser;
-use crate::ir::storage::{OpData, Run};
+use crate::ir::storage::{IndexRun, OpData};
 use crate::ir::{OpId, Type};
 use crate::source::Span;
 
@@ -20,13 +20,13 @@ struct Pattern {
     name: u32,
     /// It decides what an op name without a dialect means.
     dialect_owner: u32,
-    attrs: Run,
+    attrs: IndexRun,
     result_counts: Vec<u32>,
     result_types: Vec<Type>,
-    operands: Vec<Slot>,
+    operands: Vec<OperandSlot>,
 }
 
-struct Slot {
+struct OperandSlot {
     /// Index into the line's names.
     name: usize,
     number: Option<u32>,
@@ -34,22 +34,22 @@ struct Slot {
 }
 
 /// Where each operand's name is among the line's. `None` if any name is something else, as in a string.
-fn slots(names: &[Span], draft: &Draft) -> Option<Vec<Slot>> {
+fn slots(names: &[Span], draft: &Draft) -> Option<Vec<OperandSlot>> {
     let results = draft.result_names.iter().map(|(name, _)| name);
     let adds_up = names.len() == results.len() + draft.operands.len();
     let slot = |(index, operand): (usize, &Operand)| {
         let name = names.iter().position(|&name| name == operand.name)?;
-        Some(Slot { name, number: operand.number, ty: draft.operand_type(index).cloned() })
+        Some(OperandSlot { name, number: operand.number, ty: draft.operand_type(index).cloned() })
     };
     let fits = adds_up && names.iter().zip(results).all(|(found, name)| found == name);
     fits.then(|| draft.operands.iter().enumerate().map(slot).collect())?
 }
 
 #[derive(Default)]
-pub(super) struct Repeats {
+pub(super) struct RepeatedLines {
     patterns: FxHashMap<Box<[u8]>, Rc<Pattern>>,
     /// The last line that started with an op. Its buffers serve the next.
-    line: Line,
+    line: SplitLine,
     /// Where that line starts, if it has no pattern yet.
     unknown_at: Option<usize>,
 }
@@ -68,7 +68,7 @@ impl Parser<'_> {
             return false;
         };
         let before = self.cursor;
-        let Line { body_end, end, .. } = self.repeats.line;
+        let SplitLine { body_end, end, .. } = self.repeats.line;
         self.cursor.move_to(body_end);
         let location = if body_end == end { Ok(Span::default()) } else { self.trailing_location() };
         let (Ok(location), true) = (location, self.cursor.last_end == end) else {
@@ -85,20 +85,23 @@ impl Parser<'_> {
         let id = OpId::new(self.out.ops.len());
         self.out.ops.push(OpData { location, attrs: pattern.attrs, ..OpData::bare(pattern.name, id, span) });
         let first_operand = self.out.operands.len();
-        for Slot { name, number, ty } in &pattern.operands {
+        for OperandSlot { name, number, ty } in &pattern.operands {
             self.push_operand(id, Operand { name: names[*name], number: *number, value: None }, ty.as_ref());
         }
         let result_names = names.iter().copied().zip(pattern.result_counts.iter().copied());
         let results = self.add_results(id, result_names, pattern.result_types.iter().cloned());
-        let (block, operands) = (self.append_to_block(id), Run::new(first_operand, self.out.operands.len()));
+        let block = self.append_to_block(id);
+        let operands = IndexRun::new(first_operand, self.out.operands.len());
         let op = &mut self.out.ops[id.index()];
-        (op.block, op.operands, op.results) = (Some(block), operands, results);
+        op.block = Some(block);
+        op.operands = operands;
+        op.results = results;
         self.repeats.line.names = names;
     }
 
     /// Remembers the line of an op that was just read without a problem and is about to be finished.
     pub(super) fn remember_line(&mut self, draft: &Draft) {
-        let Repeats { patterns, line, unknown_at } = &mut self.repeats;
+        let RepeatedLines { patterns, line, unknown_at } = &mut self.repeats;
         let is_whole_line = *unknown_at == Some(draft.start) && self.cursor.last_end == line.end;
         if !is_whole_line || !draft.successors.is_empty() || !draft.regions.is_empty() {
             return;
@@ -110,7 +113,7 @@ impl Parser<'_> {
         let pattern = Pattern {
             name: draft.kind.name,
             dialect_owner: self.dialect_owner,
-            attrs: Run::new(self.out.attrs.len(), self.out.attrs.len() + draft.attrs.len()),
+            attrs: IndexRun::new(self.out.attrs.len(), self.out.attrs.len() + draft.attrs.len()),
             result_counts: draft.result_names.iter().map(|&(_, count)| count).collect(),
             result_types: draft.result_types.to_vec(),
             operands,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::builder::Operand;
 use super::parser::Parser;
 use super::value_names::ValueNames;
-use crate::ir::storage::{BlockData, Owner, Run, ValueData};
+use crate::ir::storage::{BlockData, IndexRun, Owner, ValueData};
 use crate::ir::{BlockId, OpId, RegionId, Severity, Type, ValueId};
 use crate::source::Span;
 
@@ -19,10 +19,10 @@ struct PendingUse {
 
 /// The values of one function, or of the text outside all functions.
 #[derive(Default)]
-pub(super) struct Scope<'a> {
+pub(super) struct ValueScope<'a> {
     values: ValueNames<'a>,
     /// Each definition in the open regions, with what it shadowed.
-    history: Vec<(&'a str, Option<Run>)>,
+    history: Vec<(&'a str, Option<IndexRun>)>,
     pending: FxHashMap<&'a str, Vec<PendingUse>>,
     pub region: RegionScope<'a>,
 }
@@ -42,7 +42,7 @@ pub(super) struct RegionScope<'a> {
 /// What to go back to when a region ends.
 pub(super) enum Outer<'a> {
     Region(RegionScope<'a>),
-    Isolated(Scope<'a>),
+    Isolated(ValueScope<'a>),
 }
 
 impl<'a> Parser<'a> {
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
             ..Default::default()
         };
         match isolated {
-            true => Outer::Isolated(std::mem::replace(&mut self.scope, Scope { region, ..Default::default() })),
+            true => Outer::Isolated(std::mem::replace(&mut self.scope, ValueScope { region, ..Default::default() })),
             false => Outer::Region(std::mem::replace(&mut self.scope.region, region)),
         }
     }
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
                 self.scope = scope;
             }
             Outer::Region(region) => {
-                let Scope { values, history, region: inner, .. } = &mut self.scope;
+                let ValueScope { values, history, region: inner, .. } = &mut self.scope;
                 for (name, shadowed) in history.drain(inner.history_start..).rev() {
                     values.set(name, shadowed);
                 }
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
         self.scope.values.get(self.cursor.slice(name)).is_some()
     }
 
-    pub(super) fn define(&mut self, span: Span, run: Run) {
+    pub(super) fn define(&mut self, span: Span, run: IndexRun) {
         let name = self.cursor.slice(span);
         let shadowed = self.scope.values.set(name, Some(run));
         if self.scope.region.is_nested {
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn new_block(&mut self, label: Span) -> BlockId {
         let region = self.scope.region.id.unwrap_or(RegionId(0));
-        self.out.blocks.push(BlockData { region, label, arguments: Run::default(), ops: Vec::new() });
+        self.out.blocks.push(BlockData { region, label, arguments: IndexRun::default(), ops: Vec::new() });
         BlockId::new(self.out.blocks.len() - 1)
     }
 

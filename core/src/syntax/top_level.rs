@@ -2,7 +2,7 @@
 
 use super::fault::Parsed;
 use super::parser::Parser;
-use crate::ir::storage::{OpData, Owner, RegionData, Run};
+use crate::ir::storage::{IndexRun, OpData, Owner, RegionData};
 use crate::ir::{Module, OpId, RegionId, Severity};
 use crate::source::{Span, quoted_op_start, starts_op};
 
@@ -92,7 +92,9 @@ impl Parser<'_> {
     }
 
     fn skip_other_text(&mut self) -> Parsed<()> {
-        let (start, mut lines, mut quotes_op) = (self.cursor.at, 0, false);
+        let start = self.cursor.at;
+        let mut lines = 0;
+        let mut quotes_op = false;
         while !quotes_op && !self.cursor.at_end() && (lines == 0 || self.sees_other_text()) {
             let line = self.cursor.line_from(self.cursor.at);
             let op_start = quoted_op_start(line);
@@ -121,7 +123,7 @@ fn insert_implicit_root(module: &mut Module, name: u32, span: Span) {
         }
     }
     module.region_lists.push(RegionId(0));
-    let regions = Run::new(module.region_lists.len() - 1, module.region_lists.len());
+    let regions = IndexRun::new(module.region_lists.len() - 1, module.region_lists.len());
     let subtree_end = module.ops.len() as u32 + 1;
     module.ops.insert(0, OpData { subtree_end, regions, implicit: true, ..OpData::bare(name, OpId(0), span) });
 }

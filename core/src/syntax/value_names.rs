@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::storage::Run;
+use crate::ir::storage::IndexRun;
 
 /// Stems are searched in order, so further ones go to the map.
 const MOST_STEMS: usize = 6;
@@ -13,8 +13,8 @@ const SLOTS_PER_NAME: usize = 8;
 #[derive(Default)]
 pub(super) struct ValueNames<'a> {
     /// Each stem's values by number.
-    numbered: Vec<(&'a [u8], Vec<Option<Run>>)>,
-    others: FxHashMap<&'a str, Run>,
+    numbered: Vec<(&'a [u8], Vec<Option<IndexRun>>)>,
+    others: FxHashMap<&'a str, IndexRun>,
     others_has_numbers: bool,
     names_set: usize,
 }
@@ -23,7 +23,9 @@ pub(super) struct ValueNames<'a> {
 #[inline]
 fn split(name: &str) -> Option<(&[u8], usize)> {
     let bytes = name.as_bytes();
-    let (mut stem, mut number, mut weight) = (bytes.len(), 0, 1);
+    let mut stem = bytes.len();
+    let mut number = 0;
+    let mut weight = 1;
     for (at, byte) in bytes.iter().enumerate().rev().take(9).take_while(|(_, byte)| byte.is_ascii_digit()) {
         number += usize::from(byte - b'0') * weight;
         weight *= 10;
@@ -43,13 +45,13 @@ impl<'a> ValueNames<'a> {
     }
 
     #[inline]
-    pub(super) fn get(&self, name: &str) -> Option<Run> {
+    pub(super) fn get(&self, name: &str) -> Option<IndexRun> {
         let numbered = split(name).and_then(|(stem, number)| *self.numbered[self.table_of(stem)?].1.get(number)?);
         numbered.or_else(|| self.others.get(name).copied())
     }
 
     /// Defines or, with `None`, forgets a name. Gives what it stood for before.
-    pub(super) fn set(&mut self, name: &'a str, run: Option<Run>) -> Option<Run> {
+    pub(super) fn set(&mut self, name: &'a str, run: Option<IndexRun>) -> Option<IndexRun> {
         self.names_set += 1;
         let parts = split(name);
         let Some(slot) = parts.and_then(|(stem, number)| self.slot(stem, number)) else {
@@ -62,7 +64,7 @@ impl<'a> ValueNames<'a> {
         std::mem::replace(slot, run).or_else(|| self.others_has_numbers.then(|| self.others.remove(name)).flatten())
     }
 
-    fn slot(&mut self, stem: &'a [u8], number: usize) -> Option<&mut Option<Run>> {
+    fn slot(&mut self, stem: &'a [u8], number: usize) -> Option<&mut Option<IndexRun>> {
         let known = self.table_of(stem);
         if number >= self.names_set * SLOTS_PER_NAME || known.is_none() && self.numbered.len() == MOST_STEMS {
             return None;
@@ -97,11 +99,12 @@ mod tests {
             )
         };
         let written: Vec<String> = (0..4000).map(name).collect();
-        let (mut names, mut plain) = (ValueNames::default(), HashMap::new());
-        let start = |run: Option<Run>| run.map(|run| run.start as usize);
+        let mut names = ValueNames::default();
+        let mut plain = HashMap::new();
+        let start = |run: Option<IndexRun>| run.map(|run| run.start as usize);
         for (value, name) in written.iter().enumerate() {
             assert_eq!(start(names.get(name)), plain.get(name).copied(), "%{name}");
-            let run = (value % 5 != 0).then(|| Run::new(value, value + 1));
+            let run = (value % 5 != 0).then(|| IndexRun::new(value, value + 1));
             let before = if run.is_some() { plain.insert(name, value) } else { plain.remove(name) };
             assert_eq!(start(names.set(name, run)), before, "%{name}");
         }

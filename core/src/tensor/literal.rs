@@ -46,9 +46,10 @@ impl Tensor {
 impl<'a> TensorLiteral<'a> {
     pub(crate) fn read(text: &'a str, dtype: DType) -> Result<Self> {
         let text = text.trim();
+        ensure!(!text.is_empty(), "the value is empty");
         let framed = FRAME.captures(text).and_then(|found| found.iter().skip(1).flatten().next());
         let rest = framed.map_or(text, |inner| inner.as_str());
-        let mut reader = Reader { rest, dtype, words: Vec::new(), shape: Vec::new(), rank: None, stated: None };
+        let mut reader = LiteralReader { rest, dtype, words: Vec::new(), shape: Vec::new(), rank: None, stated: None };
         reader.item(0, 0)?;
         let rest = reader.rest.trim();
         ensure!(rest.is_empty(), "unexpected `{rest:.20}` after the value; a list goes in brackets, as `[1, 2.5]`");
@@ -122,7 +123,7 @@ fn unescape(word: &str) -> Vec<u8> {
     crate::ir::unescape(&rewritten)
 }
 
-struct Reader<'a> {
+struct LiteralReader<'a> {
     rest: &'a str,
     dtype: DType,
     words: Vec<&'a str>,
@@ -133,7 +134,7 @@ struct Reader<'a> {
     stated: Option<Vec<usize>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LiteralReader<'a> {
     fn eat(&mut self, mark: &str) -> bool {
         self.rest.trim_start().strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }

@@ -3,7 +3,7 @@
 use mlirscope_core::eval::{Given, InputError, Inputs, MadeUp};
 use mlirscope_core::ops::{EntryError, argument_ports, entries, find_entry};
 use mlirscope_core::syntax::parse_text;
-use mlirscope_core::tensor::{DType, Tensor, write_npz};
+use mlirscope_core::tensor::{DType, Tensor, write_npy, write_npz};
 use mlirscope_tests::{Scratch, mlirscope};
 
 /// The converter made `f(x, y)` take `(y, x)`.
@@ -180,6 +180,49 @@ fn safetensors_are_read_and_damaged_ones_refused() {
         let read = read_as("f32", &file(placement));
         assert!(read.contains(expected), "{read}");
     }
+}
+
+#[test]
+fn a_damaged_file_or_literal_is_refused_or_fits_its_type() {
+    let scratch = Scratch::default();
+    let module = parse_text("func.func @f(%x: tensor<?x?xf32>) { return }").unwrap();
+    let ty = find_entry(&module, None).unwrap().arguments().next().unwrap().ty();
+    let literal = "array([[1., -2e3], [np.nan, 4]], shape=(2, 2), dtype=float32)";
+    let tensor = Tensor::parse(literal, DType::F32).unwrap();
+    let header = r#"{"x":{"dtype":"F32","shape":[1,1],"data_offsets":[0,4]}}"#;
+    let safetensors = [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &[0; 4]].concat();
+    let mut files = vec![safetensors, Vec::new(), Vec::new()];
+    write_npy(&tensor, &mut files[1]).unwrap();
+    write_npz(&[("x".into(), tensor)], &mut files[2]).unwrap();
+    for format in [image::ImageFormat::Png, image::ImageFormat::Jpeg] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::GrayImage::new(3, 2).write_to(&mut bytes, format).unwrap();
+        files.push(bytes.into_inner());
+    }
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut damage = |whole: &[u8]| {
+        let mut bytes = whole.to_vec();
+        let at = random.usize(..bytes.len());
+        match random.u8(..3) {
+            0 => bytes.truncate(at),
+            1 => bytes[at] = whole[random.usize(..whole.len())],
+            _ => bytes[at] ^= 1 << random.u8(..8),
+        }
+        bytes
+    };
+    let mut refused = 0;
+    for _ in 0..150 {
+        let paths = files.iter().enumerate().map(|(index, file)| scratch.file(&format!("{index}.data"), damage(file)));
+        let mut texts: Vec<String> = paths.collect();
+        texts.push(String::from_utf8_lossy(&damage(literal.as_bytes())).into());
+        for text in texts {
+            match Inputs::parse(&text, ty) {
+                Ok(tensor) => assert!(tensor.rank() == 2 && tensor.dtype() == DType::F32),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 300, "{refused}");
 }
 
 #[test]

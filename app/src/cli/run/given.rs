@@ -4,11 +4,11 @@ use mlirscope_core::eval::{Given, InputOrigin, Inputs, Program};
 use mlirscope_core::ir::{Definition, Op, Value};
 use mlirscope_core::tensor::Tensor;
 
-use super::Args;
+use super::RunArgs;
 use crate::cli::Failure;
 use crate::cli::evaluation::explain_input;
 
-pub(super) fn inputs(args: &Args, given: &Given, entry: Op) -> Result<Inputs, Failure> {
+pub(super) fn inputs(args: &RunArgs, given: &Given, entry: Op) -> Result<Inputs, Failure> {
     let inputs = Inputs::new(entry, given, &args.inputs.made_up(&args.limits)).map_err(|it| explain_input(&it))?;
     let lacking = inputs.each().iter().find(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
     if let (Some(path), Some(input), None) = (&args.inputs.inputs, lacking, args.inputs.fill) {

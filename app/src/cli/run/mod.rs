@@ -13,7 +13,7 @@ use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, Observer, Program
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, EntryError};
 use mlirscope_core::source::Source;
-use report::{Line, Report, Status, line, print, take_notes};
+use report::{RunReport, RunStatus, ValueLine, line, print, take_notes};
 use saving::{check_targets, save, trace_names};
 
 use super::evaluation::{InputArgs, LimitArgs, explain, named_value};
@@ -30,7 +30,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct RunArgs {
     /// An MLIR file, or `-` for standard input
     file: PathBuf,
     /// Which module of the file, counted from 1, or `all`
@@ -74,7 +74,7 @@ fn module_choice(word: &str) -> Result<ModuleChoice, &'static str> {
     }
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: RunArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     let source = open_source(&args.file)?;
     let numbers = match args.module {
         ModuleChoice::All => 1..=source.sections().len(),
@@ -84,24 +84,24 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     let given = args.inputs.given()?;
     let mut reports = Vec::new();
     for module in numbers {
-        let mut conclude = |mut report: Report, outcome: Result<(), Failure>, terminal: &mut Terminal| {
+        let mut conclude = |mut report: RunReport, outcome: Result<(), Failure>, terminal: &mut Terminal| {
             if let Err(Failure(cause)) = outcome {
-                report.status = Status::Error;
+                report.status = RunStatus::Error;
                 report.message = Some(cause);
             }
             if !args.json {
                 print(&report, args.module == ModuleChoice::All, terminal);
             }
-            if let Some(message) = report.message.as_ref().filter(|_| report.status > Status::CheckFailed) {
+            if let Some(message) = report.message.as_ref().filter(|_| report.status > RunStatus::CheckFailed) {
                 terminal.note(format_args!("error: {}: {message}", source.name()));
             }
             reports.push(report);
         };
         match prepare(&args, &source, module, terminal) {
-            Err(cause) => conclude(Report { module, ..Report::default() }, Err(cause), terminal),
+            Err(cause) => conclude(RunReport { module, ..RunReport::default() }, Err(cause), terminal),
             Ok((program, entries)) => {
                 for entry in entries {
-                    let mut report = Report { module, ..Report::default() };
+                    let mut report = RunReport { module, ..RunReport::default() };
                     let outcome = run_entry(&args, &given, &program, program.module().op(entry), &mut report, terminal);
                     conclude(report, outcome, terminal);
                 }
@@ -112,16 +112,16 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         terminal.json(&std::collections::BTreeMap::from([("runs", &reports)]));
     }
     Ok(match reports.iter().map(|report| report.status).max().unwrap_or_default() {
-        Status::Ok if reports.iter().all(|report| !report.has_unread_text) => Outcome::Clean,
-        Status::Ok | Status::CheckFailed => Outcome::Finding,
-        Status::Unsupported | Status::Error => Outcome::Incomplete,
+        RunStatus::Ok if reports.iter().all(|report| !report.has_unread_text) => Outcome::Clean,
+        RunStatus::Ok | RunStatus::CheckFailed => Outcome::Finding,
+        RunStatus::Unsupported | RunStatus::Error => Outcome::Incomplete,
     })
 }
 
 /// A module with the functions to run. With `--module all`, one that has no one entry has each of its public
 /// functions run, as a file of tests would.
 fn prepare(
-    args: &Args,
+    args: &RunArgs,
     source: &Arc<Source>,
     module: usize,
     terminal: &mut Terminal,
@@ -141,11 +141,11 @@ fn prepare(
 }
 
 fn run_entry(
-    args: &Args,
+    args: &RunArgs,
     given: &Given,
     program: &Arc<Program>,
     entry: Op,
-    report: &mut Report,
+    report: &mut RunReport,
     terminal: &mut Terminal,
 ) -> Result<(), Failure> {
     report.has_unread_text = has_errors(program.module());
@@ -154,7 +154,7 @@ fn run_entry(
     for (index, input) in inputs.each().iter().enumerate() {
         report.made_up |= matches!(input.origin, InputOrigin::MadeUp { .. });
         let summary = input.origin.to_string() + &input.detail.as_ref().map_or(String::new(), |it| format!(": {it}"));
-        report.inputs.push(Line { summary, ..line(format!("arg{index}"), Some(&input.name), &input.value) });
+        report.inputs.push(ValueLine { summary, ..line(format!("arg{index}"), Some(&input.name), &input.value) });
     }
     let mut settings = Settings::default();
     settings.limits = args.limits.limits();

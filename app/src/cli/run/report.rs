@@ -12,7 +12,7 @@ const LONGEST_ALIGNED: usize = 40;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Status {
+pub(super) enum RunStatus {
     #[default]
     Ok,
     CheckFailed,
@@ -21,10 +21,10 @@ pub(super) enum Status {
 }
 
 #[derive(Default, serde::Serialize)]
-pub(super) struct Report {
+pub(super) struct RunReport {
     pub module: usize,
     pub entry: Option<String>,
-    pub status: Status,
+    pub status: RunStatus,
     pub checks: u64,
     pub message: Option<String>,
     pub steps: u64,
@@ -32,15 +32,15 @@ pub(super) struct Report {
     pub seconds: f64,
     /// Whether the results rest on made-up inputs or stand-ins.
     pub made_up: bool,
-    pub inputs: Vec<Line>,
-    pub outputs: Vec<Line>,
+    pub inputs: Vec<ValueLine>,
+    pub outputs: Vec<ValueLine>,
     pub notes: Vec<Remark>,
     #[serde(skip)]
     pub has_unread_text: bool,
 }
 
 #[derive(serde::Serialize)]
-pub(super) struct Line {
+pub(super) struct ValueLine {
     /// By position: `arg0`, `out0`.
     pub name: String,
     pub own_name: Option<String>,
@@ -57,17 +57,17 @@ pub(super) struct Remark {
     pub message: String,
 }
 
-pub(super) fn take_notes(machine: &Machine, report: &mut Report) {
+pub(super) fn take_notes(machine: &Machine, report: &mut RunReport) {
     let poison = machine.poison();
     for note in machine.notes() {
         let (kind, status) = match note.kind {
-            NoteKind::Unsupported => ("unsupported", Status::Unsupported),
-            NoteKind::Undefined => ("undefined", if poison == Some(note) { Status::Error } else { Status::Ok }),
-            NoteKind::CheckFailed => ("check-failed", Status::CheckFailed),
-            NoteKind::Mismatch => ("mismatch", Status::Ok),
-            NoteKind::StandIn | NoteKind::Random => ("stand-in", Status::Ok),
-            NoteKind::Supplied => ("supplied", Status::Ok),
-            _ => ("note", Status::Ok),
+            NoteKind::Unsupported => ("unsupported", RunStatus::Unsupported),
+            NoteKind::Undefined => ("undefined", if poison == Some(note) { RunStatus::Error } else { RunStatus::Ok }),
+            NoteKind::CheckFailed => ("check-failed", RunStatus::CheckFailed),
+            NoteKind::Mismatch => ("mismatch", RunStatus::Ok),
+            NoteKind::StandIn | NoteKind::Random => ("stand-in", RunStatus::Ok),
+            NoteKind::Supplied => ("supplied", RunStatus::Ok),
+            _ => ("note", RunStatus::Ok),
         };
         if status > report.status {
             report.status = status;
@@ -79,9 +79,11 @@ pub(super) fn take_notes(machine: &Machine, report: &mut Report) {
     }
 }
 
-pub(super) fn line(name: String, own_name: Option<&str>, datum: &Datum) -> Line {
+pub(super) fn line(name: String, own_name: Option<&str>, datum: &Datum) -> ValueLine {
     let own_name = own_name.filter(|own| *own != name).map(str::to_owned);
-    let Some(tensor) = datum.as_tensor() else { return Line { name, own_name, ty: None, summary: datum.to_string() } };
+    let Some(tensor) = datum.as_tensor() else {
+        return ValueLine { name, own_name, ty: None, summary: datum.to_string() };
+    };
     let mut summary = quant::dequantize(tensor).as_ref().unwrap_or(tensor).to_string();
     let stats = tensor.stats();
     if summary.contains('…') && !stats.min.is_nan() {
@@ -91,15 +93,15 @@ pub(super) fn line(name: String, own_name: Option<&str>, datum: &Datum) -> Line 
     for (count, what) in [(stats.nans, "NaN"), (stats.infinities, "infinite")] {
         summary.extend((count > 0).then(|| format!("  {count} {what}")));
     }
-    Line { name, own_name, ty: Some(tensor.type_text()), summary }
+    ValueLine { name, own_name, ty: Some(tensor.type_text()), summary }
 }
 
-pub(super) fn print(report: &Report, is_one_of_many: bool, terminal: &mut Terminal) {
+pub(super) fn print(report: &RunReport, is_one_of_many: bool, terminal: &mut Terminal) {
     let Some(entry) = report.entry.as_ref().filter(|_| report.steps > 0) else { return };
     let module = if is_one_of_many { format!("module {}: ", report.module) } else { String::new() };
     let checks =
         if report.checks > 0 { format!(", {}", counted(report.checks as usize, "check")) } else { String::new() };
-    let verb = if report.status == Status::Error && report.outputs.is_empty() { "stopped after" } else { "ran" };
+    let verb = if report.status == RunStatus::Error && report.outputs.is_empty() { "stopped after" } else { "ran" };
     terminal.line(format_args!(
         "{module}@{entry} {verb} {} in {:.3} ms{checks}",
         counted(report.steps as usize, "op"),
@@ -107,9 +109,10 @@ pub(super) fn print(report: &Report, is_one_of_many: bool, terminal: &mut Termin
     ));
     let shown = || [&report.inputs, &report.outputs].into_iter().flat_map(|lines| lines.iter().take(MOST_LISTED));
     let width = shown().filter_map(|line| Some(line.ty.as_ref()?.chars().count())).max().unwrap_or(0);
-    let title = |line: &Line| line.own_name.as_ref().map_or(line.name.clone(), |own| format!("{} {own}", line.name));
+    let title =
+        |line: &ValueLine| line.own_name.as_ref().map_or(line.name.clone(), |own| format!("{} {own}", line.name));
     let title_width = shown().map(|line| title(line).chars().count()).max().unwrap_or(0).min(LONGEST_ALIGNED);
-    let row = |line: &Line| {
+    let row = |line: &ValueLine| {
         format!("{:title_width$}  {:width$}  {}", title(line), line.ty.as_deref().unwrap_or(""), line.summary)
     };
     list(report.inputs.iter().map(row), terminal);

@@ -7,10 +7,10 @@ use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::tensor;
 
-use super::Args;
+use super::RunArgs;
 use crate::cli::Failure;
 
-pub(super) fn check_targets(args: &Args, modules: usize) -> Result<(), Failure> {
+pub(super) fn check_targets(args: &RunArgs, modules: usize) -> Result<(), Failure> {
     let outputs: Vec<_> = args.outputs.iter().chain(&args.trace).map(|path| (&**path, array_kind(path))).collect();
     if modules > 1 && !outputs.is_empty() {
         return Err("--outputs and --trace hold one run, so choose one module with --module N".into());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Diff};
-use crate::ir::storage::{BlockData, OpData, Owner, RegionData, Run, ValueData};
+use crate::ir::storage::{BlockData, IndexRun, OpData, Owner, RegionData, ValueData};
 use crate::ir::{Block, BlockId, Module, Op, OpId, Region, RegionId, Value, ValueId};
 use crate::source::Span;
 
@@ -38,10 +38,10 @@ struct MergedBuilder<'d> {
     is_drawn: Vec<bool>,
 }
 
-fn appended<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Run {
+fn appended<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> IndexRun {
     let start = list.len();
     list.extend(items);
-    Run::new(start, list.len())
+    IndexRun::new(start, list.len())
 }
 
 fn drawn_removals(diff: &Diff) -> Vec<bool> {
@@ -115,7 +115,7 @@ impl<'d> MergedBuilder<'d> {
         region.id()
     }
 
-    fn add_removed_values(&mut self, values: &mut dyn Iterator<Item = Value<'d>>, owner: Owner) -> Run {
+    fn add_removed_values(&mut self, values: &mut dyn Iterator<Item = Value<'d>>, owner: Owner) -> IndexRun {
         let start = self.out.values.len();
         for value in values {
             self.removed_values.insert(value.id(), ValueId::new(self.out.values.len()));
@@ -123,7 +123,7 @@ impl<'d> MergedBuilder<'d> {
             let location = Span::default();
             self.out.values.push(ValueData { owner, ty: value.ty().clone(), name, number: None, location });
         }
-        Run::new(start, self.out.values.len())
+        IndexRun::new(start, self.out.values.len())
     }
 
     fn add_removed(&mut self, op: Op<'d>, block: BlockId) -> OpId {
@@ -134,7 +134,7 @@ impl<'d> MergedBuilder<'d> {
             location: Span::default(),
             results: self.add_removed_values(&mut op.results(), Owner::Op(OpId::new(self.out.ops.len()))),
             attrs: appended(&mut self.out.attrs, op.attrs().iter().cloned()),
-            successors: Run::default(),
+            successors: IndexRun::default(),
             ..original.clone()
         };
         let id = self.start_op(data, MergedSource::Before(op.id()));

@@ -4,7 +4,7 @@ use crate::ir::{Attr, NamedAttr};
 use crate::syntax::builder::Draft;
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
-use crate::syntax::regions::Body;
+use crate::syntax::regions::RegionBody;
 
 /// `([%a, %b] as %replicated: type, %c as %packed: type) {n = 2} { … }`
 ///
@@ -34,7 +34,7 @@ pub(super) fn replicate(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()
         let sizes = [(draft.operands.len() - packed) as i64, packed as i64];
         parser.set(draft, "operandSegmentSizes", Attr::Ints(sizes.into()));
     }
-    parser.region(draft, Body { arguments: &arguments, terminator: Some("tf_device.return") })?;
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: Some("tf_device.return") })?;
     let yielded = std::mem::take(&mut parser.last_operand_types);
     let fits = |replicas: &usize| replicas.saturating_mul(yielded.len()) <= draft.named_results().clamp(256, 1 << 16);
     let replicas = usize::try_from(replicas).ok().filter(fits).ok_or(fault)?;

@@ -5,7 +5,7 @@ use crate::source::Span;
 use crate::syntax::builder::Draft;
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
-use crate::syntax::regions::Body;
+use crate::syntax::regions::RegionBody;
 use crate::syntax::types::implied;
 
 const CONTROL: &str = "!tf_executor.control";
@@ -47,7 +47,7 @@ fn controlled_body(
         draft.location = parser.out.ops[draft.id.index() + 1].location;
         draft.result_types.extend(parser.out.values[results.range()].iter().map(|value| value.ty.clone()));
     } else {
-        parser.region(draft, Body { arguments: &[], terminator: Some(terminator) })?;
+        parser.region(draft, RegionBody { arguments: &[], terminator: Some(terminator) })?;
         draft.result_types.extend(parser.last_operand_types.drain(..));
     }
     draft.result_types.push(control);

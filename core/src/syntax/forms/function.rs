@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::syntax::builder::{Argument, Draft};
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
-use crate::syntax::regions::Body;
+use crate::syntax::regions::RegionBody;
 use crate::syntax::types::{function_type, implied};
 
 /// Types with the attributes of each.
@@ -47,7 +47,9 @@ pub(super) fn function(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
     let name = parser.symbol_name()?;
     parser.set(draft, "sym_name", Attr::String(name.as_bytes().into()));
     let has_control_twins = parser.name_of(draft) == "tfg.func";
-    let (mut inputs, mut results, mut arguments) = (Annotated::default(), Annotated::default(), Vec::new());
+    let mut inputs = Annotated::default();
+    let mut results = Annotated::default();
+    let mut arguments = Vec::new();
     parser.delimited("(", ")", |parser| {
         let name = parser.cursor.sees("%").then(|| parser.cursor.name_after(b'%', "an argument")).transpose()?;
         if name.is_some() {
@@ -79,7 +81,7 @@ pub(super) fn function(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
         parser.new_region(draft);
         return Ok(());
     }
-    parser.region(draft, Body { arguments: &arguments, terminator: None })
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: None })
 }
 
 /// `{…} value`, typed by the value. HLO falls back to its generic body where the two types differ.

@@ -7,7 +7,7 @@ use crate::syntax::builder::{Argument, Draft};
 use crate::syntax::dialect_attrs::record;
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
-use crate::syntax::regions::Body;
+use crate::syntax::regions::RegionBody;
 use crate::syntax::types::implied;
 
 fn qualified(parser: &Parser<'_>, draft: &Draft, name: &str) -> String {
@@ -142,7 +142,8 @@ pub(super) fn reduce(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
 /// The text pairs each accumulator with its element; the block lists all accumulators first.
 fn reducer(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     parser.cursor.expect("reducer")?;
-    let (mut arguments, mut seconds) = (Vec::new(), Vec::new());
+    let mut arguments = Vec::new();
+    let mut seconds = Vec::new();
     while parser.cursor.eat("(") {
         arguments.push(parser.argument()?);
         parser.cursor.expect(",")?;
@@ -150,7 +151,7 @@ fn reducer(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
         parser.cursor.expect(")")?;
     }
     arguments.append(&mut seconds);
-    parser.region(draft, Body { arguments: &arguments, terminator: None })
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: None })
 }
 
 /// `(%i = %zero, …) : types cond { … } do { … }`
@@ -165,7 +166,7 @@ pub(super) fn while_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<(
     parser.keyword_attrs(draft)?;
     for keyword in ["cond", "do"] {
         parser.cursor.expect(keyword)?;
-        parser.region(draft, Body { arguments: &arguments, terminator: None })?;
+        parser.region(draft, RegionBody { arguments: &arguments, terminator: None })?;
     }
     Ok(())
 }
@@ -183,7 +184,7 @@ pub(super) fn scan(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     let dimension = Attr::Int(parser.cursor.integer()?, None);
     parser.set(draft, "dimension", dimension);
     parser.keyword_attrs(draft)?;
-    parser.region(draft, Body::default())?;
+    parser.region(draft, RegionBody::default())?;
     parser.cursor.expect(":")?;
     parser.op_signature(draft)
 }

@@ -13,7 +13,7 @@ mod tfg;
 
 use std::sync::{LazyLock, OnceLock};
 
-use pattern::Step;
+use pattern::PatternStep;
 use rustc_hash::FxHashMap;
 
 use super::builder::Draft;
@@ -23,24 +23,25 @@ use super::parser::Parser;
 type Reader = for<'a> fn(&mut Parser<'a>, &mut Draft) -> Parsed<()>;
 
 /// A pattern, compiled when first used.
-pub(super) struct Form {
+pub(super) struct CustomForm {
     pattern: &'static str,
-    steps: OnceLock<Vec<Step>>,
+    steps: OnceLock<Vec<PatternStep>>,
 }
 
-impl Form {
+impl CustomForm {
     pub(super) fn read(&self, parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
         pattern::follow(self.steps.get_or_init(|| pattern::compile(self.pattern)), parser, draft)
     }
 }
 
 /// By dialect, then by op name; `*` stands for the dialect's other ops.
-static FORMS: LazyLock<FxHashMap<&str, FxHashMap<&str, Form>>> = LazyLock::new(|| {
+static FORMS: LazyLock<FxHashMap<&str, FxHashMap<&str, CustomForm>>> = LazyLock::new(|| {
     let mut forms = FxHashMap::<_, FxHashMap<_, _>>::default();
     for (dialects, rows) in table::DIALECTS {
         for dialect in dialects.split(' ') {
             for (names, pattern) in rows.iter() {
-                let entries = names.split_whitespace().map(|name| (name, Form { pattern, steps: OnceLock::new() }));
+                let entries =
+                    names.split_whitespace().map(|name| (name, CustomForm { pattern, steps: OnceLock::new() }));
                 forms.entry(dialect).or_default().extend(entries);
             }
         }
@@ -48,7 +49,7 @@ static FORMS: LazyLock<FxHashMap<&str, FxHashMap<&str, Form>>> = LazyLock::new(|
     forms
 });
 
-pub(super) fn find(name: &str) -> Option<&'static Form> {
+pub(super) fn find(name: &str) -> Option<&'static CustomForm> {
     let (dialect, op) = name.split_once('.')?;
     let forms = FORMS.get(dialect)?;
     forms.get(op).or_else(|| forms.get("*"))

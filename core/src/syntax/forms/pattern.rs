@@ -22,15 +22,15 @@ use crate::syntax::attrs::string_attr;
 use crate::syntax::builder::Draft;
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
-use crate::syntax::regions::Body;
+use crate::syntax::regions::RegionBody;
 use crate::syntax::types::implied;
 
-pub(super) enum Step {
+pub(super) enum PatternStep {
     Token(&'static str),
     Capture(&'static str, Capture),
     Result(crate::ir::Type),
     Region(Option<&'static str>),
-    Optional(Vec<Step>),
+    Optional(Vec<PatternStep>),
     Read(Reader),
 }
 
@@ -135,41 +135,44 @@ fn reader(word: &str) -> Option<Reader> {
     })
 }
 
-pub(super) fn compile(pattern: &'static str) -> Vec<Step> {
+pub(super) fn compile(pattern: &'static str) -> Vec<PatternStep> {
     group(&mut pattern.split_whitespace())
 }
 
-fn group(words: &mut std::str::SplitWhitespace<'static>) -> Vec<Step> {
+fn group(words: &mut std::str::SplitWhitespace<'static>) -> Vec<PatternStep> {
     let mut steps = Vec::new();
     while let Some(word) = words.next().filter(|&word| word != ")?") {
-        let captured = word.split_once(':').and_then(|(name, kind)| Some(Step::Capture(name, capture(kind)?)));
-        steps.push(captured.or(reader(word).map(Step::Read)).unwrap_or_else(|| match word.split_once('=') {
-            _ if word == "?(" => Step::Optional(group(words)),
-            _ if word == "region" => Step::Region(None),
-            Some(("region", terminator)) => Step::Region(Some(terminator)),
-            Some(("", ty)) if !ty.is_empty() => Step::Result(implied(ty)),
+        let captured = word.split_once(':').and_then(|(name, kind)| Some(PatternStep::Capture(name, capture(kind)?)));
+        steps.push(captured.or(reader(word).map(PatternStep::Read)).unwrap_or_else(|| match word.split_once('=') {
+            _ if word == "?(" => PatternStep::Optional(group(words)),
+            _ if word == "region" => PatternStep::Region(None),
+            Some(("region", terminator)) => PatternStep::Region(Some(terminator)),
+            Some(("", ty)) if !ty.is_empty() => PatternStep::Result(implied(ty)),
             _ => {
                 debug_assert!(word.len() < 3 || !word.contains(['$', ':']), "no such step: {word}");
-                Step::Token(word)
+                PatternStep::Token(word)
             }
         }));
     }
     steps
 }
 
-pub(super) fn follow(steps: &[Step], parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
+pub(super) fn follow(steps: &[PatternStep], parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     for step in steps {
         match step {
-            Step::Token(token) => parser.cursor.expect(token)?,
-            Step::Capture(name, kind) => {
+            PatternStep::Token(token) => parser.cursor.expect(token)?,
+            PatternStep::Capture(name, kind) => {
                 let value = read_capture(name, *kind, parser, draft)?;
                 parser.set(draft, name, value);
             }
-            Step::Result(ty) => draft.result_types.push(ty.clone()),
-            Step::Region(terminator) => parser.region(draft, Body { arguments: &[], terminator: *terminator })?,
-            Step::Optional(steps) => {
+            PatternStep::Result(ty) => draft.result_types.push(ty.clone()),
+            PatternStep::Region(terminator) => {
+                parser.region(draft, RegionBody { arguments: &[], terminator: *terminator })?
+            }
+            PatternStep::Optional(steps) => {
                 let (opening, rest) = steps.split_at(steps.len().min(2));
-                let (attrs, operands) = (draft.attrs.len(), draft.operands.len());
+                let attrs = draft.attrs.len();
+                let operands = draft.operands.len();
                 if parser.attempt(|parser| follow(opening, parser, draft)).is_some() {
                     follow(rest, parser, draft)?;
                 } else {
@@ -177,7 +180,7 @@ pub(super) fn follow(steps: &[Step], parser: &mut Parser<'_>, draft: &mut Draft)
                     draft.operands.truncate(operands);
                 }
             }
-            Step::Read(read) => read(parser, draft)?,
+            PatternStep::Read(read) => read(parser, draft)?,
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::syntax::builder::{Argument, Draft};
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
-use crate::syntax::regions::Body;
+use crate::syntax::regions::RegionBody;
 use crate::syntax::types::implied;
 
 const YIELD: Option<&str> = Some("scf.yield");
@@ -68,7 +68,7 @@ fn arrow_results(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
 /// `scf.if` always has two regions; the second may be empty.
 pub(super) fn else_region(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     if parser.cursor.eat("else") {
-        return parser.region(draft, Body { arguments: &[], terminator: YIELD });
+        return parser.region(draft, RegionBody { arguments: &[], terminator: YIELD });
     }
     parser.new_region(draft);
     Ok(())
@@ -76,7 +76,7 @@ pub(super) fn else_region(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<
 
 pub(super) fn region_list(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     while draft.regions.is_empty() || parser.cursor.eat(",") {
-        parser.region(draft, Body::default())?;
+        parser.region(draft, RegionBody::default())?;
     }
     Ok(())
 }
@@ -84,7 +84,7 @@ pub(super) fn region_list(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<
 /// `(%a: type, …) { … }`
 pub(super) fn region_with_parameters(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     let arguments = parser.list("(", ")", Parser::argument)?;
-    parser.region(draft, Body { arguments: &arguments, terminator: None })
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: None })
 }
 
 /// `%i = %a to %b step %c iter_args(%x = %y) -> types : counter type { … }`
@@ -101,7 +101,7 @@ pub(super) fn for_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
     arrow_results(parser, draft)?;
     let counter = Argument::new(counter, parser.attr_type()?.unwrap_or_else(|| implied("index")));
     let arguments: Vec<_> = std::iter::once(counter).chain(typed(carried, &draft.result_types)).collect();
-    parser.region(draft, Body { arguments: &arguments, terminator: YIELD })
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: YIELD })
 }
 
 /// `(%x = %y) : signature { … } do { … }`
@@ -110,9 +110,9 @@ pub(super) fn while_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<(
     parser.cursor.expect(":")?;
     parser.op_signature(draft)?;
     let arguments: Vec<_> = typed(names, &draft.operand_types).collect();
-    parser.region(draft, Body { arguments: &arguments, terminator: None })?;
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: None })?;
     parser.cursor.expect("do")?;
-    parser.region(draft, Body::default())
+    parser.region(draft, RegionBody::default())
 }
 
 /// `(%i) = (%a) to (%b) step (%c) init (%x) -> types { … }`
@@ -128,7 +128,7 @@ pub(super) fn parallel_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parse
         parser.operands_in(draft, "(", ")")?;
     }
     arrow_results(parser, draft)?;
-    parser.region(draft, Body { arguments: &arguments, terminator: Some("scf.reduce") })
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: Some("scf.reduce") })
 }
 
 /// `[default: ^a, 0: ^b(…), …]`
@@ -148,7 +148,7 @@ pub(super) fn switch_cases(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed
 /// `case 2 { … } default { … }`. The default is the op's first region, though it is written last.
 pub(super) fn index_cases(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     let mut cases = Vec::new();
-    let body = Body { arguments: &[], terminator: YIELD };
+    let body = RegionBody { arguments: &[], terminator: YIELD };
     while parser.cursor.eat("case") {
         cases.push(parser.cursor.integer()?);
         parser.region(draft, body)?;
@@ -180,7 +180,7 @@ pub(super) fn linalg(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
         parser.optional_attrs(draft)?;
     }
     match parser.name_of(draft) {
-        "linalg.generic" => parser.region(draft, Body::default())?,
+        "linalg.generic" => parser.region(draft, RegionBody::default())?,
         _ => implied_linalg_body(parser, draft)?,
     }
     arrow_results(parser, draft)
@@ -213,7 +213,7 @@ fn implied_linalg_body(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
         let mut first = values.start;
         values.end = first + 1;
         for step in steps {
-            let operands = crate::ir::storage::Run { start: first, end: first + 2 };
+            let operands = crate::ir::storage::IndexRun { start: first, end: first + 2 };
             values = parser.implicit_op(step, place, operands, std::slice::from_ref(&element));
             first += 2;
         }
