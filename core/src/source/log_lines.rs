@@ -79,9 +79,13 @@ fn author(prefix: &str) -> String {
 
 /// Such a line is never set aside, whoever logged it: a wrong one gives an error, but a missing one may not.
 fn may_be_ir(line: &str) -> bool {
+    let word = line.split_whitespace().next().unwrap_or_default();
+    let is_op_name = word.trim_end_matches('.').contains('.')
+        && word.bytes().all(|it| it.is_ascii_lowercase() || b"._".contains(&it));
     line.is_empty()
+        || is_op_name
         || line.starts_with(['}', ')', '^', '#', '!', '/', '*', '`'])
-        || line.split_whitespace().next() == Some("return")
+        || word == "return"
         || starts_op(line)
         || quoted_op_start(line).is_some()
 }

@@ -63,10 +63,6 @@ impl Given {
         Ok(())
     }
 
-    pub fn add_tensor(&mut self, name: &str, tensor: Tensor) {
-        self.add_value(name, GivenValue::Data(GivenData::Array(tensor.into())));
-    }
-
     /// Chooses the shape in which an argument is made up.
     pub fn add_shape(&mut self, name: &str, shape: Vec<usize>) {
         self.add_value(name, GivenValue::Shape(shape));
