@@ -137,9 +137,14 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
 }
 
 fn note_other_modules(source: &Source, number: usize, terminal: &mut Terminal) {
-    let count = source.sections().len();
+    let count = source.modules().count();
     if count > 1 {
-        let name = source.sections()[number - 1].name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        let name = source
+            .modules()
+            .nth(number - 1)
+            .and_then(|it| it.name.as_ref())
+            .map(|name| format!(" ({name})"))
+            .unwrap_or_default();
         terminal.note(format_args!("this is module {number} of {count}{name}; `--module` picks another"));
     }
 }
@@ -153,7 +158,7 @@ fn write_text(args: &Args, terminal: &mut Terminal) -> Result<Outcome, Failure> 
     check_outputs(&[(&args.output, FileKind::Mlir)], std::slice::from_ref(&args.file))?;
     let source = input::open_source(&args.file)?;
     let module = input::read_module(&source, args.module, terminal)?;
-    let section = &source.sections()[args.module - 1];
+    let section = source.modules().nth(args.module - 1).expect("it was just read");
     let written = terminal.with_progress("Writing", |progress| {
         write_atomically(&args.output, |out| import::write_mlir(&source, section, out, progress))
     });

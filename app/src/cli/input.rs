@@ -22,8 +22,8 @@ pub(super) fn open_source(path: &Path) -> Result<Arc<Source>, Failure> {
 
 /// Parses the module with this number, from 1, and reports its errors.
 pub(super) fn read_module(source: &Arc<Source>, number: usize, terminal: &mut Terminal) -> Result<Module, Failure> {
-    let count = source.sections().len();
-    let section = source.sections().get(number.wrapping_sub(1));
+    let count = source.modules().count();
+    let section = source.modules().nth(number.wrapping_sub(1));
     let section =
         section.ok_or_else(|| format!("{} has no module {number}: it holds {count}, counted from 1", source.name()))?;
     let module = syntax::parse(source, section);

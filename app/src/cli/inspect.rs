@@ -28,9 +28,10 @@ pub(super) struct InspectArgs {
 
 pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
     let source = input::open_source(&args.file)?;
-    let modules: Vec<_> = source.sections().iter().map(|section| Arc::new(syntax::parse(&source, section))).collect();
+    let modules: Vec<_> = source.modules().map(|section| Arc::new(syntax::parse(&source, section))).collect();
     modules.iter().try_for_each(|module| input::refuse_past_limit(module))?;
-    let problems = || modules.iter().flat_map(|module| module.diagnostics());
+    // A module has the problems of those that it holds too.
+    let problems = || modules[..source.sections().len()].iter().flat_map(|module| module.diagnostics());
     let of = |severity| problems().filter(move |problem| problem.severity == severity);
     let errors = of(Severity::Error).count();
     if args.json {
@@ -64,7 +65,7 @@ fn describe(number: usize, module: &Arc<Module>, terminal: &mut Terminal) {
         *dialects.entry(name.split('.').next().unwrap_or(name)).or_default() += count;
     }
     let dialects: Vec<String> = dialects.iter().map(|(dialect, count)| format!("{dialect} {count}")).collect();
-    let ops = counted(module.root().descendants().len(), "op");
+    let ops = counted(module.own_ops().count() - 1, "op");
     terminal.line(format_args!("module {number}, line {}: {ops} ({})", module.root().line(), dialects.join(", ")));
     let mut functions = runnability(module).into_iter();
     for (function, obstacles) in functions.by_ref().take(MOST_LISTED) {
@@ -100,8 +101,10 @@ struct ModuleReport<'a> {
 
 impl<'a> ModuleReport<'a> {
     fn new(module: &'a Arc<Module>) -> Self {
-        let report =
-            |Obstacle { op, message, .. }| ObstacleReport { op: op.index(), line: module.op(op).line(), message };
+        let report = |Obstacle { op, message, .. }| {
+            let op = module.op(op);
+            ObstacleReport { op: op.host().unwrap_or(op).id().index(), line: op.line(), message }
+        };
         let functions = runnability(module).into_iter().map(|(function, obstacles)| FunctionReport {
             name: function.symbol_name(),
             op: function.id().index(),
@@ -110,7 +113,7 @@ impl<'a> ModuleReport<'a> {
         });
         Self {
             line: module.root().line(),
-            ops: module.ops().map(OpReport::new).collect(),
+            ops: module.own_ops().map(OpReport::new).collect(),
             functions: functions.collect(),
         }
     }

@@ -27,7 +27,8 @@ fn page() -> Result<String, std::fmt::Error> {
     writeln!(
         page,
         "\n`custom_call` runs an MHLO op without regions that is its target, such as `@mhlo.topk`; LAPACK's \
-         `getrf`, `potrf` and `trsm`, such as `@lapack_sgetrf_ffi`; and these: {targets}"
+         `geqrf`, `gesdd`, `gesvd`, `getrf`, `gtsv`, `orgqr`, `potrf`, `syevd` and `trsm`, real and complex, such as \
+         `@lapack_sgetrf_ffi`; `@tf.call_tf_function`; and these: {targets}"
     )?;
     Ok(page)
 }

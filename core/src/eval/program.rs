@@ -96,6 +96,7 @@ impl Program {
         {
             return Err(unsupported!("the type {}", result.ty()));
         }
+        let definition = (definition.substitute)(op).unwrap_or(definition);
         match op.fidelity() {
             Fidelity::Exact => definition.precondition.map_or(Ok(()), |check| check(op)).map(|()| definition),
             Fidelity::Approximate => Err(unsupported!("this form of {}, which was read approximately", op.name())),

@@ -220,7 +220,6 @@ impl<'a> Table<'a> {
         self.each_table(slot)?.collect()
     }
 
-    #[allow(dead_code)]
     pub(crate) fn strings(self, slot: u16) -> Result<Vec<String>, Damage> {
         self.offsets(slot)?.map(|at| self.buffer.string(at)).collect()
     }

@@ -3,9 +3,12 @@
 //! An importer prints text, so that lines, search and diff work as on any other. Large constants stay in the file.
 
 mod bundles;
+mod bytecode;
 mod damage;
+mod embedded;
 mod flatbuffer;
 pub(crate) mod flexbuffer;
+mod jax_export;
 mod mlir_text;
 mod printout;
 mod tflite;
@@ -16,6 +19,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use damage::Damage;
+pub(crate) use embedded::with_embedded_modules;
 pub use mlir_text::write_mlir;
 use printout::Printout;
 
@@ -40,6 +44,8 @@ const IMPORTERS: &[Importer] = &[
     },
     Importer { format: "MediaPipe task", recognizes: bundles::is_task, print: bundles::print_task },
     Importer { format: "LiteRT-LM", recognizes: bundles::is_litertlm, print: bundles::print_litertlm },
+    Importer { format: "MLIR bytecode", recognizes: bytecode::recognizes, print: bytecode::print },
+    Importer { format: "jax.export", recognizes: jax_export::recognizes, print: jax_export::print },
 ];
 
 /// Reads a file, or standard input for `-`.
@@ -85,7 +91,7 @@ pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Arc<Sou
         return importer.import(name.into(), &range);
     }
     source::refuse_binary(&head)?;
-    Source::from_text(name, source::to_text(range.into_vec()?)?)
+    with_embedded_modules(Source::from_text(name, source::to_text(range.into_vec()?)?)?)
 }
 
 fn importer_for(head: &[u8], file: &ByteRange) -> Option<&'static Importer> {
@@ -100,7 +106,7 @@ impl Importer {
             Err(damage) if out.len() > 0 => out.stop_at(damage),
             Err(damage) => return Err(OpenError::Damaged { format: self.format, damage: damage.to_string() }),
         }
-        out.finish(name, self.format)
+        with_embedded_modules(out.finish(name, self.format)?)
     }
 }
 

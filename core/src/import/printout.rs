@@ -22,6 +22,11 @@ pub(crate) struct Printout {
 }
 
 impl Printout {
+    /// For text that will follow that of `source`, and so shares its resources.
+    pub(super) fn after(source: &Source) -> Self {
+        Self { resources: source.imported().resources.clone(), ..Self::default() }
+    }
+
     pub(crate) fn push(&mut self, text: &str) {
         if let Some(at) = text.rfind('\n') {
             self.line_start = self.text.len() + at + 1;
@@ -45,6 +50,14 @@ impl Printout {
             self.push(MODULE_BREAK);
         }
         self.modules.push((self.text.len(), name.map(Into::into)));
+    }
+
+    /// Takes back the module that is being printed.
+    pub(super) fn abandon_module(&mut self) {
+        let Some((start, _)) = self.modules.pop() else { return };
+        self.text.truncate(start.saturating_sub(MODULE_BREAK.len()));
+        self.line_start = self.text.len();
+        self.problems.retain(|&(line, ..)| line < start);
     }
 
     fn end_line(&mut self) {

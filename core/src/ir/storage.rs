@@ -163,6 +163,7 @@ pub struct Module {
     pub(crate) aliases: FxHashMap<Box<str>, Attr>,
     pub(crate) location_aliases: FxHashMap<Box<str>, Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) linked: Vec<super::LinkedModule>,
     pub(crate) is_sketch: bool,
     /// For each name, its row in the table of op facts. `ops` fills it in when first asked.
     pub(crate) fact_rows: OnceLock<Box<[u16]>>,
@@ -187,6 +188,7 @@ impl Module {
             aliases: FxHashMap::default(),
             location_aliases: FxHashMap::default(),
             diagnostics: Vec::new(),
+            linked: Vec::new(),
             is_sketch: false,
             fact_rows: OnceLock::new(),
             use_index: OnceLock::new(),
@@ -246,7 +248,7 @@ impl Module {
     /// Each op name that occurs inside the root, with how many ops have it.
     pub fn op_counts(&self) -> impl Iterator<Item = (&str, usize)> {
         let mut counts = vec![0; self.names.len()];
-        self.ops[1..].iter().for_each(|op| counts[op.name as usize] += 1);
+        self.ops[1..self.own_ops().count()].iter().for_each(|op| counts[op.name as usize] += 1);
         self.names.iter().map(|name| &**name).zip(counts).filter(|&(_, count)| count > 0)
     }
 

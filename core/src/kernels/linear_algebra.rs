@@ -4,7 +4,7 @@ use super::{effort, swap_axes};
 use crate::tensor::{Complex, DType, Result, Tensor, ensure, invalid, room_for};
 
 /// The work of one product of complex numbers in a sum.
-const COMPLEX_PRODUCT: usize = 4;
+pub(super) const COMPLEX_PRODUCT: usize = 4;
 
 /// Swaps the last two axes.
 pub(crate) fn transpose_matrices(tensor: &Tensor) -> Result<Tensor> {
@@ -26,11 +26,14 @@ fn tidy(z: Complex, is_complex: bool) -> Complex {
 
 /// Solves `a·x = b`, reading only one triangle of `a`.
 pub(crate) fn triangular_solve(a: &Tensor, b: &Tensor, is_lower: bool, unit_diagonal: bool) -> Result<Tensor> {
-    let (n, rank, is_complex) = (order(a)?, a.rank(), a.dtype().is_complex());
+    let n = order(a)?;
+    let rank = a.rank();
+    let is_complex = a.dtype().is_complex();
     let fits = b.rank() == rank && b.shape()[..rank - 1] == a.shape()[..rank - 1] && a.dtype() == b.dtype();
     ensure!(fits, "cannot solve {} for {}", a.type_text(), b.type_text());
     effort::spend(&[b.len(), n, COMPLEX_PRODUCT])?;
-    let (columns, mut solution) = (b.shape()[rank - 1], b.lanes::<Complex>().into_owned());
+    let columns = b.shape()[rank - 1];
+    let mut solution = b.lanes::<Complex>().into_owned();
     for (a, x) in a.lanes::<Complex>().chunks((n * n).max(1)).zip(solution.chunks_mut((n * columns).max(1))) {
         for step in 0..n {
             effort::check()?;
@@ -56,7 +59,8 @@ pub(crate) fn cholesky(a: &Tensor, is_lower: bool) -> Result<[Tensor; 2]> {
     }
     effort::spend(&[a.len(), n.div_ceil(6), COMPLEX_PRODUCT])?;
     let batch = &a.shape()[..a.rank() - 2];
-    let (mut factors, mut failures) = (a.lanes::<Complex>().into_owned(), vec![0; room_for(batch, DType::I32)?]);
+    let mut factors = a.lanes::<Complex>().into_owned();
+    let mut failures = vec![0; room_for(batch, DType::I32)?];
     for (l, failure) in factors.chunks_mut((n * n).max(1)).zip(&mut failures) {
         for row in 0..n {
             effort::check()?;
@@ -82,9 +86,11 @@ pub(crate) fn cholesky(a: &Tensor, is_lower: bool) -> Result<[Tensor; 2]> {
 pub(crate) fn lower_upper(a: &Tensor) -> Result<[Tensor; 3]> {
     let split = a.shape().split_last_chunk().filter(|_| a.dtype().real().is_float());
     let (batch, &[rows, n]) = split.ok_or_else(|| invalid!("{} is not a matrix of floats", a.type_text()))?;
-    let (steps, is_complex) = (rows.min(n), a.dtype().is_complex());
+    let steps = rows.min(n);
+    let is_complex = a.dtype().is_complex();
     effort::spend(&[a.len(), steps.div_ceil(2), COMPLEX_PRODUCT])?;
-    let (mut factors, mut failures) = (a.lanes::<Complex>().into_owned(), vec![0; room_for(batch, DType::I32)?]);
+    let mut factors = a.lanes::<Complex>().into_owned();
+    let mut failures = vec![0; room_for(batch, DType::I32)?];
     let mut swaps = Vec::new();
     for (lu, failure) in factors.chunks_mut((rows * n).max(1)).zip(&mut failures) {
         for step in 0..steps {
@@ -108,4 +114,59 @@ pub(crate) fn lower_upper(a: &Tensor) -> Result<[Tensor; 3]> {
     }
     let swaps = Tensor::new(DType::I32, &[batch, &[steps]].concat(), swaps)?;
     Ok([Tensor::from_lanes(a.dtype(), a.shape(), &factors)?, swaps, Tensor::new(DType::I32, batch, failures)?])
+}
+
+/// Solves with partial pivoting, as LAPACK's `gtsv`. Each of the diagonals has an element for each row, from the
+/// lowest to the highest. Gives the upper factor's third, first and second diagonals, the solutions, and for each
+/// system the first row, from 1, whose pivot is zero, or 0.
+pub(crate) fn tridiagonal_solve(diagonals: [&Tensor; 3], b: &Tensor) -> Result<[Tensor; 5]> {
+    let shape = diagonals[1].shape();
+    let is_alike = |diagonal: &&Tensor| diagonal.shape() == shape && diagonal.dtype() == b.dtype();
+    let (Some((&n, batch)), Some((&columns, rows))) = (shape.split_last(), b.shape().split_last()) else {
+        return Err(invalid!("a scalar is no tridiagonal system"));
+    };
+    let fits = rows == shape && diagonals.iter().all(is_alike) && b.dtype().real().is_float();
+    ensure!(fits, "cannot solve diagonals of {} for {}", diagonals[1].type_text(), b.type_text());
+    let is_complex = b.dtype().is_complex();
+    let divide = |a, b| tidy(super::complex::divide(a, b), is_complex);
+    let [mut below, mut middle, mut above] = diagonals.map(|diagonal| diagonal.lanes::<Complex>().into_owned());
+    let mut x = b.lanes::<Complex>().into_owned();
+    let mut failures = vec![0; room_for(batch, DType::I32)?];
+    for (system, failure) in failures.iter_mut().enumerate() {
+        let rows = system * n..(system + 1) * n;
+        for row in rows.clone().take(n.saturating_sub(1)) {
+            let next = row + 1;
+            let mut lower = std::mem::take(&mut below[next]);
+            let mut beyond = Complex::ZERO;
+            if lower.l1_norm() > middle[row].l1_norm() {
+                std::mem::swap(&mut lower, &mut middle[row]);
+                std::mem::swap(&mut above[row], &mut middle[next]);
+                beyond = if next + 1 < rows.end { std::mem::take(&mut above[next]) } else { beyond };
+                (0..columns).for_each(|column| x.swap(row * columns + column, next * columns + column));
+            }
+            let share = if lower == Complex::ZERO { lower } else { divide(lower, middle[row]) };
+            middle[next] -= share * above[row];
+            above[next] -= share * beyond;
+            below[next] = beyond;
+            for column in 0..columns {
+                x[next * columns + column] = x[next * columns + column] - share * x[row * columns + column];
+            }
+        }
+        *failure =
+            middle[rows.clone()].iter().position(|&pivot| pivot == Complex::ZERO).map_or(0, |row| row as i32 + 1);
+        for at in (rows.start * columns..rows.end * columns).rev() {
+            let row = at / columns;
+            let next = if row + 1 < rows.end { above[row] * x[at + columns] } else { Complex::ZERO };
+            let beyond = if row + 2 < rows.end { below[row + 1] * x[at + 2 * columns] } else { Complex::ZERO };
+            x[at] = divide(x[at] - next - beyond, middle[row]);
+        }
+    }
+    let [below, middle, above] = [below, middle, above].map(|values| Tensor::from_lanes(b.dtype(), shape, &values));
+    Ok([
+        below?,
+        middle?,
+        above?,
+        Tensor::from_lanes(b.dtype(), b.shape(), &x)?,
+        Tensor::new(DType::I32, batch, failures)?,
+    ])
 }

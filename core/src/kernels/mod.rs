@@ -9,6 +9,7 @@ pub(crate) mod array;
 mod binary;
 mod complex;
 mod convolution;
+mod decompositions;
 pub(crate) mod effort;
 mod elementwise;
 pub(crate) mod fixed_point;
@@ -27,12 +28,13 @@ mod window;
 
 pub(crate) use binary::{Binary, Comparison, binary, compare};
 pub(crate) use convolution::{ConvolutionAxes, convolution};
+pub(crate) use decompositions::{hermitian_eigen, householder, householder_product, singular_values};
 pub(crate) use elementwise::{
     bitcast, broadcast_shape, clamp, convert, fused_multiply_add, make_complex, map, select, zip,
 };
 pub(crate) use fourier::{Fourier, fourier};
 pub(crate) use indexing::{NOWHERE, gather_axis, put, put_in_place, take};
-pub(crate) use linear_algebra::{cholesky, lower_upper, transpose_matrices, triangular_solve};
+pub(crate) use linear_algebra::{cholesky, lower_upper, transpose_matrices, triangular_solve, tridiagonal_solve};
 pub(crate) use matmul::{DotDimensions, dot_general, matmul};
 pub(crate) use movement::{
     axis_from, broadcast_in_dim, broadcast_to, clamped_starts, concatenate, inverse_permutation, iota, other_axes, pad,

@@ -1,6 +1,6 @@
 //! The symbols that an op names, and how it runs those that are functions.
 
-use crate::ir::{Attr, Op};
+use crate::ir::{Attr, ENTRY_FUNCTION, Op, TF_CALLEE};
 
 /// Attributes that VHLO or TFLite spells as a string, though they name a function.
 const SPELLED_CALLEES: [&str; 3] = ["callee", "decomposition", "session_init_function"];
@@ -10,6 +10,8 @@ const SPELLED_CALLEES: [&str; 3] = ["callee", "decomposition", "session_init_fun
 pub enum Calling {
     /// One of them, on its operands but for so many at each end.
     Once { before: usize, after: usize },
+    /// The one that this attribute names. Its last arguments and results are the op's operands and results.
+    Entry(&'static str),
     /// `body`, for as long as `cond` holds.
     Loop,
 }
@@ -39,6 +41,10 @@ impl<'m> Op<'m> {
 
     /// `None` where we do not know what its callees are given.
     pub fn calling(self) -> Option<Calling> {
-        self.facts().calling
+        match (self.attr(ENTRY_FUNCTION), self.facts().calling) {
+            (Some(_), _) => Some(Calling::Entry(ENTRY_FUNCTION)),
+            (_, None) if self.setting(TF_CALLEE).is_some() => Some(Calling::Once { before: 0, after: 0 }),
+            (_, calling) => calling,
+        }
     }
 }

@@ -23,7 +23,10 @@ pub(crate) fn listed(names: &[String]) -> String {
 }
 
 pub fn functions_with_body(module: &Module) -> impl Iterator<Item = Op<'_>> + Clone {
-    module.functions().filter(|function| function.region(0).is_some_and(|body| body.entry().is_some()))
+    module
+        .own_ops()
+        .filter(|op| op.is_function())
+        .filter(|function| function.region(0).is_some_and(|body| body.entry().is_some()))
 }
 
 /// The names by which a saved model exports this op, or the keys of its TFLite signatures.
@@ -36,6 +39,7 @@ pub fn exported_names(op: Op<'_>) -> impl Iterator<Item = &str> {
 fn named<'m>(module: &'m Module, name: &str) -> Option<Op<'m>> {
     let has_body = |op: &Op| op.is_function() && op.region(0).is_some_and(|body| body.entry().is_some());
     let by_symbol = module.symbols_named(name).iter().map(|&id| module.op(id)).filter(has_body);
+    let by_symbol = by_symbol.filter(|function| function.host().is_none());
     by_symbol.min_by_key(|function| function.ancestors().count()).or_else(|| {
         functions_with_body(module).find(|&function| exported_names(function).any(|exported| exported == name))
     })

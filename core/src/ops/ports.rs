@@ -91,7 +91,13 @@ pub fn argument_ports(function: Op<'_>) -> Vec<Port> {
         let is_bound = bound_global(function, index).is_some();
         let attrs = attrs_at(function, "arg_attrs", index);
         let tensor = if lists_all || !is_bound { tensors.next() } else { None };
-        let keys = ["tf._user_specified_name", "jax.arg_info", "tf_saved_model.bound_input", "tf.resource_name"];
+        let keys = [
+            "tf._user_specified_name",
+            "jax.arg_info",
+            "jax.global_constant",
+            "tf_saved_model.bound_input",
+            "tf.resource_name",
+        ];
         let mut names: Vec<String> = attrs.and_then(index_path).into_iter().collect();
         names.extend(tensor.map(str::to_owned));
         names.extend(keys.iter().filter_map(|key| attrs?.field(key)?.as_str()).map(str::to_owned));

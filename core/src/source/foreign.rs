@@ -22,7 +22,6 @@ pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), OpenError> {
     }
     let known = infer::get(head).map(|kind| (kind.matcher_type(), kind.extension()));
     Err(match (head, known) {
-        ([b'M', b'L', 0xef, b'R', ..], _) => OpenError::foreign("MLIR bytecode", "print it with `mlir-opt FILE`"),
         ([0x93, b'N', b'U', b'M', ..], _) => {
             OpenError::foreign("a NumPy array", "give it to `run --inputs` beside a model")
         }

@@ -5,6 +5,7 @@
 mod bytes;
 mod clean;
 mod decode;
+mod embedded;
 mod foreign;
 mod header;
 mod imported;
@@ -93,6 +94,7 @@ pub struct Source {
     sections: Vec<Section>,
     empty_snapshots: Vec<Section>,
     imported: Imported,
+    embedded: Vec<embedded::EmbeddedModule>,
 }
 
 impl Source {
@@ -120,6 +122,7 @@ impl Source {
             sections,
             empty_snapshots,
             imported: Imported::default(),
+            embedded: Vec::new(),
         }))
     }
 
@@ -137,7 +140,15 @@ impl Source {
             return Err(OpenError::NoOps);
         }
         let positions = Positions::default();
-        Ok(Arc::new(Self { name, text, positions, sections, empty_snapshots: Vec::new(), imported }))
+        Ok(Arc::new(Self {
+            name,
+            text,
+            positions,
+            sections,
+            empty_snapshots: Vec::new(),
+            imported,
+            embedded: Vec::new(),
+        }))
     }
 
     /// Joins pieces of other sources into one section whose positions still refer to their files.
@@ -150,7 +161,15 @@ impl Source {
         let sections = vec![Section::in_log(Span::new(0, text.len()))];
         let resources = pieces.iter().map(|(source, _)| &source.imported.resources).find(|list| !list.is_empty());
         let imported = Imported { resources: resources.cloned().unwrap_or_default(), ..Imported::default() };
-        Arc::new(Self { name: name.into(), text, positions, sections, empty_snapshots: Vec::new(), imported })
+        Arc::new(Self {
+            name: name.into(),
+            text,
+            positions,
+            sections,
+            empty_snapshots: Vec::new(),
+            imported,
+            embedded: Vec::new(),
+        })
     }
 
     /// The path or title that it was opened under.

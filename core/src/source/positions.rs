@@ -47,6 +47,11 @@ impl Positions {
         self.anchors.extend(inside.map(|anchor| Anchor { offset: moved(anchor), ..*anchor }));
     }
 
+    /// For when the text has grown.
+    pub(super) fn forget_lines(&mut self) {
+        *self = Self { anchors: std::mem::take(&mut self.anchors), ..Self::default() };
+    }
+
     pub(super) fn line_starts(&self, text: &str) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', text.as_bytes());

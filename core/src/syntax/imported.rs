@@ -5,7 +5,8 @@ use crate::source::{Harm, ImportProblem};
 
 pub(super) fn add_problems(module: &mut Module) {
     let source = module.source.clone();
-    let mut problems = source.imported().problems_in(module.span).to_vec();
+    let spans = [module.span].into_iter().chain(source.embedded_in(module.span).iter().map(|it| it.section.span));
+    let mut problems: Vec<_> = spans.flat_map(|span| source.imported().problems_in(span)).cloned().collect();
     problems.extend(ImportProblem::marked(source.text(), module.span));
     for problem in &problems {
         let (severity, fidelity) = match problem.harm {

@@ -15,6 +15,7 @@ mod forms;
 mod generic;
 mod imported;
 mod line;
+mod linking;
 mod locations;
 mod ops;
 mod parser;

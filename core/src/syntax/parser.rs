@@ -37,6 +37,7 @@ pub(super) enum Braces {
 
 pub(super) struct Parser<'a> {
     pub cursor: TextCursor<'a>,
+    pub source: &'a Source,
     pub out: Module,
     pub section: &'a Section,
     pub progress: &'a Progress,
@@ -73,6 +74,7 @@ impl<'a> Parser<'a> {
         out.operands.reserve(2 * likely_ops);
         Self {
             cursor: TextCursor::new(&source.text()[..section.span.end()], section.span.start()),
+            source,
             out,
             section,
             progress,

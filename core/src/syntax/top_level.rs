@@ -14,6 +14,26 @@ impl Parser<'_> {
         self.out.regions.push(RegionData { op: OpId(0), blocks: Vec::new() });
         let outer = self.enter_scope(RegionId(0), true);
         self.start_entry_block(&[]);
+        self.top_level_items();
+        self.leave_scope(outer);
+        let module = &mut self.out;
+        let holds_one_op = module.regions[0].blocks.len() == 1 && module.blocks[0].ops.len() == 1;
+        if holds_one_op && module.ops[0].name == root_name {
+            // The outermost region and block stay behind, empty and unreachable.
+            module.blocks[0].ops.clear();
+            module.ops[0].block = None;
+        } else {
+            let start = module.ops.first().map_or(self.section.span.start(), |first| first.span.start());
+            insert_implicit_root(module, root_name, self.cursor.since(start));
+        }
+        self.link_embedded_modules();
+        let mut module = self.out;
+        module.diagnostics.sort_by_key(|found| found.span.start());
+        module.diagnostics.dedup();
+        (module, self.balanced)
+    }
+
+    pub(super) fn top_level_items(&mut self) {
         while !self.cursor.at_end() && !self.stopped {
             let start = self.cursor.at;
             match self.top_level_item() {
@@ -22,20 +42,6 @@ impl Parser<'_> {
                 Ok(()) => {}
             }
         }
-        self.leave_scope(outer);
-        let mut module = self.out;
-        let holds_one_op = module.regions[0].blocks.len() == 1 && module.blocks[0].ops.len() == 1;
-        if holds_one_op && module.ops[0].name == root_name {
-            // The outermost region and block stay behind, empty and unreachable.
-            module.blocks[0].ops.clear();
-            module.ops[0].block = None;
-        } else {
-            let start = module.ops.first().map_or(self.section.span.start(), |first| first.span.start());
-            insert_implicit_root(&mut module, root_name, self.cursor.since(start));
-        }
-        module.diagnostics.sort_by_key(|found| found.span.start());
-        module.diagnostics.dedup();
-        (module, self.balanced)
     }
 
     fn top_level_item(&mut self) -> Parsed<()> {

@@ -115,7 +115,7 @@ fn xla_ops_read_their_serialized_dimensions() {
     check(op, &format!("{ROW}; {FILTER}; {settings}"), &row(&[10., 32.]));
     let op = r#"XlaGather {dimension_numbers = "\0A\01\00\1A\01\00"}"#;
     check(op, "[5, 6, 7] : 3xi32; [1] : 1xi32; [2] : 1xi32", "[6, 7] : 2xi32");
-    one_op(r#"XlaCallModule {module = "ML"}"#, ROW, ROW).run().lacks("serialized");
+    one_op(r#"XlaCallModule {module = "ML"}"#, ROW, ROW).run().lacks("could not be read");
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use mlirscope_core::Progress;
 use mlirscope_core::ir::Module;
-use mlirscope_core::source::Source;
 
 use crate::window::context::jobs::JobError;
 use crate::window::context::origin::{DocumentOrigin, parse};
@@ -24,9 +23,8 @@ fn claim(opening: Opening, progress: &Progress) -> Result<Option<ReadContents>, 
 /// Reads the module with this index, or the last one if there are fewer.
 pub(super) fn read(origin: &DocumentOrigin, index: usize, progress: &Progress) -> Result<ReadContents, JobError> {
     let source = match origin {
-        DocumentOrigin::Text { name, text } => {
-            Source::from_text(name, &**text).map_err(|cause| format!("{name} {cause}"))?
-        }
+        DocumentOrigin::Text { name, text } => mlirscope_core::import::from_bytes(name, text.as_bytes().into())
+            .map_err(|cause| format!("{name} {cause}"))?,
         DocumentOrigin::Paths(paths) => match &paths[..] {
             [path] if !path.is_dir() => {
                 mlirscope_core::import::open(path).map_err(|cause| format!("{} {cause}", path.display()))?

@@ -168,5 +168,7 @@ pub(super) fn module(snapshots: &[Snapshot], index: usize) -> Result<Module, Dum
     }
     pieces.push(closing);
     let source = Source::stitch(snapshots[index].read()?.0.name(), &pieces);
+    let source =
+        crate::import::with_embedded_modules(source).map_err(|cause| DumpError::Open { path: String::new(), cause })?;
     Ok(syntax::parse(&source, &source.sections()[0]))
 }

@@ -57,11 +57,20 @@ pub(crate) struct OpDef {
     pub writes: bool,
     pub dequantizes: Option<Ties>,
     pub precondition: Option<fn(Op) -> Result<()>>,
+    pub substitute: fn(Op) -> Option<&'static OpDef>,
 }
 
 impl OpDef {
     const fn new(name: &'static str, behaviour: Behaviour) -> Self {
-        Self { name, behaviour, is_lenient: false, writes: false, dequantizes: None, precondition: None }
+        Self {
+            name,
+            behaviour,
+            is_lenient: false,
+            writes: false,
+            dequantizes: None,
+            precondition: None,
+            substitute: |_| None,
+        }
     }
 
     /// A plain op whose one result is a tensor.
@@ -106,5 +115,10 @@ impl OpDef {
     /// Is supported only where `check` passes, which is known before a run.
     pub(crate) const fn only_if(self, check: fn(Op) -> Result<()>) -> Self {
         Self { precondition: Some(check), ..self }
+    }
+
+    /// Runs by another definition wherever `substitute` gives one, as a custom op that is a call does.
+    pub(crate) const fn or_as(self, substitute: fn(Op) -> Option<&'static OpDef>) -> Self {
+        Self { substitute, ..self }
     }
 }

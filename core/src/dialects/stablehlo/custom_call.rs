@@ -1,11 +1,15 @@
 //! The custom calls whose meaning is public.
 
+use super::call_module::CALL_BACK;
+use super::call_options::{operands_and_shapes, option, whole_option};
 use super::rounds::combiner;
-use super::{indices, random, solvers, top_k};
+use super::{indices, lapack, random, top_k};
 use crate::dialects::check::{self, Tolerance};
 use crate::dialects::op::*;
 
-pub(super) const OPS: &[OpDef] = &[OpDef::many("custom_call", call).only_if(|op| target(op).map(drop))];
+pub(super) const OPS: &[OpDef] = &[OpDef::many("custom_call", call)
+    .only_if(|op| target(op).map(drop))
+    .or_as(|op| (op.attr("call_target_name")?.as_str()? == "tf.call_tf_function").then_some(&CALL_BACK))];
 
 type Target = fn(&mut Cx) -> Result<Values>;
 
@@ -15,10 +19,11 @@ pub(in crate::dialects) const TARGETS: &[(&str, Target)] = &[
     ("check.expect_close", |cx| check::expect(cx, Tolerance::Ulps(0, 3))),
     ("check.expect_eq", |cx| check::expect(cx, Tolerance::Absolute(0.0))),
     ("annotate_device_placement", unchanged),
-    ("ApproxTopK", approximate_top_k),
+    ("ApproxTopK", |cx| approximate_top_k(cx, whole_option(cx, "top_k")?, 4)),
     ("LayoutConstraint", unchanged),
     ("shape_assertion", shape_assertion),
     ("Sharding", unchanged),
+    ("stablehlo.dynamic_approx_top_k", |cx| approximate_top_k(cx, cx.tensor(4)?.to_int()?, 5)),
     ("stablehlo.dynamic_reduce_window", dynamic_reduce_window),
     ("stablehlo.dynamic_rng_bit_generator", |cx| random::bit_generator(cx, &cx.tensor(1)?.to_shape()?)),
     ("stablehlo.dynamic_top_k", |cx| top_k(cx.tensor(0)?, cx.tensor(1)?.to_int()? as usize, true)),
@@ -37,7 +42,8 @@ fn target(op: Op) -> Result<Target> {
         {
             Ok(encoded_op)
         }
-        None => solvers::lapack_routine(name).ok_or_else(|| unsupported!("the custom call @{name}")),
+        None if lapack::is_routine(name) => Ok(lapack::call),
+        None => Err(unsupported!("the custom call @{name}")),
     }
 }
 
@@ -54,20 +60,15 @@ fn encoded_op(cx: &mut Cx) -> Result<Values> {
     cx.delegate(cx.text("call_target_name")?, cx.operands, cx.find("mhlo.attributes").map_or(&[], Attr::fields))
 }
 
-/// An entry of the call's configuration.
-pub(super) fn option<'a>(cx: &Cx<'a>, name: &str) -> Result<&'a Attr> {
-    let found = ["mhlo.backend_config", "backend_config"].into_iter().find_map(|config| cx.find(config)?.field(name));
-    found.ok_or_else(|| invalid!("the option `{name}` is missing"))
-}
-
 /// The function that the call is given.
 fn computation<'a>(cx: &Cx<'a>) -> Result<Op<'a>> {
     let symbol = cx.attr("called_computations")?.as_array().and_then(<[Attr]>::first);
     Ok(cx.op.module().op(cx.function_named(symbol.ok_or_else(|| invalid!("it names no computation"))?)?))
 }
 
-/// Exact, as it is on a CPU. The operands are the values, their indices, and an initial value for each.
-fn approximate_top_k(cx: &mut Cx) -> Result<Values> {
+/// Exact, as it is on a CPU. The operands are the values, their indices, and an initial value for each,
+/// and in the dynamic form `k`.
+fn approximate_top_k(cx: &Cx, k: i64, operands: usize) -> Result<Values> {
     let comparator = computation(cx)?;
     let direction = match comparator.children().collect::<Vec<_>>()[..] {
         [compare, last]
@@ -77,15 +78,14 @@ fn approximate_top_k(cx: &mut Cx) -> Result<Values> {
         }
         _ => None,
     };
-    let (Some(direction @ ("GT" | "LT")), 4, Some(true)) =
-        (direction, cx.operands.len(), option(cx, "aggregate_to_topk")?.as_bool())
-    else {
+    let is_plain =
+        operands_and_shapes(cx)?.0.len() == operands && option(cx, "aggregate_to_topk")?.as_bool() == Some(true);
+    let Some(direction @ ("GT" | "LT")) = direction.filter(|_| is_plain) else {
         return Err(unsupported!("an @ApproxTopK that does not aggregate, or does more than compare one operand"));
     };
-    let number = |name| option(cx, name)?.as_int().ok_or_else(|| invalid!("the option `{name}` should be an integer"));
-    let (axis, k) = (number("reduction_dim")?, number("top_k")? as usize);
+    let axis = whole_option(cx, "reduction_dim")?;
     let [values, labels] = [0, 1].map(|operand| kernels::swap_axes(cx.tensor(operand)?, axis, -1));
-    let [values, places] = kernels::top_k(&values?, k, direction == "GT")?;
+    let [values, places] = kernels::top_k(&values?, k as usize, direction == "GT")?;
     let labels = kernels::gather_axis(&labels?, &places, places.rank() - 1, places.rank() - 1)?;
     Ok(data([kernels::swap_axes(&values, axis, -1)?, kernels::swap_axes(&labels, axis, -1)?]))
 }

@@ -2,6 +2,8 @@
 //!
 //! Quantized arithmetic is dequantize, compute, quantize, which is not TFLite's integer arithmetic.
 
+pub(super) mod call_module;
+mod call_options;
 mod channels;
 mod collectives;
 mod contraction;
@@ -10,6 +12,7 @@ pub(super) mod custom_call;
 mod elementwise;
 mod folds;
 mod indexing;
+mod lapack;
 mod normalization;
 mod random;
 mod rounds;

@@ -18,7 +18,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("TPUCopyWithLayout", |cx| cx.tensor(0).cloned()),
     OpDef::control("TPUPartitionedCall", |cx| cx.call("f", &cx.operands[..cx.operands.len().saturating_sub(1)])),
     OpDef::one("TPUOrdinalSelector", |_| Tensor::zeros(DType::I32, &[1])),
-    OpDef::control("XlaCallModule", call_module).only_if(has_entry_function),
+    crate::dialects::stablehlo::call_module::CALL_MODULE,
     OpDef::identity("XlaClusterOutput"),
     real("XlaConv", convolution),
     real("XlaConvV2", convolution),
@@ -34,27 +34,6 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("XlaSetBound", |cx| cx.tensor(0).cloned()),
     OpDef::identity("XlaSharding"),
 ];
-
-fn has_entry_function(op: Op) -> Result<()> {
-    op.attr("_entry_function")
-        .map(drop)
-        .ok_or_else(|| unsupported!("tf.XlaCallModule whose module is still serialized"))
-}
-
-/// A module for several platforms takes the index of the one that it runs on first.
-fn call_module(cx: &mut Cx) -> Result<Next> {
-    let (function, mut arguments) = (cx.function("_entry_function")?, Values::from(cx.operands));
-    let mut parameters = cx.op.module().op(function).arguments();
-    let first = parameters.next().filter(|_| parameters.len() == arguments.len());
-    if let (Some(first), platforms @ [_, _, ..]) =
-        (first, cx.find("platforms").and_then(Attr::as_array).unwrap_or_default())
-    {
-        let cpu = platforms.iter().position(|name| name.as_str() == Some("CPU"));
-        let cpu = cpu.ok_or_else(|| unsupported!("a module that was not built for the CPU"))?;
-        arguments.insert(0, size_scalar(DType::of(first.ty()).unwrap_or(DType::I32), cpu)?.into());
-    }
-    Ok(Next::Call(function, arguments))
-}
 
 fn slice(cx: &mut Cx) -> Result<Tensor> {
     let (tensor, sizes) = (cx.tensor(0)?, shape(cx, 2)?);

@@ -2,9 +2,13 @@
 
 use super::{detection, has_no_quantized_values};
 use crate::dialects::op::*;
+use crate::dialects::stablehlo::call_module::CALL_MODULE;
 use crate::dialects::{lookup, tf};
 
-pub(super) const OPS: &[OpDef] = &[OpDef::many("custom", run).only_if(is_known).writing()];
+pub(super) const OPS: &[OpDef] = &[OpDef::many("custom", run)
+    .only_if(is_known)
+    .writing()
+    .or_as(|op| (code(op) == "FlexXlaCallModule").then_some(&CALL_MODULE))];
 
 const FLEX: &str = "Flex";
 

@@ -26,6 +26,9 @@ impl Default for MadeUp {
 impl MadeUp {
     /// The input of the argument at this position, in `shape` if one was chosen.
     pub(super) fn input(&self, function: Op, index: usize, argument: Value, shape: Option<&[usize]>) -> Result<Input> {
+        if let Some(input) = platform_index(function, index, argument.ty()) {
+            return input;
+        }
         let seed = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add((index as u64) << 32);
         let mut input = make_up(function, argument.ty(), shape, Self { seed, ..*self })?;
         if self.fill == Fill::Random {
@@ -42,6 +45,16 @@ pub(in crate::eval) fn takes_input(ty: &Type) -> bool {
         TypeKind::Tuple(parts) => parts.iter().all(takes_input),
         kind => DType::of(ty).is_some() || matches!(kind, TypeKind::None) || ty.is_resource() || ty.is_token(),
     }
+}
+
+/// A `jax.export` for several platforms takes the index of one first. Ours is the CPU, or else the first.
+fn platform_index(function: Op, argument: usize, ty: &Type) -> Option<Result<Input>> {
+    let role = function.attr("arg_attrs")?.as_array()?.get(argument)?.field("jax.global_constant")?.as_str()?;
+    let platforms = function.parent()?.attr("jax.platforms")?.as_array().filter(|_| role == "_platform_index")?;
+    let index = platforms.iter().position(|platform| platform.as_str() == Some("cpu")).unwrap_or(0);
+    let detail = Some(format!("the index of the platform {}", platforms.get(index)?));
+    let tensor = Tensor::from_ints(Element::of(ty)?, &[], &[index as i64]);
+    Some(tensor.map(|tensor| Input { detail, ..Input::new(tensor.into(), InputOrigin::Implied) }))
 }
 
 fn make_up(function: Op, ty: &Type, chosen: Option<&[usize]>, how: MadeUp) -> Result<Input> {

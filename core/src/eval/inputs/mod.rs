@@ -57,6 +57,8 @@ pub enum InputOrigin {
     Given,
     /// The machine takes it from a saved model's global.
     Bound,
+    /// The file says what it must be.
+    Implied,
     /// It carries no data, like a token.
     Empty,
     MadeUp {
@@ -72,6 +74,7 @@ impl fmt::Display for InputOrigin {
         match self {
             Self::Given => f.write_str("given"),
             Self::Bound => f.write_str("bound to a global"),
+            Self::Implied => f.write_str("implied by the file"),
             Self::Empty => f.write_str("carries no data"),
             Self::MadeUp { fill, chose_sizes: false } => write!(f, "made up ({})", fill.name()),
             Self::MadeUp { fill, chose_sizes: true } => write!(f, "made up ({}, with chosen sizes)", fill.name()),

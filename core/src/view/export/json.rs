@@ -71,7 +71,7 @@ fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
         height: rounded(rect.height),
     });
     let mut boxes: Vec<DrawnBox<'_>> = boxes.collect();
-    for op in module.ops().map(|op| op.id()) {
+    for op in module.own_ops().map(|op| op.id()) {
         if let Some((index, _)) = scene.tree.find_op(op) {
             boxes[index as usize].ops.push(op.index());
         }

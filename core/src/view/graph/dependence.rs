@@ -236,6 +236,16 @@ impl DependenceBuilder {
                 (op.results().len() == count && fits(condition, count, 1) && fits(body, count, count))
                     .then(|| self.add_loop(op, 0, Some(condition), body, [into, out]))
             }
+            Calling::Entry(name) => {
+                let &(_, body) = callees.iter().find(|(attr, _)| *attr == name)?;
+                let arguments = arguments(body);
+                let taken = &arguments[arguments.len().checked_sub(op.operands().len())?..];
+                let tokens = ends(body).next()?.operands().len().checked_sub(given)?;
+                yields(body, tokens + given).then(|| {
+                    self.pass(op, 0, taken, into);
+                    ends(body).for_each(|end| self.pass(end, tokens, &results(op), out));
+                })
+            }
             Calling::Once { before, after } => {
                 let taken = op.operands().len().checked_sub(before + after)?;
                 callees.iter().all(|&(_, body)| fits(body, taken, given)).then(|| {
