@@ -18,7 +18,10 @@ pub(crate) enum Binary {
     FloorMod,
     /// Propagates NaN.
     Max,
+    /// C++'s `std::max`: the first operand, unless the second is greater. So a NaN counts only as the first.
+    MaxOrFirst,
     Min,
+    MinOrFirst,
     Mul,
     /// The upper half of the double-width product.
     MulHigh,
@@ -76,6 +79,8 @@ impl Binary {
             Self::FloorMod => |a, b| if a % b != 0.0 && (a % b < 0.0) != (b < 0.0) { a % b + b } else { a % b },
             Self::Max => maximum,
             Self::Min => |a, b| -maximum(-a, -b),
+            Self::MaxOrFirst => |a, b| if b > a { b } else { a },
+            Self::MinOrFirst => |a, b| if b < a { b } else { a },
             Self::Mul => |a, b| a * b,
             Self::Polygamma => special::polygamma,
             Self::Pow => f64::powf,
@@ -97,8 +102,8 @@ impl Binary {
                 let (a, b) = (dtype.number(a), dtype.number(b));
                 (a - b * floor_divide(a, b).unwrap_or(0)) as i64
             },
-            Self::Max => |a, b, dtype| if dtype.number(a) > dtype.number(b) { a } else { b },
-            Self::Min => |a, b, dtype| if dtype.number(a) < dtype.number(b) { a } else { b },
+            Self::Max | Self::MaxOrFirst => |a, b, dtype| if dtype.number(a) > dtype.number(b) { a } else { b },
+            Self::Min | Self::MinOrFirst => |a, b, dtype| if dtype.number(a) < dtype.number(b) { a } else { b },
             Self::Mul => |a, b, _| a.wrapping_mul(b),
             Self::MulHigh => |a, b, dtype| (dtype.number(a).wrapping_mul(dtype.number(b)) >> dtype.bits()) as i64,
             Self::Or => |a, b, _| a | b,
@@ -149,6 +154,8 @@ pub(crate) fn binary(op: Binary, a: &Tensor, b: &Tensor) -> Result<Tensor> {
         (Binary::Div, DType::F32) => zip_f32(a, b, |a, b| a / b),
         (Binary::Max, DType::F32) => zip_f32(a, b, maximum_f32),
         (Binary::Min, DType::F32) => zip_f32(a, b, |a, b| -maximum_f32(-a, -b)),
+        (Binary::MaxOrFirst, DType::F32) => zip_f32(a, b, |a, b| if b > a { b } else { a }),
+        (Binary::MinOrFirst, DType::F32) => zip_f32(a, b, |a, b| if b < a { b } else { a }),
         (Binary::SquaredDifference, _) => {
             let difference = binary(Binary::Sub, a, b)?;
             binary(Binary::Mul, &difference, &difference)

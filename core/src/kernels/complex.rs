@@ -25,6 +25,9 @@ pub(super) fn divide(a: Complex, b: Complex) -> Complex {
     if b == Complex::ZERO {
         return a / b.re;
     }
+    if a.is_finite() && (b.re.is_infinite() || b.im.is_infinite()) {
+        return Complex::ZERO;
+    }
     let (a, b) = if b.re.abs() >= b.im.abs() { (a, b) } else { (over_i(a), over_i(b)) };
     let ratio = b.im / b.re;
     Complex::new(a.re + a.im * ratio, a.im - a.re * ratio) / (b.re + b.im * ratio)
@@ -107,7 +110,44 @@ pub(super) fn atan2(y: Complex, x: Complex) -> Complex {
     over_i(log(divide(x + times_i(y), sqrt(x * x + y * y))))
 }
 
+/// A product in which an exact zero wins over an infinity or a NaN.
+fn times(a: f64, b: f64) -> f64 {
+    if (a == 0.0 || b == 0.0) && (a * b).is_nan() { 0.0 } else { a * b }
+}
+
+pub(super) fn sinh(z: Complex) -> Complex {
+    if z.re.is_infinite() && !z.im.is_finite() {
+        return Complex::new(f64::INFINITY, f64::NAN);
+    }
+    Complex::new(times(z.re.sinh(), z.im.cos()), times(z.re.cosh(), z.im.sin()))
+}
+
+pub(super) fn cosh(z: Complex) -> Complex {
+    if z.re.is_infinite() && !z.im.is_finite() {
+        return Complex::new(f64::INFINITY, f64::NAN);
+    }
+    Complex::new(times(z.re.cosh(), z.im.cos()), times(z.re.sinh(), z.im.sin()))
+}
+
+pub(super) fn sin(z: Complex) -> Complex {
+    if z.im.is_infinite() && !z.re.is_finite() {
+        Complex::new(f64::NAN, f64::INFINITY)
+    } else {
+        over_i(sinh(times_i(z)))
+    }
+}
+
+pub(super) fn cos(z: Complex) -> Complex {
+    cosh(times_i(z))
+}
+
 pub(super) fn tanh(z: Complex) -> Complex {
+    if z.im == 0.0 || z.re.is_infinite() {
+        return Complex::new(z.re.tanh(), 0f64.copysign(z.im));
+    }
+    if !z.im.is_finite() {
+        return Complex::new(times(z.re, f64::NAN), f64::NAN);
+    }
     if z.re.abs() > 40.0 {
         return Complex::new(z.re.signum(), 2.0 * (2.0 * z.im).sin() * (-2.0 * z.re.abs()).exp());
     }

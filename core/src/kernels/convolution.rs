@@ -15,6 +15,8 @@ struct Convolution {
     channels: usize,
     groups: usize,
     features: usize,
+    /// The gaps in a dilated input must be left out, not taken as zeros, because the filter is not all finite.
+    skips_gaps: bool,
 }
 
 impl Convolution {
@@ -63,6 +65,20 @@ impl Convolution {
         }
     }
 
+    /// [`Self::by_matrices`], a pixel at a time.
+    fn by_pixels<T: Number>(&self, input: &[T], filter: &[T], first: usize, out: &mut [T]) {
+        let (depth, width) = (self.channels / self.groups, self.features / self.groups);
+        for (index, sums) in out.chunks_mut(width).enumerate() {
+            let group = index % self.groups;
+            let taps = filter[group * self.sources.len() * depth * width..].chunks(depth * width);
+            for (pixel, weights) in self.patch(input, first + index / self.groups).zip(taps) {
+                if let Some(pixel) = pixel {
+                    T::multiply(&pixel[group * depth..][..depth], weights, depth, width, sums);
+                }
+            }
+        }
+    }
+
     fn is_depthwise(&self) -> bool {
         self.groups > 1 && self.groups == self.channels
     }
@@ -76,7 +92,13 @@ impl Product for Convolution {
         let lookups = self.sources.len() * if self.is_depthwise() { 1 } else { self.groups };
         effort::spend(&[positions, lookups * effort::ELEMENT + patch])?;
         T::spend(cost)?;
-        let kernel = if self.is_depthwise() { Self::depthwise } else { Self::by_matrices };
+        let kernel = if self.is_depthwise() {
+            Self::depthwise
+        } else if self.skips_gaps {
+            Self::by_pixels
+        } else {
+            Self::by_matrices
+        };
         let block = (PATCH_ELEMENTS / patch).clamp(1, POSITIONS);
         for_blocks(out, block * self.features, cost, &|index, out| kernel(self, input, filter, index * block, out))
     }
@@ -102,11 +124,14 @@ pub(crate) fn convolution(
         windows.iter().zip(filter.shape()).all(|(window, &size)| window.size == size),
         "the window is not the filter's size"
     );
-    if let Some(result) = super::nn::packed_convolution(input, filter, windows, groups, dtype) {
+    let has_gaps = windows.iter().any(|window| window.input_dilation > 1);
+    let skips_gaps = has_gaps && dtype.is_float() && !filter.f32s().iter().all(|weight| weight.is_finite());
+    if !skips_gaps && let Some(result) = super::nn::packed_convolution(input, filter, windows, groups, dtype) {
         return result;
     }
     let windows = Windows::new(spatial, windows)?;
-    let product = Convolution { sources: windows.all_offsets()?, pixels: count(spatial), channels, groups, features };
+    let product =
+        Convolution { sources: windows.all_offsets()?, pixels: count(spatial), channels, groups, features, skips_gaps };
     let grouped = filter.reshaped(&[windows.taps() * depth, groups, features / groups])?;
     let filter = if product.is_depthwise() { grouped } else { transpose(&grouped, &[1, 0, 2])? };
     product.apply(input, &filter, dtype, &[&input.shape()[..1], windows.output(), &[features]].concat())

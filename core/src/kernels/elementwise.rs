@@ -1,4 +1,4 @@
-//! Applying a scalar function across tensors, with NumPy's broadcasting, and changing element types.
+//! Applying a scalar function across tensors, with NumPy's broadcasting.
 
 use super::{broadcast_to, effort};
 use crate::tensor::{Complex, DType, Data, Lane, Result, Shape, Stored, Tensor};
@@ -116,47 +116,6 @@ fn repeating_operands(a: &Tensor, b: &Tensor) -> Result<(Shape, Tensor, Tensor)>
     };
     let (a, b) = (repeating(a)?, repeating(b)?);
     Ok((shape, a, b))
-}
-
-/// Floats round to nearest; a float becomes an integer by truncating and saturating; integers wrap.
-pub(crate) fn convert(tensor: &Tensor, dtype: DType) -> Result<Tensor> {
-    match (tensor.dtype(), dtype) {
-        (from, to) if from == to => tensor.retyped(dtype),
-        (DType::String, _) | (_, DType::String) => Err(unsupported!("converting between strings and numbers")),
-        (DType::Complex(_), _) => map(tensor, dtype, &|value: Complex| value),
-        (DType::Float(_), _) | (DType::UInt(64), DType::Float(_) | DType::Complex(_)) => {
-            map(tensor, dtype, &|value: f64| value)
-        }
-        _ => map(tensor, dtype, &|value: i64| value),
-    }
-}
-
-/// Reads the same bits as another type. A narrower type adds a last axis, and a wider one consumes it.
-pub(crate) fn bitcast(tensor: &Tensor, dtype: DType) -> Result<Tensor> {
-    let (from, to) = (tensor.dtype().bits(), dtype.bits());
-    let refuse = || invalid!("cannot read the bits of {} as {dtype}", tensor.type_text());
-    if from == 0 || to == 0 || from.max(to) % from.min(to) != 0 {
-        return Err(refuse());
-    }
-    let mut shape = Shape::from_slice(tensor.shape());
-    if to < from {
-        shape.push((from / to) as usize);
-    } else if to > from && shape.pop() != Some((to / from) as usize) {
-        return Err(refuse());
-    }
-    room_for(&shape, DType::I64)?;
-    let (from, to) = (tensor.dtype().real().bits(), dtype.real().bits());
-    let (words, mask) = (tensor.to_bits(), |bits: u32| (u64::MAX >> (64 - bits)) as i64);
-    let words: Vec<i64> = if to <= from {
-        words
-            .iter()
-            .flat_map(|&word| (0..from).step_by(to as usize).map(move |shift| word >> shift & mask(to)))
-            .collect()
-    } else {
-        let join = |parts: &[i64]| parts.iter().rev().fold(0, |word, part| word << from | part & mask(from));
-        words.chunks((to / from) as usize).map(join).collect()
-    };
-    Tensor::from_bits(dtype, &shape, &words)
 }
 
 pub(crate) fn make_complex(real: &Tensor, imaginary: &Tensor) -> Result<Tensor> {

@@ -55,7 +55,7 @@ pub(crate) fn fourier(kind: Fourier, tensor: &Tensor, lengths: &[usize]) -> Resu
     let mut planner = FftPlannerScalar::new();
     // An empty tensor has no line to transform, however long its lines would be.
     let mut plan = |len: usize| planner.plan_fft(if tensor.is_empty() { 0 } else { len }, direction);
-    for (axis, &len) in (last - outer.len()..).zip(outer) {
+    for (axis, &len) in (last - outer.len()..).zip(outer).filter(|&(_, &len)| len > 1) {
         let transform = plan(len);
         along(&mut values, &mut shape, axis, len, &|line| transform.process(line))?;
     }

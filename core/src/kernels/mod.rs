@@ -7,6 +7,7 @@
 mod agreement;
 pub(crate) mod array;
 mod binary;
+mod casts;
 mod complex;
 mod convolution;
 mod decompositions;
@@ -18,6 +19,7 @@ mod indexing;
 mod linear_algebra;
 mod matmul;
 mod movement;
+pub(crate) mod narrow_sums;
 pub(crate) mod nn;
 pub(crate) mod random;
 mod ranking;
@@ -27,11 +29,10 @@ mod unary;
 mod window;
 
 pub(crate) use binary::{Binary, Comparison, binary, compare};
+pub(crate) use casts::{bitcast, convert, convert_through_f32, truncate_as_x86};
 pub(crate) use convolution::{ConvolutionAxes, convolution};
 pub(crate) use decompositions::{hermitian_eigen, householder, householder_product, singular_values};
-pub(crate) use elementwise::{
-    bitcast, broadcast_shape, clamp, convert, fused_multiply_add, make_complex, map, select, zip,
-};
+pub(crate) use elementwise::{broadcast_shape, clamp, fused_multiply_add, make_complex, map, select, zip};
 pub(crate) use fourier::{Fourier, fourier};
 pub(crate) use indexing::{NOWHERE, gather_axis, put, put_in_place, take};
 pub(crate) use linear_algebra::{cholesky, lower_upper, transpose_matrices, triangular_solve, tridiagonal_solve};
@@ -40,7 +41,7 @@ pub(crate) use movement::{
     axis_from, broadcast_in_dim, broadcast_to, clamped_starts, concatenate, inverse_permutation, iota, other_axes, pad,
     reverse, slice, strided_slice, swap_axes, transpose, update_slice,
 };
-pub(crate) use ranking::{arg_extreme, top_k};
+pub(crate) use ranking::{Ranking, arg_extreme, element_order, top_k, top_k_by};
 pub(crate) use reduction::{IN_ORDER, cumulative, reduce, reduce_window};
 pub(crate) use unary::{Unary, unary};
 pub(crate) use window::{Window, Windows};

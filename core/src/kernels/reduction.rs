@@ -48,6 +48,7 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: Walk) ->
             let values = match op {
                 Binary::Add => run(start, updates.stored()?, walk, |a, b| a + b),
                 Binary::Max => run(start, updates.stored()?, walk, maximum_f32),
+                Binary::MaxOrFirst => run(start, updates.stored()?, walk, |a, b| if b > a { b } else { a }),
                 _ => run(start, updates.stored()?, walk, |a, b| function(a.into(), b.into()) as f32),
             };
             Tensor::new(dtype, totals.shape(), values?)

@@ -9,7 +9,10 @@ const BERNOULLI: [f64; 8] =
 const ASYMPTOTIC: f64 = 16.0;
 
 pub(crate) fn digamma(x: f64) -> f64 {
-    if x <= 0.0 {
+    if x == 0.0 {
+        return -x.recip();
+    }
+    if x < 0.0 {
         return if x == x.floor() { f64::NAN } else { digamma(1.0 - x) - PI / (PI * (x - x.round())).tan() };
     }
     let (mut x, mut sum) = (x, 0.0);
@@ -48,6 +51,7 @@ pub(crate) fn zeta(s: f64, q: f64) -> f64 {
 
 pub(crate) fn polygamma(n: f64, x: f64) -> f64 {
     match n {
+        0.0 if x == 0.0 => f64::NAN,
         0.0 => digamma(x),
         _ if n < 0.0 || n != n.floor() => f64::NAN,
         _ => (if n % 2.0 == 0.0 { -1.0 } else { 1.0 }) * libm::tgamma(n + 1.0) * zeta(n + 1.0, x),

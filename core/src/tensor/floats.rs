@@ -68,6 +68,11 @@ impl FloatFormat {
         }
     }
 
+    /// The greatest finite value.
+    pub(crate) fn greatest(self) -> f64 {
+        self.decode(self.largest())
+    }
+
     /// The nearest value of this format, ties to even.
     pub(crate) fn round(self, value: f64) -> f64 {
         match self.mantissa {
@@ -99,7 +104,7 @@ impl FloatFormat {
             Specials::Ieee | Specials::TopIsNan => sign | code.min(self.largest() + 1),
             Specials::NegativeZeroIsNan if overflows => self.sign_bit(),
             Specials::NegativeZeroIsNan if code == 0 => 0,
-            Specials::PowersOfTwo if overflows || value < 0.0 => self.largest() + 1,
+            Specials::PowersOfTwo if overflows || value <= 0.0 => self.largest() + 1,
             Specials::PowersOfTwo => code,
             Specials::NegativeZeroIsNan | Specials::None => sign | code.min(self.largest()),
         }

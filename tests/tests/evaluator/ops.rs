@@ -1,4 +1,4 @@
-//! Programs that check themselves. Their expected values are worked out by hand from each op's definition.
+//! Programs that check themselves. Their expected values follow from each op's definition, or are a runtime's.
 
 use mlirscope_core::eval::{Command, Session, Settings};
 use mlirscope_core::tensor::Tensor;
@@ -29,6 +29,13 @@ fn stablehlo_ops_compute_what_they_should() {
 #[test]
 fn upstream_ops_compute_what_they_should() {
     check_all(include_str!("programs/upstream.mlir"));
+}
+
+#[test]
+fn ops_meet_their_runtimes_on_nan_infinities_and_extremes() {
+    check_all(include_str!("programs/edges_tf.mlir"));
+    check_all(include_str!("programs/edges_tfl.mlir"));
+    check_all(include_str!("programs/edges_xla.mlir"));
 }
 
 fn tensors(text: &str) -> Vec<Tensor> {

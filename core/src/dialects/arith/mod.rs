@@ -64,7 +64,7 @@ const OPS: &[OpDef] = &[
     OpDef::one("xori", |cx| cx.binary(Binary::Xor)),
 ];
 
-const UB_OPS: &[OpDef] = &[OpDef::many("poison", |_| Err(Error::Poison("it is there to make one".into())))];
+const UB_OPS: &[OpDef] = &[OpDef::many("poison", |_| Err(Error::Poison("that is all that the op makes".into())))];
 
 fn integers(cx: &Cx, op: Binary, sign: Sign) -> Result<Tensor> {
     kernels::convert(&kernels::binary(op, &read(cx, 0, sign)?, &read(cx, 1, sign)?)?, cx.tensor(0)?.dtype())

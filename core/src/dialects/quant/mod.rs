@@ -1,13 +1,13 @@
 //! The casts of the `quant` dialect, and of its two forks in TensorFlow.
 
 use super::op::*;
-use crate::kernels::array;
+use crate::kernels::array::{FakeQuantizer, Stepping};
 use crate::tensor::quant;
 
 pub(super) const DIALECT: Dialect = Dialect { names: &["quant", "quantfork", "quantization"], tables: &[OPS] };
 
 const OPS: &[OpDef] = &[
-    OpDef::one("const_fake_quant", |cx| fake_quantize(cx, cx.tensor(0)?)),
+    OpDef::one("const_fake_quant", |cx| fake_quantize(cx, cx.tensor(0)?, Stepping::Multiplied)),
     OpDef::one("const_fake_quant_per_axis", fake_quantize_along_axis),
     OpDef::identity("coupled_ref"),
     OpDef::one("dcast", cast),
@@ -57,16 +57,22 @@ fn storage_cast(cx: &mut Cx) -> Result<Tensor> {
 }
 
 /// Rounds to the steps of the op's `min` and `max`, which are numbers, or lists along the last axis.
-pub(super) fn fake_quantize(cx: &Cx, tensor: &Tensor) -> Result<Tensor> {
+pub(super) fn fake_quantize(cx: &Cx, tensor: &Tensor, stepping: Stepping) -> Result<Tensor> {
     let ends = |name: &str| -> Result<Vec<f32>> {
         let values = cx.attr(name)?.as_floats().map_or_else(|| cx.float(name).map(|end| vec![end]), Ok)?;
         Ok(values.into_iter().map(|end| end as f32).collect())
     };
     ensure!(tensor.dtype().is_float(), "expected floats, found {}", tensor.type_text());
-    Ok(array::fake_quant(tensor, &ends("min")?, &ends("max")?, cx.int("num_bits")?, cx.flag("narrow_range")?)?.0)
+    let (min, max) = (&ends("min")?, &ends("max")?);
+    let quantizer = FakeQuantizer { min, max, bits: cx.int("num_bits")?, narrow: cx.flag("narrow_range")?, stepping };
+    Ok(quantizer.apply(tensor)?.0)
 }
 
 fn fake_quantize_along_axis(cx: &mut Cx) -> Result<Tensor> {
     let axis = cx.int("axis")?;
-    kernels::swap_axes(&fake_quantize(cx, &kernels::swap_axes(cx.tensor(0)?, axis, -1)?)?, axis, -1)
+    kernels::swap_axes(
+        &fake_quantize(cx, &kernels::swap_axes(cx.tensor(0)?, axis, -1)?, Stepping::Multiplied)?,
+        axis,
+        -1,
+    )
 }

@@ -22,7 +22,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("compare", |cx| with_scalars(cx, &[]).and_then(|[a, b]| compare(cx, a, b))),
     real("complex", |cx| with_scalars(cx, &[]).and_then(|[real, imaginary]| kernels::make_complex(real, imaginary))),
     OpDef::one("constant", |cx| cx.constant("value")),
-    real("convert", |cx| kernels::convert(cx.tensor(0)?, cx.result_dtype(0)?)),
+    real("convert", |cx| kernels::convert_through_f32(cx.tensor(0)?, cx.result_dtype(0)?)),
     real("cosh", |cx| unary(cx, Unary::Cosh)),
     real("cosine", |cx| unary(cx, Unary::Cos)),
     real("count_leading_zeros", |cx| unary(cx, Unary::CountLeadingZeros)),

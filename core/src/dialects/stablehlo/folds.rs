@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::rounds::{Round, Rounds, common_shape, expect_results, finished, pick, promoted, shortcut};
 use crate::dialects::op::*;
-use crate::kernels::{IN_ORDER, NOWHERE, Windows};
+use crate::kernels::{IN_ORDER, NOWHERE, Windows, narrow_sums};
 use crate::tensor::{count, room_for};
 
 pub(super) const OPS: &[OpDef] =
@@ -26,12 +26,22 @@ fn spread(inits: &[Tensor], shape: &[usize]) -> Result<Vec<Tensor>> {
     each(inits, |init| kernels::broadcast_to(&init.reshaped(&[])?, &[count(shape)]))
 }
 
+/// Whether the op adds up `len` narrow floats at a time, and so many that their order shows in the result. The
+/// debugger does not step through those.
+fn is_long_narrow_sum(cx: &Cx, input: &Tensor, len: usize) -> bool {
+    let is_narrow = input.dtype().is_float() && input.dtype().bits() < 32 && !input.is_empty();
+    is_narrow && len > narrow_sums::LEAST_BLOCK && shortcut(cx, 0, &|| usize::MAX) == Some(Some(Binary::Add))
+}
+
 fn reduce(cx: &mut Cx) -> Result<Next> {
     let (inputs, inits) = inputs_and_inits(cx)?;
     let (from, axes) = (inputs[0].shape(), cx.sizes("dimensions")?);
     let kept = kernels::other_axes(&axes, from.len())?;
     let shape: Shape = kept.iter().map(|&axis| from[axis]).collect();
     let rows = inputs[0].len() / count(&shape).max(1);
+    if is_long_narrow_sum(cx, &inputs[0], rows) {
+        return finished(cx, &[narrow_sums::sum(&inputs[0], &axes, &inits[0])?], &shape);
+    }
     if let Some(Some(op)) = shortcut(cx, 0, &|| rows) {
         return finished(cx, &[kernels::reduce(op, &inputs[0], &axes, Some(&inits[0]))?], &shape);
     }
@@ -106,8 +116,12 @@ pub(super) fn pool_windows(cx: &Cx) -> Result<Vec<Window>> {
 }
 
 fn reduce_window(cx: &mut Cx) -> Result<Next> {
-    let ((inputs, inits), axes) = (inputs_and_inits(cx)?, pool_windows(cx)?);
+    let (inputs, inits) = inputs_and_inits(cx)?;
+    let axes = pool_windows(cx)?;
     let windows = Windows::new(inputs[0].shape(), &axes)?;
+    if is_long_narrow_sum(cx, &inputs[0], windows.taps()) {
+        return finished(cx, &[narrow_sums::window_sums(&inputs[0], &axes, &inits[0])?], windows.output());
+    }
     if let Some(Some(op)) = shortcut(cx, 0, &|| windows.taps()) {
         return finished(cx, &[kernels::reduce_window(op, &inputs[0], &axes, &inits[0])?], windows.output());
     }

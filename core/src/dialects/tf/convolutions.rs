@@ -32,7 +32,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("ExtractVolumePatches", |cx| patches(cx, &[1; 5])),
     real("MaxPool", max_pool),
     real("MaxPool3D", max_pool),
-    real("MaxPool3DGrad", max_pool_gradient),
+    real("MaxPool3DGrad", tied_max_pool_gradient),
     real("MaxPoolGrad", max_pool_gradient),
     real("MaxPoolGradV2", max_pool_gradient),
     real("MaxPoolV2", max_pool),
@@ -132,8 +132,33 @@ fn average_pool_gradient(cx: &mut Cx) -> Result<Tensor> {
     array::average_pool_gradient(cx.tensor(1)?, &input, &pool_windows(cx, &input)?)
 }
 
+/// Only a pool over height and width keeps its result above minus infinity.
 fn max_pool(cx: &mut Cx) -> Result<Tensor> {
-    array::max_pool(cx.tensor(0)?, &pool_windows(cx, cx.tensor(0)?.shape())?)
+    let input = cx.tensor(0)?;
+    let windows = pool_windows(cx, input.shape())?;
+    if input.rank() == 4 && windows[Layout::of(cx)?.channel_axis(4)].size == 1 {
+        return array::max_pool(input, &windows);
+    }
+    kernels::reduce_window(Binary::MaxOrFirst, input, &windows, &array::scalar_like(input, f64::NEG_INFINITY)?)
+}
+
+/// Every element that is all but equal to its window's largest gets the whole gradient.
+fn tied_max_pool_gradient(cx: &mut Cx) -> Result<Tensor> {
+    const TIE: f64 = 1e-5;
+    let (input, largest, gradient) = (cx.tensor(0)?, cx.tensor(1)?, cx.tensor(2)?);
+    let windows = kernels::Windows::new(input.shape(), &pool_windows(cx, input.shape())?)?;
+    ensure!([largest.shape(), gradient.shape()] == [windows.output(); 2], "the gradient does not fit the windows");
+    let mut total = Tensor::zeros(gradient.dtype(), input.shape())?;
+    windows.for_each_tap(1, &mut |_, mut offsets| {
+        kernels::effort::spend(&[total.bytes()])?;
+        for (at, offset) in offsets.iter_mut().enumerate().filter(|(_, offset)| **offset != kernels::NOWHERE) {
+            let is_tied = (input.float_at(*offset) - largest.float_at(at)).abs() < TIE;
+            *offset = if is_tied { *offset } else { kernels::NOWHERE };
+        }
+        total = kernels::put(&total, &offsets, 1, gradient, Some(Binary::Add))?;
+        Ok(())
+    })?;
+    Ok(total)
 }
 
 fn max_pool_gradient(cx: &mut Cx) -> Result<Tensor> {

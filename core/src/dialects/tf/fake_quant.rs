@@ -1,6 +1,7 @@
 //! Quantization by ranges: fake quantization, the older `QuantizeV2` and `Dequantize`, and the calibration of ranges.
 
 use super::operands::*;
+use crate::kernels::array::{FakeQuantizer, Stepping};
 
 const MODES: &[&str] = &["MIN_COMBINED", "MIN_FIRST", "SCALED"];
 
@@ -26,18 +27,21 @@ fn fake_quant(cx: &Cx, input: usize) -> Result<(Tensor, Tensor)> {
         Some(values) => Ok::<_, Error>(values.f32s().into_owned()),
         None => Ok(vec![cx.float_or(name, default)? as f32]),
     };
-    let (min, max) = (end(input + 1, "min", -6.0)?, end(input + 2, "max", 6.0)?);
-    array::fake_quant(cx.tensor(input)?, &min, &max, cx.int_or("num_bits", 8)?, cx.flag("narrow_range")?)
+    let (min, max) = (&end(input + 1, "min", -6.0)?, &end(input + 2, "max", 6.0)?);
+    let stepping = if cx.name.ends_with("Vars") { Stepping::Divided } else { Stepping::Multiplied };
+    let bits = cx.int_or("num_bits", 8)?;
+    FakeQuantizer { min, max, bits, narrow: cx.flag("narrow_range")?, stepping }.apply(cx.tensor(input)?)
 }
 
 /// The gradient goes to the input where that is in range, and elsewhere to the end that it is clamped to.
 fn gradient(cx: &mut Cx) -> Result<Values> {
-    let (gradient, input, (rounded, inside)) = (cx.tensor(0)?, cx.tensor(1)?, fake_quant(cx, 1)?);
+    let (gradient, input) = (cx.tensor(0)?, cx.tensor(1)?);
+    let (rounded, inside) = fake_quant(cx, 1)?;
     let zero = array::real_zero(gradient)?;
-    let mut gradients = vec![kernels::select(&inside, gradient, &zero)?];
+    let mut gradients = vec![masked(gradient, &inside)?];
     if let Some(min) = cx.optional(2)? {
-        let (outside, others) =
-            (kernels::select(&inside, &zero, gradient)?, 0..input.rank() as i64 - min.rank() as i64);
+        let outside = kernels::select(&inside, &zero, gradient)?;
+        let others = 0..input.rank() as i64 - min.rank() as i64;
         for side in [Comparison::Lt, Comparison::Gt] {
             let clamped = kernels::select(&kernels::compare(side, input, &rounded)?, &outside, &zero)?;
             gradients.push(sum(&clamped, &others.clone().collect::<Vec<_>>())?);
@@ -102,12 +106,15 @@ fn quantize(cx: &mut Cx) -> Result<Values> {
     let stored = by_range(input, cx.int_or("axis", -1)?, [&min, &max], &|value, min, max| {
         let scale = (most - least) / (max - min);
         let stored = match mode {
+            1 if value.is_nan() => 0.0,
+            _ if value.is_nan() => return dtype.int_range().0 as f32,
             0 => ((value - min) * scale + least).round(),
             1 => (value * scale).round() - (min * scale).round() + least,
             _ if to_even => (value * symmetric(min, max)).round_ties_even(),
             _ => (value * symmetric(min, max)).round(),
         };
-        stored.max(least).min(most)
+        // TensorFlow clamps to the real value of `least`, and flushes that to zero where it is subnormal.
+        stored.max(if mode == 2 && (least / symmetric(min, max)).is_subnormal() { 0.0 } else { least }).min(most)
     })?;
     let end = |stored: f32| {
         kernels::zip(&min, &max, DType::F32, &|min: f64, max: f64| {

@@ -1,5 +1,7 @@
 //! Gathers, scatters, selections and searches.
 
+use std::cmp::Ordering;
+
 use rustc_hash::FxHashSet;
 
 use super::operands::*;
@@ -17,7 +19,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("InplaceSub", |cx| update_rows(cx, Some(Binary::Sub))),
     OpDef::one("InplaceUpdate", |cx| update_rows(cx, None)),
     OpDef::many("ListDiff", list_difference),
-    real("LowerBound", |cx| search_sorted(cx, f64::lt)),
+    real("LowerBound", |cx| search_sorted(cx, |order| order == Some(Ordering::Less))),
     OpDef::one("OneHot", one_hot),
     OpDef::one("ParallelDynamicStitch", stitch),
     OpDef::one("ReverseSequence", reverse_sequence),
@@ -26,13 +28,13 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("SelectV2", |cx| kernels::select(cx.tensor(0)?, cx.tensor(1)?, cx.tensor(2)?)),
     OpDef::one("SparseToDense", sparse_to_dense),
     real("TensorScatterAdd", |cx| scatter(cx, Some(Binary::Add))),
-    real("TensorScatterMax", |cx| scatter(cx, Some(Binary::Max))),
-    real("TensorScatterMin", |cx| scatter(cx, Some(Binary::Min))),
+    real("TensorScatterMax", |cx| scatter(cx, Some(Binary::MaxOrFirst))),
+    real("TensorScatterMin", |cx| scatter(cx, Some(Binary::MinOrFirst))),
     real("TensorScatterSub", |cx| scatter(cx, Some(Binary::Sub))),
     OpDef::one("TensorScatterUpdate", |cx| scatter(cx, None)),
     OpDef::many("Unique", unique),
     OpDef::many("UniqueWithCounts", unique),
-    real("UpperBound", |cx| search_sorted(cx, f64::le)),
+    real("UpperBound", |cx| search_sorted(cx, |order| order != Some(Ordering::Greater))),
     OpDef::one("Where", |cx| {
         kernels::convert(&array::where_true(cx.tensor(0)?)?, declared(cx, 0).unwrap_or(DType::I64))
     }),
@@ -95,7 +97,8 @@ fn unique(cx: &mut Cx) -> Result<Values> {
 fn list_difference(cx: &mut Cx) -> Result<Values> {
     let (list, removed) = (cx.tensor(0)?, cx.tensor(1)?);
     let removed: FxHashSet<_> = (0..removed.len()).map(|offset| array::key_at(removed, offset)).collect();
-    let kept: Shape = (0..list.len()).filter(|&offset| !removed.contains(&array::key_at(list, offset))).collect();
+    let is_nan = |offset| list.dtype().is_float() && list.float_at(offset).is_nan();
+    let kept: Shape = (0..list.len()).filter(|&at| is_nan(at) || !removed.contains(&array::key_at(list, at))).collect();
     results([kernels::take(list, &kept, 1, &[kept.len()])?, size_list(index_type(cx, 1), &kept)?])
 }
 
@@ -133,17 +136,19 @@ fn bucketize(cx: &mut Cx) -> Result<Tensor> {
 }
 
 /// How many elements of its row of the first operand come before each value of the second.
-fn search_sorted(cx: &Cx, is_before: fn(&f64, &f64) -> bool) -> Result<Tensor> {
+fn search_sorted(cx: &Cx, is_before: fn(Option<Ordering>) -> bool) -> Result<Tensor> {
     let (sorted, values) = (cx.tensor(0)?, cx.tensor(1)?);
     let (&[rows, len], &[other_rows, width]) = (sorted.shape(), values.shape()) else {
         return Err(invalid!("{} and {} are not both matrices", sorted.type_text(), values.type_text()));
     };
     ensure!(rows == other_rows, "there are {rows} sorted rows for {other_rows} rows of values");
-    let sorted = sorted.floats();
-    let place =
-        |(at, value): (usize, &f64)| sorted[at / width * len..][..len].partition_point(|item| is_before(item, value));
-    size_list(index_type(cx, 0), &values.floats().iter().enumerate().map(place).collect::<Shape>())?
-        .reshaped(values.shape())
+    let both = kernels::concatenate(&[&sorted.reshaped(&[sorted.len()])?, &values.reshaped(&[values.len()])?], 0)?;
+    let order = kernels::element_order(&both)?;
+    let offsets: Vec<usize> = (0..sorted.len()).collect();
+    let place = |at: usize| {
+        offsets[at / width * len..][..len].partition_point(|&item| is_before(order(item, sorted.len() + at)))
+    };
+    size_list(index_type(cx, 0), &(0..values.len()).map(place).collect::<Shape>())?.reshaped(values.shape())
 }
 
 /// Values from the size on are left out. `DenseBincount` counts each row of a matrix apart.

@@ -31,9 +31,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Conj", |cx| cx.unary(Unary::Conj)),
     real("Cos", |cx| cx.unary(Unary::Cos)),
     real("Cosh", |cx| cx.unary(Unary::Cosh)),
-    real("Digamma", |cx| {
-        each(cx.tensor(0)?, &|x| if x == 0.0 { f64::NEG_INFINITY } else { kernels::special::digamma(x) })
-    }),
+    real("Digamma", |cx| each(cx.tensor(0)?, &|x| kernels::special::digamma(if x == 0.0 { 0.0 } else { x }))),
     real("Div", |cx| cx.divide(Binary::Div)),
     real("DivNoNan", |cx| zero_where_zero(cx.tensor(1)?, &cx.binary(Binary::Div)?)),
     real("Equal", |cx| equality(cx, Comparison::Eq)),
@@ -83,7 +81,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Round", round),
     real("Rsqrt", |cx| cx.unary(Unary::Rsqrt)),
     real("RsqrtGrad", |cx| chained(cx, |y| -0.5 * y * y * y)),
-    real("Sign", |cx| cx.unary(Unary::Sign)),
+    real("Sign", |cx| add(&cx.unary(Unary::Sign)?, &array::real_zero(cx.tensor(0)?)?)),
     real("Sin", |cx| cx.unary(Unary::Sin)),
     real("Sinh", |cx| cx.unary(Unary::Sinh)),
     real("Sqrt", |cx| cx.unary(Unary::Sqrt)),
@@ -111,7 +109,11 @@ fn chained(cx: &Cx, slope: fn(f64) -> f64) -> Result<Tensor> {
 
 /// The lower bound wins where the two cross.
 fn clip(cx: &mut Cx) -> Result<Tensor> {
-    kernels::binary(Binary::Max, &kernels::binary(Binary::Min, cx.tensor(0)?, cx.tensor(2)?)?, cx.tensor(1)?)
+    kernels::binary(
+        Binary::MaxOrFirst,
+        &kernels::binary(Binary::MinOrFirst, cx.tensor(0)?, cx.tensor(2)?)?,
+        cx.tensor(1)?,
+    )
 }
 
 fn plus(cx: &mut Cx) -> Result<Tensor> {
@@ -189,6 +191,14 @@ fn right_shift(cx: &mut Cx) -> Result<Tensor> {
     shift(cx, if is_signed { Binary::ShiftRightArithmetic } else { Binary::ShiftRightLogical })
 }
 
+/// What does not fit an integer type is left to the processor, which here is an x86.
+pub(super) fn converted(tensor: &Tensor, dtype: DType) -> Result<Tensor> {
+    if dtype.is_integer() && tensor.dtype().real().is_float() {
+        return kernels::map(tensor, dtype, &|value: f64| kernels::truncate_as_x86(value, dtype));
+    }
+    kernels::convert_through_f32(tensor, dtype)
+}
+
 /// A cast of a resource or a variant changes only what its type says.
 fn cast(cx: &mut Cx) -> Result<Values> {
     let Datum::Tensor(tensor) = cx.operand(0)? else { return Ok(values![cx.operand(0)?.clone()]) };
@@ -199,6 +209,6 @@ fn cast(cx: &mut Cx) -> Result<Values> {
             let cut = |x: f64| if x.is_nan() { x } else { f64::from_bits(x.to_bits() >> dropped << dropped) };
             results([kernels::map(tensor, dtype, &cut)?])
         }
-        _ => results([kernels::convert(tensor, dtype)?]),
+        _ => results([converted(tensor, dtype)?]),
     }
 }

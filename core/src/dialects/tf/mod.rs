@@ -18,6 +18,7 @@ mod normalization;
 mod operands;
 mod proto;
 mod random;
+mod re2;
 mod reductions;
 mod shapes;
 mod strings;

@@ -105,6 +105,11 @@ pub(super) fn div(a: &Tensor, b: &Tensor) -> Result<Tensor> {
     kernels::binary(Binary::Div, a, b)
 }
 
+/// Zero where `kept` is false, by a product: a NaN or an infinity there gives NaN.
+pub(super) fn masked(tensor: &Tensor, kept: &Tensor) -> Result<Tensor> {
+    mul(tensor, &kernels::convert(kept, tensor.dtype())?)
+}
+
 pub(super) fn sum(tensor: &Tensor, axes: &[i64]) -> Result<Tensor> {
     array::reduce_axes(Binary::Add, tensor, axes, false)
 }

@@ -43,7 +43,11 @@ fn reduce(cx: &Cx, op: Binary) -> Result<Tensor> {
 
 fn euclidean_norm(cx: &mut Cx) -> Result<Tensor> {
     let squares = mul(cx.tensor(0)?, &super::shapes::conjugate(cx.tensor(0)?)?)?;
-    kernels::unary(Unary::Sqrt, &array::reduce_axes(Binary::Add, &squares, &ints(cx, 1)?, cx.flag("keep_dims")?)?)
+    let sums = array::reduce_axes(Binary::Add, &squares, &ints(cx, 1)?, cx.flag("keep_dims")?)?;
+    if sums.dtype().is_integer() {
+        return super::math::converted(&kernels::map(&sums, DType::F64, &f64::sqrt)?, sums.dtype());
+    }
+    kernels::unary(Unary::Sqrt, &sums)
 }
 
 /// The second operand, as an axis of the first.
@@ -51,19 +55,11 @@ fn axis(cx: &Cx) -> Result<usize> {
     kernels::axis_from(int(cx, 1)?, cx.tensor(0)?.rank())
 }
 
-/// The first operand with its two zeros made one, since the kernel would tell them apart.
-fn ranked(cx: &Cx) -> Result<Tensor> {
-    let input = cx.tensor(0)?;
-    if input.dtype().is_float() { add(input, &array::real_zero(input)?) } else { Ok(input.clone()) }
-}
-
-/// TensorFlow passes over every NaN, where LiteRT keeps one that comes first.
+/// An element must beat the worst finite value to be chosen, which a NaN never does.
 fn arg_extreme(cx: &Cx, largest: bool) -> Result<Tensor> {
-    let mut input = cx.tensor(0)?.clone();
-    if input.dtype().is_float() && !is_tflite(cx) {
-        let worst = if largest { f64::NEG_INFINITY } else { f64::INFINITY };
-        input = each(&input, &|x| if x.is_nan() { worst } else { x })?;
-    }
+    let input = cx.tensor(0)?;
+    let op = if largest { Binary::MaxOrFirst } else { Binary::MinOrFirst };
+    let input = kernels::binary(op, &array::finite_extreme(input.dtype(), !largest)?, input)?;
     kernels::arg_extreme(&input, axis(cx)?, largest, declared(cx, 0).unwrap_or(DType::I64))
 }
 
@@ -90,12 +86,13 @@ fn segment_mean(data: &Tensor, ids: &Tensor, segments: Option<usize>, power: f64
 }
 
 fn sparse_segments(cx: &Cx, power: f64) -> Result<Tensor> {
-    segment_mean(&array::gather(cx.tensor(0)?, cx.tensor(1)?, 0, 0)?, cx.tensor(2)?, segment_count(cx, 3)?, power)
+    let rows = array::gather(cx.tensor(0)?, cx.tensor(1)?, 0, 0)?;
+    array::in_wide_floats(&rows, &|rows| segment_mean(rows, cx.tensor(2)?, segment_count(cx, 3)?, power))
 }
 
 /// The results are sorted even where the op does not ask for that.
 fn top_k(cx: &Cx, k: usize) -> Result<Values> {
-    let [values, indices] = kernels::top_k(&ranked(cx)?, k, true)?;
+    let [values, indices] = kernels::top_k_by(kernels::Ranking::NanLast, cx.tensor(0)?, k, true)?;
     results([values, kernels::convert(&indices, index_type(cx, 1))?])
 }
 

@@ -157,7 +157,11 @@ fn invert_permutation(cx: &mut Cx) -> Result<Tensor> {
 
 fn evenly_spaced(cx: &mut Cx) -> Result<Tensor> {
     let (start, stop, len) = (float(cx, 0)?, float(cx, 1)?, room_for(&[size(cx, 2)?], DType::F64)?);
-    let at = |index: usize| start + (stop - start) * index as f64 / (len.max(2) - 1) as f64;
+    let at = |index: usize| match index {
+        0 => start,
+        _ if index == len - 1 => stop,
+        _ => start + (stop - start) * index as f64 / (len - 1) as f64,
+    };
     Tensor::from_floats(cx.tensor(0)?.dtype(), &[len], &(0..len).map(at).collect::<Vec<_>>())
 }
 

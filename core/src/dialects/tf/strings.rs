@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use regex::bytes::Regex;
-
 use super::operands::*;
+use super::re2::Re2;
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::one("AsString", as_string),
@@ -17,7 +16,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("StringLength", length),
     OpDef::one("StringLower", |cx| recase(cx, <[u8]>::to_ascii_lowercase, str::to_lowercase)),
     OpDef::many("StringSplitV2", split),
-    OpDef::one("StringStrip", |cx| rewritten(cx, &|text| text.trim_ascii().to_vec())),
+    OpDef::one("StringStrip", |cx| rewritten(cx, &|text| stripped(text).to_vec())),
     OpDef::one("StringToNumber", to_number),
     OpDef::one("StringUpper", |cx| recase(cx, <[u8]>::to_ascii_uppercase, str::to_uppercase)),
     OpDef::one("Substr", substring),
@@ -104,51 +103,79 @@ fn recase(cx: &Cx, ascii: fn(&[u8]) -> Vec<u8>, unicode: fn(&str) -> String) -> 
     rewritten(cx, &|text| if is_ascii { ascii(text) } else { unicode(&String::from_utf8_lossy(text)).into() })
 }
 
-fn compiled(pattern: &str) -> Result<Regex> {
-    Regex::new(pattern).map_err(|_| unsupported!("the regular expression {pattern:?}"))
-}
-
 fn full_match(cx: &Cx, pattern: &str) -> Result<Tensor> {
-    let (whole, input) = (compiled(pattern).and_then(|_| compiled(&format!(r"\A(?:{pattern})\z")))?, cx.tensor(0)?);
+    let whole = Re2::new(pattern, true)?;
+    let input = cx.tensor(0)?;
     Tensor::from_bools(input.shape(), input.strings()?.iter().map(|text| whole.is_match(text)))
 }
 
-/// `rewrite` spells a group as `\1`.
 fn replace(cx: &Cx, pattern: &str, rewrite: &str) -> Result<Tensor> {
-    let group =
-        |piece: &str| (0..10).fold(piece.to_owned(), |piece, n| piece.replace(&format!("\\{n}"), &format!("${{{n}}}")));
-    let rewrite = rewrite.replace('$', "$$").split(r"\\").map(group).collect::<Vec<_>>().join("\\");
-    let (pattern, limit) = (compiled(pattern)?, usize::from(!cx.flag_or("replace_global", true)?));
-    rewritten(cx, &|text| pattern.replacen(text, limit, rewrite.as_bytes()).into_owned())
+    let pattern = Re2::new(pattern, false)?;
+    let is_global = cx.flag_or("replace_global", true)?;
+    rewritten(cx, &|text| pattern.replace(text, rewrite, is_global))
 }
 
-/// Gives a sparse tensor. An empty separator stands for runs of white space.
-fn split(cx: &mut Cx) -> Result<Values> {
-    let (texts, separator) = (cx.tensor(0)?.strings()?, scalar(cx, 1)?);
-    let pattern = compiled(&if separator.is_empty() { r"(?-u:\s)+".into() } else { regex::escape(&separator) })?;
-    let most =
-        cx.int_or("maxsplit", -1)?.try_into().ok().filter(|&most: &usize| most > 0).map_or(usize::MAX, |most| most + 1);
-    let (mut indices, mut pieces, mut widest) = (Vec::new(), Vec::new(), 0);
-    for (row, text) in texts.iter().enumerate() {
-        let text = if separator.is_empty() { text.trim_ascii_start() } else { text };
-        for (column, piece) in
-            pattern.splitn(text, most).filter(|piece| !(piece.is_empty() && separator.is_empty())).enumerate()
-        {
-            indices.extend([row, column]);
-            pieces.push(piece.into());
-            widest = widest.max(column + 1);
-        }
+/// C's `isspace`, which unlike Rust's has the vertical tab.
+fn is_space(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == b'\x0b'
+}
+
+fn after_space(text: &[u8]) -> &[u8] {
+    &text[text.iter().take_while(|byte| is_space(byte)).count()..]
+}
+
+fn stripped(text: &[u8]) -> &[u8] {
+    after_space(&text[..text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count()])
+}
+
+/// Cuts `text` at most so many times. An empty separator stands for runs of white space.
+fn pieces<'a>(mut text: &'a [u8], separator: &[u8], most_cuts: usize) -> Vec<&'a [u8]> {
+    let mut pieces = Vec::new();
+    loop {
+        text = if separator.is_empty() { after_space(text) } else { text };
+        let end = match separator {
+            _ if pieces.len() == most_cuts => None,
+            [] if text.is_empty() => return pieces,
+            [] => Some(text.iter().take_while(|byte| !is_space(byte)).count()),
+            _ => memchr::memmem::find(text, separator),
+        };
+        pieces.push(&text[..end.unwrap_or(text.len())]);
+        let Some(end) = end else { return pieces };
+        text = &text[end + separator.len()..];
     }
-    let indices = size_list(DType::I64, &indices)?.reshaped(&[pieces.len(), 2])?;
-    results([indices, Tensor::from_strings(&[pieces.len()], pieces)?, size_list(DType::I64, &[texts.len(), widest])?])
+}
+
+/// Gives a sparse tensor.
+fn split(cx: &mut Cx) -> Result<Values> {
+    let texts = cx.tensor(0)?.strings()?;
+    let separator = scalar(cx, 1)?;
+    let most_cuts = usize::try_from(cx.int_or("maxsplit", -1)?).ok().filter(|&most| most > 0).unwrap_or(usize::MAX);
+    let rows: Vec<_> = texts.iter().map(|text| pieces(text, separator.as_bytes(), most_cuts)).collect();
+    let places = rows.iter().enumerate().flat_map(|(row, pieces)| (0..pieces.len()).flat_map(move |at| [row, at]));
+    let values: Vec<Arc<[u8]>> = rows.iter().flatten().map(|&piece| piece.into()).collect();
+    let indices = size_list(DType::I64, &places.collect::<Vec<_>>())?.reshaped(&[values.len(), 2])?;
+    let shape = size_list(DType::I64, &[texts.len(), rows.iter().map(Vec::len).max().unwrap_or(0)])?;
+    results([indices, Tensor::from_strings(&[values.len()], values)?, shape])
+}
+
+/// Rounds once. It knows neither C's hexadecimal fractions nor its `nan(…)`.
+fn parse_float(text: &str, dtype: DType) -> Option<f64> {
+    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(|whole| whole as f64),
+        None if dtype == DType::F32 => text.parse::<f32>().ok().map(f64::from),
+        None => text.parse().ok(),
+    }
 }
 
 fn to_number(cx: &mut Cx) -> Result<Tensor> {
     let (input, dtype) = (cx.tensor(0)?, declared(cx, 0).unwrap_or(DType::F32));
-    let texts = input.strings()?.iter().map(|text| String::from_utf8_lossy(text.trim_ascii()));
+    let texts = input.strings()?.iter().map(|text| String::from_utf8_lossy(stripped(text)));
     let refuse = |text: &str| invalid!("{:?} is not a number of type {dtype}", &text[..text.floor_char_boundary(40)]);
     if dtype.is_float() {
-        let values = texts.map(|text| text.parse().map_err(|_| refuse(&text)));
+        let values = texts.map(|text| match parse_float(&text, dtype) {
+            None if text.contains(['x', 'X', '(']) => Err(unsupported!("reading {text:.40} as a number")),
+            value => value.ok_or_else(|| refuse(&text)),
+        });
         return Tensor::from_floats(dtype, input.shape(), &values.collect::<Result<Vec<_>>>()?);
     }
     let (least, most) = dtype.int_range();
@@ -172,6 +199,7 @@ fn float_text(value: f64, precision: usize, is_scientific: bool, is_shortest: bo
     };
     let decimals = if is_shortest { precision.max(1) - 1 } else { precision };
     match scientific(value, decimals) {
+        _ if value.is_nan() && value.is_sign_negative() => "-nan".into(),
         _ if !value.is_finite() => value.to_string().to_lowercase(),
         (_, exponent) if is_shortest && (-4..=decimals as i32).contains(&exponent) => {
             trimmed(format!("{value:.*}", (decimals as i32 - exponent) as usize))
@@ -199,7 +227,9 @@ fn as_string(cx: &mut Cx) -> Result<Tensor> {
         };
         let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
         Ok(match fill {
-            "0" => format!("{sign}{digits:0>rest$}", rest = width.saturating_sub(sign.len())),
+            "0" if digits.starts_with(|first: char| first.is_ascii_digit()) => {
+                format!("{sign}{digits:0>rest$}", rest = width.saturating_sub(sign.len()))
+            }
             "-" => format!("{text:<width$}"),
             " " | "+" if sign.is_empty() => format!("{:>width$}", [fill, digits].concat()),
             _ => format!("{text:>width$}"),

@@ -24,6 +24,12 @@ fn blend(cx: &mut Cx, operand: usize, kept: f64, added: f64, step: &Tensor) -> R
     current(cx, operand)
 }
 
+/// Moves the variable in this operand towards `target`, keeping `decay` of the gap, and returns it.
+fn average(cx: &mut Cx, operand: usize, decay: f64, target: &Tensor) -> Result<Tensor> {
+    modify(cx, operand, &|_, old| combined(old, target, &|old, target| old + (target - old) * (1.0 - decay)))?;
+    current(cx, operand)
+}
+
 fn squared(tensor: &Tensor) -> Result<Tensor> {
     kernels::unary(Unary::Square, tensor)
 }
@@ -51,8 +57,8 @@ fn adagrad(cx: &mut Cx, epsilon: f64, gradient: usize) -> Result<Values> {
 fn adam(cx: &mut Cx) -> Result<Values> {
     let rate = float(cx, 5)? * (1.0 - float(cx, 4)?).sqrt() / (1.0 - float(cx, 3)?);
     let (beta1, beta2, gradient) = (float(cx, 6)?, float(cx, 7)?, cx.tensor(9)?);
-    let mut step = blend(cx, 1, beta1, 1.0 - beta1, gradient)?;
-    let squares = blend(cx, 2, beta2, 1.0 - beta2, &squared(gradient)?)?;
+    let mut step = average(cx, 1, beta1, gradient)?;
+    let squares = average(cx, 2, beta2, &squared(gradient)?)?;
     if cx.flag("use_nesterov")? {
         step = combined(&step, gradient, &|step, gradient| beta1 * step + (1.0 - beta1) * gradient)?;
     }
@@ -61,7 +67,7 @@ fn adam(cx: &mut Cx) -> Result<Values> {
 
 fn rms_prop(cx: &mut Cx) -> Result<Values> {
     let (decay, epsilon, gradient) = (float(cx, 4)?, float(cx, 6)?, cx.tensor(7)?);
-    let squares = blend(cx, 1, decay, 1.0 - decay, &squared(gradient)?)?;
+    let squares = average(cx, 1, decay, &squared(gradient)?)?;
     let scaled = combined(gradient, &squares, &|gradient, square| gradient / (square + epsilon).sqrt())?;
     let step = blend(cx, 2, float(cx, 5)?, float(cx, 3)?, &scaled)?;
     blend(cx, 0, 1.0, -1.0, &step).map(|_| values![])

@@ -1,10 +1,10 @@
 //! Constants, casts, and ops that move elements. Most are TensorFlow's under another name.
 
-use super::{quantized_result, refuse_fused_activation, sparse, stored, unquantized};
+use super::{has_no_quantized_values, quantized_result, refuse_fused_activation, sparse, stored, unquantized};
 use crate::dialects::op::*;
 use crate::dialects::{quant, tf};
 use crate::kernels::array;
-use crate::kernels::nn::arithmetic;
+use crate::kernels::nn::{Affine, arithmetic};
 
 pub(super) const OPS: &[OpDef] = &[
     stored("batch_to_space_nd", "BatchToSpaceND"),
@@ -12,7 +12,7 @@ pub(super) const OPS: &[OpDef] = &[
     stored("broadcast_args", "BroadcastArgs"),
     stored("broadcast_to", "BroadcastTo"),
     unquantized("bucketize", "Bucketize"),
-    stored("cast", "Cast"),
+    OpDef::one("cast", cast),
     OpDef::one("concatenation", concatenate),
     OpDef::identity("densify"),
     stored("depth_to_space", "DepthToSpace"),
@@ -22,7 +22,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("embedding_lookup", look_up_rows),
     stored("expand_dims", "ExpandDims"),
     OpDef::one("external_const", external_constant),
-    OpDef::one("fake_quant", |cx| quant::fake_quantize(cx, cx.tensor(0)?)),
+    OpDef::one("fake_quant", |cx| quant::fake_quantize(cx, cx.tensor(0)?, array::Stepping::FromLowEnd)),
     stored("fill", "Fill"),
     stored("gather", "Gather"),
     stored("gather_nd", "GatherNd"),
@@ -44,7 +44,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("quantize", quantize),
     unquantized("random_standard_normal", "RandomStandardNormal"),
     unquantized("random_uniform", "RandomUniform"),
-    unquantized("range", "Range"),
+    OpDef::one("range", range).only_if(has_no_quantized_values),
     stored("rank", "Rank"),
     stored("reshape", "Reshape"),
     stored("resize_nearest_neighbor", "ResizeNearestNeighbor"),
@@ -76,8 +76,38 @@ fn external_constant(cx: &mut Cx) -> Result<Tensor> {
     tf::stand_in(cx, cx.result_type(0)?, &name, "the constant's buffer is outside the IR")
 }
 
+/// A float saturates an integer type, and NaN gives its greatest value.
+fn cast(cx: &mut Cx) -> Result<Tensor> {
+    let tensor = cx.tensor(0)?;
+    let dtype = cx.result_dtype(0)?;
+    if dtype.is_integer() && tensor.dtype().real().is_float() {
+        return kernels::map(tensor, dtype, &|value: f64| if value.is_nan() { f64::INFINITY } else { value });
+    }
+    kernels::convert_through_f32(tensor, dtype)
+}
+
+/// Each float is the one before it plus the step, so rounding adds up.
+fn range(cx: &mut Cx) -> Result<Tensor> {
+    let (start, step) = (cx.tensor(0)?, cx.tensor(2)?);
+    let exact = array::range(start, cx.tensor(1)?, step)?;
+    let Some(rest) = exact.len().checked_sub(1).filter(|_| exact.dtype().is_float()) else { return Ok(exact) };
+    let terms = kernels::pad(&start.reshaped(&[1])?, &step.reshaped(&[])?, &[[0, rest as i64, 0]])?;
+    kernels::cumulative(Binary::Add, &terms, 0, false, false)
+}
+
+/// A constant saturates, as it is the converter that quantizes it.
 fn quantize(cx: &mut Cx) -> Result<Tensor> {
-    arithmetic::requantize(cx.tensor(0)?, &cx.result_element(0)?).unwrap_or_else(|| quant::cast(cx))
+    let tensor = cx.tensor(0)?;
+    let result = cx.result_element(0)?;
+    if let Some(requantized) = arithmetic::requantize(tensor, &result) {
+        return requantized;
+    }
+    match Affine::new(&result) {
+        Ok(result) if tensor.dtype() == DType::F32 && !cx.op.operand(0).is_some_and(quant::is_constant) => {
+            arithmetic::quantize(tensor, &result)
+        }
+        _ => quant::cast(cx),
+    }
 }
 
 fn concatenate(cx: &mut Cx) -> Result<Tensor> {

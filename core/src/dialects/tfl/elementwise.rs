@@ -2,14 +2,14 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
-use super::{fused_bounds, has_no_quantized_values, quantized_result, unquantized};
+use super::{has_no_quantized_values, quantized_result, result_bounds, unquantized};
 use crate::dialects::op::*;
 use crate::kernels::nn::{Affine, Bounds, activations, arithmetic};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::one("abs", |cx| unary(cx, Unary::Abs, &activations::abs)),
     OpDef::one("add", |cx| binary(cx, Binary::Add)),
-    unquantized("add_n", "AddN"),
+    OpDef::one("add_n", add_n).only_if(has_no_quantized_values),
     unquantized("atan2", "Atan2"),
     unquantized("bitwise_xor", "BitwiseXor"),
     unquantized("ceil", "Ceil"),
@@ -20,7 +20,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("equal", |cx| compare(cx, Comparison::Eq)),
     OpDef::one("exp", |cx| unary(cx, Unary::Exp, &|input, result| activations::tabulated(input, result, &f32::exp))),
     unquantized("floor", "Floor"),
-    OpDef::one("floor_div", |cx| binary(cx, Binary::FloorDiv)).only_if(has_no_quantized_values),
+    OpDef::one("floor_div", floor_divide).only_if(has_no_quantized_values),
     unquantized("floor_mod", "FloorMod"),
     OpDef::one("gelu", |cx| tabulated(cx, if cx.flag("approximate")? { &approximate_gelu } else { &gelu })),
     OpDef::one("greater", |cx| compare(cx, Comparison::Gt)),
@@ -37,12 +37,12 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("logistic", |cx| {
         unary(cx, Unary::Logistic, &|input, result| activations::sigmoid(input, false, result))
     }),
-    OpDef::one("maximum", |cx| binary(cx, Binary::Max)),
-    OpDef::one("minimum", |cx| binary(cx, Binary::Min)),
+    OpDef::one("maximum", |cx| extreme(cx, Binary::MaxOrFirst)),
+    OpDef::one("minimum", |cx| extreme(cx, Binary::MinOrFirst)),
     OpDef::one("mul", |cx| binary(cx, Binary::Mul)),
     unquantized("neg", "Neg"),
     OpDef::one("not_equal", |cx| compare(cx, Comparison::Ne)),
-    unquantized("pow", "Pow"),
+    OpDef::one("pow", power).only_if(has_no_quantized_values),
     OpDef::one("prelu", prelu),
     unquantized("real", "Real"),
     OpDef::one("relu", |cx| relu(cx, Bounds(0.0, f32::INFINITY))),
@@ -56,7 +56,7 @@ pub(super) const OPS: &[OpDef] = &[
     unquantized("sin", "Sin"),
     OpDef::one("sqrt", |cx| unary(cx, Unary::Sqrt, &activations::sqrt)),
     unquantized("square", "Square"),
-    OpDef::one("squared_difference", |cx| binary(cx, Binary::SquaredDifference)),
+    OpDef::one("squared_difference", squared_difference),
     OpDef::one("sub", |cx| binary(cx, Binary::Sub)),
     OpDef::one("tanh", |cx| unary(cx, Unary::Tanh, &|input, result| activations::sigmoid(input, true, result))),
 ];
@@ -117,11 +117,57 @@ fn prelu(cx: &mut Cx) -> Result<Tensor> {
 }
 
 fn binary(cx: &Cx, op: Binary) -> Result<Tensor> {
-    let (a, b, bounds) = (cx.tensor(0)?, cx.tensor(1)?, fused_bounds(cx)?);
+    let bounds = result_bounds(cx)?;
     if let Some(result) = quantized_result(cx)? {
-        return arithmetic::binary(op, a, b, &result.bounded(bounds));
+        return arithmetic::binary(op, cx.tensor(0)?, cx.tensor(1)?, &result.bounded(bounds));
     }
-    bounds.clamp(if matches!(op, Binary::Div | Binary::FloorDiv) { cx.divide(op)? } else { cx.binary(op)? })
+    bounds.clamp(if op == Binary::Div { cx.divide(op)? } else { cx.binary(op)? })
+}
+
+fn add_n(cx: &mut Cx) -> Result<Tensor> {
+    let bounds = result_bounds(cx)?;
+    let add = |total: Tensor, part: &Tensor| bounds.clamp(kernels::binary(Binary::Add, &total, part)?);
+    cx.tensors(1)?.into_iter().try_fold(cx.tensor(0)?.clone(), add)
+}
+
+fn squared_difference(cx: &mut Cx) -> Result<Tensor> {
+    if quantized_result(cx)?.is_some() {
+        binary(cx, Binary::SquaredDifference)
+    } else {
+        cx.binary(Binary::SquaredDifference)
+    }
+}
+
+/// Gives the second operand if either is NaN. It compares stored integers, whatever their scales.
+fn extreme(cx: &Cx, op: Binary) -> Result<Tensor> {
+    let (a, b) = (cx.tensor(0)?, cx.tensor(1)?);
+    if let Some(result) = quantized_result(cx)? {
+        result.operand(a).and(result.operand(b))?;
+    }
+    kernels::binary(op, b, a)
+}
+
+/// The quotient of floats is floored in double precision, and a zero divisor is an error for them too.
+fn floor_divide(cx: &mut Cx) -> Result<Tensor> {
+    let (a, b) = (cx.tensor(0)?, cx.tensor(1)?);
+    if !a.dtype().is_float() {
+        return cx.divide(Binary::FloorDiv);
+    }
+    ensure!(!b.floats().contains(&0.0), "division by zero, which LiteRT refuses in this op");
+    cx.of_floats(|a, b| (a / b).floor())
+}
+
+/// Integers go through double precision, unless one whole exponent is broadcast: that takes repeated products.
+fn power(cx: &mut Cx) -> Result<Tensor> {
+    let (base, exponent) = (cx.tensor(0)?, cx.tensor(1)?);
+    if base.shape() != exponent.shape() && exponent.to_float().is_ok_and(|times| times >= 2.0 && times.fract() == 0.0) {
+        return result_bounds(cx)?.clamp(cx.binary(Binary::Pow)?);
+    }
+    if !base.dtype().is_integer() {
+        return cx.binary(Binary::Pow);
+    }
+    ensure!(exponent.ints().iter().all(|&exponent| exponent >= 0), "an integer is raised to a negative power");
+    kernels::zip(base, exponent, base.dtype(), &|a: f64, b| kernels::truncate_as_x86(a.powf(b), base.dtype()))
 }
 
 fn compare(cx: &Cx, comparison: Comparison) -> Result<Tensor> {

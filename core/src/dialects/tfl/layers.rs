@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{blockwise, dynamic_range, fused_bounds, windows};
+use super::{blockwise, dynamic_range, result_bounds, windows};
 use crate::dialects::op::*;
 use crate::kernels::array;
 use crate::kernels::nn::{self, Form, Layer, Weights};
@@ -21,7 +21,7 @@ pub(super) const OPS: &[OpDef] = &[
 fn layer(cx: &Cx, form: Form, axes: &[usize], input: &Tensor, bias: Option<&Tensor>) -> Result<Arc<Layer>> {
     let filter = cx.tensor(1)?;
     let make =
-        || Layer::new(&Weights { form, filter, axes, bias, bounds: fused_bounds(cx)? }, input, &cx.result_element(0)?);
+        || Layer::new(&Weights { form, filter, axes, bias, bounds: result_bounds(cx)? }, input, &cx.result_element(0)?);
     let kept = cx.prepared(&[filter, bias.unwrap_or(filter)], make)?;
     if kept.takes(input) { Ok(kept) } else { make().map(Arc::new) }
 }

@@ -63,6 +63,11 @@ fn fused_bounds(cx: &Cx) -> Result<Bounds> {
     }
 }
 
+/// The bounds that a kernel clamps its result to. Even with no activation, they keep a float finite.
+fn result_bounds(cx: &Cx) -> Result<Bounds> {
+    Ok(fused_bounds(cx)?.finite_in(cx.result_dtype(0)?))
+}
+
 /// For ops that carry the attribute, though the runtime cannot apply it.
 fn refuse_fused_activation(cx: &Cx) -> Result<()> {
     if fused_bounds(cx)? == Bounds::NONE { Ok(()) } else { Err(unsupported!("a fused activation on this op")) }

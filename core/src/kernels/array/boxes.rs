@@ -1,5 +1,7 @@
 //! Choosing among overlapping bounding boxes.
 
+use std::cmp::Ordering;
+
 use crate::kernels::effort;
 use crate::tensor::{Result, Tensor, ensure};
 
@@ -31,7 +33,7 @@ pub(crate) fn non_max_suppression(boxes: &Tensor, scores: &Tensor, rule: Suppres
     let mut chosen = Vec::new();
     left.retain(|&(_, score)| score > rule.score);
     while chosen.len() < rule.most
-        && let Some(&best) = left.iter().min_by(|a, b| b.1.total_cmp(&a.1))
+        && let Some(&best) = left.iter().min_by(|a, b| b.1.partial_cmp(&a.1).unwrap_or(Ordering::Equal))
     {
         effort::spend(&[left.len(), 4 * effort::ELEMENT])?;
         chosen.push(best);

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::expand_dims;
-use crate::kernels::{Binary, Comparison, NOWHERE, Unary, axis_from, broadcast_to, compare, convert, gather_axis};
-use crate::kernels::{iota, put, select, take, unary};
+use super::{expand_dims, finite_extreme, scalar_like};
+use crate::kernels::{Binary, Comparison, NOWHERE, axis_from, broadcast_to, compare, convert, gather_axis};
+use crate::kernels::{iota, put, select, take};
 use crate::tensor::{DType, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text, strides};
 
 fn checked(index: i64, size: usize) -> Result<usize> {
@@ -53,7 +53,7 @@ pub(crate) fn scatter_rows(into: &Tensor, rows: &Tensor, updates: &Tensor, combi
 }
 
 /// Combines the slices of `data` that have the same id, skipping negative ids. Without a count of `segments`,
-/// they end at the largest id and an empty one is zero; with one, an empty one is the identity of `op`.
+/// they end at the largest id and an empty one is zero; with one, each starts from the finite identity of `op`.
 pub(crate) fn segment(op: Binary, data: &Tensor, ids: &Tensor, segments: Option<usize>) -> Result<Tensor> {
     ensure!(data.shape().starts_with(ids.shape()), "{} are not ids for {}", ids.type_text(), data.type_text());
     let (slice, ids) = (&data.shape()[ids.rank()..], ids.ints());
@@ -62,8 +62,10 @@ pub(crate) fn segment(op: Binary, data: &Tensor, ids: &Tensor, segments: Option<
     let (shape, run, dtype) = ([&[total], slice].concat(), count(slice), data.dtype());
     let start = match op {
         Binary::Mul => Tensor::from_ints(dtype, &[], &[1])?,
-        Binary::Max => finite_extreme(dtype, f64::NEG_INFINITY)?,
-        Binary::Min => finite_extreme(dtype, f64::INFINITY)?,
+        Binary::Max if segments.is_none() => scalar_like(data, f64::NEG_INFINITY)?,
+        Binary::Min if segments.is_none() => scalar_like(data, f64::INFINITY)?,
+        Binary::Max | Binary::MaxOrFirst => finite_extreme(dtype, false)?,
+        Binary::Min | Binary::MinOrFirst => finite_extreme(dtype, true)?,
         _ => Tensor::zeros(dtype, &[])?,
     };
     let start = broadcast_to(&start, &shape)?;
@@ -76,15 +78,6 @@ pub(crate) fn segment(op: Binary, data: &Tensor, ids: &Tensor, segments: Option<
         totals = take(&totals, &used, run, &shape)?;
     }
     totals.retyped(data.element())
-}
-
-/// The finite value of this type that is nearest to an infinity.
-fn finite_extreme(dtype: DType, infinity: f64) -> Result<Tensor> {
-    let extreme = Tensor::from_floats(dtype, &[], &[infinity])?;
-    if dtype.is_float() && !unary(Unary::IsFinite, &extreme)?.to_bool()? {
-        return crate::kernels::binary(Binary::NextAfter, &extreme, &Tensor::zeros(dtype, &[])?);
-    }
-    Ok(extreme)
 }
 
 /// A new `axis` of size `depth` holds `on` at each index, and `off` elsewhere.

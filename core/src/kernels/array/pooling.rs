@@ -1,22 +1,26 @@
 //! Pools that leave their padding out. Each takes a window for every axis, so any layout will do.
 
-use super::{in_wide_floats, scalar_like};
+use super::{finite_extreme, in_wide_floats, scalar_like};
 use crate::kernels::{
-    Binary, NOWHERE, Unary, Window, Windows, binary, broadcast_to, effort, map, put, reduce_window, unary,
+    Binary, NOWHERE, Unary, Window, Windows, binary, broadcast_to, effort, element_order, map, put, reduce_window,
+    unary,
 };
 use crate::tensor::{Result, Shape, Tensor, count, ensure};
 
+/// Starts from the least finite value and passes over NaN, as TensorFlow and LiteRT do.
 pub(crate) fn max_pool(tensor: &Tensor, windows: &[Window]) -> Result<Tensor> {
-    reduce_window(Binary::Max, tensor, windows, &scalar_like(tensor, f64::NEG_INFINITY)?)?.retyped(tensor.element())
+    reduce_window(Binary::MaxOrFirst, tensor, windows, &finite_extreme(tensor.dtype(), false)?)?
+        .retyped(tensor.element())
 }
 
 /// The offset of the first largest element in each window, and the shape of the windows' positions.
 pub(crate) fn max_pool_offsets(tensor: &Tensor, windows: &[Window]) -> Result<(Vec<usize>, Shape)> {
-    let (windows, values) = (Windows::new(tensor.shape(), windows)?, tensor.floats());
+    let windows = Windows::new(tensor.shape(), windows)?;
+    let order = element_order(tensor)?;
     let mut best = vec![NOWHERE; count(windows.output())];
     windows.for_each_tap(1, &mut |_, offsets| {
         for (best, offset) in best.iter_mut().zip(offsets) {
-            if offset != NOWHERE && (*best == NOWHERE || values[offset] > values[*best]) {
+            if offset != NOWHERE && (*best == NOWHERE || order(offset, *best).is_some_and(|order| order.is_gt())) {
                 *best = offset;
             }
         }
@@ -57,7 +61,8 @@ pub(crate) fn average_pool_gradient(gradient: &Tensor, shape: &[usize], windows:
 pub(crate) fn dilate(image: &Tensor, filter: &Tensor, windows: &[Window]) -> Result<Tensor> {
     let (windows, channels) = (Windows::new(image.shape(), windows)?, image.shape().last().copied().unwrap_or(1));
     ensure!(filter.len() == count(&[windows.taps(), channels]), "{} does not fit the image", filter.type_text());
-    let (pixels, weights, mut best) = (image.floats(), filter.floats(), vec![f64::MIN; count(windows.output())]);
+    let [pixels, weights] = [image, filter].map(Tensor::floats);
+    let mut best = vec![finite_extreme(image.dtype(), false)?.to_float()?; count(windows.output())];
     windows.for_each_tap(1, &mut |tap, offsets| {
         for (best, offset) in best.iter_mut().zip(offsets).filter(|pair| pair.1 != NOWHERE) {
             *best = best.max(pixels[offset] + weights[tap * channels + offset % channels]);

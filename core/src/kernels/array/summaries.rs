@@ -1,11 +1,17 @@
 //! Reductions over listed axes, and the normalizations that are built on them.
 
 use crate::kernels::{Binary, Unary, axis_from, binary, convert, reduce, unary};
-use crate::tensor::{DType, Result, Shape, Tensor, count, ensure};
+use crate::tensor::{DType, FloatFormat, Result, Shape, Tensor, count, ensure};
 
 /// A scalar of this tensor's storage type.
 pub(crate) fn scalar_like(like: &Tensor, value: f64) -> Result<Tensor> {
     Tensor::from_floats(like.dtype(), &[], &[value])
+}
+
+/// The greatest or the least finite value of a type.
+pub(crate) fn finite_extreme(dtype: DType, greatest: bool) -> Result<Tensor> {
+    let size = if let DType::Float(kind) = dtype { FloatFormat::of(kind).greatest() } else { f64::INFINITY };
+    Tensor::from_floats(dtype, &[], &[if greatest { size } else { -size }])
 }
 
 /// Does `work` in `f32` if the tensor is of a narrower float, so that only the result is rounded.

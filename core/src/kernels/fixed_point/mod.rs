@@ -39,9 +39,10 @@ impl Multiplier {
         Self { exponent: self.exponent + by, ..self }
     }
 
-    /// Rounds twice: the product to 32 bits with ties upwards, then the shift with ties away from zero.
+    /// Rounds twice: the product to 32 bits with ties upwards, then the shift with ties away from zero. A left shift
+    /// comes first, and wraps.
     pub(crate) fn apply(self, value: i32) -> i32 {
-        let widened = saturate(i128::from(value) << self.exponent.clamp(0, 32));
+        let widened = (i64::from(value) << self.exponent.clamp(0, 32)) as i32;
         round_shift(Q31.multiply(widened.into(), self.mantissa.into()), -self.exponent) as i32
     }
 
@@ -91,9 +92,9 @@ mod tests {
     }
 
     #[test]
-    fn extreme_factors_saturate_or_vanish() {
+    fn extreme_factors_wrap_saturate_or_vanish() {
         assert_eq!(Multiplier::new(1e-12).apply(i32::MAX), 0);
-        assert!(Multiplier::new(f64::INFINITY).apply(-3) < -(1 << 29));
+        assert_eq!(Multiplier::new(3.0).apply(1 << 29), -3 << 29);
         assert_eq!(Multiplier::new(1e30).apply_wide(i64::MAX), i32::MAX);
         assert_eq!(Multiplier::new(1.0 - 1e-12), Multiplier::new(1.0));
     }

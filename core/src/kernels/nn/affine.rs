@@ -2,7 +2,7 @@
 
 use super::packed::vectorized;
 use crate::kernels::{self, Binary, broadcast_shape, broadcast_to};
-use crate::tensor::{DType, Data, Element, Result, Shape, Tensor, ensure, room_for, unsupported};
+use crate::tensor::{DType, Data, Element, FloatFormat, Result, Shape, Tensor, ensure, room_for, unsupported};
 
 /// The real range that a fused activation keeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,9 +11,22 @@ pub(crate) struct Bounds(pub f32, pub f32);
 impl Bounds {
     pub(crate) const NONE: Self = Self(f32::NEG_INFINITY, f32::INFINITY);
 
+    /// The same bounds, but within the finite values of a float type.
+    pub(crate) fn finite_in(self, dtype: DType) -> Self {
+        let DType::Float(kind) = dtype else { return self };
+        let greatest = FloatFormat::of(kind).greatest() as f32;
+        Self(self.0.max(-greatest), self.1.min(greatest))
+    }
+
     /// For a tensor that is not quantized. NaN stays.
     pub(crate) fn clamp(self, mut tensor: Tensor) -> Result<Tensor> {
-        for (op, bound) in [(Binary::Max, self.0), (Binary::Min, self.1)] {
+        if tensor.dtype() == DType::F32
+            && let Data::F32(values) = tensor.data_mut()
+        {
+            values.iter_mut().for_each(|value| *value = value.clamp(self.0, self.1));
+            return Ok(tensor);
+        }
+        for (op, bound) in [(Binary::MaxOrFirst, self.0), (Binary::MinOrFirst, self.1)] {
             if bound.is_finite() {
                 tensor = kernels::binary(op, &tensor, &Tensor::from_floats(tensor.dtype(), &[], &[bound.into()])?)?;
             }

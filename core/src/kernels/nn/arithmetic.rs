@@ -74,8 +74,6 @@ pub(crate) fn binary(op: Binary, a: &Tensor, b: &Tensor, result: &Affine) -> Res
             result.tensor(&shape, &products)
         }
         Binary::Div => divide(a, b, result),
-        // The runtime compares the stored integers, whatever their scales.
-        Binary::Max | Binary::Min => result.operand(a).and(result.operand(b)).and(kernels::binary(op, a, b)),
         _ => Err(unsupported!("this op on quantized values")),
     }
 }
@@ -99,6 +97,17 @@ pub(crate) fn compare(comparison: Comparison, a: &Tensor, b: &Tensor) -> Result<
         Tensor::new(DType::I32, tensor.shape(), steps)
     };
     kernels::compare(comparison, &real(a)?, &real(b)?)
+}
+
+/// Of `f32`. The runtime counts steps in 32 bits, so NaN and what is too large for those end at either bound.
+pub(crate) fn quantize(tensor: &Tensor, result: &Affine) -> Result<Tensor> {
+    let steps = |real: &f32| {
+        let steps = (real / result.scale).round();
+        // Beyond its range, an x86 converts a float to the least integer.
+        let steps = if steps < -(i32::MIN as f32) { steps as i32 } else { i32::MIN };
+        steps.wrapping_add(result.zero).clamp(i16::MIN.into(), i16::MAX.into()) - result.zero
+    };
+    result.tensor(tensor.shape(), &vectorized(|| tensor.f32s().iter().map(steps).collect::<Vec<_>>()))
 }
 
 /// The runtime changes one scale and zero point for another in integers. `None` for types that it has no kernel for.

@@ -14,7 +14,9 @@ pub(crate) enum Activation {
 impl Activation {
     fn of(self, x: f32) -> f32 {
         match self {
-            Self::Clamp(Bounds(low, high)) => x.clamp(low, high),
+            Self::Clamp(Bounds::NONE) => x,
+            // Unlike other layers, these turn a NaN into the lower bound.
+            Self::Clamp(Bounds(low, high)) => x.max(low).min(high),
             Self::Tanh => x.tanh(),
         }
     }
