@@ -7,6 +7,7 @@ mod bytecode;
 mod damage;
 mod embedded;
 mod flatbuffer;
+mod flex;
 pub(crate) mod flexbuffer;
 mod jax_export;
 mod mlir_text;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use damage::Damage;
 pub(crate) use embedded::with_embedded_modules;
+pub(crate) use flex::flex_attributes;
 pub use mlir_text::write_mlir;
 use printout::Printout;
 

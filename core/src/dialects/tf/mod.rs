@@ -32,7 +32,7 @@ pub(super) use collectives::sees_all_replicas;
 pub(super) use constants::stand_in;
 pub(super) use images::{image_size, sampling};
 pub(crate) use made_up::fit_to_use;
-pub(super) use proto::{hex_bytes, node_attributes};
+pub(super) use proto::hex_bytes;
 
 use super::op::*;
 

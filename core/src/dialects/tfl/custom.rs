@@ -37,23 +37,8 @@ fn run(cx: &mut Cx) -> Result<Values> {
             return Ok(Vec::new());
         }
         let options = tf::hex_bytes(&cx.attr("custom_option")?.to_string());
-        let attrs = options.and_then(|options| tf::node_attributes(node(&options)?));
+        let attrs = options.and_then(|options| crate::import::flex_attributes(&options));
         attrs.ok_or_else(|| unsupported!("the options of {}, which could not be read", code(cx.op)))
     })?;
     cx.delegate(&original(cx.op)?, cx.operands, &attrs)
-}
-
-/// A Flex op's options are a FlexBuffer: a vector of the op's name and its serialized `NodeDef`.
-fn node(buffer: &[u8]) -> Option<&[u8]> {
-    let number = |at: usize, width: usize| {
-        let bytes = buffer.get(at..)?.get(..width).filter(|bytes| bytes.len() <= size_of::<usize>())?;
-        Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
-    };
-    // A slot holds the distance back to its value, and a type's low bits give the width of that value's own slots.
-    let follow = |slot: usize, width: usize| slot.checked_sub(number(slot, width)?);
-    let width_of = |packed_type: u8| 1usize << (packed_type & 3);
-    let (rest, &[root_type, root_width]) = buffer.split_last_chunk()?;
-    let (vector, width) = (follow(rest.len().checked_sub(root_width.into())?, root_width.into())?, width_of(root_type));
-    let (node, length_width) = (follow(vector + width, width)?, width_of(*buffer.get(vector + 2 * width + 1)?));
-    buffer[node..].get(..number(node.checked_sub(length_width)?, length_width)?)
 }
