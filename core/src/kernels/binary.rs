@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::elementwise::{same_dtype, zip_f32};
+use super::elementwise::zip_f32;
+use super::movement::same_dtype;
 use super::{broadcast_shape, broadcast_to, complex, special, zip};
 use crate::tensor::{Complex, DType, FloatFormat, Result, Tensor, invalid};
 
@@ -169,6 +170,10 @@ pub(crate) fn binary(op: Binary, a: &Tensor, b: &Tensor) -> Result<Tensor> {
             zip(a, b, dtype, &|a, b| function(a, b, dtype))
         }
     }
+}
+
+pub(crate) fn clamp(low: &Tensor, tensor: &Tensor, high: &Tensor) -> Result<Tensor> {
+    binary(Binary::Min, &binary(Binary::Max, tensor, low)?, high)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

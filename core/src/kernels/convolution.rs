@@ -1,6 +1,7 @@
 //! The general convolution: any rank, element type, dilation and grouping.
 
 use super::matmul::{Number, Product, for_blocks};
+use super::packed::packed_convolution;
 use super::{NOWHERE, Window, Windows, effort, inverse_permutation, other_axes, transpose};
 use crate::tensor::{DType, Result, Shape, Tensor, count, ensure, shape_text};
 
@@ -126,7 +127,7 @@ pub(crate) fn convolution(
     );
     let has_gaps = windows.iter().any(|window| window.input_dilation > 1);
     let skips_gaps = has_gaps && dtype.is_float() && !filter.f32s().iter().all(|weight| weight.is_finite());
-    if !skips_gaps && let Some(result) = super::nn::packed_convolution(input, filter, windows, groups, dtype) {
+    if !skips_gaps && let Some(result) = packed_convolution(input, filter, windows, groups, dtype) {
         return result;
     }
     let windows = Windows::new(spatial, windows)?;

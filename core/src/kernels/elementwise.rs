@@ -1,5 +1,6 @@
 //! Applying a scalar function across tensors, with NumPy's broadcasting.
 
+use super::movement::same_dtype;
 use super::{broadcast_to, effort};
 use crate::tensor::{Complex, DType, Data, Lane, Result, Shape, Stored, Tensor};
 use crate::tensor::{each_storage, ensure, invalid, room_for, shape_text, unsupported};
@@ -143,10 +144,6 @@ pub(crate) fn select(condition: &Tensor, on_true: &Tensor, on_false: &Tensor) ->
     Tensor::new(on_true.element(), &shape, data)
 }
 
-pub(crate) fn clamp(low: &Tensor, tensor: &Tensor, high: &Tensor) -> Result<Tensor> {
-    super::binary(super::Binary::Min, &super::binary(super::Binary::Max, tensor, low)?, high)
-}
-
 /// `a * b + c` of floats, without rounding the product.
 pub(crate) fn fused_multiply_add(a: &Tensor, b: &Tensor, c: &Tensor) -> Result<Tensor> {
     same_dtype(a, b).and(same_dtype(a, c))?;
@@ -156,9 +153,4 @@ pub(crate) fn fused_multiply_add(a: &Tensor, b: &Tensor, c: &Tensor) -> Result<T
         DType::F32 => (factors.re as f32).mul_add(factors.im as f32, c.re as f32).into(),
         _ => factors.re.mul_add(factors.im, c.re),
     })
-}
-
-pub(super) fn same_dtype(a: &Tensor, b: &Tensor) -> Result<()> {
-    ensure!(a.dtype() == b.dtype(), "element types {} and {} do not match", a.element(), b.element());
-    Ok(())
 }

@@ -1,14 +1,12 @@
-//! Reading and writing elements at computed offsets: the one gather and the one scatter.
+//! Reading elements at computed offsets.
 
-use super::elementwise::same_dtype;
-use super::reduction::{Join, fold};
-use super::{Binary, other_axes};
+use super::other_axes;
 use crate::tensor::{DType, Data, Result, Stored, Tensor, count, each_storage, ensure, room_for};
 
-/// An offset that [`take`] reads as zeros and [`put`] skips.
+/// An offset that [`take`] reads as zeros and [`super::put`] skips.
 pub(crate) const NOWHERE: usize = usize::MAX;
 
-fn check_offsets(offsets: &[usize], run: usize, len: usize) -> Result<()> {
+pub(super) fn check_offsets(offsets: &[usize], run: usize, len: usize) -> Result<()> {
     let inside = offsets.iter().all(|&offset| offset == NOWHERE || offset.saturating_add(run) <= len);
     ensure!(inside, "an index is out of range");
     Ok(())
@@ -31,49 +29,6 @@ pub(crate) fn take(tensor: &Tensor, offsets: &[usize], run: usize, shape: &[usiz
     check_offsets(offsets, run, tensor.len())?;
     let data: Data = each_storage!(tensor.data(), values => take(values, offsets, run).into());
     Tensor::new(tensor.element(), shape, data)
-}
-
-/// A copy with `run` of the updates written at each offset, in order; with `combine`, as `combine(old, update)`.
-pub(crate) fn put(
-    tensor: &Tensor,
-    offsets: &[usize],
-    run: usize,
-    updates: &Tensor,
-    combine: Option<Binary>,
-) -> Result<Tensor> {
-    let Some(op) = combine else {
-        let mut result = tensor.clone();
-        return put_in_place(&mut result, offsets, run, updates).map(|()| result);
-    };
-    let runs = placed_runs(tensor, offsets, run, updates)?;
-    fold(op, tensor, updates, &|combine| {
-        runs.clone().for_each(|(to, from)| combine(Join::Apart, to, from, run));
-        Ok(())
-    })
-}
-
-/// [`put`] that replaces elements, and copies the tensor only if it is shared.
-pub(crate) fn put_in_place(tensor: &mut Tensor, offsets: &[usize], run: usize, updates: &Tensor) -> Result<()> {
-    fn write<T: Stored>(out: &mut [T], runs: impl Iterator<Item = (usize, usize)>, run: usize, updates: &[T]) {
-        runs.for_each(|(to, from)| out[to..to + run].clone_from_slice(&updates[from..from + run]));
-    }
-    let runs = placed_runs(tensor, offsets, run, updates)?;
-    each_storage!(tensor.data_mut(), out => write(out, runs, run, updates.stored()?));
-    Ok(())
-}
-
-/// For each run of the updates that has a place, that place and its own offset.
-fn placed_runs<'a>(
-    tensor: &Tensor,
-    offsets: &'a [usize],
-    run: usize,
-    updates: &Tensor,
-) -> Result<impl Iterator<Item = (usize, usize)> + Clone + use<'a>> {
-    same_dtype(tensor, updates)?;
-    let needed = offsets.len().saturating_mul(run);
-    ensure!(updates.len() == needed, "there are {} updates for {needed} places", updates.len());
-    check_offsets(offsets, run, tensor.len())?;
-    Ok(offsets.iter().enumerate().filter(|&(_, &to)| to != NOWHERE).map(move |(index, &to)| (to, index * run)))
 }
 
 /// NumPy's `take`: `axis` is replaced by the axes of `indices`. The first `batch` axes of both are shared.

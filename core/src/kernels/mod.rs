@@ -21,20 +21,22 @@ mod matmul;
 mod movement;
 pub(crate) mod narrow_sums;
 pub(crate) mod nn;
+mod packed;
 pub(crate) mod random;
 mod ranking;
 mod reduction;
+mod scatter;
 pub(crate) mod special;
 mod unary;
 mod window;
 
-pub(crate) use binary::{Binary, Comparison, binary, compare};
+pub(crate) use binary::{Binary, Comparison, binary, clamp, compare};
 pub(crate) use casts::{bitcast, convert, convert_through_f32, truncate_as_x86};
 pub(crate) use convolution::{ConvolutionAxes, convolution};
 pub(crate) use decompositions::{hermitian_eigen, householder, householder_product, singular_values};
-pub(crate) use elementwise::{broadcast_shape, clamp, fused_multiply_add, make_complex, map, select, zip};
+pub(crate) use elementwise::{broadcast_shape, fused_multiply_add, make_complex, map, select, zip};
 pub(crate) use fourier::{Fourier, fourier};
-pub(crate) use indexing::{NOWHERE, gather_axis, put, put_in_place, take};
+pub(crate) use indexing::{NOWHERE, gather_axis, take};
 pub(crate) use linear_algebra::{cholesky, lower_upper, transpose_matrices, triangular_solve, tridiagonal_solve};
 pub(crate) use matmul::{DotDimensions, dot_general, matmul};
 pub(crate) use movement::{
@@ -43,5 +45,6 @@ pub(crate) use movement::{
 };
 pub(crate) use ranking::{Ranking, arg_extreme, element_order, top_k, top_k_by};
 pub(crate) use reduction::{IN_ORDER, cumulative, reduce, reduce_window};
+pub(crate) use scatter::{put, put_in_place};
 pub(crate) use unary::{Unary, unary};
 pub(crate) use window::{Window, Windows};

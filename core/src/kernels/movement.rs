@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::elementwise::same_dtype;
 use crate::tensor::{DType, Data, Result, Shape, Stored, Tensor};
 use crate::tensor::{count, each_storage, ensure, invalid, room_for, shape_text, strides};
 
@@ -247,4 +246,9 @@ pub(crate) fn iota(dtype: DType, shape: &[usize], axis: usize) -> Result<Tensor>
     room_for(shape, dtype)?;
     let indices: Vec<i64> = (0..room_for(&[shape[axis]], DType::I64)? as i64).collect();
     broadcast_in_dim(&Tensor::from_ints(dtype, &[shape[axis]], &indices)?, shape, &[axis])
+}
+
+pub(super) fn same_dtype(a: &Tensor, b: &Tensor) -> Result<()> {
+    ensure!(a.dtype() == b.dtype(), "element types {} and {} do not match", a.element(), b.element());
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Combining many elements into few.
 
 use super::binary::maximum_f32;
-use super::elementwise::same_dtype;
+use super::movement::same_dtype;
 use super::{Binary, NOWHERE, Window, Windows, broadcast_to, concatenate, effort, other_axes, pad, take, transpose};
 use crate::tensor::{Complex, DType, FloatFormat, Lane, Result, Shape, Tensor, count, ensure, room_for};
 

@@ -14,6 +14,7 @@ mod npy_header;
 pub mod quant;
 mod safetensors;
 mod saved;
+mod shape;
 mod stats;
 mod text;
 
@@ -33,13 +34,11 @@ pub(crate) use literal::TensorLiteral;
 pub use made_up::Fill;
 pub use npy::{read_npz, write_npy, write_npz};
 pub(crate) use saved::SavedArray;
+pub(crate) use shape::{Shape, count, shape_text, strides};
 pub(crate) use stats::distance;
 pub use stats::{Histogram, Stats};
-pub(crate) use text::shape_text;
 
 use crate::ir::Uniform;
-
-pub(crate) type Shape = smallvec::SmallVec<[usize; 4]>;
 
 /// Row-major and immutable; clones share their elements. A quantized tensor holds its stored integers.
 #[derive(Clone, Debug)]
@@ -51,20 +50,6 @@ struct Header {
     shape: Shape,
     element: Element,
     data: Arc<Data>,
-}
-
-/// How many elements a shape holds, saturating.
-pub(crate) fn count(shape: &[usize]) -> usize {
-    shape.iter().fold(1, |count, &size| count.saturating_mul(size))
-}
-
-/// The distance in elements between neighbours along each axis.
-pub(crate) fn strides(shape: &[usize]) -> Shape {
-    let mut strides: Shape = smallvec::smallvec![1; shape.len()];
-    for axis in (1..shape.len()).rev() {
-        strides[axis - 1] = strides[axis].saturating_mul(shape[axis]);
-    }
-    strides
 }
 
 impl Tensor {

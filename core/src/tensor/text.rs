@@ -2,14 +2,10 @@
 
 use std::fmt;
 
-use super::{Complex, DType, Data, Tensor};
+use super::{Complex, DType, Data, Tensor, shape_text};
 use crate::ir::FloatKind;
 
 const MOST_PRINTED: usize = 8;
-
-pub(crate) fn shape_text(shape: &[usize]) -> String {
-    if shape.is_empty() { "scalar".into() } else { shape.iter().map(usize::to_string).collect::<Vec<_>>().join("×") }
-}
 
 /// The shortest text that reads back as the same value of this type.
 fn float_text(value: f64, kind: FloatKind) -> String {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Behaviour, Datum, Next, NoteKind, Process, ResourceId, Values, World, values};
+use super::{Datum, NoteKind, Process, ResourceId, World};
 use crate::ir::{Attr, Module, NamedAttr, Op, OpId, RegionId, Type, Value, ValueId};
 use crate::kernels::{self, Binary, Unary};
 use crate::tensor::quant;
@@ -212,12 +212,6 @@ impl<'a> Cx<'a> {
         Ok(self.op.region(index).ok_or_else(|| invalid!("region {index} is missing"))?.id())
     }
 
-    /// Runs the first region if the first operand holds, and else the second, which may be empty.
-    pub(crate) fn conditional(&self) -> Result<Next> {
-        let region = self.op.region(usize::from(!self.operand(0)?.holds()?)).filter(|region| region.entry().is_some());
-        Ok(region.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new())))
-    }
-
     /// The function that a symbol attribute's value names.
     pub(crate) fn function_named(&self, symbol: &Attr) -> Result<OpId> {
         let function =
@@ -228,10 +222,6 @@ impl<'a> Cx<'a> {
     /// The function that the attribute of this name refers to.
     pub(crate) fn function(&self, attribute: &str) -> Result<OpId> {
         self.function_named(self.attr(attribute)?)
-    }
-
-    pub(crate) fn call(&self, attribute: &str, arguments: &[Datum]) -> Result<Next> {
-        Ok(Next::Call(self.function(attribute)?, arguments.into()))
     }
 
     /// A value of the function under way.
@@ -311,18 +301,6 @@ impl<'a> Cx<'a> {
         }
         self.world.count_constant(self.op.id(), &constant.0);
         Ok(constant.0.clone())
-    }
-
-    /// Runs the plain op of this full name in this op's place. It sees this op's result types.
-    pub(crate) fn delegate(&mut self, name: &str, operands: &[Datum], attrs: &[NamedAttr]) -> Result<Values> {
-        let cache = &Prepared::default();
-        let cx = &mut Cx { name, operands, attrs, cache, world: self.world, scope: self.scope, ..*self };
-        match crate::dialects::lookup(name).map(|definition| definition.behaviour) {
-            Some(Behaviour::One(run)) => Ok(values![run(cx)?.into()]),
-            Some(Behaviour::Many(run)) => run(cx),
-            Some(Behaviour::Control(start)) if let Next::Done(results) = start(cx)? => Ok(results),
-            _ => Err(unsupported!("{name}")),
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cx, Datum, Values};
+use super::{Cx, Datum, Process, Values};
 use crate::ir::{OpId, RegionId};
 use crate::tensor::{Result, invalid};
 
@@ -47,6 +47,18 @@ impl Next {
     }
 }
 
+impl Cx<'_> {
+    /// Runs the first region if the first operand holds, and else the second, which may be empty.
+    pub(crate) fn conditional(&self) -> Result<Next> {
+        let region = self.op.region(usize::from(!self.operand(0)?.holds()?)).filter(|region| region.entry().is_some());
+        Ok(region.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new())))
+    }
+
+    pub(crate) fn call(&self, attribute: &str, arguments: &[Datum]) -> Result<Next> {
+        Ok(Next::Call(self.function(attribute)?, arguments.into()))
+    }
+}
+
 /// A control op's progress. It is cloned at each checkpoint, so anything large belongs in an `Arc`.
 pub(crate) trait Control: CloneControl + Send + Sync + 'static {
     /// `cx` is the op's own, with the operands that it started with. An unknown or unsupported error makes the
@@ -88,21 +100,6 @@ impl Body {
             Self::Region(region) => Next::Region(region, arguments),
             Self::Function(function) => Next::Call(function, arguments),
         }
-    }
-}
-
-/// A place in the grid of simulated devices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Process {
-    pub replica: usize,
-    pub replicas: usize,
-    pub partition: usize,
-    pub partitions: usize,
-}
-
-impl Default for Process {
-    fn default() -> Self {
-        Self { replica: 0, replicas: 1, partition: 0, partitions: 1 }
     }
 }
 

@@ -44,6 +44,21 @@ pub struct Note {
     pub message: String,
 }
 
+/// A place in the grid of simulated devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Process {
+    pub replica: usize,
+    pub replicas: usize,
+    pub partition: usize,
+    pub partitions: usize,
+}
+
+impl Default for Process {
+    fn default() -> Self {
+        Self { replica: 0, replicas: 1, partition: 0, partitions: 1 }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct World {
     resources: Arc<Vec<Resource>>,

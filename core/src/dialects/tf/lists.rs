@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::operands::*;
-use super::shapes::fits;
 use crate::ir::TypeKind;
 
 const LIST: &str = "TensorList";

@@ -70,6 +70,11 @@ pub(super) fn index_type(cx: &Cx, index: usize) -> DType {
     declared(cx, index).unwrap_or(DType::I32)
 }
 
+/// Whether `shape` has these sizes, of which a negative one stands for any.
+pub(super) fn fits(sizes: &[i64], shape: &[usize]) -> bool {
+    sizes.len() == shape.len() && sizes.iter().zip(shape).all(|(&wanted, &size)| wanted < 0 || wanted == size as i64)
+}
+
 pub(super) fn results(tensors: impl IntoIterator<Item = Tensor>) -> Result<Values> {
     Ok(data(tensors))
 }

@@ -172,11 +172,6 @@ pub(super) fn shape_attribute(cx: &Cx, name: &str) -> Option<Vec<i64>> {
     sizes.map(|size| if size == "?" { Some(-1) } else { size.parse().ok() }).collect()
 }
 
-/// Whether `shape` has these sizes, of which a negative one stands for any.
-pub(super) fn fits(sizes: &[i64], shape: &[usize]) -> bool {
-    sizes.len() == shape.len() && sizes.iter().zip(shape).all(|(&wanted, &size)| wanted < 0 || wanted == size as i64)
-}
-
 fn ensure_shape(cx: &mut Cx) -> Result<Values> {
     let found = shape_of(cx.operand(0)?);
     if let Some(wanted) = shape_attribute(cx, "shape") {

@@ -1,9 +1,10 @@
 //! The ops of the `tf_device` dialect. Every device is this CPU, and replicas are tasks that take turns.
 
+mod bundle;
 mod per_replica;
 
+pub(super) use bundle::{per_replica, replica_values};
 pub(crate) use per_replica::over_replicas;
-pub(super) use per_replica::{per_replica, replica_values};
 
 use super::op::*;
 

@@ -1,24 +1,9 @@
 //! Replication before a cluster is formed. `tf.TPUReplicatedInput` bundles one value for each replica, and an op
 //! that is given a bundle runs once for each.
 
-use std::sync::Arc;
-
+use super::bundle::{per_replica, replica_values};
 use crate::dialects::op::*;
 use crate::ir::ValueId;
-
-const KIND: &str = "PerReplica";
-
-/// One value stands for itself, and for every replica.
-pub(crate) fn per_replica(mut items: Vec<Datum>) -> Datum {
-    match items.len() {
-        1 => items.remove(0),
-        _ => Datum::Variant(Arc::new(Variant { kind: KIND, items, item_shape: None, item_dtype: None })),
-    }
-}
-
-pub(crate) fn replica_values(datum: &Datum) -> Option<&[Datum]> {
-    matches!(datum, Datum::Variant(variant) if variant.kind == KIND).then(|| datum.items())
-}
 
 /// How to run an op that has a bundle among its operands; `None` for any other op.
 pub(crate) fn over_replicas(cx: &Cx) -> Option<Next> {

@@ -1,10 +1,19 @@
 //! `tfr.call`. `@tf__mat_mul` is the `tfr.func` of that name if it has a body, and else stands for `tf.MatMul`,
 //! whose attributes the declaration `@tf__mat_mul_` names.
 
-use super::attribute;
 use crate::dialects::op::*;
 use crate::dialects::tf;
 use crate::ir::{NamedAttr, Type, TypeKind};
+
+/// A scalar as the attribute that it stands for.
+pub(super) fn attribute(datum: &Datum) -> Result<Attr> {
+    match datum.known()? {
+        Datum::Attr(attr) => Ok(attr.clone()),
+        Datum::Tensor(scalar) if scalar.dtype().is_float() => Ok(Attr::Float(scalar.to_float()?, None)),
+        Datum::Tensor(scalar) if scalar.dtype() == DType::Bool => Ok(Attr::Bool(scalar.to_bool()?)),
+        other => Ok(Attr::Int(other.tensor()?.to_int()?, None)),
+    }
+}
 
 enum Callee<'a> {
     Function(Op<'a>),

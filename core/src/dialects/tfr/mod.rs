@@ -2,6 +2,8 @@
 
 mod call;
 
+use call::attribute;
+
 use super::op::*;
 
 pub(super) const DIALECT: Dialect = Dialect { names: &["tfr"], tables: &[OPS] };
@@ -24,16 +26,6 @@ const OPS: &[OpDef] = &[
     OpDef::one("quant_scale_factor", scale_factor),
     OpDef::terminator("return"),
 ];
-
-/// A scalar as the attribute that it stands for.
-fn attribute(datum: &Datum) -> Result<Attr> {
-    match datum.known()? {
-        Datum::Attr(attr) => Ok(attr.clone()),
-        Datum::Tensor(scalar) if scalar.dtype().is_float() => Ok(Attr::Float(scalar.to_float()?, None)),
-        Datum::Tensor(scalar) if scalar.dtype() == DType::Bool => Ok(Attr::Bool(scalar.to_bool()?)),
-        other => Ok(Attr::Int(other.tensor()?.to_int()?, None)),
-    }
-}
 
 fn build_list(cx: &mut Cx) -> Result<Values> {
     if cx.result_type(0)?.dialect_name() != Some("tfr.attr") {

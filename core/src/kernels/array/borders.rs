@@ -1,16 +1,8 @@
 //! Padding with a value or with a mirror image.
 
-use super::pick;
+use super::{pick, real_zero};
 use crate::kernels::pad;
 use crate::tensor::{DType, Result, Tensor, ensure, room_for};
-
-/// The scalar that stands for zero in this tensor's type: for a quantized one, its zero point.
-pub(crate) fn real_zero(like: &Tensor) -> Result<Tensor> {
-    match like.quant() {
-        Some(uniform) => Tensor::from_ints(like.dtype(), &[], &[uniform.zero_points.first().copied().unwrap_or(0)]),
-        None => Tensor::zeros(like.dtype(), &[]),
-    }
-}
 
 /// The amounts before and after each of `axes` axes.
 pub(crate) fn edge_pairs(amounts: &Tensor, axes: usize) -> Result<Vec<[i64; 2]>> {

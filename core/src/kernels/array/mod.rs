@@ -16,7 +16,7 @@ mod shuffles;
 mod strided;
 mod summaries;
 
-pub(crate) use borders::{edge_pairs, mirror_pad, pad_edges, real_zero};
+pub(crate) use borders::{edge_pairs, mirror_pad, pad_edges};
 pub(crate) use boxes::{Suppression, non_max_suppression};
 pub(crate) use einsum::einsum;
 pub(crate) use fake_quant::{FakeQuantizer, Stepping};
@@ -36,4 +36,6 @@ pub(crate) use shapes::{
 };
 pub(crate) use shuffles::{batch_to_space, depth_to_space, space_to_batch, space_to_depth};
 pub(crate) use strided::Strided;
-pub(crate) use summaries::{finite_extreme, in_wide_floats, log_softmax, mean, reduce_axes, scalar_like, softmax};
+pub(crate) use summaries::{
+    finite_extreme, in_wide_floats, log_softmax, mean, real_zero, reduce_axes, scalar_like, softmax,
+};

@@ -8,6 +8,14 @@ pub(crate) fn scalar_like(like: &Tensor, value: f64) -> Result<Tensor> {
     Tensor::from_floats(like.dtype(), &[], &[value])
 }
 
+/// The scalar that stands for zero in this tensor's type: for a quantized one, its zero point.
+pub(crate) fn real_zero(like: &Tensor) -> Result<Tensor> {
+    match like.quant() {
+        Some(uniform) => Tensor::from_ints(like.dtype(), &[], &[uniform.zero_points.first().copied().unwrap_or(0)]),
+        None => Tensor::zeros(like.dtype(), &[]),
+    }
+}
+
 /// The greatest or the least finite value of a type.
 pub(crate) fn finite_extreme(dtype: DType, greatest: bool) -> Result<Tensor> {
     let size = if let DType::Float(kind) = dtype { FloatFormat::of(kind).greatest() } else { f64::INFINITY };

@@ -1,6 +1,6 @@
 //! One scale and zero point over 8 or 16 bits, which is what the integer kernels take and give.
 
-use super::packed::vectorized;
+use crate::kernels::packed::vectorized;
 use crate::kernels::{self, Binary, broadcast_shape, broadcast_to};
 use crate::tensor::{DType, Data, Element, FloatFormat, Result, Shape, Tensor, ensure, room_for, unsupported};
 

@@ -1,8 +1,8 @@
 //! Functions of two quantized tensors, and changes of quantization.
 
 use super::affine::{Affine, paired_steps, scale_as_f32};
-use super::packed::vectorized;
 use crate::kernels::fixed_point::{Multiplier, reciprocal};
+use crate::kernels::packed::vectorized;
 use crate::kernels::{self, Binary, Comparison};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 

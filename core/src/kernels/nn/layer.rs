@@ -5,8 +5,8 @@
 
 use super::affine::{Affine, Bounds, scale_as_f32};
 use super::dynamic_range::Range;
-use super::packed::{Packed, Sample, vectorized};
 use super::requantize::{Requantizer, Rounding};
+use crate::kernels::packed::{Packed, Sample, float_sums, integer_sums};
 use crate::kernels::{self, Binary, Window, array};
 use crate::tensor::{DType, Element, Result, Tensor, count, ensure, shape_text, unsupported};
 
@@ -196,7 +196,7 @@ impl Layer {
                 &general(input, filter, self.bias.dtype())?,
                 &self.bias,
             )?),
-            Kernel::Float(Filter::Packed(packed)) => run_floats(packed, input, windows, self.bounds),
+            Kernel::Float(Filter::Packed(packed)) => float_sums(packed, input, windows, [low, high]),
             Kernel::Quantized(Filter::Packed(packed), Scheme::Integer(from, requantizer)) => {
                 let finish = |sums: &[i32], bytes: &mut [i8]| requantizer.store_bytes(sums, bytes);
                 let (shape, bytes) = packed.run(&from.short_steps(input), input.shape(), windows, &finish)?;
@@ -225,52 +225,4 @@ impl Layer {
             }
         }
     }
-}
-
-fn run_floats(packed: &Packed<f32>, input: &Tensor, windows: &[Window], Bounds(low, high): Bounds) -> Result<Tensor> {
-    let finish = |sums: &[f32], out: &mut [f32]| {
-        vectorized(move || out.iter_mut().zip(sums).for_each(|(out, sum)| *out = sum.clamp(low, high)));
-    };
-    let (shape, values) = packed.run(&input.f32s(), input.shape(), windows, &finish)?;
-    Tensor::new(DType::F32, &shape, values)
-}
-
-/// [`kernels::convolution`] by the packed kernels, if they suit. It packs the filter anew each time.
-pub(crate) fn packed_convolution(
-    input: &Tensor,
-    filter: &Tensor,
-    windows: &[Window],
-    groups: usize,
-    dtype: DType,
-) -> Option<Result<Tensor>> {
-    if !Packed::<f32>::suits(filter.shape(), groups) {
-        return None;
-    }
-    let dtypes = [input.dtype(), filter.dtype(), dtype];
-    if dtypes == [DType::F32; 3] {
-        return Some(run_floats(
-            &Packed::new(&filter.f32s(), filter.shape(), groups, &[]),
-            input,
-            windows,
-            Bounds::NONE,
-        ));
-    }
-    // Sums that wrap at 32 bits are right for any type that is no wider.
-    if !dtypes.iter().all(|dtype| dtype.is_integer() && dtype.bits() <= 32) {
-        return None;
-    }
-    let (samples, packed) = (shorts(input)?, Packed::new(&shorts(filter)?, filter.shape(), groups, &[]));
-    let sums = integer_sums(&packed, &samples, input.shape(), windows);
-    Some(sums.and_then(|sums| kernels::convert(&sums, dtype)))
-}
-
-/// The elements, if they are so small that two of their products sum within 32 bits.
-fn shorts(tensor: &Tensor) -> Option<Vec<i16>> {
-    tensor.ints().iter().map(|&value| i16::try_from(value).ok().filter(|&value| value != i16::MIN)).collect()
-}
-
-fn integer_sums(packed: &Packed<i16>, input: &[i16], shape: &[usize], windows: &[Window]) -> Result<Tensor> {
-    let (shape, sums) =
-        packed.run(input, shape, windows, &|sums: &[i32], out: &mut [i32]| out.copy_from_slice(sums))?;
-    Tensor::new(DType::I32, &shape, sums)
 }

@@ -10,11 +10,10 @@ mod dynamic_range;
 mod layer;
 mod matrices;
 pub(crate) mod normalization;
-mod packed;
 pub(crate) mod recurrent;
 mod requantize;
 
 pub(crate) use affine::{Affine, Bounds};
 pub(crate) use dynamic_range::Range;
-pub(crate) use layer::{Form, Layer, Weights, packed_convolution};
+pub(crate) use layer::{Form, Layer, Weights};
 pub(crate) use matrices::batch_matmul;

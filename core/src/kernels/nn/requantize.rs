@@ -1,8 +1,8 @@
 //! From a layer's integer sums to its stored results, with a factor for each feature.
 
 use super::affine::Affine;
-use super::packed::vectorized;
 use crate::kernels::fixed_point::Multiplier;
+use crate::kernels::packed::vectorized;
 
 /// The factors are repeated to at least this length, so that a layer with few features still fills the vectors.
 const RUN: usize = 256;

@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 
+use super::tiles::PANEL;
 use super::*;
-use crate::kernels::{self, Binary};
-use crate::tensor::Tensor;
+use crate::kernels::{self, Binary, Window};
+use crate::tensor::{DType, Tensor, count};
 
 struct Case {
     input: Tensor,
@@ -53,8 +54,8 @@ impl Case {
         let samples = |tensor: &Tensor| tensor.ints().iter().copied().map(sample).collect::<Vec<_>>();
         let bias: Vec<_> = self.bias.ints().iter().copied().map(sum).collect();
         assert!(Packed::<T>::suits(self.filter.shape(), self.groups));
-        let packed =
-            Packed { is_portable, ..Packed::new(&samples(&self.filter), self.filter.shape(), self.groups, &bias) };
+        let mut packed = Packed::new(&samples(&self.filter), self.filter.shape(), self.groups, &bias);
+        packed.is_portable = is_portable;
         let copy = |sums: &[T::Sum], out: &mut [T::Sum]| out.copy_from_slice(sums);
         let (shape, sums) = packed.run(&samples(&self.input), self.input.shape(), &self.windows, &copy).unwrap();
         (shape.to_vec(), sums)

@@ -1,25 +1,17 @@
-//! Fast 2-D convolutions over weights that are laid out once. Knows no quantization: it only sums products.
-//!
-//! Each sum is taken by one thread in one fixed order, so results do not depend on the number of threads.
-
-mod patches;
-#[cfg(test)]
-mod tests;
-mod vector;
+//! The layout of the weights, and the loops that sum a tile of positions by a panel of features.
 
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::{Zeroable, cast};
-use patches::{Patches, Tap};
-use vector::{LANES, Portable, Unit};
-pub(super) use vector::{Sample, vectorized};
 
+use super::patches::{Patches, Tap};
+use super::vector::{LANES, Portable, Sample, Unit};
 use crate::kernels::{Window, effort};
 use crate::tensor::{DType, Result, count, ensure, room_for, shape_text};
 
 /// A tile of sums is this many positions by two vectors of features, which takes 12 of AVX2's 16 registers.
 const TILE: usize = 6;
-const PANEL: usize = 2 * LANES;
+pub(super) const PANEL: usize = 2 * LANES;
 /// The most positions in one task. Their sums stay in the cache until they are finished.
 const BLOCK: usize = 8 * TILE;
 /// Less work than this is done before another thread has woken.
@@ -31,9 +23,9 @@ const PARALLEL: usize = 1 << 18;
 struct Line<T>([T; PANEL]);
 
 /// Turns the sums of some whole positions into results.
-pub(super) type Finish<'a, S, O> = &'a (dyn Fn(&[S], &mut [O]) + Sync);
+type Finish<'a, S, O> = &'a (dyn Fn(&[S], &mut [O]) + Sync);
 
-pub(super) struct Packed<T: Sample> {
+pub(crate) struct Packed<T: Sample> {
     /// For each panel of features, a line for each word of a patch.
     weights: Vec<Line<T::Word>>,
     bias: Vec<Line<T::Sum>>,
@@ -41,18 +33,18 @@ pub(super) struct Packed<T: Sample> {
     shape: [usize; 4],
     is_depthwise: bool,
     /// Keeps to the portable instructions, so that tests can run them on any machine.
-    is_portable: bool,
+    pub(super) is_portable: bool,
 }
 
 impl<T: Sample> Packed<T> {
     /// Whether a filter of `[height, width, channels in a group, features]` can be packed.
-    pub(super) fn suits(shape: &[usize], groups: usize) -> bool {
+    pub(crate) fn suits(shape: &[usize], groups: usize) -> bool {
         let &[_, _, depth, features] = shape else { return false };
         count(shape) > 0 && (groups == 1 || depth == 1 && features == groups && features >= PANEL)
     }
 
     /// The shape must be one that [`Self::suits`]. `bias` is empty, or has a value for each feature.
-    pub(super) fn new(filter: &[T], shape: &[usize], groups: usize, bias: &[T::Sum]) -> Self {
+    pub(crate) fn new(filter: &[T], shape: &[usize], groups: usize, bias: &[T::Sum]) -> Self {
         let (features, is_depthwise) = (shape[3], groups > 1);
         let per_word = if is_depthwise { 1 } else { T::PER_WORD };
         let (panels, words) = (features.div_ceil(PANEL), (filter.len() / features).div_ceil(per_word));
@@ -75,7 +67,7 @@ impl<T: Sample> Packed<T> {
     }
 
     /// Convolves `[batch, height, width, channels]`, and gives the result's shape and elements.
-    pub(super) fn run<O: Clone + Default + Send>(
+    pub(crate) fn run<O: Clone + Default + Send>(
         &self,
         input: &[T],
         shape: &[usize],
