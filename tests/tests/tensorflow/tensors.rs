@@ -15,6 +15,12 @@ fn integer_division_rounds_as_each_op_says() {
 }
 
 #[test]
+fn accumulating_adds_up_every_operand() {
+    let operands = "[1, 2] : 2xf32; [10, 20] : 2xf32; [100, 200] : 2xf32";
+    check("AccumulateNV2 {shape = #tf_type.shape<2>}", operands, "[111, 222] : 2xf32");
+}
+
+#[test]
 fn zeros_win_in_the_ops_that_promise_no_nan() {
     check("DivNoNan", "[1, 6] : 2xf32; [0, 3] : 2xf32", "[0, 2] : 2xf32");
     check("Xlogy", "[0, 2] : 2xf32; [0, 2] : 2xf32", "[0, 1.386294] : 2xf32");

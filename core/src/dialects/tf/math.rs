@@ -6,6 +6,7 @@ use crate::tensor::FloatFormat;
 
 pub(super) const OPS: &[OpDef] = &[
     real("Abs", |cx| cx.unary(Unary::Abs)),
+    reals("AccumulateNV2", add_n),
     real("Acos", |cx| cx.unary(Unary::Acos)),
     real("Acosh", |cx| cx.unary(Unary::Acosh)),
     real("Add", plus),
