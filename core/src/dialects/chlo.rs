@@ -152,12 +152,19 @@ fn scan(cx: &mut Cx) -> Result<Next> {
         Some(input) => input.shape()[kernels::axis_from(axis as i64, input.rank())?],
         None => cx.size("scan_dim_size")?,
     };
-    Next::start(Scan { inputs, axis, len, is_reverse: cx.flag("is_reverse")?, started: 0, outputs: Default::default() })
+    Next::start(RegionScan {
+        inputs,
+        axis,
+        len,
+        is_reverse: cx.flag("is_reverse")?,
+        started: 0,
+        outputs: Default::default(),
+    })
 }
 
 /// Runs its region on each slice of the inputs with the carried values, and stacks what it gives beside those.
 #[derive(Clone)]
-struct Scan {
+struct RegionScan {
     inputs: usize,
     axis: usize,
     len: usize,
@@ -166,7 +173,7 @@ struct Scan {
     outputs: std::sync::Arc<Vec<Values>>,
 }
 
-impl Scan {
+impl RegionScan {
     fn stacked(&self, cx: &Cx, index: usize) -> Result<Datum> {
         let mut slices = Vec::new();
         for outputs in self.outputs.iter() {
@@ -184,7 +191,7 @@ impl Scan {
     }
 }
 
-impl Control for Scan {
+impl Control for RegionScan {
     fn resume(&mut self, cx: &mut Cx, mut answer: Values) -> Result<Next> {
         let inits = &cx.operands[self.inputs..];
         let mut carried: Values = inits.into();

@@ -8,7 +8,7 @@ pub(super) const DIALECT: Dialect = Dialect { names: &["interpreter"], tables: &
 const OPS: &[OpDef] = &[
     OpDef::many("print", |cx| record(cx, "printed").map(|_| Values::new())).lenient().writing(),
     OpDef::many("probe", |cx| record(cx, &probe_name(cx)?)).lenient().writing(),
-    OpDef::control("run_parallel", |_| Next::start(Parallel { next: 0 })),
+    OpDef::control("run_parallel", |_| Next::start(ProcessGrid { next: 0 })),
 ];
 
 pub(super) fn probe_name(cx: &Cx) -> Result<String> {
@@ -23,11 +23,11 @@ fn record(cx: &mut Cx, name: &str) -> Result<Values> {
 
 /// Fills the infeed by calling each of its functions, then runs a program on each process of the grid.
 #[derive(Clone)]
-struct Parallel {
+struct ProcessGrid {
     next: usize,
 }
 
-impl Control for Parallel {
+impl Control for ProcessGrid {
     fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
         let feeds = cx.find("infeed").and_then(Attr::as_array).unwrap_or_default();
         let turn = self.next;

@@ -136,19 +136,19 @@ fn for_loop(cx: &mut Cx) -> Result<Next> {
 fn parallel(cx: &mut Cx) -> Result<Next> {
     let bounds = cx.operands.len().saturating_sub(cx.op.results().len());
     let counters = Counters::from_bounds(cx, bounds / 3)?;
-    Next::start(Parallel { counters, totals: cx.operands[bounds..].into(), yielded: None, reduced: 0 })
+    Next::start(ParallelLoop { counters, totals: cx.operands[bounds..].into(), yielded: None, reduced: 0 })
 }
 
 /// Runs its iterations in order. After each, the regions of its terminator fold what it gave into the totals.
 #[derive(Clone)]
-struct Parallel {
+struct ParallelLoop {
     counters: Counters,
     totals: Values,
     yielded: Option<Values>,
     reduced: usize,
 }
 
-impl Control for Parallel {
+impl Control for ParallelLoop {
     fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
         if self.yielded.is_none() {
             (self.yielded, self.reduced) = (Some(answer), 0);

@@ -51,7 +51,7 @@ impl Control for Startup {
                     };
                     tf_saved_model::bind(cx, argument)?
                 }
-                (given, _) if is_resource(argument.ty()) => {
+                (given, _) if argument.ty().is_resource() => {
                     let name = format!("%{}", argument.name());
                     Datum::Resource(cx.world.new_resource("variable", &name, given.cloned().unwrap_or(Datum::None)))
                 }

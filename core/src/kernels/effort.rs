@@ -22,7 +22,7 @@ pub(crate) enum Halt {
     TooMuch(u64),
 }
 
-struct Meter {
+struct WorkMeter {
     allowance: u64,
     spent: u64,
     progress: Option<Progress>,
@@ -30,7 +30,7 @@ struct Meter {
 }
 
 thread_local! {
-    static METER: RefCell<Option<Meter>> = const { RefCell::new(None) };
+    static METER: RefCell<Option<WorkMeter>> = const { RefCell::new(None) };
 }
 
 /// Gives the outcome of `work` and the units that it spent. After a halt the outcome is dropped, whatever `work`
@@ -40,7 +40,7 @@ pub(crate) fn metered<T>(
     progress: Option<&Progress>,
     work: impl FnOnce() -> T,
 ) -> Result<(T, u64), Halt> {
-    let outer = METER.replace(Some(Meter { allowance, spent: 0, progress: progress.cloned(), halt: None }));
+    let outer = METER.replace(Some(WorkMeter { allowance, spent: 0, progress: progress.cloned(), halt: None }));
     let outcome = work();
     let (halt, spent) = METER.replace(outer).map_or((None, 0), |meter| (meter.halt, meter.spent));
     halt.map_or(Ok((outcome, spent)), Err)

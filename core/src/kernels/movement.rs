@@ -6,12 +6,12 @@ use crate::tensor::{DType, Data, Result, Shape, Stored, Tensor};
 use crate::tensor::{count, each_storage, ensure, invalid, room_for, shape_text, strides};
 
 /// A walk over a buffer: from `start`, `size` steps of `stride` along each axis, the last one fastest.
-struct View {
+struct StridedView {
     start: usize,
     axes: SmallVec<[(usize, isize); 6]>,
 }
 
-impl View {
+impl StridedView {
     /// Joins axes that continue each other, so that runs are long.
     fn new(start: usize, axes: impl IntoIterator<Item = (usize, isize)>) -> Self {
         let mut joined = SmallVec::<[(usize, isize); 6]>::new();
@@ -68,7 +68,7 @@ impl View {
     }
 
     fn read(&self, tensor: &Tensor, shape: &[usize]) -> Result<Tensor> {
-        fn read<T: Stored>(view: &View, values: &[T], len: usize) -> Vec<T> {
+        fn read<T: Stored>(view: &StridedView, values: &[T], len: usize) -> Vec<T> {
             let mut out = Vec::with_capacity(len);
             view.runs(&mut |start, len, stride| match stride {
                 0 => out.resize(out.len() + len, values[start].clone()),
@@ -87,7 +87,7 @@ impl View {
 
     /// `source` has as many elements as the view.
     fn write(&self, target: &mut Tensor, source: &Tensor) -> Result<()> {
-        fn write<T: Stored>(view: &View, out: &mut [T], mut rest: &[T]) {
+        fn write<T: Stored>(view: &StridedView, out: &mut [T], mut rest: &[T]) {
             view.runs(&mut |start, len, stride| {
                 let run;
                 (run, rest) = rest.split_at(len);
@@ -132,7 +132,8 @@ pub(crate) fn transpose(tensor: &Tensor, permutation: &[usize]) -> Result<Tensor
     ensure!(is_whole, "{permutation:?} does not permute the axes of {}", shape_text(tensor.shape()));
     let strides = strides(tensor.shape());
     let shape: Shape = permutation.iter().map(|&axis| tensor.shape()[axis]).collect();
-    View::new(0, permutation.iter().map(|&axis| (tensor.shape()[axis], strides[axis] as isize))).read(tensor, &shape)
+    StridedView::new(0, permutation.iter().map(|&axis| (tensor.shape()[axis], strides[axis] as isize)))
+        .read(tensor, &shape)
 }
 
 /// Either axis may count from the end.
@@ -152,7 +153,7 @@ pub(crate) fn broadcast_in_dim(tensor: &Tensor, shape: &[usize], axes: &[usize])
     for ((&axis, &size), stride) in axes.iter().zip(tensor.shape()).zip(strides(tensor.shape())) {
         steps[axis] = if size == 1 { 0 } else { stride };
     }
-    View::new(0, shape.iter().zip(steps).map(|(&size, step)| (size, step as isize))).read(tensor, shape)
+    StridedView::new(0, shape.iter().zip(steps).map(|(&size, step)| (size, step as isize))).read(tensor, shape)
 }
 
 /// As NumPy does, matching the last axes.
@@ -173,7 +174,7 @@ pub(crate) fn slice(tensor: &Tensor, starts: &[usize], sizes: &[usize]) -> Resul
 
 /// `sizes` is the result's shape. A step may be negative.
 pub(crate) fn strided_slice(tensor: &Tensor, starts: &[usize], sizes: &[usize], steps: &[i64]) -> Result<Tensor> {
-    View::of_box(tensor.shape(), starts, sizes, steps)?.read(tensor, sizes)
+    StridedView::of_box(tensor.shape(), starts, sizes, steps)?.read(tensor, sizes)
 }
 
 /// `starts`, moved so that a box of `sizes` lies inside `shape`.
@@ -186,7 +187,8 @@ pub(crate) fn clamped_starts(shape: &[usize], starts: &[i64], sizes: &[usize]) -
 
 pub(crate) fn update_slice(tensor: &Tensor, update: &Tensor, starts: &[usize]) -> Result<Tensor> {
     let mut result = tensor.clone();
-    View::of_box(tensor.shape(), starts, update.shape(), &unit_steps(tensor.rank()))?.write(&mut result, update)?;
+    StridedView::of_box(tensor.shape(), starts, update.shape(), &unit_steps(tensor.rank()))?
+        .write(&mut result, update)?;
     Ok(result)
 }
 
@@ -217,7 +219,7 @@ pub(crate) fn pad(tensor: &Tensor, value: &Tensor, padding: &[[i64; 3]]) -> Resu
     }
     let steps: Vec<i64> = padding.iter().map(|[.., interior]| interior + 1).collect();
     let mut result = broadcast_to(&value.reshaped(&[])?, &shape)?;
-    View::of_box(&shape, &starts, &kept, &steps)?.write(&mut result, &slice(tensor, &kept_from, &kept)?)?;
+    StridedView::of_box(&shape, &starts, &kept, &steps)?.write(&mut result, &slice(tensor, &kept_from, &kept)?)?;
     result.retyped(tensor.element())
 }
 
@@ -234,7 +236,7 @@ pub(crate) fn concatenate(parts: &[&Tensor], axis: usize) -> Result<Tensor> {
     let mut result = Tensor::zeros(first.element(), &shape)?;
     let (mut starts, steps) = (Shape::from_elem(0, shape.len()), unit_steps(shape.len()));
     for part in parts {
-        View::of_box(&shape, &starts, part.shape(), &steps)?.write(&mut result, part)?;
+        StridedView::of_box(&shape, &starts, part.shape(), &steps)?.write(&mut result, part)?;
         starts[axis] += part.shape()[axis];
     }
     Ok(result)

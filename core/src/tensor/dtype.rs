@@ -6,7 +6,6 @@ use std::sync::Arc;
 use crate::ir::{FloatKind, QuantType, Signedness, Storage, StorageEncoding, Type, TypeKind, Uniform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum DType {
     Bool,
     /// Signed or signless, of up to 64 bits.

@@ -6,7 +6,6 @@ use super::{DType, count, shape_text};
 use crate::ir::OpId;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The input is wrong: a shape, a type, an index.
     #[error("{0}")]

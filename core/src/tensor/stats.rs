@@ -7,7 +7,6 @@ const BATCH: usize = 1 << 10;
 
 /// The range, mean and deviation are of the finite values, and NaN if there are none.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Stats {
     pub count: usize,
     pub nans: usize,
@@ -21,7 +20,6 @@ pub struct Stats {
 
 /// Counts of the finite values in equal bins from `low` to `high`.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Histogram {
     pub low: f64,
     pub high: f64,

@@ -67,7 +67,6 @@ pub(super) fn take_notes(machine: &Machine, report: &mut RunReport) {
             NoteKind::Mismatch => ("mismatch", RunStatus::Ok),
             NoteKind::StandIn | NoteKind::Random => ("stand-in", RunStatus::Ok),
             NoteKind::Supplied => ("supplied", RunStatus::Ok),
-            _ => ("note", RunStatus::Ok),
         };
         if status > report.status {
             report.status = status;

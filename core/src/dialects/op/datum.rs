@@ -3,14 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::ir::{Attr, OpId, Type};
+use crate::ir::{Attr, OpId};
 use crate::tensor::{DType, Error, Result, Tensor, invalid};
 
 pub(crate) type Values = smallvec::SmallVec<[Datum; 2]>;
 
 /// Cheap to clone. A scalar such as `i32` or `index` is a tensor of rank 0.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Datum {
     Tensor(Tensor),
     /// A tuple or a list.
@@ -30,7 +29,6 @@ pub enum Datum {
 
 /// A container that travels as one value, such as a TensorList.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Variant {
     /// Such as `TensorList` or `Optional`.
     pub kind: &'static str,
@@ -48,15 +46,6 @@ impl ResourceId {
     pub fn index(self) -> usize {
         self.0
     }
-}
-
-pub(crate) fn is_resource(ty: &Type) -> bool {
-    ty.element().dialect_name().is_some_and(|name| name.ends_with(".resource"))
-}
-
-/// Whether values of this type only order ops.
-pub(crate) fn is_token(ty: &Type) -> bool {
-    ty.is_control() || ty.dialect_name().is_some_and(|name| name.contains("hlo.token"))
 }
 
 impl Datum {

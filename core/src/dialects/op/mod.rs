@@ -14,8 +14,8 @@ mod world;
 
 pub(crate) use context::{Cx, Mode, Prepared, Scope, ValueTable};
 pub(crate) use control::{Body, Control, Next, Task, WhileLoop};
+pub(crate) use datum::Values;
 pub use datum::{Datum, ResourceId, Variant};
-pub(crate) use datum::{Values, is_resource, is_token};
 pub(crate) use definition::{Behaviour, Dialect, OpDef};
 pub(crate) use results::{data, int_list, size_list, size_scalar, truth};
 pub(crate) use smallvec::smallvec as values;

@@ -9,7 +9,6 @@ use crate::tensor::Tensor;
 
 /// A variable, a table, a queue or a future.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Resource {
     /// Such as `variable`.
     pub kind: &'static str,
@@ -18,7 +17,6 @@ pub struct Resource {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum NoteKind {
     /// The op's results are unknown.
     Unsupported,
@@ -37,7 +35,6 @@ pub enum NoteKind {
 
 /// Something that whoever reads a run's results must be told. An op gets one note of each kind at most.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Note {
     pub op: OpId,
     pub kind: NoteKind,

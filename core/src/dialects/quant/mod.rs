@@ -19,9 +19,7 @@ const OPS: &[OpDef] = &[
 
 /// Whether a value is a constant, or only casts and statistics away from one.
 pub(super) fn is_constant(value: Value) -> bool {
-    let is_cast = |op: &Op| matches!(op.short_name(), "quantize" | "dequantize" | "qcast" | "dcast" | "stats");
-    let chain = std::iter::successors(value.producer(), |op| op.operand(0).filter(|_| is_cast(op))?.producer());
-    chain.take(8).any(|op| op.operands().len() == 0 && op.attr("value").is_some())
+    std::iter::successors(value.producer(), |op| op.converted()?.producer()).take(8).any(Op::is_constant)
 }
 
 /// The same real values in the result's element type. Cast constants are kept, and so is what later ops make of them.

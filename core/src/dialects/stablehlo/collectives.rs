@@ -120,12 +120,12 @@ fn group(cx: &Cx, ids: Ids) -> Result<Vec<Member>> {
 }
 
 /// Each member's operands, and which member this process is.
-struct Shared<'a> {
+struct GroupValues<'a> {
     members: &'a [Datum],
     rank: usize,
 }
 
-impl Shared<'_> {
+impl GroupValues<'_> {
     /// One operand of every member.
     fn operand(&self, index: usize) -> Result<Vec<&Tensor>> {
         let tensors = self.members.iter().map(|member| {
@@ -139,11 +139,11 @@ impl Shared<'_> {
 struct Exchange {
     request: Option<(std::sync::Arc<str>, usize)>,
     rank: usize,
-    finish: fn(&mut Cx, Shared) -> Result<Next>,
+    finish: fn(&mut Cx, GroupValues) -> Result<Next>,
 }
 
 impl Exchange {
-    fn start(cx: &Cx, members: Vec<Member>, finish: fn(&mut Cx, Shared) -> Result<Next>) -> Result<Next> {
+    fn start(cx: &Cx, members: Vec<Member>, finish: fn(&mut Cx, GroupValues) -> Result<Next>) -> Result<Next> {
         let Some(rank) = members.iter().position(|&member| member == [cx.process.replica, cx.process.partition]) else {
             return zeros(cx);
         };
@@ -159,7 +159,7 @@ impl Control for Exchange {
     fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
         match self.request.take() {
             Some((key, size)) => Ok(Next::Meet { key, size, rank: self.rank, values: cx.operands.into() }),
-            None => (self.finish)(cx, Shared { members: &answer, rank: self.rank }),
+            None => (self.finish)(cx, GroupValues { members: &answer, rank: self.rank }),
         }
     }
 }
@@ -182,11 +182,11 @@ fn piece(tensor: &Tensor, axis: usize, index: usize, count: usize) -> Result<Ten
     Ok(kernels::array::split_evenly(tensor, axis as i64, count)?.swap_remove(index))
 }
 
-fn all_gather(cx: &mut Cx, shared: Shared) -> Result<Next> {
+fn all_gather(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
     each_result(cx, &|index| kernels::concatenate(&shared.operand(index)?, cx.size("all_gather_dim")?))
 }
 
-fn all_to_all(cx: &mut Cx, shared: Shared) -> Result<Next> {
+fn all_to_all(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
     let (split, joined) = (cx.size("split_dimension")?, cx.size("concat_dimension")?);
     each_result(cx, &|index| {
         let own = |tensor| piece(tensor, split, shared.rank, shared.members.len());
@@ -205,11 +205,11 @@ fn root(cx: &Cx, index: usize, members: usize) -> Result<usize> {
     root.ok_or_else(|| invalid!("the roots {roots:?} do not fit a group of {members}"))
 }
 
-fn broadcast(cx: &mut Cx, shared: Shared) -> Result<Next> {
+fn broadcast(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
     each_result(cx, &|index| Ok(shared.operand(index)?[root(cx, index, shared.members.len())?].clone()))
 }
 
-fn permute(cx: &mut Cx, shared: Shared) -> Result<Next> {
+fn permute(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
     let pairs = cx.ints("source_target_pairs")?;
     let Some(&[source, _]) = pairs.as_chunks().0.iter().find(|[_, target]| *target == shared.rank as i64) else {
         return zeros(cx);
@@ -224,7 +224,7 @@ fn permute(cx: &mut Cx, shared: Shared) -> Result<Next> {
     })
 }
 
-fn sum(cx: &mut Cx, shared: Shared) -> Result<Next> {
+fn sum(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
     each_result(cx, &|index| {
         let parts = shared.operand(index)?;
         parts[1..].iter().try_fold(parts[0].clone(), |total, part| kernels::binary(Binary::Add, &total, part))
@@ -232,7 +232,7 @@ fn sum(cx: &mut Cx, shared: Shared) -> Result<Next> {
 }
 
 /// All operands are reduced at once, as one vector for each member.
-fn reduce(cx: &mut Cx, shared: Shared) -> Result<Next> {
+fn reduce(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
     let mut rows = vec![Vec::new(); shared.members.len()];
     for index in 0..cx.op.results().len() {
         let parts = shared.operand(index)?;

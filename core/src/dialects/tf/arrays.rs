@@ -36,7 +36,7 @@ fn items(cx: &Cx) -> Result<Variant> {
     }
 }
 
-fn hint(cx: &Cx) -> lists::Hint {
+fn hint(cx: &Cx) -> lists::ItemHint {
     (shape_attribute(cx, "element_shape"), declared(cx, 0).ok())
 }
 

@@ -31,16 +31,16 @@ pub(crate) fn sees_all_replicas(op: Op) -> bool {
 }
 
 /// Gives one member's result from the tensors of all members, and its place among them.
-type Combine = fn(&Cx, &[&Tensor], usize) -> Result<Tensor>;
+type MemberResult = fn(&Cx, &[&Tensor], usize) -> Result<Tensor>;
 
 #[derive(Clone)]
-struct Exchange {
+struct GroupExchange {
     /// The key and the size of the meeting, until it has been asked for.
     meeting: Option<(String, usize)>,
-    combine: Combine,
+    combine: MemberResult,
 }
 
-impl Control for Exchange {
+impl Control for GroupExchange {
     fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
         let rank = cx.process.replica;
         if let Some((key, size)) = self.meeting.take() {
@@ -55,11 +55,11 @@ impl Control for Exchange {
 }
 
 /// Without a `meeting`, all replicas meet at this op.
-fn exchange(cx: &Cx, meeting: Option<(String, usize)>, combine: Combine) -> Result<Next> {
+fn exchange(cx: &Cx, meeting: Option<(String, usize)>, combine: MemberResult) -> Result<Next> {
     let input = cx.operands.first().ok_or_else(|| invalid!("operand 0 is missing"))?;
     let Some(replicas) = replica_values(input) else {
         let meeting = meeting.unwrap_or_else(|| (format!("{:?}", cx.op.id()), cx.process.replicas));
-        return Next::start(Exchange { meeting: Some(meeting), combine });
+        return Next::start(GroupExchange { meeting: Some(meeting), combine });
     };
     if let Some((_, size)) = meeting.filter(|(_, size)| *size != replicas.len()) {
         return Err(unsupported!("a group of {size} among {} replicas", replicas.len()));

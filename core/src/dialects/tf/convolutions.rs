@@ -1,7 +1,7 @@
 //! Convolutions, pools, biases and their gradients.
 
 use super::activations::fused;
-use super::layout::{Layout, windows};
+use super::layout::{DataFormat, windows};
 use super::operands::*;
 
 pub(super) const OPS: &[OpDef] = &[
@@ -10,7 +10,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("AvgPool3DGrad", average_pool_gradient),
     real("AvgPoolGrad", average_pool_gradient),
     real("BiasAdd", bias_add),
-    real("BiasAddGrad", |cx| sum(cx.tensor(0)?, &Layout::of(cx)?.other_axes(cx.tensor(0)?.rank()))),
+    real("BiasAddGrad", |cx| sum(cx.tensor(0)?, &DataFormat::of(cx)?.other_axes(cx.tensor(0)?.rank()))),
     real("BiasAddV1", bias_add),
     real("Conv2D", convolve),
     real("Conv2DBackpropFilter", |cx| filter_gradient(cx, &shape(cx, 1)?)),
@@ -40,17 +40,17 @@ pub(super) const OPS: &[OpDef] = &[
     real("_FusedConv2D", fused_convolution),
 ];
 
-fn with_bias(layout: Layout, tensor: &Tensor, bias: &Tensor) -> Result<Tensor> {
+fn with_bias(layout: DataFormat, tensor: &Tensor, bias: &Tensor) -> Result<Tensor> {
     add(tensor, &layout.per_channel(bias, tensor.rank())?)
 }
 
 fn bias_add(cx: &mut Cx) -> Result<Tensor> {
-    with_bias(Layout::of(cx)?, cx.tensor(0)?, cx.tensor(1)?)
+    with_bias(DataFormat::of(cx)?, cx.tensor(0)?, cx.tensor(1)?)
 }
 
 /// The windows of the spatial axes, for an input of this shape in the op's layout.
 fn filter_windows(cx: &Cx, input: &[usize], filter: &[usize]) -> Result<Vec<Window>> {
-    let (layout, rank) = (Layout::of(cx)?, input.len());
+    let (layout, rank) = (DataFormat::of(cx)?, input.len());
     ensure!(rank > 2 && filter.len() == rank, "a filter of {} does not fit {}", shape_text(filter), shape_text(input));
     let (mut sizes, ones) = (vec![1; rank], vec![1; rank]);
     layout.other_axes(rank)[1..].iter().zip(filter).for_each(|(&axis, &size)| sizes[axis as usize] = size as i64);
@@ -63,7 +63,7 @@ fn filter_windows(cx: &Cx, input: &[usize], filter: &[usize]) -> Result<Vec<Wind
 }
 
 fn convolve_with(cx: &Cx, filter: &Tensor) -> Result<Tensor> {
-    let (layout, input) = (Layout::of(cx)?, cx.tensor(0)?);
+    let (layout, input) = (DataFormat::of(cx)?, cx.tensor(0)?);
     let windows = filter_windows(cx, input.shape(), filter.shape())?;
     let groups = input.shape()[layout.channel_axis(input.rank())] / filter.shape()[windows.len()].max(1);
     layout.restore(&kernels::convolution(&layout.channels_last(input)?, filter, &windows, groups, input.dtype())?)
@@ -74,7 +74,7 @@ fn convolve(cx: &mut Cx) -> Result<Tensor> {
 }
 
 fn fused_convolution(cx: &mut Cx) -> Result<Tensor> {
-    let (layout, sums) = (Layout::of(cx)?, convolve(cx)?);
+    let (layout, sums) = (DataFormat::of(cx)?, convolve(cx)?);
     fused(cx, sums, &|tensor, bias| with_bias(layout, tensor, bias))
 }
 
@@ -92,7 +92,7 @@ fn depthwise_filter(cx: &Cx) -> Result<Tensor> {
 
 /// `input` may be only the height and the width.
 fn input_gradient(cx: &Cx, input: &[usize], filter: &Tensor) -> Result<Tensor> {
-    let (layout, gradient, mut input) = (Layout::of(cx)?, cx.tensor(2)?, input.to_vec());
+    let (layout, gradient, mut input) = (DataFormat::of(cx)?, cx.tensor(2)?, input.to_vec());
     if let (2, &[_, _, channels, _], Some(&batch)) = (input.len(), filter.shape(), gradient.shape().first()) {
         input.insert(0, batch);
         input.insert(layout.channel_axis(4), channels);
@@ -108,14 +108,14 @@ fn input_gradient(cx: &Cx, input: &[usize], filter: &Tensor) -> Result<Tensor> {
 }
 
 fn filter_gradient(cx: &Cx, filter: &[usize]) -> Result<Tensor> {
-    let (layout, input) = (Layout::of(cx)?, cx.tensor(0)?);
+    let (layout, input) = (DataFormat::of(cx)?, cx.tensor(0)?);
     let windows = filter_windows(cx, input.shape(), filter)?;
     array::filter_gradient(&layout.channels_last(input)?, &layout.channels_last(cx.tensor(2)?)?, &windows, filter)
 }
 
 /// The `V2` pools have their window sizes and strides as their last two operands.
 fn pool_windows(cx: &Cx, input: &[usize]) -> Result<Vec<Window>> {
-    Layout::of(cx)?;
+    DataFormat::of(cx)?;
     let (sizes, strides) = match cx.operands.len() {
         operands @ 3.. if !cx.has("ksize") => (ints(cx, operands - 2)?, ints(cx, operands - 1)?),
         _ => (cx.ints("ksize")?, cx.ints("strides")?),
@@ -136,7 +136,7 @@ fn average_pool_gradient(cx: &mut Cx) -> Result<Tensor> {
 fn max_pool(cx: &mut Cx) -> Result<Tensor> {
     let input = cx.tensor(0)?;
     let windows = pool_windows(cx, input.shape())?;
-    if input.rank() == 4 && windows[Layout::of(cx)?.channel_axis(4)].size == 1 {
+    if input.rank() == 4 && windows[DataFormat::of(cx)?.channel_axis(4)].size == 1 {
         return array::max_pool(input, &windows);
     }
     kernels::reduce_window(Binary::MaxOrFirst, input, &windows, &array::scalar_like(input, f64::NEG_INFINITY)?)

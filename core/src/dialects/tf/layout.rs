@@ -3,11 +3,11 @@
 use super::operands::*;
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct DataFormat {
     channels_first: bool,
 }
 
-impl Layout {
+impl DataFormat {
     pub(super) fn of(cx: &Cx) -> Result<Self> {
         let formats = ["NHWC", "NCHW", "NDHWC", "NCDHW", "CHANNELS_LAST", "CHANNELS_FIRST"];
         Ok(Self { channels_first: choice(cx, "data_format", &formats)? % 2 == 1 })

@@ -81,9 +81,9 @@ fn partial_shape(cx: &Cx, operand: usize) -> Result<Option<Vec<i64>>> {
 }
 
 /// What an op that reads items says of them: their shape, and their element type.
-pub(super) type Hint = (Option<Vec<i64>>, Option<DType>);
+pub(super) type ItemHint = (Option<Vec<i64>>, Option<DType>);
 
-fn hint(cx: &Cx, operand: usize) -> Result<Hint> {
+fn hint(cx: &Cx, operand: usize) -> Result<ItemHint> {
     Ok((partial_shape(cx, operand)?, cx.op.results().find_map(|result| DType::of(result.ty()))))
 }
 
@@ -100,7 +100,7 @@ fn created(cx: &Cx, shape_operand: usize, items: Vec<Datum>) -> Result<Values> {
 }
 
 /// What an unset item reads as. Its shape is put together from the list's, the hint's and another item's.
-fn blank(list: &Variant, (shape, dtype): Hint) -> Result<Tensor> {
+fn blank(list: &Variant, (shape, dtype): ItemHint) -> Result<Tensor> {
     let example = list.items.iter().find_map(Datum::as_tensor);
     let seen = example.map(|item| item.shape().iter().map(|&size| size as i64).collect());
     let merge = |a: Vec<i64>, b: Vec<i64>| a.iter().zip(b).map(|(&a, b)| if a < 0 { b } else { a }).collect();
@@ -112,7 +112,7 @@ fn blank(list: &Variant, (shape, dtype): Hint) -> Result<Tensor> {
     Tensor::zeros(dtype, &shape)
 }
 
-pub(super) fn item(list: &Variant, index: usize, hint: Hint) -> Result<Datum> {
+pub(super) fn item(list: &Variant, index: usize, hint: ItemHint) -> Result<Datum> {
     match list.items.get(index) {
         Some(Datum::None) => Ok(blank(list, hint)?.into()),
         Some(item) => Ok(item.clone()),
@@ -163,11 +163,11 @@ fn scatter_into_new(cx: &mut Cx) -> Result<Values> {
     scattered(new_list(cx, 2, unset(len as usize)?)?, cx.tensor(0)?, &indices(cx, 1)?)
 }
 
-fn tensors(list: &Variant, indices: &[usize], hint: &Hint) -> Result<Vec<Tensor>> {
+fn tensors(list: &Variant, indices: &[usize], hint: &ItemHint) -> Result<Vec<Tensor>> {
     indices.iter().map(|&index| item(list, index, hint.clone())?.tensor().cloned()).collect()
 }
 
-pub(super) fn stacked(list: &Variant, indices: &[usize], hint: Hint) -> Result<Tensor> {
+pub(super) fn stacked(list: &Variant, indices: &[usize], hint: ItemHint) -> Result<Tensor> {
     if indices.is_empty() {
         let item = blank(list, hint)?;
         return Tensor::zeros(item.dtype(), &[&[0], item.shape()].concat());
@@ -183,7 +183,7 @@ fn stack(cx: &mut Cx) -> Result<Tensor> {
 }
 
 /// The items joined along their first axis, and the length of each.
-pub(super) fn joined(list: &Variant, mut hint: Hint) -> Result<Values> {
+pub(super) fn joined(list: &Variant, mut hint: ItemHint) -> Result<Values> {
     let items = tensors(list, &(0..list.items.len()).collect::<Shape>(), &hint)?;
     let lengths: Shape = items.iter().filter_map(|item| item.shape().first().copied()).collect();
     let whole = if items.is_empty() {

@@ -1,6 +1,6 @@
 //! Batch and local response normalization.
 
-use super::layout::Layout;
+use super::layout::DataFormat;
 use super::operands::*;
 
 pub(super) const OPS: &[OpDef] = &[
@@ -21,12 +21,12 @@ fn inverse_deviation(variance: &Tensor, epsilon: f64) -> Result<Tensor> {
 /// A tensor in the type of its statistics, and how to go between it and one value for each channel.
 struct Batch {
     values: Tensor,
-    layout: Layout,
+    layout: DataFormat,
 }
 
 impl Batch {
     fn new(cx: &Cx, operand: usize, statistics: &Tensor) -> Result<Self> {
-        Ok(Self { values: kernels::convert(cx.tensor(operand)?, statistics.dtype())?, layout: Layout::of(cx)? })
+        Ok(Self { values: kernels::convert(cx.tensor(operand)?, statistics.dtype())?, layout: DataFormat::of(cx)? })
     }
 
     fn spread(&self, per_channel: &Tensor) -> Result<Tensor> {

@@ -8,21 +8,21 @@ use crate::tensor::FloatFormat;
 
 pub(super) const OPS: &[OpDef] = &[
     real("Multinomial", multinomial),
-    OpDef::one("RandomStandardNormal", |cx| floats(cx, Distribution::Normal)),
-    OpDef::one("RandomUniform", |cx| floats(cx, Distribution::Uniform)),
+    OpDef::one("RandomStandardNormal", |cx| floats(cx, RandomDistribution::Normal)),
+    OpDef::one("RandomUniform", |cx| floats(cx, RandomDistribution::Uniform)),
     OpDef::one("RandomUniformInt", integers),
     real("StatelessMultinomial", multinomial),
     OpDef::one("StatelessRandomGetAlg", |_| size_scalar(DType::I32, PHILOX)),
     OpDef::many("StatelessRandomGetKeyCounter", key_and_counter),
-    OpDef::one("StatelessRandomNormal", |cx| floats(cx, Distribution::Normal)),
-    OpDef::one("StatelessRandomNormalV2", |cx| floats(cx, Distribution::Normal)),
-    OpDef::one("StatelessRandomUniform", |cx| floats(cx, Distribution::Uniform)),
+    OpDef::one("StatelessRandomNormal", |cx| floats(cx, RandomDistribution::Normal)),
+    OpDef::one("StatelessRandomNormalV2", |cx| floats(cx, RandomDistribution::Normal)),
+    OpDef::one("StatelessRandomUniform", |cx| floats(cx, RandomDistribution::Uniform)),
     OpDef::one("StatelessRandomUniformInt", integers),
     OpDef::one("StatelessRandomUniformIntV2", integers),
-    OpDef::one("StatelessRandomUniformV2", |cx| floats(cx, Distribution::Uniform)),
-    OpDef::one("StatelessTruncatedNormal", |cx| floats(cx, Distribution::Truncated)),
-    OpDef::one("StatelessTruncatedNormalV2", |cx| floats(cx, Distribution::Truncated)),
-    OpDef::one("TruncatedNormal", |cx| floats(cx, Distribution::Truncated)),
+    OpDef::one("StatelessRandomUniformV2", |cx| floats(cx, RandomDistribution::Uniform)),
+    OpDef::one("StatelessTruncatedNormal", |cx| floats(cx, RandomDistribution::Truncated)),
+    OpDef::one("StatelessTruncatedNormalV2", |cx| floats(cx, RandomDistribution::Truncated)),
+    OpDef::one("TruncatedNormal", |cx| floats(cx, RandomDistribution::Truncated)),
 ];
 
 /// The codes of the algorithm operand that mean Philox on a CPU.
@@ -32,7 +32,7 @@ const AUTOMATIC: usize = 3;
 const BLOCKS_PER_VALUE: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Distribution {
+enum RandomDistribution {
     Uniform,
     Normal,
     /// Normal, within two standard deviations.
@@ -89,21 +89,21 @@ fn fraction(word: u32, bits: u32) -> f64 {
     f64::from(word & ((1 << bits) - 1)) / f64::from(1 << bits)
 }
 
-fn floats(cx: &mut Cx, distribution: Distribution) -> Result<Tensor> {
+fn floats(cx: &mut Cx, distribution: RandomDistribution) -> Result<Tensor> {
     const F32_BITS: u32 = f32::MANTISSA_DIGITS - 1;
     let (shape, dtype) = (shape(cx, 0)?, declared(cx, 0)?);
     let DType::Float(kind) = dtype else { return Err(invalid!("the result should be of floats, not {dtype}")) };
     let (len, bits) = (room_for(&shape, DType::F64)?, FloatFormat::of(kind).mantissa_bits().min(F32_BITS));
-    let is_exact = dtype == DType::F32 && distribution != Distribution::Truncated && !is_tflite(cx);
+    let is_exact = dtype == DType::F32 && distribution != RandomDistribution::Truncated && !is_tflite(cx);
     let (mut word, mut values) = (stream(cx, 1, len, is_exact)?, Vec::with_capacity(len + 1));
     while values.len() < len {
-        if distribution == Distribution::Uniform {
+        if distribution == RandomDistribution::Uniform {
             values.push(fraction(word(), bits));
             continue;
         }
         let radius = (-2.0 * fraction(word(), F32_BITS).max(1e-7).ln()).sqrt();
         let (sine, cosine) = (std::f64::consts::TAU * fraction(word(), F32_BITS)).sin_cos();
-        let is_kept = |value: &f64| distribution == Distribution::Normal || value.abs() < 2.0;
+        let is_kept = |value: &f64| distribution == RandomDistribution::Normal || value.abs() < 2.0;
         values.extend([radius * sine, radius * cosine].into_iter().filter(is_kept));
     }
     Tensor::from_floats(dtype, &shape, &values[..len])

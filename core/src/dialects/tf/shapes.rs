@@ -1,6 +1,6 @@
 //! Ops about shapes, and those that rearrange elements in a regular way.
 
-use super::layout::Layout;
+use super::layout::DataFormat;
 use super::lists;
 use super::operands::*;
 
@@ -122,7 +122,7 @@ pub(super) fn strided(cx: &Cx) -> Result<array::Strided> {
 }
 
 fn shuffle(cx: &Cx, kernel: fn(&Tensor, usize) -> Result<Tensor>) -> Result<Tensor> {
-    let layout = Layout::of(cx)?;
+    let layout = DataFormat::of(cx)?;
     layout.restore(&kernel(&layout.channels_last(cx.tensor(0)?)?, cx.size("block_size")?)?)
 }
 

@@ -9,10 +9,10 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("UniformQuantize", quantize),
     OpDef::one("UniformQuantizedAdd", quantized_add),
     OpDef::one("UniformQuantizedClipByValue", clip),
-    OpDef::one("UniformQuantizedConvolution", |cx| quantized_product(cx, &Product::convolution(cx)?)),
-    OpDef::one("UniformQuantizedConvolutionHybrid", |cx| hybrid_product(cx, &Product::convolution(cx)?)),
-    OpDef::one("UniformQuantizedDot", |cx| quantized_product(cx, &Product::Dot)),
-    OpDef::one("UniformQuantizedDotHybrid", |cx| hybrid_product(cx, &Product::Dot)),
+    OpDef::one("UniformQuantizedConvolution", |cx| quantized_product(cx, &UniformProduct::convolution(cx)?)),
+    OpDef::one("UniformQuantizedConvolutionHybrid", |cx| hybrid_product(cx, &UniformProduct::convolution(cx)?)),
+    OpDef::one("UniformQuantizedDot", |cx| quantized_product(cx, &UniformProduct::Dot)),
+    OpDef::one("UniformQuantizedDotHybrid", |cx| hybrid_product(cx, &UniformProduct::Dot)),
     OpDef::one("UniformRequantize", requantize),
 ];
 
@@ -27,14 +27,14 @@ pub(super) fn along(values: &Tensor, axis: i64, shape: &[usize]) -> Result<Tenso
 }
 
 /// One tensor's scales and zero points, shaped to broadcast over it.
-struct Scheme {
+struct UniformScheme {
     scales: Tensor,
     zero_points: Tensor,
     /// Of the attributes that go with them, such as `lhs_`.
     prefix: &'static str,
 }
 
-impl Scheme {
+impl UniformScheme {
     fn read(cx: &Cx, operand: usize, prefix: &'static str, shape: &[usize]) -> Result<Self> {
         let axis = cx.int_or(&format!("{prefix}quantization_axis"), -1)?;
         let zero_points = along(&kernels::convert(cx.tensor(operand + 1)?, DType::I64)?, axis, shape)?;
@@ -70,7 +70,7 @@ fn nearest_step(value: f32, scale: f32) -> f32 {
 }
 
 fn quantize(cx: &mut Cx) -> Result<Tensor> {
-    let (input, scheme) = (cx.tensor(0)?, Scheme::read(cx, 1, "", cx.tensor(0)?.shape())?);
+    let (input, scheme) = (cx.tensor(0)?, UniformScheme::read(cx, 1, "", cx.tensor(0)?.shape())?);
     let steps = |value: f64, scale: f64| nearest_step(value as f32, scale as f32) as i64;
     scheme.store(cx, &kernels::zip(input, &scheme.scales, DType::I64, &steps)?)
 }
@@ -80,21 +80,26 @@ fn scaled(steps: &Tensor, scales: &Tensor, dtype: DType) -> Result<Tensor> {
 }
 
 fn dequantize(cx: &mut Cx) -> Result<Tensor> {
-    let (input, scheme) = (cx.tensor(0)?, Scheme::read(cx, 1, "", cx.tensor(0)?.shape())?);
+    let (input, scheme) = (cx.tensor(0)?, UniformScheme::read(cx, 1, "", cx.tensor(0)?.shape())?);
     scaled(&scheme.steps(input)?, &scheme.scales, DType::F32)
 }
 
 fn requantize(cx: &mut Cx) -> Result<Tensor> {
     let input = cx.tensor(0)?;
-    let (from, to) = (Scheme::read(cx, 1, "input_", input.shape())?, Scheme::read(cx, 3, "output_", input.shape())?);
+    let (from, to) =
+        (UniformScheme::read(cx, 1, "input_", input.shape())?, UniformScheme::read(cx, 3, "output_", input.shape())?);
     to.store(cx, &to.rescale(&from.steps(input)?, &from.scales)?)
 }
 
 fn quantized_add(cx: &mut Cx) -> Result<Tensor> {
-    let output =
-        Scheme::read(cx, 6, "output_", &kernels::broadcast_shape(cx.tensor(0)?.shape(), cx.tensor(1)?.shape())?)?;
+    let output = UniformScheme::read(
+        cx,
+        6,
+        "output_",
+        &kernels::broadcast_shape(cx.tensor(0)?.shape(), cx.tensor(1)?.shape())?,
+    )?;
     let term = |operand: usize, prefix| {
-        let scheme = Scheme::read(cx, 2 + 2 * operand, prefix, cx.tensor(operand)?.shape())?;
+        let scheme = UniformScheme::read(cx, 2 + 2 * operand, prefix, cx.tensor(operand)?.shape())?;
         output.rescale(&scheme.steps(cx.tensor(operand)?)?, &scheme.scales)
     };
     output.store(cx, &add(&term(0, "lhs_")?, &term(1, "rhs_")?)?)
@@ -106,12 +111,12 @@ fn clip(cx: &mut Cx) -> Result<Tensor> {
     kernels::clamp(&end(1)?, input, &end(2)?)
 }
 
-enum Product {
+enum UniformProduct {
     Dot,
     Convolution { axes: Box<ConvolutionAxes>, windows: Vec<Window>, groups: [usize; 2] },
 }
 
-impl Product {
+impl UniformProduct {
     fn convolution(cx: &Cx) -> Result<Self> {
         let (input, filter) = (cx.tensor(0)?, cx.tensor(1)?);
         let axes = match cx.find("dimension_numbers") {
@@ -153,12 +158,13 @@ impl Product {
     }
 }
 
-fn quantized_product(cx: &Cx, product: &Product) -> Result<Tensor> {
+fn quantized_product(cx: &Cx, product: &UniformProduct) -> Result<Tensor> {
     let (a, b) = (cx.tensor(0)?, cx.tensor(1)?);
-    let (left, right) = (Scheme::read(cx, 2, "lhs_", a.shape())?, Scheme::read(cx, 4, "rhs_", b.shape())?);
+    let (left, right) =
+        (UniformScheme::read(cx, 2, "lhs_", a.shape())?, UniformScheme::read(cx, 4, "rhs_", b.shape())?);
     ensure!(left.scales.len() == 1, "the left operand should have one scale");
     let (sums, features) = product.apply(&left.steps(a)?, &right.steps(b)?)?;
-    let output = Scheme::read(cx, 6, "output_", sums.shape())?;
+    let output = UniformScheme::read(cx, 6, "output_", sums.shape())?;
     let scales = scaled(&left.scales, &along(&right.scales, features, sums.shape())?, DType::F64)?;
     output.store(cx, &output.rescale(&sums, &scales)?)
 }
@@ -178,10 +184,10 @@ fn rounded_to_int8(input: &Tensor, batch_axis: i64) -> Result<Tensor> {
     kernels::swap_axes(&Tensor::new(DType::F64, batch.shape(), rounded)?, 0, batch_axis)
 }
 
-fn hybrid_product(cx: &Cx, product: &Product) -> Result<Tensor> {
+fn hybrid_product(cx: &Cx, product: &UniformProduct) -> Result<Tensor> {
     let (weights, batch_axis) =
-        (cx.tensor(1)?, if let Product::Convolution { axes, .. } = product { axes.input[0] as i64 } else { 0 });
-    let scheme = Scheme::read(cx, 2, "rhs_", weights.shape())?;
+        (cx.tensor(1)?, if let UniformProduct::Convolution { axes, .. } = product { axes.input[0] as i64 } else { 0 });
+    let scheme = UniformScheme::read(cx, 2, "rhs_", weights.shape())?;
     let weights = scaled(&scheme.steps(weights)?, &scheme.scales, DType::F64)?;
     kernels::convert(&product.apply(&rounded_to_int8(cx.tensor(0)?, batch_axis)?, &weights)?.0, DType::F32)
 }

@@ -100,8 +100,8 @@ fn gather(cx: &mut Cx) -> Result<Tensor> {
     array::gather(&current(cx, 0)?, indices, batch, batch)
 }
 
-type Scatter = fn(&Tensor, &Tensor, &Tensor, Option<Binary>) -> Result<Tensor>;
+type ScatterKernel = fn(&Tensor, &Tensor, &Tensor, Option<Binary>) -> Result<Tensor>;
 
-fn scatter(cx: &mut Cx, kernel: Scatter, combine: Option<Binary>) -> Result<Values> {
+fn scatter(cx: &mut Cx, kernel: ScatterKernel, combine: Option<Binary>) -> Result<Values> {
     modify(cx, 0, &|cx, old| kernel(old, cx.tensor(1)?, cx.tensor(2)?, combine))
 }

@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::schedule::{Item, Node, Role, Schedule};
+use super::schedule::{ExecutorNode, FrameItem, NodeRole, Schedule};
 use crate::dialects::op::*;
 
 pub(super) fn start(cx: &mut Cx) -> Result<Next> {
     let schedule = cx.prepared(&[], || Schedule::new(cx.op))?;
-    Next::start(Run { schedule, levels: vec![Level::default()], running: None })
+    Next::start(GraphRun { schedule, levels: vec![Level::default()], running: None })
 }
 
 /// One iteration of a frame.
@@ -28,7 +28,7 @@ struct Level {
 }
 
 #[derive(Clone)]
-struct Run {
+struct GraphRun {
     schedule: Arc<Schedule>,
     /// The graph itself, then each loop under way inside it.
     levels: Vec<Level>,
@@ -36,19 +36,19 @@ struct Run {
     running: Option<(usize, Option<OpId>)>,
 }
 
-fn set_results(cx: &mut Cx, node: &Node, datum: Option<Datum>) {
+fn set_results(cx: &mut Cx, node: &ExecutorNode, datum: Option<Datum>) {
     cx.op.module().op(node.op).results().for_each(|result| cx.set(result.id(), datum.clone()));
 }
 
-fn result<'a>(cx: &'a Cx, node: &Node, index: usize) -> Option<&'a Datum> {
+fn result<'a>(cx: &'a Cx, node: &ExecutorNode, index: usize) -> Option<&'a Datum> {
     cx.get(cx.op.module().op(node.op).result(index)?.id())
 }
 
-fn operand<'a>(cx: &'a Cx, node: &Node, index: usize) -> Option<&'a Datum> {
+fn operand<'a>(cx: &'a Cx, node: &ExecutorNode, index: usize) -> Option<&'a Datum> {
     cx.get(*cx.op.module().op(node.op).operand_ids().get(index)?)
 }
 
-fn control(cx: &Cx, node: &Node) -> Option<crate::ir::ValueId> {
+fn control(cx: &Cx, node: &ExecutorNode) -> Option<crate::ir::ValueId> {
     cx.op.module().op(node.op).results().next_back().filter(|last| last.ty().is_control()).map(Value::id)
 }
 
@@ -56,46 +56,46 @@ fn unknown_cause(datum: Option<&Datum>) -> Option<OpId> {
     if let Some(Datum::Unknown(cause)) = datum { Some(*cause) } else { None }
 }
 
-impl Run {
+impl GraphRun {
     fn level(&mut self) -> &mut Level {
         self.levels.last_mut().expect("the graph's own level stays")
     }
 
-    fn is_dead(&self, cx: &Cx, node: &Node) -> bool {
+    fn is_dead(&self, cx: &Cx, node: &ExecutorNode) -> bool {
         let is_dead = |value| matches!(cx.get(value), Some(Datum::Dead));
         match node.role {
-            Role::Trigger | Role::Fetch => false,
-            Role::Merge => {
+            NodeRole::Trigger | NodeRole::Fetch => false,
+            NodeRole::Merge => {
                 let mut data = cx.op.module().op(node.op).operands().filter(|operand| !operand.ty().is_control());
                 data.all(|operand| is_dead(operand.id()))
             }
-            role => node.inputs.iter().skip(usize::from(role == Role::Sink)).any(|input| is_dead(input.0)),
+            role => node.inputs.iter().skip(usize::from(role == NodeRole::Sink)).any(|input| is_dead(input.0)),
         }
     }
 
     /// The op whose unknown value leaves open whether this node runs.
-    fn doubt(&self, cx: &Cx, node: &Node) -> Option<OpId> {
+    fn doubt(&self, cx: &Cx, node: &ExecutorNode) -> Option<OpId> {
         let of_input = |&(_, from): &(_, usize)| unknown_cause(cx.get(control(cx, &self.schedule.nodes[from])?));
-        let own = unknown_cause(operand(cx, node, 1)).filter(|_| node.role == Role::Switch);
-        own.or_else(|| node.inputs.iter().find_map(of_input)).filter(|_| node.role != Role::Trigger)
+        let own = unknown_cause(operand(cx, node, 1)).filter(|_| node.role == NodeRole::Switch);
+        own.or_else(|| node.inputs.iter().find_map(of_input)).filter(|_| node.role != NodeRole::Trigger)
     }
 
     /// Whether a dead node is only a loop's way of going on or of ending, and no branch that was left out.
-    fn is_routinely_dead(&self, node: &Node) -> bool {
+    fn is_routinely_dead(&self, node: &ExecutorNode) -> bool {
         let is_ending = |level: &Level| level.goes_on == Some(false) && level.iteration > 0;
         let is_looping = self.levels.last().is_some_and(|level| level.goes_on == Some(true));
-        node.role == Role::Exit && is_looping || self.levels.iter().any(is_ending)
+        node.role == NodeRole::Exit && is_looping || self.levels.iter().any(is_ending)
     }
 
     /// What the machine should do about this node; `None` if it has been dealt with.
-    fn visit(&mut self, cx: &mut Cx, index: usize, node: &Node) -> Option<Next> {
-        if node.role == Role::Source {
+    fn visit(&mut self, cx: &mut Cx, index: usize, node: &ExecutorNode) -> Option<Next> {
+        if node.role == NodeRole::Source {
             let value = self.level().received.iter().find(|entry| entry.0 == index).map(|entry| entry.1.clone());
             set_results(cx, node, Some(value.clone().unwrap_or(Datum::Dead)));
             return value.map(|_| Next::Op(node.op));
         }
         if self.is_dead(cx, node) {
-            let has_left = node.role == Role::Exit && !matches!(result(cx, node, 0), None | Some(Datum::Dead));
+            let has_left = node.role == NodeRole::Exit && !matches!(result(cx, node, 0), None | Some(Datum::Dead));
             if has_left {
                 return None;
             }
@@ -110,14 +110,16 @@ impl Run {
         Some(Next::Op(node.op))
     }
 
-    fn record(&mut self, cx: &mut Cx, node: &Node, doubt: Option<OpId>) -> Result<()> {
+    fn record(&mut self, cx: &mut Cx, node: &ExecutorNode, doubt: Option<OpId>) -> Result<()> {
         match (node.role, doubt) {
             (_, Some(cause)) => set_results(cx, node, Some(Datum::Unknown(cause))),
-            (Role::LoopCond, _) => {
+            (NodeRole::LoopCond, _) => {
                 self.level().goes_on = result(cx, node, 0).and_then(|verdict| verdict.as_tensor()?.to_bool().ok())
             }
-            (Role::Sink, _) if self.levels.len() == 1 => return Err(unsupported!("a NextIteration outside any frame")),
-            (Role::Sink, _) => {
+            (NodeRole::Sink, _) if self.levels.len() == 1 => {
+                return Err(unsupported!("a NextIteration outside any frame"));
+            }
+            (NodeRole::Sink, _) => {
                 let source = node.inputs.first().map(|token| token.1);
                 self.level().sent.extend(source.zip(operand(cx, node, 1).cloned()));
             }
@@ -128,7 +130,7 @@ impl Run {
 
     fn enter(&mut self, cx: &mut Cx, frame: usize) {
         for &item in &self.schedule.frames[frame].items {
-            if let Item::Node(index) = item {
+            if let FrameItem::ExecutorNode(index) = item {
                 set_results(cx, &self.schedule.nodes[index], None);
             }
         }
@@ -147,11 +149,11 @@ impl Run {
     }
 }
 
-impl Control for Run {
+impl Control for GraphRun {
     fn resume(&mut self, cx: &mut Cx, mut answer: Values) -> Result<Next> {
         let schedule = self.schedule.clone();
         if let Some((index, doubt)) = self.running.take() {
-            if schedule.nodes[index].role == Role::Fetch {
+            if schedule.nodes[index].role == NodeRole::Fetch {
                 answer.truncate(cx.op.results().len());
                 return Ok(Next::Done(answer));
             }
@@ -160,11 +162,13 @@ impl Control for Run {
         while let Some(level) = self.levels.last_mut() {
             level.next += 1;
             match schedule.frames[level.frame].items.get(level.next - 1) {
-                Some(&Item::Node(index)) if let Some(next) = self.visit(cx, index, &schedule.nodes[index]) => {
+                Some(&FrameItem::ExecutorNode(index))
+                    if let Some(next) = self.visit(cx, index, &schedule.nodes[index]) =>
+                {
                     return Ok(next);
                 }
-                Some(Item::Node(_)) => {}
-                Some(&Item::Frame(frame)) => self.enter(cx, frame),
+                Some(FrameItem::ExecutorNode(_)) => {}
+                Some(&FrameItem::LoopFrame(frame)) => self.enter(cx, frame),
                 None => self.end_iteration(cx),
             }
         }

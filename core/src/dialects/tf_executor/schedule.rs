@@ -9,7 +9,7 @@ use crate::dialects::op::*;
 use crate::ir::ValueId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum NodeRole {
     /// Whether it feeds every iteration, or only the first.
     Enter {
         is_constant: bool,
@@ -26,7 +26,7 @@ pub(super) enum Role {
     Other,
 }
 
-impl Role {
+impl NodeRole {
     fn of(op: Op) -> Self {
         match op.name().strip_prefix("tf_executor.").unwrap_or_default() {
             "Enter" => Self::Enter { is_constant: op.attr("is_constant").and_then(Attr::as_bool).unwrap_or(false) },
@@ -43,34 +43,34 @@ impl Role {
     }
 }
 
-pub(super) struct Node {
+pub(super) struct ExecutorNode {
     pub op: OpId,
-    pub role: Role,
+    pub role: NodeRole,
     /// The results of other nodes that it or anything inside it uses, each with its node. A sink's token is first.
     pub inputs: Vec<(ValueId, usize)>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Item {
-    Node(usize),
+pub(super) enum FrameItem {
+    ExecutorNode(usize),
     /// All the iterations of a loop inside this one.
-    Frame(usize),
+    LoopFrame(usize),
 }
 
 #[derive(Default)]
-pub(super) struct Frame {
+pub(super) struct LoopFrame {
     parent: usize,
     depth: usize,
     /// What one iteration runs, in order.
-    pub items: Vec<Item>,
+    pub items: Vec<FrameItem>,
     /// The nodes outside it that feed its first iteration only.
     pub first_inputs: Vec<usize>,
 }
 
 /// Frame 0 is the graph itself.
 pub(super) struct Schedule {
-    pub nodes: Vec<Node>,
-    pub frames: Vec<Frame>,
+    pub nodes: Vec<ExecutorNode>,
+    pub frames: Vec<LoopFrame>,
 }
 
 /// An order in which each edge leads forwards, and which otherwise follows `places`.
@@ -100,9 +100,9 @@ impl Schedule {
         let node = |op: Op| {
             let used = std::iter::once(op).chain(op.descendants()).flat_map(Op::operands);
             let inputs = used.filter_map(|value| Some((value.id(), *indices.get(&value.producer()?.id())?)));
-            Node { op: op.id(), role: Role::of(op), inputs: inputs.collect() }
+            ExecutorNode { op: op.id(), role: NodeRole::of(op), inputs: inputs.collect() }
         };
-        let mut schedule = Self { nodes: graph.children().map(node).collect(), frames: vec![Frame::default()] };
+        let mut schedule = Self { nodes: graph.children().map(node).collect(), frames: vec![LoopFrame::default()] };
         let inputs =
             schedule.nodes.iter().enumerate().flat_map(|(to, node)| node.inputs.iter().map(move |input| (input.1, to)));
         let edges: Vec<(usize, usize)> = inputs.collect();
@@ -117,20 +117,20 @@ impl Schedule {
         let Self { nodes, frames } = self;
         let (mut homes, mut outputs, mut named) = (vec![0; nodes.len()], vec![0; nodes.len()], FxHashMap::default());
         for index in ordered(&(0..nodes.len()).collect::<Vec<_>>(), edges)? {
-            let Node { op, role, inputs } = &nodes[index];
+            let ExecutorNode { op, role, inputs } = &nodes[index];
             let home = inputs.iter().map(|input| outputs[input.1]).max_by_key(|&frame: &usize| frames[frame].depth);
-            let home = home.filter(|_| *role != Role::Fetch).unwrap_or(0);
-            (homes[index], outputs[index]) = (home, if *role == Role::Exit { frames[home].parent } else { home });
-            if let Role::Enter { is_constant } = *role {
+            let home = home.filter(|_| *role != NodeRole::Fetch).unwrap_or(0);
+            (homes[index], outputs[index]) = (home, if *role == NodeRole::Exit { frames[home].parent } else { home });
+            if let NodeRole::Enter { is_constant } = *role {
                 let name = graph.module().op(*op).attr("frame_name").and_then(Attr::as_str);
                 outputs[index] = *named.entry((home, name)).or_insert_with(|| {
-                    frames.push(Frame { parent: home, depth: frames[home].depth + 1, ..Frame::default() });
+                    frames.push(LoopFrame { parent: home, depth: frames[home].depth + 1, ..LoopFrame::default() });
                     frames.len() - 1
                 });
                 frames[outputs[index]].first_inputs.extend((!is_constant).then_some(index));
             }
-            if let (Role::Sink, Some(&(_, source))) = (role, inputs.first()) {
-                homes[source] = if nodes[source].role == Role::Source { home } else { homes[source] };
+            if let (NodeRole::Sink, Some(&(_, source))) = (role, inputs.first()) {
+                homes[source] = if nodes[source].role == NodeRole::Source { home } else { homes[source] };
             }
         }
         Ok(homes)
@@ -151,10 +151,12 @@ impl Schedule {
         let mut places: Vec<usize> = (0..count).chain(self.frames.iter().map(|_| count)).collect();
         for (index, node) in self.nodes.iter().enumerate().rev() {
             places[count + homes[index]] = index;
-            places[index] = if node.role == Role::Fetch { usize::MAX } else { index };
+            places[index] = if node.role == NodeRole::Fetch { usize::MAX } else { index };
         }
         let order = ordered(&places, &edges.iter().filter_map(between_siblings).collect::<Vec<_>>())?;
-        let item = |vertex: usize| if vertex < count { Item::Node(vertex) } else { Item::Frame(vertex - count) };
+        let item = |vertex: usize| {
+            if vertex < count { FrameItem::ExecutorNode(vertex) } else { FrameItem::LoopFrame(vertex - count) }
+        };
         let items: Vec<_> =
             order.into_iter().filter(|&vertex| vertex != count).map(|vertex| (home(vertex), item(vertex))).collect();
         items.into_iter().for_each(|(frame, item)| self.frames[frame].items.push(item));

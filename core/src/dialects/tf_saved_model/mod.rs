@@ -12,5 +12,5 @@ pub(crate) fn bind(cx: &mut Cx, argument: Value<'_>) -> Result<Datum> {
         "asset" => Tensor::from_attr(cx.attr("filename")?)?.into(),
         _ => Datum::None,
     };
-    Ok(if is_resource(argument.ty()) { Datum::Resource(cx.world.resource("variable", name, || value)) } else { value })
+    Ok(if argument.ty().is_resource() { Datum::Resource(cx.world.resource("variable", name, || value)) } else { value })
 }

@@ -7,7 +7,9 @@ use super::{FUSED, dynamic_range, fused_bounds, has_no_quantized_values};
 use crate::dialects::op::*;
 use crate::dialects::quant::is_constant;
 use crate::kernels::array;
-use crate::kernels::nn::recurrent::{Activation, Cell, FloatLstm, Gate, IntegerLstm, Lstm, Rnn, Svdf, scan};
+use crate::kernels::nn::recurrent::{
+    Activation, FloatLstm, IntegerLstm, Lstm, LstmGate, RecurrentCell, Rnn, Svdf, scan,
+};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::many("basic_lstm", basic_lstm).only_if(has_no_quantized_values),
@@ -20,16 +22,16 @@ pub(super) const OPS: &[OpDef] = &[
 
 /// Where the operands of one direction of an LSTM begin.
 #[derive(Clone, Copy)]
-struct Direction {
+struct LstmDirection {
     weights: usize,
     state: usize,
     gains: Option<usize>,
     is_backward: bool,
 }
 
-const ONE_WAY: Direction = Direction { weights: 1, state: 18, gains: Some(20), is_backward: false };
-const FORWARD: Direction = Direction { weights: 1, state: 35, gains: None, is_backward: false };
-const BACKWARD: Direction = Direction { weights: 18, state: 37, gains: None, is_backward: true };
+const ONE_WAY: LstmDirection = LstmDirection { weights: 1, state: 18, gains: Some(20), is_backward: false };
+const FORWARD: LstmDirection = LstmDirection { weights: 1, state: 35, gains: None, is_backward: false };
+const BACKWARD: LstmDirection = LstmDirection { weights: 18, state: 37, gains: None, is_backward: true };
 
 const INTERMEDIATES: [&str; 5] = [
     "input_to_input_intermediate",
@@ -55,7 +57,13 @@ fn state(cx: &mut Cx, operand: usize) -> Result<Tensor> {
 }
 
 /// Runs a cell over the first operand, and keeps its state for the operands from `first_state` on.
-fn run(cx: &mut Cx, cell: &mut dyn Cell, first_state: usize, is_time_major: bool, is_backward: bool) -> Result<Tensor> {
+fn run(
+    cx: &mut Cx,
+    cell: &mut dyn RecurrentCell,
+    first_state: usize,
+    is_time_major: bool,
+    is_backward: bool,
+) -> Result<Tensor> {
     let output = scan(cell, cx.tensor(0)?, i64::from(!is_time_major), is_backward)?;
     for (operand, value) in (first_state..).zip(cell.state()?) {
         if let Some(id) = variable(cx, operand) {
@@ -73,15 +81,15 @@ fn activation(cx: &Cx) -> Result<Activation> {
     if cx.text_or(FUSED, "NONE")? == "TANH" { Ok(Activation::Tanh) } else { fused_bounds(cx).map(Activation::Clamp) }
 }
 
-fn lstm(cx: &mut Cx, direction: Direction, is_time_major: bool) -> Result<Tensor> {
+fn lstm(cx: &mut Cx, direction: LstmDirection, is_time_major: bool) -> Result<Tensor> {
     if cx.text_or("kernel_type", "FULL")? != "FULL" {
         return Err(unsupported!("an LSTM whose kernel type is not FULL"));
     }
     let (hidden, cell) = (state(cx, direction.state)?, state(cx, direction.state + 1)?);
     let (first, is_diagonal) = (direction.weights, cx.flag("diagonal_recurrent_tensors")?);
-    let gate = |index: usize, peephole: Option<usize>| -> Result<Gate> {
+    let gate = |index: usize, peephole: Option<usize>| -> Result<LstmGate> {
         let recurrent = cx.tensor(first + 4 + index)?;
-        Ok(Gate {
+        Ok(LstmGate {
             input: cx.tensor(first + index)?,
             recurrent: if is_diagonal { diagonal_matrix(recurrent)? } else { recurrent.clone() },
             peephole: peephole.map_or(Ok(None), |peephole| cx.optional(first + 8 + peephole))?,
@@ -102,7 +110,7 @@ fn lstm(cx: &mut Cx, direction: Direction, is_time_major: bool) -> Result<Tensor
         cell,
     };
     let input = cx.tensor(0)?;
-    let mut cell: Box<dyn Cell> = if input.quant().is_none() {
+    let mut cell: Box<dyn RecurrentCell> = if input.quant().is_none() {
         Box::new(FloatLstm::new(&lstm, activation(cx)?, dynamic_range(cx)?)?)
     } else if cx.text_or(FUSED, "TANH")? == "TANH" {
         let intermediates = INTERMEDIATES.map(|name| Element::of(cx.find(name)?.as_type()?));

@@ -175,7 +175,7 @@ impl<'a> Driver<'a> {
         }
         let supplied = &self.machine.settings.supplied;
         if op.results().any(|result| supplied.contains_key(&result.id()))
-            && op.results().all(|result| supplied.contains_key(&result.id()) || is_token(result.ty()))
+            && op.results().all(|result| supplied.contains_key(&result.id()) || result.ty().is_token())
         {
             return self.finish(op, &operands, values![Datum::Token; op.results().len()], Fate::Ran);
         }
@@ -231,7 +231,7 @@ impl<'a> Driver<'a> {
         };
         let may_write = |op: Op| match self.program.definition(op) {
             Ok(definition) => definition.writes,
-            Err(_) => op.operands().any(|operand| is_resource(operand.ty())),
+            Err(_) => op.operands().any(|operand| operand.ty().is_resource()),
         };
         let mut writes_inside = false;
         self.program.visit_reachable(vec![op], &mut |inner| {
@@ -247,7 +247,7 @@ impl<'a> Driver<'a> {
             for (operand, value) in operands.iter().zip(op.operands()) {
                 match operand {
                     Datum::Resource(id) => world.write(*id, Datum::Unknown(cause)),
-                    _ => writes_inside |= is_resource(value.ty()),
+                    _ => writes_inside |= value.ty().is_resource(),
                 }
             }
         }
@@ -260,7 +260,7 @@ impl<'a> Driver<'a> {
             self.leave(Values::new());
             return Ok(Move::Grant(Err(Error::Unknown(cause))));
         }
-        let result = |result: Value| if is_token(result.ty()) { Datum::Token } else { Datum::Unknown(cause) };
+        let result = |result: Value| if result.ty().is_token() { Datum::Token } else { Datum::Unknown(cause) };
         self.finish(op, operands, op.results().map(result).collect(), Fate::Unknown)
     }
 

@@ -4,24 +4,24 @@ use crate::kernels::{Binary, DotDimensions, broadcast_to, convert, dot_general, 
 use crate::tensor::{DType, Result, Shape, Tensor, count, ensure, invalid, unsupported};
 
 /// A letter's code, or for an axis under the ellipsis its place from the end, negated.
-type Label = i64;
+type AxisLabel = i64;
 
 /// The labels of a term whose ellipsis, if it has one, stands for `hidden` axes.
-fn labels(term: &str, hidden: usize) -> Vec<Label> {
-    let letters = |text: &str| text.chars().map(|letter| letter as Label).collect::<Vec<_>>();
+fn labels(term: &str, hidden: usize) -> Vec<AxisLabel> {
+    let letters = |text: &str| text.chars().map(|letter| letter as AxisLabel).collect::<Vec<_>>();
     match term.split_once("...") {
-        Some((before, after)) => [letters(before), (-(hidden as Label)..0).collect(), letters(after)].concat(),
+        Some((before, after)) => [letters(before), (-(hidden as AxisLabel)..0).collect(), letters(after)].concat(),
         None => letters(term),
     }
 }
 
-struct Term {
+struct EinsumTerm {
     tensor: Tensor,
-    labels: Vec<Label>,
+    labels: Vec<AxisLabel>,
 }
 
-impl Term {
-    fn axis(&self, label: Label) -> Option<usize> {
+impl EinsumTerm {
+    fn axis(&self, label: AxisLabel) -> Option<usize> {
         self.labels.iter().position(|&other| other == label)
     }
 
@@ -45,7 +45,7 @@ impl Term {
         Ok(self)
     }
 
-    fn summed_but_for(mut self, is_kept: &dyn Fn(Label) -> bool) -> Result<Self> {
+    fn summed_but_for(mut self, is_kept: &dyn Fn(AxisLabel) -> bool) -> Result<Self> {
         let summed: Shape = (0..self.labels.len()).filter(|&axis| !is_kept(self.labels[axis])).collect();
         if !summed.is_empty() {
             self.tensor = reduce(Binary::Add, &self.tensor, &summed, None)?;
@@ -56,14 +56,14 @@ impl Term {
 
     /// Stretches axes of size one under the ellipsis to the size that they have in `other`.
     fn stretched(&self, other: &Self) -> Result<Tensor> {
-        let size = |(&label, &size): (&Label, &usize)| match other.axis(label) {
+        let size = |(&label, &size): (&AxisLabel, &usize)| match other.axis(label) {
             Some(axis) if size == 1 && label < 0 => other.tensor.shape()[axis],
             _ => size,
         };
         broadcast_to(&self.tensor, &self.labels.iter().zip(self.tensor.shape()).map(size).collect::<Shape>())
     }
 
-    fn times(self, other: Self, is_needed: &dyn Fn(Label) -> bool) -> Result<Self> {
+    fn times(self, other: Self, is_needed: &dyn Fn(AxisLabel) -> bool) -> Result<Self> {
         let left = self.summed_but_for(&|label| is_needed(label) || other.axis(label).is_some())?;
         let right = other.summed_but_for(&|label| is_needed(label) || left.axis(label).is_some())?;
         let (mut dimensions, mut labels) = (DotDimensions::default(), Vec::new());
@@ -91,7 +91,7 @@ pub(crate) fn einsum(equation: &str, operands: &[&Tensor], dtype: DType) -> Resu
     let (mut terms, mut most_hidden) = (Vec::new(), 0);
     for (term, tensor) in inputs.split(',').zip(operands) {
         let hidden = tensor.rank().saturating_sub(labels(term, 0).len());
-        let term = Term { tensor: convert(tensor, dtype)?, labels: labels(term, hidden) };
+        let term = EinsumTerm { tensor: convert(tensor, dtype)?, labels: labels(term, hidden) };
         ensure!(term.labels.len() == tensor.rank(), "{}", misfit());
         terms.push(term.distinct()?);
         most_hidden = most_hidden.max(hidden);

@@ -23,7 +23,7 @@ impl Sampling {
     }
 
     /// Resizes both axes, as sums of the four pixels around each position under `weights`.
-    fn interpolate(self, image: &Tensor, size: [usize; 2], weights: Weights) -> Result<Tensor> {
+    fn interpolate(self, image: &Tensor, size: [usize; 2], weights: TapWeights) -> Result<Tensor> {
         let (mut shape, mut values) = (image_shape(image)?, image.f32s().into_owned());
         for axis in [2, 1] {
             let (from, run) = (std::mem::replace(&mut shape[axis], size[axis - 1]), count(&shape[axis + 1..]));
@@ -48,7 +48,7 @@ impl Sampling {
 }
 
 /// The weight of each tap, given the position's fraction and which taps lie inside the image.
-type Weights<'a> = &'a dyn Fn(f32, &dyn Fn(i64) -> bool) -> Vec<f32>;
+type TapWeights<'a> = &'a dyn Fn(f32, &dyn Fn(i64) -> bool) -> Vec<f32>;
 
 pub(crate) fn resize_nearest(image: &Tensor, size: [usize; 2], sampling: Sampling) -> Result<Tensor> {
     let shape = image_shape(image)?;

@@ -7,10 +7,10 @@ use super::{Multiplier, round_shift};
 
 /// A signed word with this many bits after the sign. A number with `n` whole bits has `n` fewer for its fraction.
 #[derive(Clone, Copy)]
-pub(crate) struct Word(i32);
+pub(crate) struct FixedWord(i32);
 
-pub(crate) const Q15: Word = Word(15);
-pub(crate) const Q31: Word = Word(31);
+pub(crate) const Q15: FixedWord = FixedWord(15);
+pub(crate) const Q31: FixedWord = FixedWord(31);
 
 /// `exp(-2^n)` for `n` from -2 to 4, times `2^31`.
 const EXP_OF_BITS: [i64; 7] = [1_672_461_947, 1_302_514_674, 790_015_084, 290_630_308, 39_332_535, 720_401, 242];
@@ -18,7 +18,7 @@ const EXP_OF_MINUS_EIGHTH: i64 = 1_895_147_668;
 const THIRD: i64 = 715_827_883;
 const SQRT_HALF: i64 = 1_518_500_250;
 
-impl Word {
+impl FixedWord {
     /// The nearest that a fraction comes to one.
     fn one(self) -> i64 {
         (1 << self.0) - 1

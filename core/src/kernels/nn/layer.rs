@@ -6,7 +6,7 @@
 use super::affine::{Affine, Bounds, scale_as_f32};
 use super::dynamic_range::Range;
 use super::requantize::{Requantizer, Rounding};
-use crate::kernels::packed::{Packed, Sample, float_sums, integer_sums};
+use crate::kernels::packed::{Packed, PackedSample, float_sums, integer_sums};
 use crate::kernels::{self, Binary, Window, array};
 use crate::tensor::{DType, Element, Result, Tensor, count, ensure, shape_text, unsupported};
 
@@ -35,7 +35,7 @@ enum Scheme {
     Dynamic(Range, Vec<f32>),
 }
 
-enum Filter<T: Sample> {
+enum Filter<T: PackedSample> {
     /// `[spatial…, channels in a group, features]`.
     General(Tensor),
     Packed(Packed<T>),

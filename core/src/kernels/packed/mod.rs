@@ -11,4 +11,4 @@ mod vector;
 
 pub(super) use tensors::{float_sums, integer_sums, packed_convolution};
 pub(super) use tiles::Packed;
-pub(super) use vector::{Sample, vectorized};
+pub(super) use vector::{PackedSample, vectorized};

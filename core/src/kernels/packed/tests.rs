@@ -45,7 +45,7 @@ impl Case {
         kernels::binary(Binary::Add, &sums, &kernels::convert(&self.bias, DType::I32).unwrap()).unwrap()
     }
 
-    fn packed<T: Sample>(
+    fn packed<T: PackedSample>(
         &self,
         sample: fn(i64) -> T,
         sum: fn(i64) -> T::Sum,

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::{Zeroable, cast};
 
 use super::patches::{Patches, Tap};
-use super::vector::{LANES, Portable, Sample, Unit};
+use super::vector::{LANES, PackedSample, Portable, VectorUnit};
 use crate::kernels::{Window, effort};
 use crate::tensor::{DType, Result, count, ensure, room_for, shape_text};
 
@@ -20,15 +20,15 @@ const PARALLEL: usize = 1 << 18;
 /// One value for each feature of a panel.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Line<T>([T; PANEL]);
+struct PanelLine<T>([T; PANEL]);
 
 /// Turns the sums of some whole positions into results.
 type Finish<'a, S, O> = &'a (dyn Fn(&[S], &mut [O]) + Sync);
 
-pub(crate) struct Packed<T: Sample> {
+pub(crate) struct Packed<T: PackedSample> {
     /// For each panel of features, a line for each word of a patch.
-    weights: Vec<Line<T::Word>>,
-    bias: Vec<Line<T::Sum>>,
+    weights: Vec<PanelLine<T::Word>>,
+    bias: Vec<PanelLine<T::Sum>>,
     /// `[height, width, channels in a group, features]`.
     shape: [usize; 4],
     is_depthwise: bool,
@@ -36,7 +36,7 @@ pub(crate) struct Packed<T: Sample> {
     pub(super) is_portable: bool,
 }
 
-impl<T: Sample> Packed<T> {
+impl<T: PackedSample> Packed<T> {
     /// Whether a filter of `[height, width, channels in a group, features]` can be packed.
     pub(crate) fn suits(shape: &[usize], groups: usize) -> bool {
         let &[_, _, depth, features] = shape else { return false };
@@ -48,7 +48,7 @@ impl<T: Sample> Packed<T> {
         let (features, is_depthwise) = (shape[3], groups > 1);
         let per_word = if is_depthwise { 1 } else { T::PER_WORD };
         let (panels, words) = (features.div_ceil(PANEL), (filter.len() / features).div_ceil(per_word));
-        let mut weights = vec![Line([T::Word::zeroed(); PANEL]); panels * words];
+        let mut weights = vec![PanelLine([T::Word::zeroed(); PANEL]); panels * words];
         for (depth, row) in filter.chunks(features).enumerate() {
             for panel in 0..panels {
                 let part = &row[first_feature(panel, features)..];
@@ -61,7 +61,7 @@ impl<T: Sample> Packed<T> {
             }
         }
         let bias_of = |panel, lane| bias.get(first_feature(panel, features) + lane).copied().unwrap_or_default();
-        let line = |panel| Line(std::array::from_fn(|lane| bias_of(panel, lane)));
+        let line = |panel| PanelLine(std::array::from_fn(|lane| bias_of(panel, lane)));
         let shape = [shape[0], shape[1], shape[2], features];
         Self { weights, bias: (0..panels).map(line).collect(), shape, is_depthwise, is_portable: false }
     }
@@ -93,14 +93,14 @@ impl<T: Sample> Packed<T> {
             let (mut sums, mut gathered) = (vec![T::Sum::default(); block * features + PANEL], Vec::new());
             while let Some((index, out)) = next() {
                 let (first, positions) = (index * block, out.len() / features);
-                self.sum(Task { input, patches, first, positions, sums: &mut sums, gathered: &mut gathered });
+                self.sum(SumBlock { input, patches, first, positions, sums: &mut sums, gathered: &mut gathered });
                 finish(&sums[..out.len()], out);
             }
         });
         effort::check().map(|()| (shape, out))
     }
 
-    fn sum(&self, task: Task<T>) {
+    fn sum(&self, task: SumBlock<T>) {
         if !self.is_portable {
             #[cfg(target_arch = "x86_64")]
             if let Some(cpu) = pulp::x86::V3::try_new() {
@@ -114,13 +114,13 @@ impl<T: Sample> Packed<T> {
     }
 
     #[inline(always)]
-    fn sum_with(&self, unit: impl Unit<T>, task: Task<T>) {
+    fn sum_with(&self, unit: impl VectorUnit<T>, task: SumBlock<T>) {
         if self.is_depthwise { self.depthwise(unit, task) } else { self.dense(unit, task) }
     }
 
     #[inline(always)]
-    fn dense<U: Unit<T>>(&self, unit: U, task: Task<T>) {
-        let Task { input, patches, first, positions, sums, gathered } = task;
+    fn dense<U: VectorUnit<T>>(&self, unit: U, task: SumBlock<T>) {
+        let SumBlock { input, patches, first, positions, sums, gathered } = task;
         let (words, channels, features) = (self.weights.len() / self.bias.len(), patches.channels, self.shape[3]);
         let depth = words * T::PER_WORD;
         let rows: &[T::Word] = bytemuck::cast_slice(if patches.is_pointwise && channels == depth {
@@ -155,8 +155,8 @@ impl<T: Sample> Packed<T> {
     }
 
     #[inline(always)]
-    fn depthwise(&self, unit: impl Unit<T>, task: Task<T>) {
-        let Task { input, patches, first, positions, sums, .. } = task;
+    fn depthwise(&self, unit: impl VectorUnit<T>, task: SumBlock<T>) {
+        let SumBlock { input, patches, first, positions, sums, .. } = task;
         let (mut taps, mut done, step) = (Vec::new(), 0, patches.step());
         while done < positions {
             let span = patches.span(first + done, &mut taps).min(positions - done);
@@ -174,7 +174,7 @@ impl<T: Sample> Packed<T> {
 
     /// All features of `N` positions of a span, which share each load of weights. Gives `N`.
     #[inline(always)]
-    fn depthwise_tile<const N: usize, U: Unit<T>>(
+    fn depthwise_tile<const N: usize, U: VectorUnit<T>>(
         &self,
         unit: U,
         input: &[T],
@@ -208,7 +208,7 @@ impl<T: Sample> Packed<T> {
 }
 
 /// The sums of some consecutive positions.
-struct Task<'a, T: Sample> {
+struct SumBlock<'a, T: PackedSample> {
     input: &'a [T],
     patches: &'a Patches,
     first: usize,

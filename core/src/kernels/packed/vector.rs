@@ -10,7 +10,7 @@ use pulp::x86::V3;
 pub(super) const LANES: usize = 8;
 
 /// An input or a weight: a float, or a small integer such as an 8-bit value less its zero point.
-pub(crate) trait Sample: Pod + Default + Send + Sync {
+pub(crate) trait PackedSample: Pod + Default + Send + Sync {
     /// The samples that fill one 32-bit lane.
     type Word: Pod + Send + Sync;
     type Sum: Pod + Default + Send + Sync;
@@ -25,7 +25,7 @@ pub(crate) trait Sample: Pod + Default + Send + Sync {
     fn multiply_add_avx2(cpu: V3, sum: __m256i, a: __m256i, b: __m256i) -> __m256i;
 }
 
-impl Sample for f32 {
+impl PackedSample for f32 {
     type Word = f32;
     type Sum = f32;
 
@@ -47,7 +47,7 @@ impl Sample for f32 {
     }
 }
 
-impl Sample for i16 {
+impl PackedSample for i16 {
     type Word = [i16; 2];
     type Sum = i32;
 
@@ -68,7 +68,7 @@ impl Sample for i16 {
     }
 }
 
-pub(super) trait Unit<T: Sample>: Copy {
+pub(super) trait VectorUnit<T: PackedSample>: Copy {
     /// The bits of [`LANES`] words or sums.
     type Vector: Pod;
 
@@ -79,7 +79,7 @@ pub(super) trait Unit<T: Sample>: Copy {
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
-impl<T: Sample> Unit<T> for Portable {
+impl<T: PackedSample> VectorUnit<T> for Portable {
     type Vector = [T::Sum; LANES];
 
     #[inline(always)]
@@ -89,7 +89,7 @@ impl<T: Sample> Unit<T> for Portable {
 }
 
 #[cfg(target_arch = "x86_64")]
-impl<T: Sample> Unit<T> for V3 {
+impl<T: PackedSample> VectorUnit<T> for V3 {
     type Vector = __m256i;
 
     #[inline(always)]

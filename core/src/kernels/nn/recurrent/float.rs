@@ -1,6 +1,6 @@
 //! Cells whose state is in floats. Their weights may be quantized, as in a dynamic-range model.
 
-use super::{Cell, Gate, Lstm, expect_batch};
+use super::{Lstm, LstmGate, RecurrentCell, expect_batch};
 use crate::kernels::nn::{Bounds, Form, Layer, Range, Weights};
 use crate::tensor::quant::dequantize;
 use crate::tensor::{DType, Result, Tensor, ensure, invalid};
@@ -83,7 +83,7 @@ struct FloatGate {
 }
 
 impl FloatGate {
-    fn new(gate: &Gate, range: Range) -> Result<Self> {
+    fn new(gate: &LstmGate, range: Range) -> Result<Self> {
         let vector = |tensor: Option<&Tensor>| tensor.map_or(Ok(Vec::new()), reals);
         let mixer = Mixer {
             input: Linear::new(gate.input, None, range)?,
@@ -121,7 +121,7 @@ pub(crate) struct FloatLstm {
 
 impl FloatLstm {
     pub(crate) fn new(lstm: &Lstm, activation: Activation, range: Range) -> Result<Self> {
-        let ([_, cells, outputs], gate) = (lstm.sizes()?, |gate: &Gate| FloatGate::new(gate, range));
+        let ([_, cells, outputs], gate) = (lstm.sizes()?, |gate: &LstmGate| FloatGate::new(gate, range));
         Ok(Self {
             input_gate: lstm.input_gate.as_ref().map(gate).transpose()?,
             gates: [gate(&lstm.forget_gate)?, gate(&lstm.cell_gate)?, gate(&lstm.output_gate)?],
@@ -137,7 +137,7 @@ impl FloatLstm {
     }
 }
 
-impl Cell for FloatLstm {
+impl RecurrentCell for FloatLstm {
     fn step(&mut self, input: &Tensor) -> Result<Tensor> {
         let Self { gates: [forget_gate, cell_gate, output_gate], hidden, cell, activation, .. } = self;
         let admitted = self.input_gate.as_ref().map(|gate| gate.of(input, hidden, cell)).transpose()?;
@@ -182,7 +182,7 @@ impl Rnn {
     }
 }
 
-impl Cell for Rnn {
+impl RecurrentCell for Rnn {
     fn step(&mut self, input: &Tensor) -> Result<Tensor> {
         self.hidden = self.mixer.of(input, &self.hidden)?.iter().map(|&sum| self.activation.of(sum)).collect();
         matrix(&self.hidden, self.mixer.input.features)
@@ -224,7 +224,7 @@ impl Svdf {
     }
 }
 
-impl Cell for Svdf {
+impl RecurrentCell for Svdf {
     fn step(&mut self, input: &Tensor) -> Result<Tensor> {
         expect_batch(input, self.history.len() / self.time.len(), self.features.depth)?;
         let (memory, per_unit) = (self.time.len() / self.features.features, self.time.len() / self.bias.len());

@@ -1,6 +1,6 @@
 //! The LSTM with 8-bit inputs, weights and outputs, and with 16-bit gates and cell state.
 
-use super::{Cell, Gate, Lstm, expect_batch};
+use super::{Lstm, LstmGate, RecurrentCell, expect_batch};
 use crate::kernels::effort;
 use crate::kernels::fixed_point::{Multiplier, Q15, inverse_sqrt, round_shift};
 use crate::kernels::nn::affine::Affine;
@@ -50,7 +50,7 @@ fn stored_bias(bias: Option<&Tensor>) -> Result<Vec<i64>> {
 
 impl IntegerGate {
     /// `scales` are those of the input, the output and the cell. Only a normalized gate has a scale of its own.
-    fn new(gate: &Gate, scales: [f32; 3], own: Option<&Element>, lstm: &Lstm) -> Result<Self> {
+    fn new(gate: &LstmGate, scales: [f32; 3], own: Option<&Element>, lstm: &Lstm) -> Result<Self> {
         let [batch, cells, outputs] = lstm.sizes()?;
         let scale = match (gate.gains, own) {
             (None, _) => 0.5f32.powi(15 - GATE_BITS),
@@ -144,7 +144,7 @@ impl IntegerLstm {
         let is_power = (cell.scale.log2() - cell_exponent as f32).abs() < 1e-3 && (-15..=-9).contains(&cell_exponent);
         ensure!(is_power && cell.zero == 0, "the cell's scale must be a power of two from 2^-15 to 2^-9, around zero");
         let scales = [input.scale, output.scale, 2f32.powi(cell_exponent)];
-        let gate = |gate: &Gate, index: usize| IntegerGate::new(gate, scales, intermediates[index].as_ref(), lstm);
+        let gate = |gate: &LstmGate, index: usize| IntegerGate::new(gate, scales, intermediates[index].as_ref(), lstm);
         let project = |(weights, bias)| -> Result<_> {
             Ok((Scaled::new(weights, unprojected.scale, output.scale)?, stored_bias(bias)?))
         };
@@ -167,7 +167,7 @@ impl IntegerLstm {
     }
 }
 
-impl Cell for IntegerLstm {
+impl RecurrentCell for IntegerLstm {
     fn step(&mut self, input: &Tensor) -> Result<Tensor> {
         let Self { gates: [forget_gate, cell_gate, output_gate], types: [from, unprojected, output, _], .. } = &*self;
         let [batch, cells, outputs] = self.sizes;

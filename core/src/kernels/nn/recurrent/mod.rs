@@ -9,7 +9,7 @@ pub(crate) use integer::IntegerLstm;
 use crate::kernels::{self, array};
 use crate::tensor::{Result, Tensor, ensure, invalid, shape_text};
 
-pub(crate) trait Cell {
+pub(crate) trait RecurrentCell {
     /// The output for `[batch, depth]`. The cell keeps its state.
     fn step(&mut self, input: &Tensor) -> Result<Tensor>;
 
@@ -17,7 +17,7 @@ pub(crate) trait Cell {
 }
 
 /// Steps along `time_axis` of a tensor of rank 3, and stacks the outputs along it. A matrix is one step.
-pub(crate) fn scan(cell: &mut dyn Cell, input: &Tensor, time_axis: i64, is_backward: bool) -> Result<Tensor> {
+pub(crate) fn scan(cell: &mut dyn RecurrentCell, input: &Tensor, time_axis: i64, is_backward: bool) -> Result<Tensor> {
     if input.rank() == 2 {
         return cell.step(input);
     }
@@ -28,7 +28,7 @@ pub(crate) fn scan(cell: &mut dyn Cell, input: &Tensor, time_axis: i64, is_backw
     ordered(&array::stack(&outputs.iter().collect::<Vec<_>>(), time_axis)?)
 }
 
-pub(crate) struct Gate<'a> {
+pub(crate) struct LstmGate<'a> {
     pub input: &'a Tensor,
     pub recurrent: Tensor,
     pub peephole: Option<&'a Tensor>,
@@ -39,10 +39,10 @@ pub(crate) struct Gate<'a> {
 
 pub(crate) struct Lstm<'a> {
     /// Without one, the cell admits as much as it forgets.
-    pub input_gate: Option<Gate<'a>>,
-    pub forget_gate: Gate<'a>,
-    pub cell_gate: Gate<'a>,
-    pub output_gate: Gate<'a>,
+    pub input_gate: Option<LstmGate<'a>>,
+    pub forget_gate: LstmGate<'a>,
+    pub cell_gate: LstmGate<'a>,
+    pub output_gate: LstmGate<'a>,
     /// Weights and a bias.
     pub projection: Option<(&'a Tensor, Option<&'a Tensor>)>,
     /// Zero is no clipping.
