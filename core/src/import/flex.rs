@@ -1,9 +1,10 @@
-//! The options of a Flex op, which is a TensorFlow op inside a TFLite model.
+//! The options of a Flex op, which is a TensorFlow op inside a TFLite model: its name and its `NodeDef`.
 
 use std::collections::BTreeMap;
 
 use prost::Message;
 
+use super::flexbuffer::{self, FlexValue};
 use crate::ir::{Attr, NamedAttr};
 
 #[derive(Message)]
@@ -66,7 +67,9 @@ impl TensorShape {
 /// The op's attributes, but for its types, which it reads from its results. `None` if the options are damaged, or
 /// hold a tensor or a function.
 pub(crate) fn flex_attributes(options: &[u8]) -> Option<Vec<NamedAttr>> {
-    let attributes = NodeDef::decode(node(options)?).ok()?.attributes.into_iter();
+    let FlexValue::List(parts) = flexbuffer::read(options)? else { return None };
+    let [_, FlexValue::Bytes(node)] = parts[..] else { return None };
+    let attributes = NodeDef::decode(node).ok()?.attributes.into_iter();
     let wanted = attributes.filter(|(name, value)| !name.starts_with('_') && value.types.is_empty());
     let attr = |(name, value): (String, AttrValue)| {
         let value = match &value.list {
@@ -76,21 +79,4 @@ pub(crate) fn flex_attributes(options: &[u8]) -> Option<Vec<NamedAttr>> {
         Some(NamedAttr { name: name.as_str().into(), value })
     };
     wanted.map(attr).collect()
-}
-
-/// The options are a FlexBuffer: a vector of the op's name and its serialized `NodeDef`.
-fn node(buffer: &[u8]) -> Option<&[u8]> {
-    let number = |at: usize, width: usize| {
-        let bytes = buffer.get(at..)?.get(..width).filter(|bytes| bytes.len() <= size_of::<usize>())?;
-        Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
-    };
-    // A slot holds the distance back to its value, and a type's low bits give the width of that value's own slots.
-    let follow = |slot: usize, width: usize| slot.checked_sub(number(slot, width)?);
-    let width_of = |packed_type: u8| 1usize << (packed_type & 3);
-    let (rest, &[root_type, root_width]) = buffer.split_last_chunk()?;
-    let vector = follow(rest.len().checked_sub(root_width.into())?, root_width.into())?;
-    let width = width_of(root_type);
-    let node = follow(vector + width, width)?;
-    let length_width = width_of(*buffer.get(vector + 2 * width + 1)?);
-    buffer[node..].get(..number(node.checked_sub(length_width)?, length_width)?)
 }
