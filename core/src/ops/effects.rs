@@ -73,7 +73,9 @@ impl<'m> Op<'m> {
 
     /// The operands whose contents it reads or writes by itself. A call or a loop has none: its body has them.
     pub fn accesses(self) -> impl Iterator<Item = Access> {
-        let touch = self.facts().touch;
+        // TensorFlow's reference variables are read by any op that makes a tensor of them.
+        let dereferences = self.converted().zip(self.result(0)).is_some_and(|(_, result)| !result.ty().is_memory());
+        let touch = if dereferences { Touch::Reads } else { self.facts().touch };
         let first_output = if touch == Touch::WritesOutputs { self.first_output() } else { 0 };
         let memory =
             self.operands().enumerate().filter(move |(_, value)| touch != Touch::Nothing && value.ty().is_memory());

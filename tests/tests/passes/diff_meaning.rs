@@ -141,6 +141,15 @@ fn the_undefined_values_of_a_fragment_are_told_apart() {
     assert_eq!(told(cast, &cast.replace("i8", "i16")), ["type of operand 0: i8 → i16"]);
 }
 
+#[test]
+fn an_operand_that_goes_round_an_island_is_rewired() {
+    let text = "%0, %done = tf_executor.island(%go) {
+          tf_executor.yield %x : f32
+        }
+        %1 = arith.addf %x, %0 : f32";
+    assert_eq!(diff(text, &text.replace("%x, %0", "%x, %x")).counts().to_string(), "1 rewired");
+}
+
 /// How many ops are rewired when two stretches change places, after `setup`.
 fn swapped(setup: &str, first: &str, second: &str) -> usize {
     let module = |body: String| {
@@ -206,6 +215,16 @@ fn a_read_and_a_write_that_change_places_differ_however_they_meet() {
         ("", LOAD, "memref.dealloc %m : memref<f32>"),
         ("", "%l = memref.load %n[] : memref<f32>", COPY),
         ("", "%g = ml_program.global_load @g : f32", "ml_program.global_store @g = %x : f32"),
+        (
+            r#"%t = "tf.VariableV2"() : () -> tensor<!tf_type.f32ref>"#,
+            r#"%i = "tf.Identity"(%t) : (tensor<!tf_type.f32ref>) -> f32"#,
+            r#""tf.Assign"(%t, %x) : (tensor<!tf_type.f32ref>, f32) -> ()"#,
+        ),
+        (
+            "%t = \"tfl.hashtable\"() {table_id = 1} : () -> !v\n%u = \"tfl.hashtable\"() {table_id = 1, again} : () -> !v",
+            r#"%s = "tfl.hashtable_size"(%t) : (!v) -> i64"#,
+            r#""tfl.hashtable_import"(%u, %x, %x) : (!v, f32, f32) -> ()"#,
+        ),
         ("", &print("stdout"), &print("stderr")),
     ] {
         assert_eq!([swapped(setup, first, second), swapped(setup, second, first)], [1, 1], "{first} and {second}");

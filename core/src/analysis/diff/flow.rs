@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use super::Gap;
 use super::fingerprint::{Fingerprints, hash, mix};
 use crate::ir::{Block, Definition, Module, Op, OpId, Value, ValueId};
-use crate::ops::Family;
 
 /// How many producers back [`Dataflow::near`] sees.
 const NEAR_DEPTH: usize = 3;
@@ -156,10 +155,7 @@ impl<'m> Dataflow<'m> {
                 self.origin[from.id().index()] = to.id();
             }
         };
-        // An op that we do not know may do anything with what its region yields.
-        let is_plain_wrapper =
-            |op: &Op<'_>| self.kind[op.id().index()] == MatchKind::Wrapper && op.family() != Family::Other;
-        let wrappers = self.module.ops().filter(is_plain_wrapper);
+        let wrappers = self.module.ops().filter(|op| self.kind[op.id().index()] == MatchKind::Wrapper);
         for (holder, face) in wrappers.map(|op| (op, op)).chain(sole_calls(self.module, paired)) {
             let Some((block, end)) = body(holder) else { continue };
             let fits = block.arguments().len() == face.operands().len() && face.results().len() == end.operands().len();

@@ -107,6 +107,7 @@ pub struct Diff {
     before: Arc<Module>,
     after: Arc<Module>,
     alignment: Alignment,
+    sees_through: bool,
     /// These are all by op of `after`.
     own: FxHashMap<OpId, Vec<Difference>>,
     swaps: FxHashMap<OpId, OrderSwap>,
@@ -121,6 +122,7 @@ impl Diff {
             alignment: align::align(&before, &after),
             before,
             after,
+            sees_through: true,
             own: FxHashMap::default(),
             swaps: FxHashMap::default(),
             gaps: Vec::new(),
@@ -131,6 +133,12 @@ impl Diff {
         diff.swaps = diff.find_swaps();
         diff.gaps = diff.find_gaps();
         diff.changes = diff.after.ops().map(|op| diff.classify(op)).collect();
+        // Islands and clusters are seen through so that regrouping ops rewires none. If nothing was regrouped, an
+        // operand that now goes round one has lost the ordering that it gave.
+        if diff.changes.iter().all(|&change| change == Change::Same) && diff.ops(Change::Removed).next().is_none() {
+            diff.sees_through = false;
+            diff.changes = diff.after.ops().map(|op| diff.classify(op)).collect();
+        }
         diff.changes.iter().for_each(|&change| diff.counts.by_change[change as usize] += 1);
         diff.counts.by_change[Change::Removed as usize] = diff.ops(Change::Removed).count();
         diff.counts.has_gaps = !diff.gaps.is_empty();
@@ -242,7 +250,7 @@ impl Diff {
 
     /// The value that this one merely hands on, on side 0 (before) or 1 (after).
     fn origin<'m>(&self, side: usize, value: Value<'m>) -> Value<'m> {
-        value.module().value(self.alignment.origin[side][value.id().index()])
+        if self.sees_through { value.module().value(self.alignment.origin[side][value.id().index()]) } else { value }
     }
 
     fn is_wrapper(&self, side: usize, op: Op<'_>) -> bool {

@@ -53,6 +53,8 @@ pub(super) const ROWS: FactRows = &[
         "resource_scatter_nd_add resource_scatter_nd_sub resource_scatter_nd_max resource_scatter_nd_min \
          resource_scatter_nd_update",
     ),
+    // TFLite knows a table by a number, so this handle has no name and yet need not be new.
+    (STATE, "tfl.hashtable"),
     (STATE.touch(Touch::Nothing), "disable_copy_on_read"),
     (STATE.effect(Effect::Reads), "tf_await"),
     (
