@@ -1,4 +1,5 @@
-//! The diff of two graphs of 100,000 ops in identical layers, with every value renamed and 20 ops inserted.
+//! The diff of two graphs of 100,000 ops in identical layers, with every value renamed and 20 ops inserted, and that of
+//! an op with 40,000 operands and results.
 
 #[path = "../tests/passes/network.rs"]
 mod network;
@@ -29,5 +30,18 @@ fn diff(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, diff);
+fn wide_op(criterion: &mut Criterion) {
+    const WIDTH: usize = 40_000;
+    let read = |producer: &str| {
+        let operands = vec!["%x"; WIDTH].join(", ");
+        let types = vec!["f32"; WIDTH].join(", ");
+        let text = format!("%x = math.{producer} %a : f32\n%r:{WIDTH} = \"a.b\"({operands}) : ({types}) -> ({types})");
+        Arc::new(parse_text(&text).expect("MLIR"))
+    };
+    let [before, after] = ["sin", "cos"].map(read);
+    let text = || Merged::new(Arc::new(Diff::new(before.clone(), after.clone()))).text(3);
+    criterion.bench_function("text diff of an op with 40,000 operands and results", |bench| bench.iter(text));
+}
+
+criterion_group!(benches, diff, wide_op);
 criterion_main!(benches);

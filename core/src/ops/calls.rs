@@ -7,7 +7,7 @@ const SPELLED_CALLEES: [&str; 3] = ["callee", "decomposition", "session_init_fun
 
 /// How an op runs the functions that it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Calling {
+pub(crate) enum Calling {
     /// One of them, on its operands but for so many at each end.
     Once { before: usize, after: usize },
     /// The one that this attribute names. Its last arguments and results are the op's operands and results.
@@ -33,14 +33,14 @@ impl<'m> Op<'m> {
     }
 
     /// The functions that it may run, each with the attribute that names it. A function's own attributes run nothing.
-    pub fn callees(self) -> Vec<(&'m str, Op<'m>)> {
+    pub(crate) fn callees(self) -> Vec<(&'m str, Op<'m>)> {
         let mut found = if self.is_function() { Vec::new() } else { self.references() };
         found.retain(|(_, target)| target.is_function());
         found
     }
 
     /// `None` where we do not know what its callees are given.
-    pub fn calling(self) -> Option<Calling> {
+    pub(crate) fn calling(self) -> Option<Calling> {
         match (self.attr(ENTRY_FUNCTION), self.facts().calling) {
             (Some(_), _) => Some(Calling::Entry(ENTRY_FUNCTION)),
             (_, None) if self.setting(TF_CALLEE).is_some() => Some(Calling::Once { before: 0, after: 0 }),

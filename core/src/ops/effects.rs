@@ -5,7 +5,7 @@ use crate::ir::{Attr, Op, Type, TypeKind};
 
 /// What an op does by itself, leaving out its regions and callees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub(crate) enum Effect {
     None,
     /// Reads a variable, table or buffer: see [`Op::accesses`] and [`Op::state_name`].
     Reads,
@@ -32,12 +32,12 @@ pub struct Access {
 
 impl Type {
     /// A handle of a variable or table.
-    pub fn is_resource(&self) -> bool {
+    pub(crate) fn is_resource(&self) -> bool {
         self.element().dialect_name().is_some_and(|name| name.ends_with(".resource"))
     }
 
     /// Whether a value refers to contents that can change: a resource, a buffer, a pointer or a reference.
-    pub fn is_memory(&self) -> bool {
+    pub(crate) fn is_memory(&self) -> bool {
         let is_reference = |name: &str| [".resource", "ptr", "ref", ".buffer"].iter().any(|end| name.ends_with(end));
         matches!(self.kind(), TypeKind::MemRef(_)) || self.element().dialect_name().is_some_and(is_reference)
     }
@@ -49,7 +49,7 @@ impl Type {
 }
 
 impl<'m> Op<'m> {
-    pub fn effect(self) -> Effect {
+    pub(crate) fn effect(self) -> Effect {
         let facts = self.facts();
         if facts.effect != Effect::None {
             return facts.effect;
@@ -96,12 +96,12 @@ impl<'m> Op<'m> {
     }
 
     /// Whether it gives a variable, table or buffer: the one with its [`Self::state_name`], or else a new one.
-    pub fn is_handle(self) -> bool {
+    pub(crate) fn is_handle(self) -> bool {
         self.facts().purpose == Purpose::Handle
     }
 
     /// The variable or global that a handle, a load or a store names rather than takes as an operand.
-    pub fn state_name(self) -> Option<&'m str> {
+    pub(crate) fn state_name(self) -> Option<&'m str> {
         let facts = self.facts();
         if facts.purpose != Purpose::Handle && !matches!(facts.effect, Effect::Reads | Effect::Writes) {
             return None;

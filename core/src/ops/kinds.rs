@@ -33,12 +33,12 @@ impl<'m> Op<'m> {
     }
 
     /// A saved model's `session_initializer`.
-    pub fn is_initializer(self) -> bool {
+    pub(crate) fn is_initializer(self) -> bool {
         self.facts().purpose == Purpose::Initializer
     }
 
     /// Whether it ends its block by handing values on: to its parent, or to another block.
-    pub fn is_terminator(self) -> bool {
+    pub(crate) fn is_terminator(self) -> bool {
         (self.facts().purpose == Purpose::Terminator || self.successors().len() > 0)
             && self.results().len() == 0
             && self.block().is_some_and(|block| block.op_ids().last() == Some(&self.id()))
@@ -50,24 +50,24 @@ impl<'m> Op<'m> {
     }
 
     /// Whether it passes a value on, and states the range that calibration saw of it.
-    pub fn is_observer(self) -> bool {
+    pub(crate) fn is_observer(self) -> bool {
         self.facts().purpose == Purpose::Observer
     }
 
     /// Whether it is how its dialect adds a bias to the accumulator of a product.
-    pub fn may_add_bias(self) -> bool {
+    pub(crate) fn may_add_bias(self) -> bool {
         self.facts().purpose == Purpose::BiasAddition
     }
 
     /// The operand that its first result stands for, if it only quantizes, dequantizes, observes or passes that on.
-    pub fn converted(self) -> Option<Value<'m>> {
+    pub(crate) fn converted(self) -> Option<Value<'m>> {
         use Purpose::{FakeQuantization, Identity, Observer, QuantizationCast};
         self.operand(0)
             .filter(|_| matches!(self.facts().purpose, QuantizationCast | FakeQuantization | Observer | Identity))
     }
 
     /// Whether it copies, compares or averages stored integers without rescaling them.
-    pub fn keeps_scale(self) -> bool {
+    pub(crate) fn keeps_scale(self) -> bool {
         match self.facts().scaling {
             Scaling::Free => false,
             Scaling::Kept | Scaling::KeptByChannel => true,
@@ -78,12 +78,12 @@ impl<'m> Op<'m> {
     }
 
     /// Whether it also leaves the scales of a per-axis type as they are, in their order.
-    pub fn keeps_channels(self) -> bool {
+    pub(crate) fn keeps_channels(self) -> bool {
         self.facts().scaling == Scaling::KeptByChannel
     }
 
     /// Whether its operands can be swapped, or are told apart by their types.
-    pub fn commutes(self) -> bool {
+    pub(crate) fn commutes(self) -> bool {
         self.facts().commutes
     }
 
@@ -93,7 +93,7 @@ impl<'m> Op<'m> {
     }
 
     /// What an operand is to this op, such as `filter`.
-    pub fn operand_name(self, index: usize) -> Option<&'static str> {
+    pub(crate) fn operand_name(self, index: usize) -> Option<&'static str> {
         let is_folding = self.structure() == Structure::Reduction && self.family() == Family::Reduction;
         if is_folding && 2 * index >= self.operands().len() {
             return Some("init");
@@ -101,7 +101,7 @@ impl<'m> Op<'m> {
         self.facts().operands.get(index).copied()
     }
 
-    pub fn operand_named(self, name: &str) -> Option<Value<'m>> {
+    pub(crate) fn operand_named(self, name: &str) -> Option<Value<'m>> {
         self.operand(self.facts().operands.iter().position(|&known| known == name)?)
     }
 
@@ -112,7 +112,7 @@ impl<'m> Op<'m> {
 }
 
 impl<'m> Block<'m> {
-    pub fn terminator(self) -> Option<Op<'m>> {
+    pub(crate) fn terminator(self) -> Option<Op<'m>> {
         self.ops().next_back().filter(|op| op.is_terminator())
     }
 }

@@ -10,7 +10,7 @@ fn is_importer_wrapper(name: &str) -> bool {
 impl Location {
     /// The names of the layers that the op came from, in the order written. TensorFlow also lists their types, as
     /// `Conv2D:`, and those are left out.
-    pub fn layer_names(&self) -> impl Iterator<Item = &str> + Clone {
+    pub(crate) fn layer_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.names.iter().map(String::as_str).filter(|name| !name.ends_with(':') && !is_importer_wrapper(name))
     }
 

@@ -16,8 +16,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use calls::Calling;
-pub use effects::{Access, Effect};
+pub(crate) use calls::Calling;
+pub use effects::Access;
+pub(crate) use effects::Effect;
 pub use entries::{EntryError, entries, exported_names, find_entry, functions_with_body};
 pub(crate) use entries::{bound_global, initializers, listed, session_initializers};
 pub use facts::Family;

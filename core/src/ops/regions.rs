@@ -33,7 +33,7 @@ impl<'m> Op<'m> {
     }
 
     /// What a region is to this op: `cond`, `body`, `then`, `else`.
-    pub fn region_name(self, index: usize) -> Cow<'static, str> {
+    pub(crate) fn region_name(self, index: usize) -> Cow<'static, str> {
         match self.facts().branches.get(index) {
             Some(&name) => name.into(),
             None if self.structure() == Structure::Branch => format!("branch {index}").into(),
@@ -43,12 +43,12 @@ impl<'m> Op<'m> {
     }
 
     /// When a branch goes to this successor: `true` or `false`.
-    pub fn successor_name(self, index: usize) -> Option<&'static str> {
+    pub(crate) fn successor_name(self, index: usize) -> Option<&'static str> {
         self.facts().branches.get(index).copied()
     }
 
     /// The only block of its only region.
-    pub fn sole_block(self) -> Option<Block<'m>> {
+    pub(crate) fn sole_block(self) -> Option<Block<'m>> {
         self.region(0).filter(|region| self.regions().len() == 1 && region.blocks().len() == 1)?.entry()
     }
 
@@ -81,7 +81,7 @@ impl<'m> Op<'m> {
     }
 
     /// The one op that a reduction applies to its two arguments.
-    pub fn reducer(self) -> Option<Op<'m>> {
+    pub(crate) fn reducer(self) -> Option<Op<'m>> {
         let inner = (self.structure() == Structure::Reduction).then(|| self.sole_op())??;
         let applies = inner.regions().len() == 0
             && inner.attrs().is_empty()
@@ -92,12 +92,12 @@ impl<'m> Op<'m> {
     }
 
     /// How many of a loop's first operands are its bounds. If any are, its body's first argument is the counter.
-    pub fn loop_bounds(self) -> usize {
+    pub(crate) fn loop_bounds(self) -> usize {
         self.facts().bounds
     }
 
     /// Pairs of an operand and the argument of a region's entry block that it becomes. Empty where we do not know.
-    pub fn forwarded_operands(self, region: usize) -> Vec<(usize, usize)> {
+    pub(crate) fn forwarded_operands(self, region: usize) -> Vec<(usize, usize)> {
         let arguments = self.region(region).and_then(|region| region.entry()).map_or(0, |it| it.arguments().len());
         let operands = self.operands().len();
         let bounds = self.loop_bounds();
@@ -125,7 +125,7 @@ impl<'m> Op<'m> {
     }
 
     /// The terminator through which a result leaves this op, and as which operand, if there is just one such place.
-    pub fn exit(self, result: usize) -> Option<(Op<'m>, usize)> {
+    pub(crate) fn exit(self, result: usize) -> Option<(Op<'m>, usize)> {
         use Structure::{Cluster, ControlNode, Graph, Island, Launch, Parallel, Replicate};
         if self.result(result)?.ty().is_control() {
             return None;
@@ -148,7 +148,7 @@ impl<'m> Op<'m> {
     }
 
     /// The value inside this op that it hands on as a result.
-    pub fn yielded(self, result: usize) -> Option<Value<'m>> {
+    pub(crate) fn yielded(self, result: usize) -> Option<Value<'m>> {
         self.exit(result).and_then(|(end, operand)| end.operand(operand))
     }
 
@@ -162,7 +162,7 @@ impl<'m> Op<'m> {
     }
 
     /// True for a `NextIteration.Sink`. Its first operand is a token from its source, and its second the value.
-    pub fn is_loop_sink(self) -> bool {
+    pub(crate) fn is_loop_sink(self) -> bool {
         self.facts().purpose == Purpose::LoopSink
     }
 }
