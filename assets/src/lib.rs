@@ -20,7 +20,14 @@ pub struct Example {
     pub title: &'static str,
     pub summary: &'static str,
     pub file_name: &'static str,
-    pub text: &'static str,
+    pub bytes: &'static [u8],
+}
+
+impl Example {
+    /// Empty for one that is not text.
+    pub fn text(&self) -> &'static str {
+        str::from_utf8(self.bytes).unwrap_or_default()
+    }
 }
 
 macro_rules! examples {
@@ -30,7 +37,7 @@ macro_rules! examples {
             title: $title,
             summary: $summary,
             file_name: $file,
-            text: include_str!(concat!("../examples/", $file)),
+            bytes: include_bytes!(concat!("../examples/", $file)),
         }),*]
     };
 }
@@ -42,6 +49,7 @@ pub const EXAMPLES: &[Example] = examples! {
     "executor-loop" "executor_loop.mlir" "Executor loop" "A TensorFlow graph that loops through Switch and Merge",
     "tpu-cluster" "tpu_cluster.mlir" "TPU cluster" "A training step replicated on two TPU cores",
     "attention" "attention.mlir" "Attention" "A StableHLO while loop that calls a softmax",
+    "shapes" "shapes.tflite" "Shapes (.tflite)" "A trained int8 model: is a picture a disc, a square or a cross?",
 };
 
 pub fn example(name: &str) -> Option<&'static Example> {

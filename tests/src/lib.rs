@@ -1,5 +1,8 @@
 //! What the end-to-end tests and benchmarks share.
 
+pub mod flatbuffer;
+pub mod tflite;
+
 /// What a command line printed, and its exit status.
 #[derive(Debug)]
 pub struct Reply {

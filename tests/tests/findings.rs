@@ -4,7 +4,7 @@ use mlirscope_tests::{Scratch, mlirscope};
 
 fn example(scratch: &Scratch, name: &str) -> String {
     let example = mlirscope_assets::example(name).unwrap();
-    scratch.file(example.file_name, example.text)
+    scratch.file(example.file_name, example.text())
 }
 
 #[test]

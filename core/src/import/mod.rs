@@ -59,7 +59,8 @@ pub fn open(path: &Path) -> Result<Arc<Source>, OpenError> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_dir() {
-        return Err(OpenError::foreign("a folder", "name a file in it, or use `passes` for a dump"));
+        let folder = || OpenError::foreign("a folder", "name a file in it, or use `passes` for a dump");
+        return Err(source::saved_model(path).unwrap_or_else(folder));
     }
     if !metadata.is_file() || metadata.len() == 0 {
         return from_bytes(name, read_all(file)?);

@@ -1,11 +1,25 @@
-//! Names the files that people mistake for MLIR text.
+//! Names the files that people mistake for a model that we open.
+
+use std::path::Path;
 
 use infer::MatcherType;
 
 use super::{OpenError, starts_op};
 
-const IMPORT_GRAPH: &str =
-    "convert it with `tf.mlir.experimental.convert_graph_def` or `tf-mlir-translate --graphdef-to-mlir`";
+// Without an empty pipeline, TensorFlow prunes the whole of a graph, as it knows of no outputs.
+const IMPORT_GRAPH: &str = "convert a GraphDef with TensorFlow: python -c \"import tensorflow as tf; \
+    print(tf.mlir.experimental.convert_graph_def(tf.compat.v1.GraphDef.FromString(open('FILE', 'rb').read()), ''))\" > model.mlir";
+const IMPORT_GRAPH_TEXT: &str = "convert it with TensorFlow: python -c \"import tensorflow as tf; \
+    print(tf.mlir.experimental.convert_graph_def(open('FILE').read(), ''))\" > model.mlir";
+const IMPORT_SAVED_MODEL: &str = "convert its folder with TensorFlow: python -c \"import tensorflow as tf; \
+    print(tf.mlir.experimental.convert_saved_model('FOLDER', ''))\" > model.mlir";
+const IMPORT_ONNX: &str =
+    "convert it with `pip install onnx2tf` and `onnx2tf -i FILE -o out`, and open a .tflite in out";
+
+/// For a folder that holds one.
+pub(crate) fn saved_model(folder: &Path) -> Option<OpenError> {
+    folder.join("saved_model.pb").is_file().then(|| OpenError::foreign("a SavedModel", IMPORT_SAVED_MODEL))
+}
 
 /// Given the first bytes of a file that no importer reads.
 pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), OpenError> {
@@ -26,7 +40,7 @@ pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), OpenError> {
             OpenError::foreign("a NumPy array", "give it to `run --inputs` beside a model")
         }
         ([0x89, b'H', b'D', b'F', ..], _) => {
-            OpenError::foreign("an HDF5 (Keras) file", "load the model and export it as MLIR")
+            OpenError::foreign("an HDF5 (Keras) file", "convert it to a .tflite, and open that")
         }
         (_, Some((_, "bc"))) => OpenError::foreign("LLVM bitcode", "import it with `mlir-translate --import-llvm`"),
         (_, Some((_, "pdf"))) => OpenError::foreign("a PDF document", "copy the IR out of it and paste it"),
@@ -40,11 +54,10 @@ pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), OpenError> {
         (_, Some((MatcherType::App, _))) => OpenError::foreign("a program", "open the IR that it prints"),
         _ if !is_binary => return Ok(()),
         ([0x0a, ..], _) => OpenError::foreign("a binary protobuf, probably a GraphDef or an HLO module", IMPORT_GRAPH),
-        ([0x08, ..], _) => OpenError::foreign(
-            "a binary protobuf, probably a SavedModel or an ONNX model",
-            "convert it with `tf.mlir.experimental.convert_saved_model` or `onnx-mlir --EmitONNXIR`",
-        ),
-        _ => OpenError::foreign("binary data", "export the model as MLIR; if it is UTF-16 text, save it as UTF-8"),
+        // Each starts with its version, which for a SavedModel has always been 1.
+        ([0x08, 1, ..], _) => OpenError::foreign("a binary protobuf, probably a SavedModel", IMPORT_SAVED_MODEL),
+        ([0x08, ..], _) => OpenError::foreign("a binary protobuf, probably an ONNX model", IMPORT_ONNX),
+        _ => OpenError::foreign("binary data", "give MLIR or a .tflite; if it is UTF-16 text, save it as UTF-8"),
     })
 }
 
@@ -73,7 +86,7 @@ fn name_line(line: &str) -> Option<OpenError> {
     } else if opens(&["node", "library", "versions", "graph_def", "meta_graphs"])
         || starts(&["node { ", "saved_model_schema_version"])
     {
-        ("a TensorFlow GraphDef in protobuf text", IMPORT_GRAPH)
+        ("a TensorFlow GraphDef in protobuf text", IMPORT_GRAPH_TEXT)
     } else if starts(&["; ModuleID", "source_filename =", "target datalayout", "define "]) {
         ("LLVM IR", "import it with `mlir-translate --import-llvm FILE`")
     } else if starts(&["{ lambda "]) {

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use bytes::{ByteRange, CHUNK_BYTES};
 pub(crate) use decode::to_text;
-pub(crate) use foreign::refuse_binary;
+pub(crate) use foreign::{refuse_binary, saved_model};
 pub use header::{DumpHeader, When};
 pub(crate) use imported::{Harm, ImportProblem, Imported, MARKS, Packing, RESOURCE_PREFIX, StoredValues};
 pub use positions::Position;

@@ -175,7 +175,7 @@ fn in_a_log_of_befores_the_pass_before_is_blamed() {
 
 #[test]
 fn the_bundled_example_has_the_fault_that_it_promises() {
-    let log = mlirscope_assets::example("broken-pass").unwrap().text;
+    let log = mlirscope_assets::example("broken-pass").unwrap().text();
     let reply = mlirscope(&["bisect", &Scratch::default().file("passes.log", log), "--json"]);
     let culprit = &reply.json()["culprit"];
     assert_eq!((&culprit["pass"], &culprit["op"]), (&json!("FuseActivations"), &json!("tfl.conv_2d")), "{reply:?}");

@@ -8,7 +8,7 @@ use crate::{Drawing, example, record};
 #[test]
 fn the_examples_are_read_without_a_problem_and_have_locations() {
     for example in EXAMPLES.iter().filter(|example| example.file_name.ends_with(".mlir")) {
-        let module = syntax::parse_text(example.text).unwrap();
+        let module = syntax::parse_text(example.text()).unwrap();
         assert_eq!(module.diagnostics(), [], "{}", example.name);
         assert!(module.ops().filter(|op| op.location().is_some()).count() >= 10, "{}", example.name);
     }

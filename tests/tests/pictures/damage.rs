@@ -50,7 +50,7 @@ fn check(text: &str, random: &mut fastrand::Rng) {
 }
 
 fn modules() -> impl Iterator<Item = &'static str> {
-    EXAMPLES.iter().filter(|example| example.file_name.ends_with(".mlir")).map(|example| example.text)
+    EXAMPLES.iter().filter(|example| example.file_name.ends_with(".mlir")).map(|example| example.text())
 }
 
 #[test]

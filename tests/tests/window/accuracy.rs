@@ -19,7 +19,7 @@ impl Window {
 }
 
 fn narrowed() -> Window {
-    let sound = mlirscope_assets::example("convnet-int8").unwrap().text;
+    let sound = mlirscope_assets::example("convnet-int8").unwrap().text();
     Window::with_text(&sound.replace("0.031085964292287827:-37", "0.004:-37"))
 }
 
@@ -57,7 +57,7 @@ fn the_worst_layer_comes_first_and_its_row_shows_both_histograms() {
 fn a_float_model_is_read_from_a_file_and_the_table_is_exported() {
     let (mut window, scratch) = (narrowed(), Scratch::default());
     window.command("Quantization error: Compare with a float model…");
-    choose(&mut window, &scratch.file("float.mlir", mlirscope_assets::example("convnet-float").unwrap().text));
+    choose(&mut window, &scratch.file("float.mlir", mlirscope_assets::example("convnet-float").unwrap().text()));
     window.click("%residual tfl.add");
     window.assert_shows("tfl.add at line 13, by location");
 
@@ -84,7 +84,7 @@ fn twins_of_one_file_name_are_told_apart_by_folder() {
     let scratch = Scratch::default();
     let [float, int8] = ["float", "int8"].map(|kind| {
         std::fs::create_dir(scratch.path(kind)).unwrap();
-        scratch.file(&format!("{kind}/model.mlir"), mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text)
+        scratch.file(&format!("{kind}/model.mlir"), mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text())
     });
     let mut window = Window::with(DocumentOrigin::path(float));
     window.app_mut().open(DocumentOrigin::path(int8));
@@ -107,7 +107,7 @@ fn a_model_that_does_not_fit_is_explained() {
 fn a_float_model_that_reloads_in_its_tab_is_compared_anew() {
     let scratch = Scratch::default();
     let [float, int8] =
-        ["float", "int8"].map(|kind| mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text);
+        ["float", "int8"].map(|kind| mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text());
     let mut window = Window::with(DocumentOrigin::path(scratch.file("float.mlir", float)));
     window.drop_files(&[&scratch.file("int8.mlir", int8)]);
     window.click("Check accuracy");

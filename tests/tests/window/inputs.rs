@@ -171,7 +171,7 @@ fn a_photo_without_a_model_says_what_it_is_for() {
 #[test]
 fn accuracy_is_checked_on_the_inputs_that_are_loaded() {
     let scratch = Scratch::default();
-    let example = mlirscope_assets::example("convnet-int8").unwrap().text;
+    let example = mlirscope_assets::example("convnet-int8").unwrap().text();
     let output = |window: &Window| window.texts().into_iter().find(|text| text.starts_with("Output: ")).unwrap();
     let mut window = Window::with_text(example);
     window.click("Check accuracy");

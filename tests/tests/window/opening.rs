@@ -59,7 +59,7 @@ fn a_typed_path_is_completed_and_opened() {
 
 #[test]
 fn a_file_that_goes_with_a_document_is_looked_for_beside_it() {
-    let (scratch, text) = (Scratch::default(), |name| mlirscope_assets::example(name).unwrap().text);
+    let (scratch, text) = (Scratch::default(), |name| mlirscope_assets::example(name).unwrap().text());
     scratch.file("twin.mlir", text("convnet-float"));
     let mut window = Window::with(DocumentOrigin::path(scratch.file("int8.mlir", text("convnet-int8"))));
     window.command("Quantization error: Compare with a float model…");

@@ -19,6 +19,7 @@ pub enum DocumentOrigin {
         name: String,
         text: Arc<str>,
     },
+    Example(Example),
 }
 
 impl DocumentOrigin {
@@ -27,7 +28,7 @@ impl DocumentOrigin {
     }
 
     pub fn example(example: &Example) -> Self {
-        Self::Text { name: example.file_name.into(), text: example.text.into() }
+        Self::Example(*example)
     }
 
     /// The files and folders that can be read again.
@@ -41,6 +42,7 @@ impl DocumentOrigin {
     pub fn title(&self) -> String {
         match (self, self.files()) {
             (Self::Text { name, .. }, _) => name.clone(),
+            (Self::Example(example), _) => example.file_name.into(),
             (_, []) => "standard input".into(),
             (_, [path]) => file_name(path),
             (_, [first, rest @ ..]) => format!("{} + {} more", file_name(first), rest.len()),

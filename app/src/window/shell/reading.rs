@@ -25,6 +25,8 @@ pub(super) fn read(origin: &DocumentOrigin, index: usize, progress: &Progress) -
     let source = match origin {
         DocumentOrigin::Text { name, text } => mlirscope_core::import::from_bytes(name, text.as_bytes().into())
             .map_err(|cause| format!("{name} {cause}"))?,
+        DocumentOrigin::Example(example) => mlirscope_core::import::from_bytes(example.file_name, example.bytes.into())
+            .map_err(|cause| format!("{} {cause}", example.file_name))?,
         DocumentOrigin::Paths(paths) => match &paths[..] {
             [path] if !path.is_dir() => {
                 mlirscope_core::import::open(path).map_err(|cause| format!("{} {cause}", path.display()))?

@@ -8,7 +8,7 @@ use crate::import::{Damage, Printout};
 use crate::source::ByteRange;
 
 pub(super) const METADATA_NAME: &str = "debug_metadata";
-const MOST_NESTED: usize = 500;
+const MOST_NESTED: usize = 2000;
 
 /// For each operator of each subgraph, the numbers of its location aliases.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl AliasPrinter<'_> {
         if !self.is_printed[number as usize] {
             let table = wrapper.table(1)?.unwrap_or(wrapper.emptied());
             let text = || Ok::<_, Damage>(quoted(table.string(0)?.unwrap_or_default().as_bytes()));
-            let mut inner = |number| self.alias(number, depth + 1);
+            let mut inner = |number| stacker::maybe_grow(1 << 16, 1 << 20, || self.alias(number, depth + 1));
             let location = match wrapper.get::<u8>(0)? {
                 1 => format!("callsite({} at {})", inner(table.get(0)?)?, inner(table.get(1)?)?),
                 2 => format!("{}:{}:{}", text()?, table.get::<u32>(1)?, table.get::<u32>(2)?),

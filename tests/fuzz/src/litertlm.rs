@@ -1,0 +1,6 @@
+//! A LiteRT-LM bundle.
+#![no_main]
+
+mod imported;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| imported::check(bytes, 0, b"LITERTLM"));

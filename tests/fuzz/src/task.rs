@@ -1,0 +1,6 @@
+//! A zip of models.
+#![no_main]
+
+mod imported;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| imported::check(bytes, 0, b"PK\x03\x04"));
