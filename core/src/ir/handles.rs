@@ -267,6 +267,7 @@ impl<'m> Value<'m> {
     /// True for a result of an op whose form is not known: its type is then only the likeliest one in its text.
     pub fn has_guessed_type(self) -> bool {
         self.producer().is_some_and(|op| op.fidelity() != Fidelity::Exact)
+            && self.module.source.format().is_none()
             && !matches!(self.ty().kind(), TypeKind::Unknown)
     }
 
