@@ -5,7 +5,7 @@ use std::fs;
 use mlirscope_tests::{Scratch, mlirscope};
 
 fn model() -> &'static str {
-    mlirscope_assets::example("convnet-int8").unwrap().text
+    mlirscope_assets::example("convnet-int8").unwrap().text()
 }
 
 const SMALL: &str = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {\n  return %x : tensor<2xf32>\n}";

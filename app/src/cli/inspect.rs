@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mlirscope_core::eval::{Obstacle, Program};
 use mlirscope_core::ir::{Definition, Diagnostic, Fidelity, Module, Op, Severity, StorageEncoding, Type, Value};
-use mlirscope_core::source::Source;
+use mlirscope_core::source::{Section, Source};
 use mlirscope_core::syntax;
 use mlirscope_core::wording::counted;
 use serde::Serialize;
@@ -36,12 +36,12 @@ pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<Outcome,
     let errors = of(Severity::Error).count();
     if args.json {
         terminal.json(&FileReport {
-            modules: modules.iter().map(ModuleReport::new).collect(),
+            modules: modules.iter().zip(source.sections()).map(ModuleReport::new).collect(),
             diagnostics: problems().map(|problem| Problem::new(&source, problem)).collect(),
         });
     } else {
         for (index, module) in modules.iter().enumerate() {
-            describe(index + 1, module, terminal);
+            describe(index + 1, source.sections()[index].name.as_deref(), module, terminal);
         }
         input::show_diagnostics(&source, of(Severity::Error).chain(of(Severity::Warning)), terminal);
         let modules = counted(modules.len(), "module");
@@ -59,14 +59,19 @@ fn runnability(module: &Arc<Module>) -> Vec<(Op<'_>, Vec<Obstacle>)> {
     found.into_iter().map(|(function, obstacles)| (module.op(function), obstacles)).collect()
 }
 
-fn describe(number: usize, module: &Arc<Module>, terminal: &mut Terminal) {
+fn describe(number: usize, name: Option<&str>, module: &Arc<Module>, terminal: &mut Terminal) {
     let mut dialects = BTreeMap::<&str, usize>::new();
     for (name, count) in module.op_counts() {
         *dialects.entry(name.split('.').next().unwrap_or(name)).or_default() += count;
     }
     let dialects: Vec<String> = dialects.iter().map(|(dialect, count)| format!("{dialect} {count}")).collect();
     let ops = counted(module.own_ops().count() - 1, "op");
-    terminal.line(format_args!("module {number}, line {}: {ops} ({})", module.root().line(), dialects.join(", ")));
+    let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
+    terminal.line(format_args!(
+        "module {number}{name}, line {}: {ops} ({})",
+        module.root().line(),
+        dialects.join(", ")
+    ));
     let mut functions = runnability(module).into_iter();
     for (function, obstacles) in functions.by_ref().take(MOST_LISTED) {
         let name = function.symbol_name().unwrap_or("?");
@@ -94,13 +99,16 @@ struct FileReport<'a> {
 
 #[derive(Serialize)]
 struct ModuleReport<'a> {
+    /// Of a model in a bundle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
     line: usize,
     ops: Vec<OpReport<'a>>,
     functions: Vec<FunctionReport<'a>>,
 }
 
 impl<'a> ModuleReport<'a> {
-    fn new(module: &'a Arc<Module>) -> Self {
+    fn new((module, section): (&'a Arc<Module>, &'a Section)) -> Self {
         let report = |Obstacle { op, message, .. }| {
             let op = module.op(op);
             ObstacleReport { op: op.host().unwrap_or(op).id().index(), line: op.line(), message }
@@ -112,6 +120,7 @@ impl<'a> ModuleReport<'a> {
             obstacles: obstacles.into_iter().map(report).collect(),
         });
         Self {
+            name: section.name.as_deref(),
             line: module.root().line(),
             ops: module.own_ops().map(OpReport::new).collect(),
             functions: functions.collect(),

@@ -77,8 +77,8 @@ impl TaskReader {
         for index in 0..archive.len() {
             let name = format!("{folder}{}", member_name(&archive, index));
             match self.member(&mut archive, index, file, &mut unclaimed) {
-                Ok(Some((Member::Model, bytes))) => self.add(name, Ok(bytes)),
-                Ok(Some((Member::Task, bytes))) if depth < MOST_NESTED => {
+                Ok(Some((MemberKind::Model, bytes))) => self.add(name, Ok(bytes)),
+                Ok(Some((MemberKind::Task, bytes))) if depth < MOST_NESTED => {
                     self.archive(&bytes, &(name + "/"), depth + 1)
                 }
                 Ok(_) => {}
@@ -95,7 +95,7 @@ impl TaskReader {
         index: usize,
         file: &ByteRange,
         unclaimed: &mut u64,
-    ) -> Result<Option<(Member, ByteRange)>, Damage> {
+    ) -> Result<Option<(MemberKind, ByteRange)>, Damage> {
         let mut member = archive.by_index(index).map_err(|cause| Damage::new(file.start(), cause))?;
         let start = member.data_start().unwrap_or(0);
         let damage = |cause: &dyn std::fmt::Display| Damage::new(file.start().saturating_add(start), cause);
@@ -103,15 +103,15 @@ impl TaskReader {
         let mut bytes = Vec::new();
         (&mut member).take(HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(|cause| damage(&cause))?;
         let kind = match from_zip_magic(&bytes) {
-            Some(_) => Member::Task,
-            None if tflite::recognizes(&bytes) => Member::Model,
+            Some(_) => MemberKind::Task,
+            None if tflite::recognizes(&bytes) => MemberKind::Model,
             None => return Ok(None),
         };
         if member.compression() == CompressionMethod::Stored {
             let bytes = file.slice(start, member.compressed_size()).ok_or_else(|| damage(&"it runs past the end"))?;
             return Ok(Some((kind, bytes)));
         }
-        if self.wants_contents || matches!(kind, Member::Task) {
+        if self.wants_contents || matches!(kind, MemberKind::Task) {
             let past_limit = || damage(&"its models unpack to more than the limit of 4 GiB; unzip it, and open one");
             self.room = self.room.checked_sub(member.size()).ok_or_else(past_limit)?;
             let rest = member.size().saturating_sub(bytes.len() as u64);
@@ -148,7 +148,7 @@ impl TaskReader {
     }
 }
 
-enum Member {
+enum MemberKind {
     Model,
     Task,
 }

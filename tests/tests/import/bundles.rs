@@ -4,6 +4,7 @@ use mlirscope_core::import;
 use mlirscope_core::tensor::Tensor;
 use mlirscope_tests::flatbuffer::{byte, bytes, int, long, table, tables};
 use mlirscope_tests::tflite::{ADD, operator};
+use mlirscope_tests::{Scratch, mlirscope};
 use zip::CompressionMethod::{self, Deflated, Stored};
 
 use crate::{LENGTH, adding, find, modules, problems, sum_of, sum_tensors, weights};
@@ -80,6 +81,14 @@ fn the_models_of_a_task_are_named_modules() {
     for file in [task(Stored), task(Deflated), [vec![0; 2], task(Stored)].concat()] {
         assert_eq!(contents(file), ["detector.tflite 1", "hand.task/landmarks 2"]);
     }
+}
+
+#[test]
+fn inspect_names_the_modules() {
+    let scratch = Scratch::default();
+    let file = scratch.file("bundle", litertlm());
+    assert!(mlirscope(&["inspect", &file]).out.contains("module 2 (decoder), line"));
+    assert_eq!(mlirscope(&["inspect", &file, "--json"]).json()["modules"][0]["name"], "embedder");
 }
 
 #[test]

@@ -63,6 +63,18 @@ fn diff_compares_the_weights_in_the_files() {
 }
 
 #[test]
+fn diff_compares_scales_by_value() {
+    let scratch = Scratch::default();
+    let file = |scale: &str| {
+        scratch
+            .file(&scale.replace(':', "_"), format!("%0 = \"a.b\"() : () -> tensor<2x!quant.uniform<i8:f32, {scale}>>"))
+    };
+    let statuses =
+        ["2.5E-4", "2.6E-4", "2.5E-4:1"].map(|other| mlirscope(&["diff", &file("0.00025"), &file(other)]).status);
+    assert_eq!(statuses, [0, 1, 1]);
+}
+
+#[test]
 fn narrow_elements_are_unpacked_low_bits_first_and_survive_export() {
     const BOOL: u8 = 6;
     const INT4: u8 = 17;

@@ -17,7 +17,7 @@ use mlirscope_tests::{Scratch, mlirscope};
 use serde_json::Value;
 
 fn example(name: &str) -> &'static str {
-    mlirscope_assets::example(name).unwrap().text
+    mlirscope_assets::example(name).unwrap().text()
 }
 
 fn graph(text: &str) -> Arc<Graph> {

@@ -84,7 +84,8 @@ fn twins_of_one_file_name_are_told_apart_by_folder() {
     let scratch = Scratch::default();
     let [float, int8] = ["float", "int8"].map(|kind| {
         std::fs::create_dir(scratch.path(kind)).unwrap();
-        scratch.file(&format!("{kind}/model.mlir"), mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text())
+        scratch
+            .file(&format!("{kind}/model.mlir"), mlirscope_assets::example(&format!("convnet-{kind}")).unwrap().text())
     });
     let mut window = Window::with(DocumentOrigin::path(float));
     window.app_mut().open(DocumentOrigin::path(int8));

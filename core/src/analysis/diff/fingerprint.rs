@@ -7,7 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Gap;
 use super::kinds::{Forms, is_segment_sizes};
 use super::words::{Lexicon, Phrase};
-use crate::ir::{Attr, Block, ElementData, Elements, FloatKind, Module, NamedAttr, Op, Region, Type, TypeKind};
+use crate::ir::{
+    Attr, Block, ElementData, Elements, FloatKind, Module, NamedAttr, Op, Region, Type, TypeKind, Uniform,
+};
 
 /// Constants up to this size are hashed by value. MLIR prints larger ones in hex, unless told not to.
 const MOST_DECODED: u64 = 128;
@@ -36,6 +38,12 @@ fn float_bits(value: f64, ty: Option<&Type>) -> u64 {
         _ => f64::from(value as f32),
     }
     .to_bits()
+}
+
+fn hash_uniform(uniform: &Uniform) -> u64 {
+    let Uniform { storage, expressed, granularity, scales, zero_points } = uniform;
+    let kind = hash((format!("{storage:?} {expressed:?} {granularity:?}"), zero_points));
+    scales.iter().fold(kind, |all, scale| mix(all, scale.to_bits()))
 }
 
 fn hash_values(elements: &Elements) -> Option<u64> {
@@ -111,6 +119,11 @@ impl<'m> Fingerprints<'m> {
 
     pub(super) fn of_type(&mut self, ty: &Type) -> u64 {
         let (print, gap) = *self.types.entry(ty.identity()).or_insert_with(|| {
+            // Printers differ in how many digits they give a scale.
+            if let Some(uniform) = ty.uniform() {
+                let around = ty.text().replacen(ty.element().text(), "", 1);
+                return (mix(self.lexicon.of_text(&around).hash, hash_uniform(uniform)), None);
+            }
             // Within a builtin type, as in `tensor<4 x f32>`, no space means anything.
             let phrase = ty.text().contains(['!', '#', '"']).then(|| self.lexicon.of_text(ty.text()));
             phrase.map_or_else(|| (hash_unspaced(ty.text()), None), |phrase| (phrase.hash, phrase.gap))

@@ -3,7 +3,7 @@
 use crate::dialects::op::*;
 use crate::dialects::tf;
 use crate::import::flexbuffer;
-use crate::kernels::nn::detection::{Detector, Suppression};
+use crate::kernels::nn::detection::{BoxContest, Detector};
 use crate::tensor::quant::dequantize;
 
 pub(super) const CODE: &str = "TFLite_Detection_PostProcess";
@@ -18,9 +18,9 @@ fn detector(cx: &Cx) -> Result<Detector> {
         Ok(value as usize)
     };
     let suppression = match options.number("use_regular_nms").is_some_and(|flag| flag != 0.0) {
-        true if options.number("detections_per_class").is_none() => Suppression::EachClass { most: 100 },
-        true => Suppression::EachClass { most: count("detections_per_class")? },
-        false => Suppression::BestClass,
+        true if options.number("detections_per_class").is_none() => BoxContest::EachClass { most: 100 },
+        true => BoxContest::EachClass { most: count("detections_per_class")? },
+        false => BoxContest::BestClass,
     };
     Ok(Detector {
         scales: [number("y_scale")?, number("x_scale")?, number("h_scale")?, number("w_scale")?]

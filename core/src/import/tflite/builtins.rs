@@ -33,7 +33,7 @@ pub(super) fn name_of(code: i32) -> Option<&'static str> {
 }
 
 /// An enum's cases, and the text around the one that is chosen.
-pub(super) struct Cases(pub &'static str, pub &'static [&'static str], pub &'static str);
+pub(super) struct OptionCases(pub &'static str, pub &'static [&'static str], pub &'static str);
 
 /// What a slot of an options table holds, with the name of its attribute.
 pub(super) enum OptionField {
@@ -55,9 +55,9 @@ pub(super) enum OptionField {
     FlagsIfSet(&'static str),
     /// Longs, two to a row.
     PairsIfSet(&'static str),
-    Case(&'static str, Cases),
+    Case(&'static str, OptionCases),
     /// An enum of 32 bits.
-    WideCase(&'static str, Cases),
+    WideCase(&'static str, OptionCases),
     Precisions,
     ElementType(&'static str),
     /// One attribute that opens with this text, for several slots.
@@ -89,9 +89,9 @@ pub(super) enum OptionsTag {
 
 const ACTIVATION: OptionField = Case(
     "fused_activation_function",
-    Cases("\"", &["NONE", "RELU", "RELU_N1_TO_1", "RELU6", "TANH", "SIGN_BIT"], "\""),
+    OptionCases("\"", &["NONE", "RELU", "RELU_N1_TO_1", "RELU6", "TANH", "SIGN_BIT"], "\""),
 );
-const PADDING: OptionField = Case("padding", Cases("\"", &["SAME", "VALID"], "\""));
+const PADDING: OptionField = Case("padding", OptionCases("\"", &["SAME", "VALID"], "\""));
 const ASYMMETRIC: OptionField = Flag("asymmetric_quantize_inputs");
 const STRIDE_W: OptionField = Int("stride_w");
 const STRIDE_H: OptionField = Int("stride_h");
@@ -111,13 +111,13 @@ pub(super) fn options_of(name: &str) -> Option<(OptionsTag, &'static [OptionFiel
             (First(2), &[PADDING, STRIDE_W, STRIDE_H, Int("depth_multiplier"), ACTIVATION, DILATION_W, DILATION_H]),
         "concat_embeddings" =>
             (First(3), &[Int("num_channels"), Ints("num_columns_per_channel"), Ints("embedding_dim_per_channel")]),
-        "lsh_projection" => (First(4), &[Case("type", Cases("\"", &["UNKNOWN", "SPARSE", "DENSE"], "\""))]),
+        "lsh_projection" => (First(4), &[Case("type", OptionCases("\"", &["UNKNOWN", "SPARSE", "DENSE"], "\""))]),
         "average_pool_2d" | "l2_pool_2d" | "max_pool_2d" =>
             (First(5), &[PADDING, STRIDE_W, STRIDE_H, Int("filter_width"), Int("filter_height"), ACTIVATION]),
         "svdf" => (First(6), &[Int("rank"), ACTIVATION, ASYMMETRIC]),
         "rnn" => (First(7), &[ACTIVATION, ASYMMETRIC]),
         "fully_connected" => (First(8), &[
-            ACTIVATION, Case("weights_format", Cases("\"", &["DEFAULT", "SHUFFLED4x16INT8"], "\"")),
+            ACTIVATION, Case("weights_format", OptionCases("\"", &["DEFAULT", "SHUFFLED4x16INT8"], "\"")),
             Flag("keep_num_dims"), ASYMMETRIC, BiasType,
         ]),
         "softmax" => (First(9), &[Float("beta")]),
@@ -127,14 +127,14 @@ pub(super) fn options_of(name: &str) -> Option<(OptionsTag, &'static [OptionFiel
         "local_response_normalization" => (First(13), &[Int("radius"), Float("bias"), Float("alpha"), Float("beta")]),
         "lstm" => (First(14), &[
             ACTIVATION, CELL_CLIP, PROJECTION_CLIP,
-            Case("kernel_type", Cases("#tfl<lstm_kernel_type_attr ", &["FULL", "BASIC"], ">")), ASYMMETRIC,
+            Case("kernel_type", OptionCases("#tfl<lstm_kernel_type_attr ", &["FULL", "BASIC"], ">")), ASYMMETRIC,
         ]),
         "resize_bilinear" => (First(15), &[Implied, Implied, Flag("align_corners"), Flag("half_pixel_centers")]),
         "call" => (First(16), &[Callee("callee")]),
         "reshape" => (First(17), &[Implied]),
         "skip_gram" => (First(18), &[Int("ngram_size"), Int("max_skip_size"), Flag("include_all_ngrams")]),
         "space_to_depth" => (First(19), &[Int("block_size")]),
-        "embedding_lookup_sparse" => (First(20), &[Case("combiner", Cases("\"", &["SUM", "MEAN", "SQRTN"], "\""))]),
+        "embedding_lookup_sparse" => (First(20), &[Case("combiner", OptionCases("\"", &["SUM", "MEAN", "SQRTN"], "\""))]),
         "mul" => (First(21), &[ACTIVATION]),
         "gather" => (First(23), &[Int("axis"), Int("batch_dims")]),
         "mean" | "sum" | "reduce_all" | "reduce_any" | "reduce_max" | "reduce_min" | "reduce_prod" =>
@@ -164,7 +164,7 @@ pub(super) fn options_of(name: &str) -> Option<(OptionsTag, &'static [OptionFiel
         ]),
         "resize_nearest_neighbor" => (First(74), &[Flag("align_corners"), Flag("half_pixel_centers")]),
         "leaky_relu" => (First(75), &[Float("alpha")]),
-        "mirror_pad" => (First(77), &[Case("mode", Cases("#tfl<mirror_pad_attr ", &["REFLECT", "SYMMETRIC"], ">"))]),
+        "mirror_pad" => (First(77), &[Case("mode", OptionCases("#tfl<mirror_pad_attr ", &["REFLECT", "SYMMETRIC"], ">"))]),
         "split_v" => (First(79), &[Int("num_splits")]),
         "reverse_sequence" => (First(87), &[Int("seq_dim"), Int("batch_dim")]),
         "if" => (First(92), &[Callee("then_branch"), Callee("else_branch")]),
@@ -212,9 +212,9 @@ pub(super) fn options_of(name: &str) -> Option<(OptionsTag, &'static [OptionFiel
         ]),
         "stablehlo_compare" => (Second(8), &[
             WideCase("comparison_direction",
-                Cases("#stablehlo<comparison_direction ", &["EQ", "NE", "GE", "GT", "LE", "LT"], ">")),
+                OptionCases("#stablehlo<comparison_direction ", &["EQ", "NE", "GE", "GT", "LE", "LT"], ">")),
             WideCase("compare_type",
-                Cases("#stablehlo<comparison_type ", &["NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED"], ">")),
+                OptionCases("#stablehlo<comparison_type ", &["NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED"], ">")),
         ]),
         "stablehlo_dynamic_slice" => (Second(9), &[Longs("slice_sizes")]),
         "stablehlo_pad" =>
@@ -241,10 +241,10 @@ pub(super) fn options_of(name: &str) -> Option<(OptionsTag, &'static [OptionFiel
         ]),
         "stablehlo_transpose" => (Second(17), &[Longs("permutation")]),
         "stablehlo_rng_bit_generator" => (Second(19), &[
-            Case("rng_algorithm", Cases("#stablehlo<rng_algorithm ", &["DEFAULT", "PHILOX", "THREE_FRY"], ">")),
+            Case("rng_algorithm", OptionCases("#stablehlo<rng_algorithm ", &["DEFAULT", "PHILOX", "THREE_FRY"], ">")),
         ]),
         "reduce_window" => (Second(20), &[WideCase(
-            "reduce_function", Cases("\"", &["UNSUPPORTED", "ADD", "MUL", "MINIMUM", "MAXIMUM", "ALL", "ANY"], "\""),
+            "reduce_function", OptionCases("\"", &["UNSUPPORTED", "ADD", "MUL", "MINIMUM", "MAXIMUM", "ALL", "ANY"], "\""),
         )]),
         "stablehlo_composite" => (Second(21), &[
             Text("name"), Callee("decomposition"), Dictionary("composite_attributes"), Implied, IntIfSet("version"),

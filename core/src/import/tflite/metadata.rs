@@ -12,7 +12,7 @@ use crate::source::{ByteRange, Packing};
 const MOST_TEXT_BYTES: u64 = 1 << 12;
 
 /// How a slot is shown.
-enum Shown {
+enum MetadataField {
     Text,
     Flag,
     Number,
@@ -27,9 +27,9 @@ enum Shown {
     Variant(u8, Schema),
 }
 
-use Shown::*;
+use MetadataField::*;
 
-type Schema = &'static [(u16, &'static str, Shown)];
+type Schema = &'static [(u16, &'static str, MetadataField)];
 
 #[rustfmt::skip]
 const CONVERSION: Schema = &[
@@ -55,9 +55,9 @@ const CONVERSION: Schema = &[
     ])),
 ];
 
-const FILES: Shown = AllNested(&[(0, "name", Text), (1, "description", Text)]);
+const FILES: MetadataField = AllNested(&[(0, "name", Text), (1, "description", Text)]);
 
-const PORTS: Shown = AllNested(&[
+const PORTS: MetadataField = AllNested(&[
     (0, "name", Text),
     (1, "description", Text),
     (4, "process_units", AllNested(&[(1, "normalization", Variant(1, &[(0, "mean", Floats), (1, "std", Floats)]))])),

@@ -9,6 +9,7 @@ mod metadata;
 mod model;
 mod options;
 mod printer;
+mod salvaged;
 mod statement;
 mod tensors;
 

@@ -1,6 +1,6 @@
 //! An operator's name and options as those of an op.
 
-use super::builtins::{Cases, OptionField};
+use super::builtins::{OptionCases, OptionField};
 use super::literals::{flex_attribute, identifier, joined, nested, single};
 use super::model::{Model, Operator, Subgraph};
 use super::statement::Statement;
@@ -12,7 +12,7 @@ use crate::source::{ByteRange, Packing};
 
 /// Larger options, such as code for an accelerator, stay in the file.
 const MOST_INLINE_OPTIONS: u64 = 1 << 18;
-const PRECISION: Cases = Cases("#stablehlo<precision ", &["DEFAULT", "HIGH", "HIGHEST"], ">");
+const PRECISION: OptionCases = OptionCases("#stablehlo<precision ", &["DEFAULT", "HIGH", "HIGHEST"], ">");
 const LSTM_INTERMEDIATES: [&str; 5] = [
     "input_to_input_intermediate",
     "input_to_forget_intermediate",
@@ -106,13 +106,14 @@ impl OptionReader<'_> {
         let options = self.operator.options;
         let symbol = |subgraph| self.function_name(subgraph).map(|name| format!("@{}", identifier(name)));
         let array = |ty: &str, items: String| format!("array<{ty}{}{items}>", if items.is_empty() { "" } else { ": " });
-        let mut case = |Cases(open, cases, close): &Cases, name: &str, number: u32| match cases.get(number as usize) {
-            Some(case) => format!("{open}{case}{close}"),
-            None => {
-                op.novelties.push(format!("{number} as `{name}` is newer than this version knows"));
-                format!("{number} : i64")
-            }
-        };
+        let mut case =
+            |OptionCases(open, cases, close): &OptionCases, name: &str, number: u32| match cases.get(number as usize) {
+                Some(case) => format!("{open}{case}{close}"),
+                None => {
+                    op.novelties.push(format!("{number} as `{name}` is newer than this version knows"));
+                    format!("{number} : i64")
+                }
+            };
         let is_empty = || Ok::<_, Damage>(options.bytes(slot)?.is_none_or(|list| list.len() == 0));
         let property = match *field {
             Implied | Body | LoopPart | Branches => return Ok(()),

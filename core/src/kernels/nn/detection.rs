@@ -2,7 +2,7 @@
 
 use crate::tensor::{DType, Result, Tensor, ensure, room_for};
 
-pub(crate) enum Suppression {
+pub(crate) enum BoxContest {
     /// Boxes compete by the score of their best class.
     BestClass,
     /// Each class keeps its own boxes, at most so many.
@@ -19,7 +19,7 @@ pub(crate) struct Detector {
     pub least_score: f32,
     /// As intersection over union.
     pub most_overlap: f32,
-    pub suppression: Suppression,
+    pub suppression: BoxContest,
 }
 
 /// Top, left, bottom and right.
@@ -64,7 +64,7 @@ impl Detector {
 
     /// The box and class in each place of the results, and the count that goes with them.
     fn choose(&self, boxes: &[Corners], score: &dyn Fn(usize, usize) -> f32) -> (Vec<Option<[usize; 2]>>, usize) {
-        if let Suppression::EachClass { most } = self.suppression {
+        if let BoxContest::EachClass { most } = self.suppression {
             let of_class = |class| {
                 self.suppress(boxes, |index| score(index, class), most).into_iter().map(move |index| [index, class])
             };
