@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use mlirscope_core::view::graph::{Graph, View};
-use mlirscope_core::view::scene::{Overlay, OverlayKind, Scene};
+use mlirscope_core::view::overlays::OverlayKind;
+use mlirscope_core::view::scene::{Overlay, Scene};
 use mlirscope_core::{Progress, import, syntax};
 use mlirscope_tests::Scratch;
 use mlirscope_tests::flatbuffer::{Field, byte, floats, int, long, table};

@@ -5,7 +5,7 @@ use mlirscope_tests::{Reply, Scratch, mlirscope};
 use serde_json::Value;
 
 fn example(name: &str) -> &'static str {
-    mlirscope_assets::example(name).expect("a bundled example").text
+    mlirscope_assets::example(name).expect("a bundled example").text()
 }
 
 fn compare(models: &[&str], flags: &[&str]) -> Reply {

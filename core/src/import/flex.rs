@@ -7,6 +7,10 @@ use prost::Message;
 use super::flexbuffer::{self, FlexValue};
 use crate::ir::{Attr, NamedAttr};
 
+/// TensorFlow's, in the order of their codes.
+const DATA_TYPES: &str = "invalid float32 float64 int32 uint8 int16 int8 string complex64 int64 bool qint8 quint8 qint32 \
+    bfloat16 qint16 quint16 uint16 complex128 float16 resource variant uint32 uint64";
+
 #[derive(Message)]
 struct NodeDef {
     #[prost(btree_map = "string, message", tag = "5")]
@@ -52,7 +56,15 @@ impl AttrValue {
         let ints = self.ints.iter().map(|&number| Attr::Int(number, None));
         let floats = self.floats.iter().map(|&number| Attr::Float(number.into(), None));
         let flags = self.flags.iter().copied().map(Attr::Bool);
-        strings.chain(ints).chain(floats).chain(flags).chain(self.shapes.iter().map(TensorShape::to_attr))
+        let types = self.types.iter().map(|&code| match DATA_TYPES.split(' ').nth(code as usize) {
+            Some(name) => Attr::String(name.as_bytes().into()),
+            None => Attr::Int(code.into(), None),
+        });
+        strings.chain(ints).chain(floats).chain(flags).chain(types).chain(self.shapes.iter().map(TensorShape::to_attr))
+    }
+
+    fn to_attr(&self) -> Option<Attr> {
+        self.list.as_ref().map_or_else(|| self.items().next(), |list| Some(Attr::Array(list.items().collect())))
     }
 }
 
@@ -67,16 +79,17 @@ impl TensorShape {
 /// The op's attributes, but for its types, which it reads from its results. `None` if the options are damaged, or
 /// hold a tensor or a function.
 pub(crate) fn flex_attributes(options: &[u8]) -> Option<Vec<NamedAttr>> {
+    let wanted = node_attributes(options)?.filter(|(_, value)| value.types.is_empty());
+    wanted.map(|(name, value)| Some(NamedAttr { name: name.as_str().into(), value: value.to_attr()? })).collect()
+}
+
+/// All of them, for a reader. A tensor or a function is only named.
+pub(super) fn shown_attributes(options: &[u8]) -> Option<Vec<(String, Attr)>> {
+    Some(node_attributes(options)?.map(|(name, value)| (name, value.to_attr().unwrap_or(Attr::Unit))).collect())
+}
+
+fn node_attributes(options: &[u8]) -> Option<impl Iterator<Item = (String, AttrValue)>> {
     let FlexValue::List(parts) = flexbuffer::read(options)? else { return None };
     let [_, FlexValue::Bytes(node)] = parts[..] else { return None };
-    let attributes = NodeDef::decode(node).ok()?.attributes.into_iter();
-    let wanted = attributes.filter(|(name, value)| !name.starts_with('_') && value.types.is_empty());
-    let attr = |(name, value): (String, AttrValue)| {
-        let value = match &value.list {
-            Some(list) => Attr::Array(list.items().collect()),
-            None => value.items().next()?,
-        };
-        Some(NamedAttr { name: name.as_str().into(), value })
-    };
-    wanted.map(attr).collect()
+    Some(NodeDef::decode(node).ok()?.attributes.into_iter().filter(|(name, _)| !name.starts_with('_')))
 }

@@ -38,6 +38,7 @@ fn metadata_and_options_are_shown_decoded() {
     );
     assert!(!shown("metadata_zip", "builtin.module", "tfl.metadata").contains("\\0"));
     assert!(shown("detection_fast_nms", "tfl.custom", "tfl.decoded_options").contains("max_detections = 9"));
+    assert!(shown("flex", "tfl.custom", "tfl.decoded_options").contains(r#"T = "float32""#));
     assert!(shown("composite_nested", "stablehlo.composite", "composite_attributes").contains("epsilon"));
     assert!(shown("strings_hashtable", "tfl.hashtable", "key_dtype").contains("string"));
 }

@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use crate::import::flexbuffer::FlexValue;
 use crate::import::printout::quoted;
+use crate::ir::Attr;
 
 pub(super) fn joined<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut text = String::new();
@@ -69,5 +70,15 @@ pub(super) fn flex_attribute(value: &FlexValue) -> String {
         FlexValue::Bytes(bytes) => quoted(bytes),
         FlexValue::List(items) => format!("[{}]", joined(items.iter().map(flex_attribute))),
         FlexValue::Map(entries) => dictionary(entries.iter().map(|(key, item)| (key, flex_attribute(item))).collect()),
+    }
+}
+
+/// One of a Flex op's `NodeDef`.
+pub(super) fn node_attribute(attr: &Attr) -> String {
+    match attr {
+        Attr::String(bytes) => quoted(bytes),
+        Attr::Float(number, _) => format!("{} : f32", single(*number as f32)),
+        Attr::Array(items) => format!("[{}]", joined(items.iter().map(node_attribute))),
+        other => other.to_string(),
     }
 }

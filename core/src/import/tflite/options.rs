@@ -1,13 +1,13 @@
 //! An operator's name and options as those of an op.
 
 use super::builtins::{OptionCases, OptionField};
-use super::literals::{flex_attribute, identifier, joined, nested, single};
+use super::literals::{dictionary, flex_attribute, identifier, joined, nested, node_attribute, single};
 use super::model::{Model, Operator, Subgraph};
 use super::statement::Statement;
 use super::tensors::ElementType;
 use crate::import::flexbuffer::{self, FlexValue};
 use crate::import::printout::quoted;
-use crate::import::{Damage, Printout};
+use crate::import::{Damage, Printout, flex};
 use crate::source::{ByteRange, Packing};
 
 /// Larger options, such as code for an accelerator, stay in the file.
@@ -223,6 +223,9 @@ impl OptionReader<'_> {
         // A custom op may keep its options in any format, so bytes that are no map are no damage.
         if let Some(map @ FlexValue::Map(_)) = flexbuffer::read(&bytes) {
             op.extras.push(("tfl.decoded_options", flex_attribute(&map)));
+        } else if let Some(attrs) = flex::shown_attributes(&bytes).filter(|_| code.starts_with("Flex")) {
+            let entries = attrs.iter().map(|(name, value)| (name, node_attribute(value)));
+            op.extras.push(("tfl.decoded_options", dictionary(entries.collect())));
         }
         Ok(())
     }
