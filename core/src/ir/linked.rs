@@ -18,6 +18,12 @@ impl Module {
     pub fn own_ops(&self) -> impl Iterator<Item = Op<'_>> + Clone {
         self.ops().take(self.linked.first().map_or(usize::MAX, |first| first.root.index()))
     }
+
+    /// Whether this offset of the source is in its text, or in that of a module that it links.
+    pub fn holds_offset(&self, offset: usize) -> bool {
+        let linked = self.source.embedded_in(self.span).iter().map(|embedded| embedded.section.span);
+        linked.chain([self.span]).any(|span| span.range().contains(&offset))
+    }
 }
 
 impl<'m> Op<'m> {

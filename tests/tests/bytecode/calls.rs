@@ -20,6 +20,21 @@ fn it_runs_for_the_cpu_on_any_batch_and_calls_tensorflow_back() {
 }
 
 #[test]
+fn it_runs_as_a_custom_op_of_a_tflite_file() {
+    assert_runs_as_jax(&path("factor.tflite"), "factor", 1e-5);
+}
+
+#[test]
+fn the_lines_of_its_module_belong_to_the_section_that_holds_it() {
+    let source = import::from_bytes("", [&text(), "\n// -----\nmodule {\n}\n"].concat().into()).unwrap();
+    let [first, second] = [0, 1].map(|index| syntax::parse(&source, &source.sections()[index]));
+    let inside = find(&first, "stablehlo.sine");
+    assert_eq!(inside.host(), Some(find(&first, "tf.XlaCallModule")));
+    assert_eq!([&first, &second].map(|module| module.holds_offset(inside.span().start())), [true, false]);
+    assert_eq!(second.ops().len(), 1);
+}
+
+#[test]
 fn inspect_lists_its_module_apart_from_the_ops_of_the_file() {
     let report = mlirscope(&["inspect", &path("tensorflow.mlir"), "--json"]).json();
     let has_stablehlo = |module: &serde_json::Value| {

@@ -139,9 +139,25 @@ def save_tensorflow() -> None:
     (FILES / "tensorflow.mlir").write_text(tf.mlir.experimental.convert_function(concrete))
 
 
+def save_tflite() -> None:
+    """The converter cannot translate a call of LAPACK, so it keeps the whole module as a custom op."""
+
+    def factor(x: Array) -> Results:
+        return (jnp.linalg.qr(x @ WEIGHTS)[1],)
+
+    record("factor", factor, random(2, 12))
+    converted = tf.function(jax2tf.convert(factor, with_gradient=False), autograph=False)
+    concrete = converted.get_concrete_function(tf.TensorSpec([2, 12]))
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([concrete])
+    converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS, tf.lite.OpsSet.SELECT_TF_OPS]
+    converter.allow_custom_ops = True
+    (FILES / "factor.tflite").write_bytes(converter.convert())
+
+
 save_network()
 save_export("real", decompositions, np.stack([random(5, 3, dtype=np.float64), np.outer([1, 2, 3, 4, 5], [1, 0, 2])]))
 save_export("complex", decompositions, random(2, 3, 4, dtype=np.complex128))
 save_export("sharded", sharded, random(4, 6), random(6, 2))
 save_platforms()
 save_tensorflow()
+save_tflite()

@@ -8,7 +8,7 @@ use crate::dialects::{lookup, tf};
 pub(super) const OPS: &[OpDef] = &[OpDef::many("custom", run)
     .only_if(is_known)
     .writing()
-    .or_as(|op| (code(op) == "FlexXlaCallModule").then_some(&CALL_MODULE))];
+    .or_as(|op| matches!(code(op), "XlaCallModule" | "FlexXlaCallModule").then_some(&CALL_MODULE))];
 
 const FLEX: &str = "Flex";
 

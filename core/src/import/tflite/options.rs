@@ -211,15 +211,21 @@ impl OptionReader<'_> {
             None => table.bytes(5)?,
             outside => outside,
         };
-        if let Some(large) = options.clone().filter(|options| options.len() > MOST_INLINE_OPTIONS) {
+        let large = options.clone().filter(|options| options.len() > MOST_INLINE_OPTIONS);
+        if let Some(large) = large.clone() {
             let ty = format!("tensor<{}xui8>", large.len());
             op.properties.push(("custom_option", format!("{} : {ty}", out.resource(large, Packing::Whole))));
-            return Ok(());
+            // The options of this one are the model itself.
+            if !code.ends_with("XlaCallModule") {
+                return Ok(());
+            }
         }
         let options = self.charged(options)?;
         let bytes = Damage::read(&options)?;
-        let digits = faster_hex::hex_string_upper(&bytes);
-        op.properties.push(("custom_option", format!("#tfl<const_bytes : \"0x{digits}\">")));
+        if large.is_none() {
+            let digits = faster_hex::hex_string_upper(&bytes);
+            op.properties.push(("custom_option", format!("#tfl<const_bytes : \"0x{digits}\">")));
+        }
         // A custom op may keep its options in any format, so bytes that are no map are no damage.
         if let Some(map @ FlexValue::Map(_)) = flexbuffer::read(&bytes) {
             op.extras.push(("tfl.decoded_options", flex_attribute(&map)));

@@ -77,6 +77,8 @@ impl Listing {
         let (source, key) = (module.source(), document.canvas.selected());
         let op =
             key.map(|key| module.op(key.op())).map(|op| op.parent().filter(|_| op.span().is_empty()).unwrap_or(op));
+        // The listing of a snapshot ends before the modules that its ops hold.
+        let op = op.map(|op| op.host().filter(|_| document.claim.is_some()).unwrap_or(op));
         let function = op.and_then(Op::function).or_else(|| module.functions().next());
         if let Some(offset) = function.and_then(|function| expected::show(&self.checks, function, ui)) {
             document.source_place = Some(offset);

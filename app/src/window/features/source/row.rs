@@ -143,7 +143,7 @@ impl Listing {
         {
             ui.scroll_with_delta(vec2(painter.clip_rect().center().x - row.x_of(offset), 0.0));
         }
-        let is_elsewhere = document.module_number().1 > 1 && !page.module.span().range().contains(&range.start);
+        let is_elsewhere = document.module_number().1 > 1 && !page.module.holds_offset(range.start);
         painter.multiply_opacity(if is_elsewhere { 0.5 } else { 1.0 });
         painter.galley(origin, row.galley.clone(), palette.text);
 
@@ -175,7 +175,7 @@ impl Listing {
             _ = self.unfolded.remove(&row.index) || self.unfolded.insert(row.index);
             self.cache.remove(&row.index);
         }
-        if !module.span().range().contains(&piece.start) {
+        if !module.holds_offset(piece.start) {
             let mut sections = module.source().sections().iter();
             let index = sections.position(|section| section.span.range().contains(&piece.start));
             if let Some(index) = index.filter(|_| document.claim.is_none()) {
