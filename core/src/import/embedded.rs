@@ -5,7 +5,7 @@ use std::sync::Arc;
 use memchr::{memchr2, memmem};
 
 use super::Printout;
-use super::bytecode::{self, Setting};
+use super::bytecode::{self, ModuleSetting};
 use crate::ir::unescape;
 use crate::source::{Harm, ImportProblem, OpenError, Source, Span};
 
@@ -35,7 +35,7 @@ pub(crate) fn with_embedded_modules(source: Arc<Source>) -> Result<Arc<Source>, 
     for string in strings {
         let name = format!("XlaCallModule of line {}", source.line_of(string.start()));
         let alias_suffix = &format!("_module{}", held_at.len() + 1);
-        let setting = Setting { name: Some(&name), alias_suffix, ..Setting::default() };
+        let setting = ModuleSetting { name: Some(&name), alias_suffix, ..ModuleSetting::default() };
         let before = out.len();
         let outcome = bytecode::print_module(&unescape(source.slice(string)).into(), &setting, &mut out);
         let is_printed = out.len() > before;

@@ -1,6 +1,6 @@
 //! What `jax.export` serializes: a FlatBuffer around a portable artifact, and around that of its VJP if it has one.
 
-use super::bytecode::{self, MAGIC, Setting};
+use super::bytecode::{self, MAGIC, ModuleSetting};
 use super::flatbuffer::{Flatbuffer, Table};
 use super::printout::quoted;
 use super::{Damage, Printout};
@@ -49,6 +49,10 @@ fn print_exported(exported: Table, module: &ByteRange, order: usize, out: &mut P
     let listed = platforms.iter().flatten().map(|platform| quoted(platform.as_bytes())).collect::<Vec<_>>();
     let attributes = [("jax.platforms", format!("[{}]", listed.join(", ")))];
     let attributes = if listed.len() > 1 { &attributes[..] } else { &[] };
-    bytecode::print_module(module, &Setting { name: name.as_deref(), attributes, ..Setting::default() }, out)?;
+    bytecode::print_module(
+        module,
+        &ModuleSetting { name: name.as_deref(), attributes, ..ModuleSetting::default() },
+        out,
+    )?;
     function.and(platforms).map(drop)
 }

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use super::shardings::{Mesh, Splits, axis_names, read_shardings};
 use crate::dialects::op::*;
 
-struct Plan {
+struct ManualPlan {
     mesh: Mesh,
     manual: Vec<String>,
     operands: Vec<Splits>,
     results: Vec<Splits>,
 }
 
-impl Plan {
+impl ManualPlan {
     fn of(op: Op) -> Result<Self> {
         let manual = axis_names(&op.attr("manual_axes").map(Attr::to_string).unwrap_or_default());
         let mut mesh = None;
@@ -65,11 +65,11 @@ impl Plan {
 }
 
 pub(super) fn is_readable(op: Op) -> Result<()> {
-    Plan::of(op).map(drop)
+    ManualPlan::of(op).map(drop)
 }
 
 #[derive(Clone)]
-enum Stage {
+enum ManualStage {
     Start,
     /// Within another manual computation the devices exist already. The one at this place has run the body alone.
     RanAlone(usize),
@@ -79,45 +79,45 @@ enum Stage {
 
 #[derive(Clone)]
 struct ManualComputation {
-    plan: Arc<Plan>,
-    stage: Stage,
+    plan: Arc<ManualPlan>,
+    stage: ManualStage,
 }
 
 pub(super) fn start(cx: &mut Cx) -> Result<Next> {
-    Next::start(ManualComputation { plan: cx.prepared(&[], || Plan::of(cx.op))?, stage: Stage::Start })
+    Next::start(ManualComputation { plan: cx.prepared(&[], || ManualPlan::of(cx.op))?, stage: ManualStage::Start })
 }
 
 impl Control for ManualComputation {
     fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
-        let Plan { mesh, manual, .. } = &*self.plan;
+        let ManualPlan { mesh, manual, .. } = &*self.plan;
         let partitions = mesh.devices.len();
         match &self.stage {
-            Stage::Start if cx.process.partitions == 1 => {
+            ManualStage::Start if cx.process.partitions == 1 => {
                 let body = Body::Region(cx.region(0)?);
                 let task = |(place, &partition)| {
                     let arguments = self.plan.own_operands(cx.operands, place)?;
                     Ok(Task { body, arguments, process: Process { partition, partitions, ..cx.process } })
                 };
-                self.stage = Stage::Gathered((0..partitions).collect());
+                self.stage = ManualStage::Gathered((0..partitions).collect());
                 mesh.devices.iter().enumerate().map(task).collect::<Result<_>>().map(Next::Parallel)
             }
-            Stage::Start => {
+            ManualStage::Start => {
                 let place = mesh.devices.iter().position(|&id| id == cx.process.partition);
                 let place = place.filter(|_| partitions == cx.process.partitions);
                 let place = place.ok_or_else(|| unsupported!("a manual computation on a mesh of other devices"))?;
-                self.stage = Stage::RanAlone(place);
+                self.stage = ManualStage::RanAlone(place);
                 Ok(Next::Region(cx.region(0)?, self.plan.own_operands(cx.operands, place)?))
             }
-            &Stage::RanAlone(place) => {
+            &ManualStage::RanAlone(place) => {
                 let others: Vec<String> = mesh.axis_names().filter(|axis| !manual.contains(axis)).cloned().collect();
                 let group = mesh.part(place, &others);
                 let peers: Vec<usize> = (0..partitions).filter(|&peer| mesh.part(peer, &others) == group).collect();
                 let key = format!("{:?} of replica {} in {group:?}", cx.op.id(), cx.process.replica).into();
                 let size = peers.len();
-                self.stage = Stage::Gathered(peers);
+                self.stage = ManualStage::Gathered(peers);
                 Ok(Next::Meet { key, size, rank: place, values: answer })
             }
-            Stage::Gathered(places) => self.plan.whole_results(places, &answer).map(Next::Done),
+            ManualStage::Gathered(places) => self.plan.whole_results(places, &answer).map(Next::Done),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Affine maps and sets, which MLIR wrote as text until version 23.
 
-use super::decoder::{Decoder, Entry};
-use super::reader::Reader;
+use super::decoder::{Decoder, Spelled};
+use super::reader::ByteReader;
 use super::spelling::joined;
 use super::{MOST_NESTING, too_deep, with_stack};
 use crate::import::Damage;
@@ -19,7 +19,7 @@ fn domain(decoder: &mut Decoder, dimensions: u64, symbols: u64) -> Result<String
 }
 
 /// An operator comes before its operands.
-fn write_expression(text: &mut String, reader: &mut Reader, depth: usize) -> Result<(), Damage> {
+fn write_expression(text: &mut String, reader: &mut ByteReader, depth: usize) -> Result<(), Damage> {
     match reader.varint()? {
         0 => *text += &format!("d{}", reader.varint()?),
         1 => *text += &format!("s{}", reader.varint()?),
@@ -38,30 +38,30 @@ fn write_expression(text: &mut String, reader: &mut Reader, depth: usize) -> Res
     Ok(())
 }
 
-fn expression(reader: &mut Reader) -> Result<String, Damage> {
+fn expression(reader: &mut ByteReader) -> Result<String, Damage> {
     let mut text = String::new();
     write_expression(&mut text, reader, 0).map(|()| text)
 }
 
 /// The identity, a permutation, a choice of dimensions, or any other.
-pub(super) fn map<'a>(decoder: &mut Decoder, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
+pub(super) fn map<'a>(decoder: &mut Decoder, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
     let header = reader.varint()?;
     let dimensions = header >> 2;
-    let dimension = |reader: &mut Reader| reader.varint().map(|index| format!("d{index}"));
+    let dimension = |reader: &mut ByteReader| reader.varint().map(|index| format!("d{index}"));
     let (symbols, results) = match header & 3 {
         0 => (0, variables(decoder, 'd', dimensions)?),
         1 => (0, joined((0..dimensions).map(|_| dimension(reader)).collect::<Result<Vec<_>, _>>()?)),
         2 => (0, joined(reader.list(dimension)?)),
         _ => (reader.varint()?, joined(reader.list(expression)?)),
     };
-    Ok(Entry::plain(format!("affine_map<{} -> ({results})>", domain(decoder, dimensions, symbols)?)))
+    Ok(Spelled::plain(format!("affine_map<{} -> ({results})>", domain(decoder, dimensions, symbols)?)))
 }
 
-pub(super) fn set<'a>(decoder: &mut Decoder, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
+pub(super) fn set<'a>(decoder: &mut Decoder, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
     let domain = domain(decoder, reader.varint()?, reader.varint()?)?;
     let mut constraints = reader.list(expression)?;
     for constraint in &mut constraints {
         *constraint += if reader.boolean()? { " == 0" } else { " >= 0" };
     }
-    Ok(Entry::plain(format!("affine_set<{domain} : ({})>", joined(constraints))))
+    Ok(Spelled::plain(format!("affine_set<{domain} : ({})>", joined(constraints))))
 }

@@ -2,20 +2,20 @@
 
 use std::rc::Rc;
 
-use super::decoder::{Decoded, Decoder, Entry, Meaning, Unread, unknown};
+use super::decoder::{Decoded, Decoder, Meaning, Spelled, Unread, unknown};
 use super::layouts::layouts;
 use super::numbers::array_of;
-use super::reader::Reader;
+use super::reader::ByteReader;
 use super::spelling::{self, joined};
 use super::tree::EncodedOp;
 use crate::import::Damage;
 
 /// Attributes with their names, which are spelled as in a dictionary.
 #[derive(Default)]
-pub(super) struct NamedEntries<'a>(pub Vec<(String, Rc<Entry<'a>>)>);
+pub(super) struct NamedEntries<'a>(pub Vec<(String, Rc<Spelled<'a>>)>);
 
 impl<'a> NamedEntries<'a> {
-    pub(super) fn of(decoder: &mut Decoder<'a>, dictionary: u64, place: Reader) -> Decoded<Self> {
+    pub(super) fn of(decoder: &mut Decoder<'a>, dictionary: u64, place: ByteReader) -> Decoded<Self> {
         let dictionary = decoder.attribute(dictionary)?;
         let Meaning::Dictionary(pairs) = &dictionary.meaning else {
             return Err(place.damage("an op's attributes are no dictionary").into());
@@ -27,15 +27,15 @@ impl<'a> NamedEntries<'a> {
         Ok(Self(entries))
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&Rc<Entry<'a>>> {
+    pub(super) fn get(&self, name: &str) -> Option<&Rc<Spelled<'a>>> {
         self.0.iter().find(|(found, _)| found == name).map(|(_, value)| value)
     }
 
-    pub(super) fn remove(&mut self, name: &str) -> Option<Rc<Entry<'a>>> {
+    pub(super) fn remove(&mut self, name: &str) -> Option<Rc<Spelled<'a>>> {
         Some(self.0.remove(self.0.iter().position(|(found, _)| found == name)?).1)
     }
 
-    pub(super) fn add(&mut self, name: &str, value: Entry<'a>) {
+    pub(super) fn add(&mut self, name: &str, value: Spelled<'a>) {
         self.0.push((name.into(), Rc::new(value)));
     }
 
@@ -95,10 +95,9 @@ fn properties<'a>(decoder: &mut Decoder<'a>, op: &EncodedOp<'a>, index: u64) -> 
     let layouts = layouts(&op.name.full);
     let mut entries = NamedEntries::default();
     let Some(found) = layouts.iter().find_map(|layout| fitted(layout, bytes).ok()) else {
-        decoder.spend(2 * bytes.len())?;
-        // They are shown, so that two ops that differ do not look alike.
-        let digits = faster_hex::hex_string_upper(&bytes.bytes()?);
-        entries.add("mlirscope.properties", Entry::plain(format!("\"0x{digits}\"")));
+        // Many ops may share them, and each reads them again.
+        decoder.spend(bytes.len())?;
+        entries.add("mlirscope.properties", Spelled::plain(bytes.digest()?));
         decoder.note(unknown(if layouts.is_empty() { "its properties" } else { "this release's properties" }));
         return Ok(entries);
     };
@@ -112,7 +111,7 @@ fn properties<'a>(decoder: &mut Decoder<'a>, op: &EncodedOp<'a>, index: u64) -> 
 }
 
 /// Fails unless the layout accounts for every byte.
-fn fitted(layout: &'static str, mut bytes: Reader) -> Result<Vec<(&'static str, Property)>, Damage> {
+fn fitted(layout: &'static str, mut bytes: ByteReader) -> Result<Vec<(&'static str, Property)>, Damage> {
     let mut found = Vec::new();
     for field in layout.split(' ') {
         if let Some(name) = field.strip_suffix('?') {
@@ -127,7 +126,7 @@ fn fitted(layout: &'static str, mut bytes: Reader) -> Result<Vec<(&'static str, 
 }
 
 /// Either the leading sizes, or those that are not zero, each with its index in its low bits.
-fn group_sizes(reader: &mut Reader) -> Result<[u64; 2], Damage> {
+fn group_sizes(reader: &mut ByteReader) -> Result<[u64; 2], Damage> {
     let mut sizes = [0; 2];
     let (count, is_sparse) = reader.flagged()?;
     let index_bits = if is_sparse && count > 0 { reader.varint()?.min(8) } else { 0 };

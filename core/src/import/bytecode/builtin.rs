@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::affine;
-use super::decoder::{Decoded, Decoder, Entry, Meaning, within_location};
+use super::decoder::{Decoded, Decoder, Meaning, Spelled, within_location};
 use super::numbers::{self, DenseValues};
-use super::reader::Reader;
+use super::reader::ByteReader;
 use super::spelling::{self, joined};
 use crate::import::Damage;
 use crate::ir::FloatKind;
@@ -37,20 +37,20 @@ const MOST_INTEGER_BITS: u64 = (1 << 24) - 1;
 pub(super) fn attribute<'a>(
     decoder: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader<'a>,
-) -> Decoded<Option<Entry<'a>>> {
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         0 => array(decoder, reader)?,
         1 => dictionary(decoder, reader)?,
-        2 => Entry::new(decoder.next_string(reader)?, Meaning::String),
-        3 => Entry::plain(format!("{} : {}", decoder.next_string(reader)?, decoder.next_type(reader)?)),
+        2 => Spelled::new(decoder.next_string(reader)?, Meaning::String),
+        3 => Spelled::plain(format!("{} : {}", decoder.next_string(reader)?, decoder.next_type(reader)?)),
         4 => symbol(&*decoder.next_attribute(reader)?),
         5 => {
             let root = symbol(&*decoder.next_attribute(reader)?).text;
-            Entry::plain(decoder.next_attributes(reader)?.iter().fold(root, |path, inner| path + "::" + &inner.text))
+            Spelled::plain(decoder.next_attributes(reader)?.iter().fold(root, |path, inner| path + "::" + &inner.text))
         }
         6 => type_attribute(decoder, reader)?,
-        7 => Entry::plain("unit"),
+        7 => Spelled::plain("unit"),
         8 | 9 => numbers::scalar(decoder, reader)?,
         16 => resource(decoder, reader)?,
         17 => numbers::dense_array(decoder, reader)?,
@@ -60,31 +60,31 @@ pub(super) fn attribute<'a>(
         21 => {
             // Its place in the file tells it from the others.
             let identity = reader.range().start();
-            Entry::plain(format!("distinct[{identity}]<{}>", decoder.next_attribute(reader)?))
+            Spelled::plain(format!("distinct[{identity}]<{}>", decoder.next_attribute(reader)?))
         }
         23 => affine::map(decoder, reader)?,
         24 => affine::set(decoder, reader)?,
         25 => {
             let offset = spelling::size(reader.signed()?);
             let strides = joined(reader.signed_list()?.into_iter().map(spelling::size));
-            Entry::plain(format!("strided<[{strides}], offset: {offset}>"))
+            Spelled::plain(format!("strided<[{strides}], offset: {offset}>"))
         }
         _ => {
             // An alias of a location is defined too late for an attribute to use it.
             let spelled_out = |decoder: &mut Decoder<'a>, index| {
-                Ok(Rc::new(Entry::plain(within_location(&decoder.attribute(index)?.text).unwrap_or("unknown"))))
+                Ok(Rc::new(Spelled::plain(within_location(&decoder.attribute(index)?.text).unwrap_or("unknown"))))
             };
-            return Ok(location(decoder, code, reader, spelled_out)?.map(|text| Entry::plain(format!("loc({text})"))));
+            return Ok(location(decoder, code, reader, spelled_out)?.map(|text| Spelled::plain(format!("loc({text})"))));
         }
     }))
 }
 
-pub(super) fn array<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
-    let indices = { *reader }.list(Reader::varint)?;
-    Ok(Entry::new(format!("[{}]", joined(decoder.next_attributes(reader)?)), Meaning::Array(indices)))
+pub(super) fn array<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
+    let indices = { *reader }.list(ByteReader::varint)?;
+    Ok(Spelled::new(format!("[{}]", joined(decoder.next_attributes(reader)?)), Meaning::Array(indices)))
 }
 
-pub(super) fn dictionary<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn dictionary<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let pairs = reader.list(|reader| Ok::<_, Damage>([reader.varint()?, reader.varint()?]))?;
     let mut entries = Vec::new();
     for &[name, value] in &pairs {
@@ -94,32 +94,32 @@ pub(super) fn dictionary<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> 
         }
         entries.push(spelling::named(spelling::name(&name.text), &decoder.attribute(value)?.text));
     }
-    Ok(Entry::new(format!("{{{}}}", joined(entries)), Meaning::Dictionary(pairs)))
+    Ok(Spelled::new(format!("{{{}}}", joined(entries)), Meaning::Dictionary(pairs)))
 }
 
-pub(super) fn type_attribute<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn type_attribute<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let index = reader.varint()?;
-    Ok(Entry::new(&decoder.ty(index)?.text, Meaning::Type(index)))
+    Ok(Spelled::new(&decoder.ty(index)?.text, Meaning::Type(index)))
 }
 
 /// The symbol that a string names. Anything else stays as it is.
-pub(super) fn symbol<'a>(name: &Entry) -> Entry<'a> {
+pub(super) fn symbol<'a>(name: &Spelled) -> Spelled<'a> {
     match name.meaning {
-        Meaning::String => Entry::plain(format!("@{}", spelling::name(&name.text))),
-        _ => Entry::plain(&name.text),
+        Meaning::String => Spelled::plain(format!("@{}", spelling::name(&name.text))),
+        _ => Spelled::plain(&name.text),
     }
 }
 
-fn resource<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+fn resource<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let ty = decoder.next_type(reader)?;
     let values = match reader.item(&decoder.tables.resources, "resource")? {
         Some(values) => decoder.out.resource(values.range(), Packing::Whole),
         None => "dense_resource<__elided__>".into(),
     };
-    Ok(Entry::plain(format!("{values} : {ty}")))
+    Ok(Spelled::plain(format!("{values} : {ty}")))
 }
 
-fn strings<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+fn strings<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let ty = decoder.next_type(reader)?;
     let (shape, count, _) = numbers::static_shape(&ty, *reader)?;
     let is_splat = reader.varint()? != 0;
@@ -127,10 +127,10 @@ fn strings<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<
     decoder.spend((count as u64).saturating_mul(shape.len() as u64))?;
     let strings: Vec<String> = (0..count).map(|_| decoder.next_string(reader)).collect::<Result<_, _>>()?;
     let values = if count > 1 { spelling::nested(&strings, &shape, ["[", "]"]) } else { strings.concat() };
-    Ok(Entry::plain(format!("dense<{values}> : {ty}")))
+    Ok(Spelled::plain(format!("dense<{values}> : {ty}")))
 }
 
-fn sparse<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+fn sparse<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let ty = decoder.next_type(reader)?;
     let mut parts = Vec::new();
     for _indices_then_values in 0..2 {
@@ -139,25 +139,25 @@ fn sparse<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'
         let literals = part.literals(decoder)?;
         parts.extend((!literals.is_empty()).then(|| spelling::nested(&literals, &part.shape, ["[", "]"])));
     }
-    Ok(Entry::plain(format!("sparse<{}> : {ty}", joined(parts))))
+    Ok(Spelled::plain(format!("sparse<{}> : {ty}", joined(parts))))
 }
 
 pub(super) fn aliased_location<'a>(
     decoder: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader<'a>,
-) -> Decoded<Option<Entry<'a>>> {
-    Ok(location(decoder, code, reader, Decoder::location)?.map(Entry::plain))
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
+    Ok(location(decoder, code, reader, Decoder::location)?.map(Spelled::plain))
 }
 
 /// What stands within `loc(…)`. `inner` gives the same for the locations within it.
 fn location<'a>(
     decoder: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader,
-    inner: fn(&mut Decoder<'a>, u64) -> Result<Rc<Entry<'a>>, Damage>,
+    reader: &mut ByteReader,
+    inner: fn(&mut Decoder<'a>, u64) -> Result<Rc<Spelled<'a>>, Damage>,
 ) -> Decoded<Option<String>> {
-    let next = |decoder: &mut Decoder<'a>, reader: &mut Reader| inner(decoder, reader.varint()?);
+    let next = |decoder: &mut Decoder<'a>, reader: &mut ByteReader| inner(decoder, reader.varint()?);
     Ok(Some(match code {
         10 => format!("callsite({} at {})", next(decoder, reader)?, next(decoder, reader)?),
         11 => format!("{}:{}:{}", decoder.next_attribute(reader)?, reader.varint()?, reader.varint()?),
@@ -173,7 +173,7 @@ fn location<'a>(
         15 => "unknown".into(),
         22 => {
             let file = decoder.next_attribute(reader)?;
-            match reader.list(Reader::varint)?[..] {
+            match reader.list(ByteReader::varint)?[..] {
                 [] => format!("{file}:0:0"),
                 [line] => format!("{file}:{line}:0"),
                 [line, column] => format!("{file}:{line}:{column}"),
@@ -186,7 +186,11 @@ fn location<'a>(
     }))
 }
 
-pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'a>) -> Decoded<Option<Entry<'a>>> {
+pub(super) fn ty<'a>(
+    decoder: &mut Decoder<'a>,
+    code: u64,
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         0 => {
             let packed = reader.varint()?;
@@ -200,65 +204,73 @@ pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'
         2 => function_type(decoder, reader)?,
         9 => complex_type(decoder, reader)?,
         10 | 11 => memref_type(decoder, reader, code == 11)?,
-        12 => Entry::plain("none"),
+        12 => Spelled::plain("none"),
         13 | 14 => tensor_type(decoder, reader, code == 14)?,
-        15 => Entry::plain(format!("tuple<{}>", joined(decoder.next_types(reader)?))),
-        16 => Entry::plain(format!("memref<*x{}>", decoder.next_type(reader)?)),
+        15 => Spelled::plain(format!("tuple<{}>", joined(decoder.next_types(reader)?))),
+        16 => Spelled::plain(format!("memref<*x{}>", decoder.next_type(reader)?)),
         17 => {
             let space = decoder.next_attribute(reader)?;
-            Entry::plain(format!("memref<*x{}, {space}>", decoder.next_type(reader)?))
+            Spelled::plain(format!("memref<*x{}, {space}>", decoder.next_type(reader)?))
         }
-        18 => Entry::plain(format!("tensor<*x{}>", decoder.next_type(reader)?)),
+        18 => Spelled::plain(format!("tensor<*x{}>", decoder.next_type(reader)?)),
         19 | 20 => vector_type(decoder, reader, code == 20)?,
-        33 => Entry::plain("token"),
+        33 => Spelled::plain("token"),
         _ => return Ok(float_type(&FLOATS, code)),
     }))
 }
 
-pub(super) fn integer_type<'a>(prefix: &str, bits: u32) -> Entry<'a> {
-    Entry::new(format!("{prefix}{bits}"), Meaning::IntegerType { bits, is_unsigned: prefix == "ui" })
+pub(super) fn integer_type<'a>(prefix: &str, bits: u32) -> Spelled<'a> {
+    Spelled::new(format!("{prefix}{bits}"), Meaning::IntegerType { bits, is_unsigned: prefix == "ui" })
 }
 
-pub(super) fn index_type<'a>() -> Entry<'a> {
-    Entry::new("index", Meaning::IntegerType { bits: 64, is_unsigned: false })
+pub(super) fn index_type<'a>() -> Spelled<'a> {
+    Spelled::new("index", Meaning::IntegerType { bits: 64, is_unsigned: false })
 }
 
-pub(super) fn float_type<'a>(codes: &[(u64, &str)], code: u64) -> Option<Entry<'a>> {
+pub(super) fn float_type<'a>(codes: &[(u64, &str)], code: u64) -> Option<Spelled<'a>> {
     let &(_, name) = codes.iter().find(|&&(known, _)| known == code)?;
-    Some(Entry::new(name, Meaning::FloatType(FloatKind::from_name(name)?)))
+    Some(Spelled::new(name, Meaning::FloatType(FloatKind::from_name(name)?)))
 }
 
-pub(super) fn complex_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn complex_type<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let part = reader.varint()?;
-    Ok(Entry::new(format!("complex<{}>", decoder.ty(part)?), Meaning::ComplexType(part)))
+    Ok(Spelled::new(format!("complex<{}>", decoder.ty(part)?), Meaning::ComplexType(part)))
 }
 
-pub(super) fn function_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
-    let inputs = reader.list(Reader::varint)?;
-    let results = reader.list(Reader::varint)?;
+pub(super) fn function_type<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
+    let inputs = reader.list(ByteReader::varint)?;
+    let results = reader.list(ByteReader::varint)?;
     let text = spelling::signature(&decoder.types(&inputs)?, &decoder.types(&results)?);
-    Ok(Entry::new(text, Meaning::FunctionType { inputs, results }))
+    Ok(Spelled::new(text, Meaning::FunctionType { inputs, results }))
 }
 
 /// A shape and an element type, as `name<2x3xf32` without its end.
-pub(super) fn open_shaped_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader, name: &str) -> Decoded<Entry<'a>> {
+pub(super) fn open_shaped_type<'a>(
+    decoder: &mut Decoder<'a>,
+    reader: &mut ByteReader,
+    name: &str,
+) -> Decoded<Spelled<'a>> {
     let shape = reader.signed_list()?;
     let element = reader.varint()?;
     let text = format!("{name}<{}{}", spelling::sizes(&shape), decoder.ty(element)?);
-    Ok(Entry::new(text, Meaning::ShapedType { shape, element }))
+    Ok(Spelled::new(text, Meaning::ShapedType { shape, element }))
 }
 
-pub(super) fn closed<'a>(mut ty: Entry<'a>, parameters: impl IntoIterator<Item = Rc<Entry<'a>>>) -> Entry<'a> {
+pub(super) fn closed<'a>(mut ty: Spelled<'a>, parameters: impl IntoIterator<Item = Rc<Spelled<'a>>>) -> Spelled<'a> {
     ty.text.extend(parameters.into_iter().map(|parameter| format!(", {parameter}")).chain([">".into()]));
     ty
 }
 
-pub(super) fn tensor_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader, is_encoded: bool) -> Decoded<Entry<'a>> {
+pub(super) fn tensor_type<'a>(
+    decoder: &mut Decoder<'a>,
+    reader: &mut ByteReader,
+    is_encoded: bool,
+) -> Decoded<Spelled<'a>> {
     let encoding = is_encoded.then(|| decoder.next_attribute(reader)).transpose()?;
     Ok(closed(open_shaped_type(decoder, reader, "tensor")?, encoding))
 }
 
-fn memref_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader, has_space: bool) -> Decoded<Entry<'a>> {
+fn memref_type<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader, has_space: bool) -> Decoded<Spelled<'a>> {
     let space = has_space.then(|| decoder.next_attribute(reader)).transpose()?;
     let ty = open_shaped_type(decoder, reader, "memref")?;
     let layout = decoder.next_attribute(reader)?;
@@ -267,11 +279,11 @@ fn memref_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader, has_space: bo
     Ok(closed(ty, (!is_identity).then_some(layout).into_iter().chain(space)))
 }
 
-fn vector_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader, may_scale: bool) -> Decoded<Entry<'a>> {
-    let scales = if may_scale { reader.list(Reader::boolean)? } else { Vec::new() };
+fn vector_type<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader, may_scale: bool) -> Decoded<Spelled<'a>> {
+    let scales = if may_scale { reader.list(ByteReader::boolean)? } else { Vec::new() };
     let shape = reader.signed_list()?;
     let element = reader.varint()?;
     let size = |(axis, size)| if scales.get(axis) == Some(&true) { format!("[{size}]x") } else { format!("{size}x") };
     let text = format!("vector<{}{}>", shape.iter().enumerate().map(size).collect::<String>(), decoder.ty(element)?);
-    Ok(Entry::new(text, Meaning::ShapedType { shape, element }))
+    Ok(Spelled::new(text, Meaning::ShapedType { shape, element }))
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::reader::{Pages, Reader};
+use super::reader::{ByteReader, Pages};
 use super::tables::{EncodedEntry, Tables};
 use super::{MOST_NESTING, builtin, quant, sdy, stablehlo, too_deep, vhlo, with_stack};
 use crate::import::printout::quoted;
@@ -49,7 +49,7 @@ pub(super) enum Meaning<'a> {
     Dictionary(Vec<[u64; 2]>),
     Dense {
         ty: u64,
-        values: Reader<'a>,
+        values: ByteReader<'a>,
     },
     Type(u64),
     IntegerType {
@@ -68,14 +68,15 @@ pub(super) enum Meaning<'a> {
     },
 }
 
+/// An attribute, a type or a location.
 #[derive(Default)]
-pub(super) struct Entry<'a> {
+pub(super) struct Spelled<'a> {
     pub text: String,
     pub meaning: Meaning<'a>,
     unread: Option<Unread>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Spelled<'a> {
     pub(super) fn new(text: impl Into<String>, meaning: Meaning<'a>) -> Self {
         Self { text: text.into(), meaning, unread: None }
     }
@@ -85,7 +86,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl Display for Entry<'_> {
+impl Display for Spelled<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.text)
     }
@@ -108,7 +109,7 @@ pub(super) struct Decoder<'a> {
     pub aliases: Vec<String>,
     alias_suffix: &'a str,
     /// By role and index.
-    decoded: [Vec<Option<Rc<Entry<'a>>>>; 3],
+    decoded: [Vec<Option<Rc<Spelled<'a>>>>; 3],
     depth: usize,
     pages: &'a Pages,
     spent: u64,
@@ -140,47 +141,47 @@ impl<'a> Decoder<'a> {
     }
 
     /// Fails only past the limit. For one that cannot be read it gives a stand-in, and sets [`Self::unread`].
-    pub(super) fn attribute(&mut self, index: u64) -> Result<Rc<Entry<'a>>, Damage> {
+    pub(super) fn attribute(&mut self, index: u64) -> Result<Rc<Spelled<'a>>, Damage> {
         self.entry(Role::Attribute, index)
     }
 
-    pub(super) fn ty(&mut self, index: u64) -> Result<Rc<Entry<'a>>, Damage> {
+    pub(super) fn ty(&mut self, index: u64) -> Result<Rc<Spelled<'a>>, Damage> {
         self.entry(Role::Type, index)
     }
 
     /// What stands within `loc(…)`: an alias, or `unknown`.
-    pub(super) fn location(&mut self, index: u64) -> Result<Rc<Entry<'a>>, Damage> {
+    pub(super) fn location(&mut self, index: u64) -> Result<Rc<Spelled<'a>>, Damage> {
         self.entry(Role::Location, index)
     }
 
-    pub(super) fn next_attribute(&mut self, reader: &mut Reader) -> Result<Rc<Entry<'a>>, Damage> {
+    pub(super) fn next_attribute(&mut self, reader: &mut ByteReader) -> Result<Rc<Spelled<'a>>, Damage> {
         self.attribute(reader.varint()?)
     }
 
-    pub(super) fn next_type(&mut self, reader: &mut Reader) -> Result<Rc<Entry<'a>>, Damage> {
+    pub(super) fn next_type(&mut self, reader: &mut ByteReader) -> Result<Rc<Spelled<'a>>, Damage> {
         self.ty(reader.varint()?)
     }
 
-    pub(super) fn next_attributes(&mut self, reader: &mut Reader) -> Result<Vec<Rc<Entry<'a>>>, Damage> {
+    pub(super) fn next_attributes(&mut self, reader: &mut ByteReader) -> Result<Vec<Rc<Spelled<'a>>>, Damage> {
         reader.list(|reader| self.next_attribute(reader))
     }
 
-    pub(super) fn next_types(&mut self, reader: &mut Reader) -> Result<Vec<Rc<Entry<'a>>>, Damage> {
+    pub(super) fn next_types(&mut self, reader: &mut ByteReader) -> Result<Vec<Rc<Spelled<'a>>>, Damage> {
         reader.list(|reader| self.next_type(reader))
     }
 
-    pub(super) fn types(&mut self, indices: &[u64]) -> Result<Vec<Rc<Entry<'a>>>, Damage> {
+    pub(super) fn types(&mut self, indices: &[u64]) -> Result<Vec<Rc<Spelled<'a>>>, Damage> {
         indices.iter().map(|&index| self.ty(index)).collect()
     }
 
     /// A string as a literal.
-    pub(super) fn next_string(&mut self, reader: &mut Reader) -> Result<String, Damage> {
+    pub(super) fn next_string(&mut self, reader: &mut ByteReader) -> Result<String, Damage> {
         let literal = quoted(&reader.item(&self.tables.strings, "string")?.bytes()?);
         self.spend(literal.len() as u64).map(|()| literal)
     }
 
     /// Whoever asks for an entry copies its text, so the text is counted each time.
-    fn entry(&mut self, role: Role, index: u64) -> Result<Rc<Entry<'a>>, Damage> {
+    fn entry(&mut self, role: Role, index: u64) -> Result<Rc<Spelled<'a>>, Damage> {
         self.spend(1)?;
         let tables = self.tables;
         let (table, what) =
@@ -203,26 +204,25 @@ impl<'a> Decoder<'a> {
         self.spend(entry.text.len() as u64).map(|()| entry)
     }
 
-    fn decode(&mut self, role: Role, encoded: &EncodedEntry<'a>, name: impl Display) -> Entry<'a> {
+    fn decode(&mut self, role: Role, encoded: &EncodedEntry<'a>, name: impl Display) -> Spelled<'a> {
         let outer = self.unread.take();
         self.depth += 1;
         let outcome = with_stack(|| self.decode_whole(role, encoded));
         self.depth -= 1;
         let in_parts = std::mem::replace(&mut self.unread, outer);
         let entry = match (outcome, in_parts) {
-            (Ok(entry), unread) => Entry { unread, ..entry },
+            (Ok(entry), unread) => Spelled { unread, ..entry },
             (Err(Unread::Damaged(damage)), None) => stand_in(role, "", damage.within(name).into()),
             (Err(_), Some(unread)) | (Err(unread), None) => {
-                // Its bytes are shown, so that two that differ do not look alike.
-                let digits = faster_hex::hex_string_upper(&encoded.bytes.bytes().unwrap_or_default());
-                stand_in(role, &format!("<\"{}\", \"0x{digits}\">", encoded.dialect), unread)
+                let digest = encoded.bytes.digest().unwrap_or_default();
+                stand_in(role, &format!("<{digest}>"), unread)
             }
         };
         if role == Role::Location { self.aliased(entry) } else { entry }
     }
 
     /// A location that we do not know takes nothing from the meaning of its op.
-    fn aliased(&mut self, mut location: Entry<'a>) -> Entry<'a> {
+    fn aliased(&mut self, mut location: Spelled<'a>) -> Spelled<'a> {
         location.unread.take_if(|unread| matches!(unread, Unread::Unknown(_)));
         if location.text != "unknown" {
             let alias = format!("#loc{}{}", self.aliases.len() + 1, self.alias_suffix);
@@ -232,7 +232,7 @@ impl<'a> Decoder<'a> {
         location
     }
 
-    fn decode_whole(&mut self, role: Role, encoded: &EncodedEntry<'a>) -> Decoded<Entry<'a>> {
+    fn decode_whole(&mut self, role: Role, encoded: &EncodedEntry<'a>) -> Decoded<Spelled<'a>> {
         if encoded.is_text {
             return written_as_text(role, encoded.bytes);
         }
@@ -261,24 +261,24 @@ impl<'a> Decoder<'a> {
     }
 }
 
-fn stand_in<'a>(role: Role, body: &str, unread: Unread) -> Entry<'a> {
+fn stand_in<'a>(role: Role, body: &str, unread: Unread) -> Spelled<'a> {
     let text = match role {
         Role::Attribute => format!("#mlirscope.unread{body}"),
         Role::Type => format!("!mlirscope.unread{body}"),
         Role::Location => "unknown".into(),
     };
-    Entry { unread: Some(unread), ..Entry::plain(text) }
+    Spelled { unread: Some(unread), ..Spelled::plain(text) }
 }
 
 /// What a dialect has no encoding for, it writes as it prints it.
-fn written_as_text<'a>(role: Role, bytes: Reader) -> Decoded<Entry<'a>> {
+fn written_as_text<'a>(role: Role, bytes: ByteReader) -> Decoded<Spelled<'a>> {
     let text = String::from_utf8(bytes.bytes()?).unwrap_or_default().replace('\n', " ");
     let text = text.strip_suffix('\0').filter(|text| !text.is_empty() && !text.contains(char::is_control));
     let text = text.ok_or_else(|| bytes.damage("its text is garbled"))?;
     Ok(match role {
-        Role::Location => Entry::plain(within_location(text).unwrap_or("unknown")),
-        Role::Type if let Some(kind) = FloatKind::from_name(text) => Entry::new(text, Meaning::FloatType(kind)),
-        _ => Entry::plain(text),
+        Role::Location => Spelled::plain(within_location(text).unwrap_or("unknown")),
+        Role::Type if let Some(kind) = FloatKind::from_name(text) => Spelled::new(text, Meaning::FloatType(kind)),
+        _ => Spelled::plain(text),
     })
 }
 

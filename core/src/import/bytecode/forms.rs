@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::attributes::{NamedEntries, OpAttributes};
 use super::builtin;
-use super::decoder::{Decoder, Entry, Meaning};
+use super::decoder::{Decoder, Meaning, Spelled};
 use super::spelling::{self, joined};
 use super::tree::EncodedOp;
 use crate::import::Damage;
@@ -16,7 +16,7 @@ const ELEMENTWISE: &str = "abs add and atan2 cbrt ceil cosine divide exponential
 /// An argument of a block.
 pub(super) struct ArgumentText<'a> {
     pub name: Rc<str>,
-    pub ty: Rc<Entry<'a>>,
+    pub ty: Rc<Spelled<'a>>,
     /// With a space before it, or empty.
     pub location: String,
 }
@@ -25,8 +25,8 @@ pub(super) struct OpParts<'a, 'p> {
     pub op: &'p EncodedOp<'a>,
     pub attributes: OpAttributes<'a>,
     pub operands: String,
-    pub operand_types: Vec<Rc<Entry<'a>>>,
-    pub result_types: Vec<Rc<Entry<'a>>>,
+    pub operand_types: Vec<Rc<Spelled<'a>>>,
+    pub result_types: Vec<Rc<Spelled<'a>>>,
     /// Those of the first block of its first region.
     pub arguments: Vec<ArgumentText<'a>>,
 }
@@ -98,7 +98,7 @@ impl<'a> OpParts<'a, '_> {
     }
 
     /// `Some(None)` if it has none, and `None` if it is no string.
-    fn string(&self, name: &str) -> Option<Option<&Entry<'a>>> {
+    fn string(&self, name: &str) -> Option<Option<&Spelled<'a>>> {
         match self.attributes.properties.get(name) {
             Some(value) => matches!(value.meaning, Meaning::String).then_some(Some(value)),
             None => Some(None),
@@ -144,7 +144,11 @@ impl<'a> OpParts<'a, '_> {
 }
 
 /// The attributes of each argument or result as they follow its type, if there is a dictionary for each.
-fn dictionaries(decoder: &mut Decoder, list: Option<&Rc<Entry>>, count: usize) -> Result<Option<Vec<String>>, Damage> {
+fn dictionaries(
+    decoder: &mut Decoder,
+    list: Option<&Rc<Spelled>>,
+    count: usize,
+) -> Result<Option<Vec<String>>, Damage> {
     let indices = match list.map(|list| &list.meaning) {
         None => return Ok(Some(vec![String::new(); count])),
         Some(Meaning::Array(indices)) if indices.len() == count => indices,

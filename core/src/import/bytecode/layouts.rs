@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-type Rows = &'static [(&'static str, &'static str)];
+type LayoutRows = &'static [(&'static str, &'static str)];
 
-const DIALECTS: [(&str, Rows); 8] = [
+const DIALECTS: [(&str, LayoutRows); 8] = [
     ("builtin", &[("module", "sym_name? sym_visibility?")]),
     ("func", FUNC),
     ("arith", ARITH),
@@ -34,7 +34,7 @@ pub(super) fn layouts(op: &str) -> &'static [&'static str] {
     LAYOUTS.get(op).map_or(&[], Vec::as_slice)
 }
 
-const FUNC: Rows = &[
+const FUNC: LayoutRows = &[
     ("func", "arg_attrs? function_type no_inline? res_attrs? sym_name sym_visibility?"),
     ("func", "arg_attrs? function_type res_attrs? sym_name sym_visibility?"),
     ("call", "arg_attrs? callee no_inline? res_attrs?"),
@@ -47,7 +47,7 @@ const FUNC: Rows = &[
 
 const FLOAT_ARITHMETIC: &str = "addf divf maximumf maxnumf minimumf minnumf mulf negf remf subf";
 
-const ARITH: Rows = &[
+const ARITH: LayoutRows = &[
     ("constant", "value"),
     ("addi muli shli subi", "overflowFlags?"),
     ("cmpi", "predicate"),
@@ -56,7 +56,7 @@ const ARITH: Rows = &[
     (FLOAT_ARITHMETIC, "fastmath? roundingmode?"),
 ];
 
-const STABLEHLO: Rows = &[
+const STABLEHLO: LayoutRows = &[
     ("all_gather", "all_gather_dim channel_handle? replica_groups use_global_device_ids?"),
     ("all_reduce", "channel_handle? replica_groups use_global_device_ids?"),
     ("all_to_all", "channel_handle? concat_dimension replica_groups split_count split_dimension"),
@@ -128,7 +128,7 @@ const STABLEHLO: Rows = &[
     ("triangular_solve", "left_side lower transpose_a unit_diagonal"),
 ];
 
-const CHLO: Rows = &[
+const CHLO: LayoutRows = &[
     (
         "broadcast_add broadcast_and broadcast_atan2 broadcast_complex broadcast_divide broadcast_maximum \
          broadcast_minimum broadcast_multiply broadcast_next_after broadcast_or broadcast_polygamma broadcast_power \
@@ -145,7 +145,7 @@ const CHLO: Rows = &[
     ("top_k", "k"),
 ];
 
-const SDY: Rows = &[
+const SDY: LayoutRows = &[
     ("all_gather", "gathering_axes out_sharding"),
     ("all_reduce", "out_sharding reduction_axes reduction_op?"),
     ("all_reduce", "out_sharding reduction_axes"),
@@ -165,7 +165,7 @@ const SDY: Rows = &[
     ("sharding_group", "group_id"),
 ];
 
-const VHLO: Rows = &[
+const VHLO: LayoutRows = &[
     ("all_gather_v1 all_gather_v2", "all_gather_dim channel_id replica_groups use_global_device_ids"),
     ("all_reduce_v1 all_reduce_v2", "channel_id replica_groups use_global_device_ids"),
     ("all_to_all_v1 all_to_all_v2", "channel_id concat_dimension replica_groups split_count split_dimension"),

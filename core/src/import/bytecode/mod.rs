@@ -23,9 +23,9 @@ mod vhlo;
 
 use decoder::Decoder;
 use printer::Printer;
-use reader::{Pages, Reader};
+use reader::{ByteReader, Pages};
 use tables::Tables;
-use tree::Tree;
+use tree::OpTree;
 
 use super::printout::quoted;
 use super::{Damage, Printout};
@@ -36,7 +36,7 @@ pub(super) const MAGIC: &[u8] = b"ML\xEFR";
 /// As deep as the parser can be asked to go.
 const MOST_NESTING: usize = 4000;
 
-fn too_deep(place: Reader) -> Damage {
+fn too_deep(place: ByteReader) -> Damage {
     place.damage(format_args!("nesting is past the limit of {MOST_NESTING} levels, which cannot be raised"))
 }
 
@@ -46,7 +46,7 @@ fn with_stack<T>(recurse: impl FnOnce() -> T) -> T {
 
 /// What the file around some bytecode adds to its module.
 #[derive(Default)]
-pub(super) struct Setting<'a> {
+pub(super) struct ModuleSetting<'a> {
     pub name: Option<&'a str>,
     /// Names and values, as text.
     pub attributes: &'a [(&'a str, String)],
@@ -59,14 +59,14 @@ pub(super) fn recognizes(head: &[u8], _: &ByteRange) -> bool {
 }
 
 pub(super) fn print(file: &ByteRange, out: &mut Printout) -> Result<(), Damage> {
-    print_module(file, &Setting::default(), out)
+    print_module(file, &ModuleSetting::default(), out)
 }
 
 /// Prints nothing if no op can be read, or if the text would be past its limit.
-pub(super) fn print_module(file: &ByteRange, setting: &Setting, out: &mut Printout) -> Result<(), Damage> {
+pub(super) fn print_module(file: &ByteRange, setting: &ModuleSetting, out: &mut Printout) -> Result<(), Damage> {
     let pages = Pages::new(file);
     let tables = Tables::read(pages.reader())?;
-    let tree = Tree::read(&tables);
+    let tree = OpTree::read(&tables);
     let damage = tables.damage.clone().or(tree.damage.clone());
     if tree.top.iter().all(|block| block.ops.is_empty()) {
         return Err(damage.unwrap_or_else(|| tables.ops.damage("it holds no op")));

@@ -1,7 +1,7 @@
 //! Numbers, alone and in tensors. The builtin dialect and VHLO encode them alike.
 
-use super::decoder::{Decoded, Decoder, Entry, Meaning, unknown};
-use super::reader::Reader;
+use super::decoder::{Decoded, Decoder, Meaning, Spelled, unknown};
+use super::reader::ByteReader;
 use super::spelling::{self, joined};
 use crate::ir::FloatKind;
 use crate::source::Packing;
@@ -18,7 +18,7 @@ enum NumberType {
 }
 
 impl NumberType {
-    fn of(ty: &Entry) -> Decoded<Self> {
+    fn of(ty: &Spelled) -> Decoded<Self> {
         match ty.meaning {
             Meaning::IntegerType { bits, is_unsigned } => Ok(Self::Integer { bits, is_unsigned }),
             Meaning::FloatType(kind) => Ok(Self::Float(kind)),
@@ -61,7 +61,7 @@ impl NumberType {
 }
 
 /// An integer or a float, after its type.
-pub(super) fn scalar<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn scalar<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let ty = decoder.next_type(reader)?;
     let number = NumberType::of(&ty)?;
     let words = match number.bits() {
@@ -76,11 +76,11 @@ pub(super) fn scalar<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Deco
     };
     let text = if ty.text == "i1" { literal } else { format!("{literal} : {ty}") };
     let is_integer = matches!(number, NumberType::Integer { bits: ..=64, .. });
-    Ok(Entry::new(text, if is_integer { Meaning::Integer(number.integer(word)) } else { Meaning::Other }))
+    Ok(Spelled::new(text, if is_integer { Meaning::Integer(number.integer(word)) } else { Meaning::Other }))
 }
 
 /// `array<i64: 1, 2>`
-pub(super) fn dense_array<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn dense_array<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let ty = decoder.next_type(reader)?;
     let number = NumberType::of(&ty)?;
     let count = reader.varint()?;
@@ -92,13 +92,13 @@ pub(super) fn dense_array<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) ->
     Ok(array_of(&ty.text, literals))
 }
 
-pub(super) fn array_of<'a>(element: &str, literals: Vec<String>) -> Entry<'a> {
-    Entry::plain(format!("array<{element}{}{}>", if literals.is_empty() { "" } else { ": " }, joined(literals)))
+pub(super) fn array_of<'a>(element: &str, literals: Vec<String>) -> Spelled<'a> {
+    Spelled::plain(format!("array<{element}{}{}>", if literals.is_empty() { "" } else { ": " }, joined(literals)))
 }
 
 /// How the bytes of a tensor hold its elements.
 #[derive(Clone, Copy, PartialEq)]
-enum Storage {
+enum DenseStorage {
     /// One element stands for all.
     Splat,
     Whole,
@@ -113,12 +113,12 @@ pub(super) struct DenseValues<'a> {
     number: NumberType,
     /// Two for complex numbers.
     parts: usize,
-    storage: Storage,
-    values: Reader<'a>,
+    storage: DenseStorage,
+    values: ByteReader<'a>,
 }
 
 /// The shape of a constant's type, how many elements that is, and their type.
-pub(super) fn static_shape(ty: &Entry, place: Reader) -> Decoded<(Vec<i64>, u64, u64)> {
+pub(super) fn static_shape(ty: &Spelled, place: ByteReader) -> Decoded<(Vec<i64>, u64, u64)> {
     if let Meaning::ShapedType { shape, element } = &ty.meaning
         && let Some(count) = shape.iter().try_fold(1u64, |count, &size| count.checked_mul(size.try_into().ok()?))
     {
@@ -128,7 +128,7 @@ pub(super) fn static_shape(ty: &Entry, place: Reader) -> Decoded<(Vec<i64>, u64,
 }
 
 impl<'a> DenseValues<'a> {
-    fn new(decoder: &mut Decoder<'a>, ty: &Entry, values: Reader<'a>) -> Decoded<Self> {
+    fn new(decoder: &mut Decoder<'a>, ty: &Spelled, values: ByteReader<'a>) -> Decoded<Self> {
         let (shape, count, element) = static_shape(ty, values)?;
         let element = decoder.ty(element)?;
         let (number, parts) = match element.meaning {
@@ -138,17 +138,17 @@ impl<'a> DenseValues<'a> {
         let width = number.bytes() * parts as u64;
         let is_boolean = number.bits() == 1 && parts == 1;
         let storage = match values.len() {
-            1 if is_boolean && matches!({ values }.byte()?, 0 | 0xFF) => Storage::Splat,
-            length if Some(length) == count.checked_mul(width) => Storage::Whole,
-            length if is_boolean && length == count.div_ceil(8) => Storage::Packed,
-            length if length == width => Storage::Splat,
+            1 if is_boolean && matches!({ values }.byte()?, 0 | 0xFF) => DenseStorage::Splat,
+            length if Some(length) == count.checked_mul(width) => DenseStorage::Whole,
+            length if is_boolean && length == count.div_ceil(8) => DenseStorage::Packed,
+            length if length == width => DenseStorage::Splat,
             length => return Err(values.damage(format_args!("{length} bytes do not fill {:.80}", ty.text)).into()),
         };
         Ok(Self { shape, element: element.text.clone(), count, number, parts, storage, values })
     }
 
     /// Those of an attribute that should be a tensor.
-    pub(super) fn of(decoder: &mut Decoder<'a>, attribute: &Entry<'a>) -> Decoded<Self> {
+    pub(super) fn of(decoder: &mut Decoder<'a>, attribute: &Spelled<'a>) -> Decoded<Self> {
         let Meaning::Dense { ty, values } = attribute.meaning else {
             return Err(unknown(format_args!("{:.80} in place of a tensor", attribute.text)));
         };
@@ -159,11 +159,11 @@ impl<'a> DenseValues<'a> {
     /// The elements as they are stored, so only one for a splat.
     fn stored(&self, decoder: &mut Decoder) -> Decoded<Vec<String>> {
         let bytes = self.values.bytes()?;
-        let count = if self.storage == Storage::Splat { 1 } else { self.count };
+        let count = if self.storage == DenseStorage::Splat { 1 } else { self.count };
         decoder.spend(count.saturating_mul(size_of::<String>() as u64 + self.shape.len() as u64))?;
         let width = self.number.bytes() as usize;
         let element = |index: usize| match (self.storage, self.parts) {
-            (Storage::Packed, _) => self.number.literal(&[bytes[index / 8] >> (index % 8)]),
+            (DenseStorage::Packed, _) => self.number.literal(&[bytes[index / 8] >> (index % 8)]),
             (_, 1) => self.number.literal(&bytes[index * width..][..width]),
             _ => {
                 let part = |part: usize| self.number.literal(&bytes[(2 * index + part) * width..][..width]);
@@ -176,7 +176,7 @@ impl<'a> DenseValues<'a> {
     /// One for each element.
     pub(super) fn literals(&self, decoder: &mut Decoder) -> Decoded<Vec<String>> {
         let mut literals = self.stored(decoder)?;
-        if self.storage == Storage::Splat {
+        if self.storage == DenseStorage::Splat {
             let each = size_of::<String>() + literals[0].len() + self.shape.len();
             decoder.spend(self.count.saturating_mul(each as u64))?;
             literals.resize(self.count as usize, literals[0].clone());
@@ -195,7 +195,7 @@ impl<'a> DenseValues<'a> {
 }
 
 /// A tensor, after its type.
-pub(super) fn dense<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader<'a>) -> Decoded<Entry<'a>> {
+pub(super) fn dense<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader<'a>) -> Decoded<Spelled<'a>> {
     let index = reader.varint()?;
     let ty = decoder.ty(index)?;
     let values = reader.blob()?;
@@ -203,11 +203,11 @@ pub(super) fn dense<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader<'a>) -> D
     let holds_indices = matches!(dense.number, NumberType::Integer { bits: 64, .. });
     let is_large = dense.count > if holds_indices { MOST_PRINTED_INDICES } else { MOST_PRINTED };
     let text = match dense.storage {
-        Storage::Whole if is_large => decoder.out.resource(values.range(), Packing::Whole),
-        Storage::Packed if is_large => {
+        DenseStorage::Whole if is_large => decoder.out.resource(values.range(), Packing::Whole),
+        DenseStorage::Packed if is_large => {
             decoder.out.resource(values.range(), Packing::Bits { width: 1, count: dense.count })
         }
         _ => format!("dense<{}>", dense.text(decoder)?),
     };
-    Ok(Entry::new(format!("{text} : {ty}"), Meaning::Dense { ty: index, values }))
+    Ok(Spelled::new(format!("{text} : {ty}"), Meaning::Dense { ty: index, values }))
 }

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::attributes::OpAttributes;
-use super::decoder::{Decoder, Entry, Unread};
+use super::decoder::{Decoder, Spelled, Unread};
 use super::forms::{ArgumentText, OpParts};
 use super::spelling::joined;
-use super::tree::{EncodedBlock, EncodedOp, EncodedValue, Tree};
+use super::tree::{EncodedBlock, EncodedOp, EncodedValue, OpTree};
 use super::upgrade::upgrade;
 use super::with_stack;
 use crate::import::Damage;
@@ -20,7 +20,7 @@ struct Taken {
 
 /// Where an op stands.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct OpPlace {
     depth: usize,
     is_in_function: bool,
     taken: Taken,
@@ -28,7 +28,7 @@ struct Place {
 
 pub(super) struct Printer<'a, 't> {
     decoder: Decoder<'a>,
-    tree: &'t Tree<'a>,
+    tree: &'t OpTree<'a>,
     /// By value.
     names: Vec<Option<Rc<str>>>,
     /// For the outermost op, from whatever holds the bytecode.
@@ -39,11 +39,11 @@ impl<'a, 't> Printer<'a, 't> {
     /// Fails only past the limit of its text.
     pub(super) fn print(
         decoder: Decoder<'a>,
-        tree: &'t Tree<'a>,
+        tree: &'t OpTree<'a>,
         root_attributes: &'t [(&'t str, String)],
     ) -> Result<(), Damage> {
         let mut printer = Self { decoder, tree, names: vec![None; tree.values.len()], root_attributes };
-        printer.region(&tree.top, Place::default(), true)?;
+        printer.region(&tree.top, OpPlace::default(), true)?;
         printer.decoder.aliases.iter().for_each(|alias| printer.decoder.out.push(alias));
         Ok(())
     }
@@ -56,8 +56,8 @@ impl<'a, 't> Printer<'a, 't> {
         found
     }
 
-    fn ty(&mut self, value: usize) -> Result<Rc<Entry<'a>>, Damage> {
-        self.value(value).map_or_else(|| Ok(Entry::plain("none").into()), |value| self.decoder.ty(value.ty))
+    fn ty(&mut self, value: usize) -> Result<Rc<Spelled<'a>>, Damage> {
+        self.value(value).map_or_else(|| Ok(Spelled::plain("none").into()), |value| self.decoder.ty(value.ty))
     }
 
     fn name(&self, value: usize) -> Rc<str> {
@@ -122,7 +122,7 @@ impl<'a, 't> Printer<'a, 't> {
         (first..).zip(block.arguments.clone()).map(argument).collect()
     }
 
-    fn region(&mut self, region: &[EncodedBlock<'a>], mut place: Place, is_declared: bool) -> Result<(), Damage> {
+    fn region(&mut self, region: &[EncodedBlock<'a>], mut place: OpPlace, is_declared: bool) -> Result<(), Damage> {
         let mut first_argument = place.taken.arguments;
         let mut definitions = self.name_values(region, &mut place.taken)?.into_iter();
         for (index, block) in region.iter().enumerate() {
@@ -145,13 +145,13 @@ impl<'a, 't> Printer<'a, 't> {
         self.decoder.spend(2 * depth as u64).map(|()| "  ".repeat(depth))
     }
 
-    fn parts<'p>(&mut self, op: &'p EncodedOp<'a>, place: Place) -> Result<OpParts<'a, 'p>, Damage> {
+    fn parts<'p>(&mut self, op: &'p EncodedOp<'a>, place: OpPlace) -> Result<OpParts<'a, 'p>, Damage> {
         let mut attributes = OpAttributes::read(&mut self.decoder, op);
         if let Err(unread) = upgrade(&mut self.decoder, &mut attributes, place.is_in_function) {
             self.decoder.note(unread);
         }
         for (name, text) in if place.depth == 0 { self.root_attributes } else { &[] } {
-            attributes.others.add(name, Entry::plain(text));
+            attributes.others.add(name, Spelled::plain(text));
         }
         let entry = op.regions.first().and_then(|region| region.first());
         Ok(OpParts {
@@ -164,7 +164,7 @@ impl<'a, 't> Printer<'a, 't> {
         })
     }
 
-    fn op(&mut self, op: &EncodedOp<'a>, definition: &str, place: Place) -> Result<(), Damage> {
+    fn op(&mut self, op: &EncodedOp<'a>, definition: &str, place: OpPlace) -> Result<(), Damage> {
         self.decoder.unread = op.damage.clone().map(Unread::from);
         let parts = self.parts(op, place)?;
         let location = self.location(Some(op.location))?;
@@ -179,7 +179,7 @@ impl<'a, 't> Printer<'a, 't> {
             None => {}
         }
         write!(self.decoder.out, "{indent}{definition}{}", text.head);
-        let inside = Place { depth: place.depth + 1, is_in_function: parts.attributes.name == "func.func", ..place };
+        let inside = OpPlace { depth: place.depth + 1, is_in_function: parts.attributes.name == "func.func", ..place };
         let [open, close] = if text.is_custom { [" ", ""] } else { [" (", ")"] };
         for (index, region) in op.regions.iter().enumerate() {
             self.decoder.spend(indent.len() as u64)?;

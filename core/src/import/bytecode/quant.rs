@@ -2,20 +2,24 @@
 
 use std::rc::Rc;
 
-use super::decoder::{Decoded, Decoder, Entry, Meaning};
+use super::decoder::{Decoded, Decoder, Meaning, Spelled};
 use super::numbers::DenseValues;
-use super::reader::Reader;
+use super::reader::ByteReader;
 use super::spelling::{self, double, joined};
 
 const IS_SIGNED: u64 = 1;
 
-pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'a>) -> Decoded<Option<Entry<'a>>> {
+pub(super) fn ty<'a>(
+    decoder: &mut Decoder<'a>,
+    code: u64,
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
-        1 | 2 => Entry::plain(format!("!quant.any<{}>", Head::read(decoder, reader, code == 2)?.with_range(reader)?)),
+        1 | 2 => Spelled::plain(format!("!quant.any<{}>", Head::read(decoder, reader, code == 2)?.with_range(reader)?)),
         3 => {
             let expressed = decoder.next_type(reader)?;
             let [least, most] = [reader.double()?, reader.double()?].map(double);
-            Entry::plain(format!("!quant.calibrated<{expressed}<{least}:{most}>>"))
+            Spelled::plain(format!("!quant.calibrated<{expressed}<{least}:{most}>>"))
         }
         4 => per_tensor(decoder, reader)?,
         5 => per_axis(decoder, reader)?,
@@ -27,12 +31,12 @@ pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'
 /// What every quantized type starts with.
 struct Head<'a> {
     is_signed: bool,
-    storage: Rc<Entry<'a>>,
-    expressed: Option<Rc<Entry<'a>>>,
+    storage: Rc<Spelled<'a>>,
+    expressed: Option<Rc<Spelled<'a>>>,
 }
 
 impl<'a> Head<'a> {
-    fn read(decoder: &mut Decoder<'a>, reader: &mut Reader, is_expressed: bool) -> Decoded<Self> {
+    fn read(decoder: &mut Decoder<'a>, reader: &mut ByteReader, is_expressed: bool) -> Decoded<Self> {
         Ok(Self {
             is_signed: reader.varint()? & IS_SIGNED != 0,
             storage: decoder.next_type(reader)?,
@@ -41,7 +45,7 @@ impl<'a> Head<'a> {
     }
 
     /// Reads the range of the stored values, and gives `i8<-127:127>:f32`.
-    fn with_range(self, reader: &mut Reader) -> Decoded<String> {
+    fn with_range(self, reader: &mut ByteReader) -> Decoded<String> {
         let range = [reader.signed()?, reader.signed()?];
         let (mut text, whole_range) = match self.storage.meaning {
             Meaning::IntegerType { bits: bits @ 1..=32, .. } if self.is_signed => {
@@ -62,7 +66,7 @@ fn parameters(scale: &str, zero_point: &str) -> String {
     if zero_point == "0" { scale.into() } else { format!("{scale}:{zero_point}") }
 }
 
-fn paired(scales: &[String], zero_points: &[String], place: &Reader) -> Decoded<Vec<String>> {
+fn paired(scales: &[String], zero_points: &[String], place: &ByteReader) -> Decoded<Vec<String>> {
     if scales.len() != zero_points.len() || scales.is_empty() {
         let counts = format!("there are {} scales and {} zero points", scales.len(), zero_points.len());
         return Err(place.damage(counts).into());
@@ -70,23 +74,23 @@ fn paired(scales: &[String], zero_points: &[String], place: &Reader) -> Decoded<
     Ok(scales.iter().zip(zero_points).map(|(scale, zero_point)| parameters(scale, zero_point)).collect())
 }
 
-pub(super) fn per_tensor<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn per_tensor<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let head = Head::read(decoder, reader, true)?;
     let parameters = parameters(&double(reader.double()?), &reader.signed()?.to_string());
-    Ok(Entry::plain(format!("!quant.uniform<{}, {parameters}>", head.with_range(reader)?)))
+    Ok(Spelled::plain(format!("!quant.uniform<{}, {parameters}>", head.with_range(reader)?)))
 }
 
-pub(super) fn per_axis<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+pub(super) fn per_axis<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let head = Head::read(decoder, reader, true)?;
     let axis = reader.varint()?;
     let head = head.with_range(reader)?;
     let scales = reader.list(|reader| reader.double().map(double))?;
     let zero_points = reader.list(|reader| reader.signed().map(|zero_point| zero_point.to_string()))?;
     let pairs = joined(paired(&scales, &zero_points, reader)?);
-    Ok(Entry::plain(format!("!quant.uniform<{head}:{axis}, {{{pairs}}}>")))
+    Ok(Spelled::plain(format!("!quant.uniform<{head}:{axis}, {{{pairs}}}>")))
 }
 
-fn blockwise<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entry<'a>> {
+fn blockwise<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {
     let head = Head::read(decoder, reader, true)?.with_range(reader)?;
     let axes = reader.signed_list()?;
     let blocks = joined(axes.iter().zip(reader.signed_list()?).map(|(axis, size)| format!("{axis}:{size}")));
@@ -98,5 +102,5 @@ fn blockwise<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Decoded<Entr
     let (shape, scales) = tensor()?;
     let (_, zero_points) = tensor()?;
     let pairs = spelling::nested(&paired(&scales, &zero_points, reader)?, &shape, ["{", "}"]);
-    Ok(Entry::plain(format!("!quant.uniform<{head}:{{{blocks}}}, {pairs}>")))
+    Ok(Spelled::plain(format!("!quant.uniform<{head}:{{{blocks}}}, {pairs}>")))
 }

@@ -1,11 +1,15 @@
 //! The numbers and strings that bytecode is made of. No read passes the end of its part of the file.
 
 use std::cell::{Cell, OnceCell};
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
 
 use crate::import::Damage;
-use crate::source::ByteRange;
+use crate::source::{ByteRange, Packing, StoredValues};
 
 const PAGE_BYTES: u64 = 1 << 14;
+const MOST_SHOWN_BYTES: u64 = 64;
 
 /// A file that is loaded a page at a time, so that the weights between its other parts are never read.
 pub(super) struct Pages {
@@ -20,8 +24,8 @@ impl Pages {
         Self { file: file.clone(), pages, loaded_bytes: Cell::new(0) }
     }
 
-    pub(super) fn reader(&self) -> Reader<'_> {
-        Reader { pages: self, at: 0, end: self.file.len() }
+    pub(super) fn reader(&self) -> ByteReader<'_> {
+        ByteReader { pages: self, at: 0, end: self.file.len() }
     }
 
     pub(super) fn loaded_bytes(&self) -> u64 {
@@ -44,13 +48,13 @@ impl Pages {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+pub(super) struct ByteReader<'a> {
     pages: &'a Pages,
     at: u64,
     end: u64,
 }
 
-impl Reader<'_> {
+impl ByteReader<'_> {
     /// How many bytes are left.
     pub(super) fn len(&self) -> u64 {
         self.end - self.at
@@ -107,6 +111,18 @@ impl Reader<'_> {
             self.at += length;
         }
         Ok(bytes)
+    }
+
+    /// The bytes that are left in hex, or their hash if they are many, so that unread things do not all look alike.
+    pub(super) fn digest(self) -> Result<String, Damage> {
+        if self.len() <= MOST_SHOWN_BYTES {
+            return Ok(format!("\"0x{}\"", faster_hex::hex_string_upper(&self.bytes()?)));
+        }
+        let mut hasher = FxHasher::default();
+        for chunk in (StoredValues { bytes: self.range(), packing: Packing::Whole }).chunks() {
+            hasher.write(&chunk.map_err(|cause| self.damage(cause))?);
+        }
+        Ok(format!("\"{} bytes with the hash {:016X}\"", self.len(), hasher.finish()))
     }
 
     pub(super) fn byte(&mut self) -> Result<u8, Damage> {

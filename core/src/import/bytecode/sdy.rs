@@ -1,7 +1,7 @@
 //! Shardy's attributes. One that stands within another is spelled without its name.
 
-use super::decoder::{Decoded, Decoder, Entry};
-use super::reader::Reader;
+use super::decoder::{Decoded, Decoder, Spelled};
+use super::reader::ByteReader;
 use super::spelling::joined;
 use super::stablehlo;
 use crate::import::Damage;
@@ -9,9 +9,9 @@ use crate::import::Damage;
 pub(super) fn attribute<'a>(
     decoder: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader<'a>,
-) -> Decoded<Option<Entry<'a>>> {
-    Ok(Some(Entry::plain(match code {
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
+    Ok(Some(Spelled::plain(match code {
         0 => format!("#sdy<manual_axes{{{}}}>", parts(decoder, reader)?),
         1 => format!("{}={}", decoder.next_string(reader)?, reader.signed()?),
         2 => match (parts(decoder, reader)?, reader.signed_list()?) {
@@ -38,7 +38,7 @@ pub(super) fn attribute<'a>(
 }
 
 /// A list of attributes, each without its name.
-fn parts(decoder: &mut Decoder, reader: &mut Reader) -> Result<String, Damage> {
+fn parts(decoder: &mut Decoder, reader: &mut ByteReader) -> Result<String, Damage> {
     let parts = decoder.next_attributes(reader)?;
     Ok(joined(parts.iter().map(|part| {
         let list = || part.text.strip_prefix("#sdy<axis_ref_list")?.strip_suffix('>');
@@ -47,7 +47,7 @@ fn parts(decoder: &mut Decoder, reader: &mut Reader) -> Result<String, Damage> {
 }
 
 /// `{"x", ?}p1`
-fn dimension(decoder: &mut Decoder, reader: &mut Reader) -> Result<String, Damage> {
+fn dimension(decoder: &mut Decoder, reader: &mut ByteReader) -> Result<String, Damage> {
     let axes = parts(decoder, reader)?;
     let opening = match (reader.boolean()?, axes.is_empty()) {
         (true, _) => "",
@@ -59,7 +59,7 @@ fn dimension(decoder: &mut Decoder, reader: &mut Reader) -> Result<String, Damag
 }
 
 /// Later codes add the unreduced axes, and then how they are to be reduced.
-fn sharding(decoder: &mut Decoder, reader: &mut Reader, code: u64) -> Result<String, Damage> {
+fn sharding(decoder: &mut Decoder, reader: &mut ByteReader, code: u64) -> Result<String, Damage> {
     let mesh = decoder.next_attribute(reader)?;
     let mesh = mesh.text.strip_prefix("#sdy.").unwrap_or(&mesh.text);
     let mut text = format!("#sdy.sharding<{mesh}, [{}]", parts(decoder, reader)?);
@@ -84,7 +84,7 @@ fn factor(index: i64) -> String {
     }
 }
 
-fn rule(decoder: &mut Decoder, reader: &mut Reader) -> Result<String, Damage> {
+fn rule(decoder: &mut Decoder, reader: &mut ByteReader) -> Result<String, Damage> {
     let sizes = reader.signed_list()?;
     let mut text = format!("#sdy.op_sharding_rule<({})->({})", parts(decoder, reader)?, parts(decoder, reader)?);
     if !sizes.is_empty() {

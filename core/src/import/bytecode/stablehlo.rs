@@ -2,25 +2,27 @@
 
 use std::fmt::Display;
 
-use super::decoder::{Decoded, Decoder, Entry};
-use super::reader::Reader;
+use super::decoder::{Decoded, Decoder, Spelled};
+use super::reader::ByteReader;
 use super::spelling::{self, double, joined};
 use crate::import::Damage;
 
 /// An enum's name, and its cases by their numbers.
-pub(super) struct Cases(&'static str, &'static [&'static str]);
+pub(super) struct EnumCases(&'static str, &'static [&'static str]);
 
-pub(super) const DIRECTION: Cases = Cases("comparison_direction", &["EQ", "NE", "GE", "GT", "LE", "LT"]);
-pub(super) const COMPARISON: Cases = Cases("comparison_type", &["NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED"]);
-pub(super) const FFT: Cases = Cases("fft_type", &["FFT", "IFFT", "RFFT", "IRFFT"]);
-pub(super) const PRECISION: Cases = Cases("precision", &["DEFAULT", "HIGH", "HIGHEST"]);
-pub(super) const GENERATOR: Cases = Cases("rng_algorithm", &["DEFAULT", "THREE_FRY", "PHILOX"]);
-pub(super) const DISTRIBUTION: Cases = Cases("rng_distribution", &["INVALID", "UNIFORM", "NORMAL"]);
-pub(super) const TRANSPOSE: Cases = Cases("transpose", &["TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"]);
+pub(super) const DIRECTION: EnumCases = EnumCases("comparison_direction", &["EQ", "NE", "GE", "GT", "LE", "LT"]);
+pub(super) const COMPARISON: EnumCases =
+    EnumCases("comparison_type", &["NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED"]);
+pub(super) const FFT: EnumCases = EnumCases("fft_type", &["FFT", "IFFT", "RFFT", "IRFFT"]);
+pub(super) const PRECISION: EnumCases = EnumCases("precision", &["DEFAULT", "HIGH", "HIGHEST"]);
+pub(super) const GENERATOR: EnumCases = EnumCases("rng_algorithm", &["DEFAULT", "THREE_FRY", "PHILOX"]);
+pub(super) const DISTRIBUTION: EnumCases = EnumCases("rng_distribution", &["INVALID", "UNIFORM", "NORMAL"]);
+pub(super) const TRANSPOSE: EnumCases =
+    EnumCases("transpose", &["TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"]);
 
-impl Cases {
-    pub(super) fn read<'a>(&self, dialect: &str, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
-        Ok(Entry::plain(format!("#{dialect}<{} {}>", self.0, reader.item(self.1, self.0)?)))
+impl EnumCases {
+    pub(super) fn read<'a>(&self, dialect: &str, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
+        Ok(Spelled::plain(format!("#{dialect}<{} {}>", self.0, reader.item(self.1, self.0)?)))
     }
 }
 
@@ -72,14 +74,14 @@ impl Fields {
         self.1.split(' ').map(|field| field.strip_suffix("[]").map_or((field, false), |name| (name, true)))
     }
 
-    pub(super) fn read<'a>(&self, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
+    pub(super) fn read<'a>(&self, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
         let mut field = |is_list| if is_list { reader.signed_list() } else { reader.signed().map(|one| vec![one]) };
         let values: Vec<Vec<i64>> = self.each().map(|(_, is_list)| field(is_list)).collect::<Result<_, _>>()?;
         Ok(self.spell(&values))
     }
 
     /// Reads the older form unless this one fits.
-    fn read_or<'a>(&self, older: &Self, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
+    fn read_or<'a>(&self, older: &Self, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
         let start = *reader;
         self.read(reader).or_else(|_| {
             *reader = start;
@@ -88,17 +90,17 @@ impl Fields {
     }
 
     /// `values` has a list for each field.
-    pub(super) fn spell<'a>(&self, values: &[Vec<i64>]) -> Entry<'a> {
+    pub(super) fn spell<'a>(&self, values: &[Vec<i64>]) -> Spelled<'a> {
         let is_convolution = *self == CONVOLUTION;
         if is_convolution && let Some(axes) = convolution_axes(values) {
-            return Entry::plain(format!("#stablehlo.conv<{axes}>"));
+            return Spelled::plain(format!("#stablehlo.conv<{axes}>"));
         }
         let shown = self.each().zip(values).filter(|(_, values)| !values.is_empty() || *self == ALIAS);
         let fields = joined(shown.map(|((name, is_list), values)| match is_list {
             true => format!("{name} = [{}]", joined(values)),
             false => format!("{name} = {}", joined(values)),
         }));
-        Entry::plain(format!("#stablehlo.{}<{}{fields}>", self.0, if is_convolution { "raw " } else { "" }))
+        Spelled::plain(format!("#stablehlo.{}<{}{fields}>", self.0, if is_convolution { "raw " } else { "" }))
     }
 }
 
@@ -118,8 +120,8 @@ fn convolution_axes(values: &[Vec<i64>]) -> Option<String> {
 pub(super) fn attribute<'a>(
     decoder: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader<'a>,
-) -> Decoded<Option<Entry<'a>>> {
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         1 => CHANNEL.read(reader)?,
         2 => DIRECTION.read("stablehlo", reader)?,
@@ -153,9 +155,9 @@ pub(super) fn attribute<'a>(
             mesh_groups(mesh, format_args!("[{}]", joined(decoder.next_attributes(reader)?)))
         }
         19 => sub_axis(reader)?,
-        20 => axis(decoder.next_string(reader)?, attribute_if(decoder, reader, Reader::boolean)?),
+        20 => axis(decoder.next_string(reader)?, attribute_if(decoder, reader, ByteReader::boolean)?),
         21 => mesh_axis(decoder.next_string(reader)?, reader.signed()?),
-        22 => mesh(decoder.next_attribute(reader)?, attribute_if(decoder, reader, Reader::boolean)?),
+        22 => mesh(decoder.next_attribute(reader)?, attribute_if(decoder, reader, ByteReader::boolean)?),
         _ => return Ok(None),
     }))
 }
@@ -163,61 +165,63 @@ pub(super) fn attribute<'a>(
 /// An attribute that follows a flag which says that it is there.
 pub(super) fn attribute_if<'a>(
     decoder: &mut Decoder,
-    reader: &mut Reader<'a>,
-    flag: fn(&mut Reader<'a>) -> Result<bool, Damage>,
+    reader: &mut ByteReader<'a>,
+    flag: fn(&mut ByteReader<'a>) -> Result<bool, Damage>,
 ) -> Result<Option<String>, Damage> {
     flag(reader)?.then(|| Ok(decoder.next_attribute(reader)?.to_string())).transpose()
 }
 
-pub(super) fn bounds<'a>(reader: &mut Reader) -> Result<Entry<'a>, Damage> {
-    Ok(Entry::plain(format!("#stablehlo.bounds<{}>", joined(reader.signed_list()?.into_iter().map(spelling::size)))))
+pub(super) fn bounds<'a>(reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
+    Ok(Spelled::plain(format!("#stablehlo.bounds<{}>", joined(reader.signed_list()?.into_iter().map(spelling::size)))))
 }
 
-pub(super) fn algorithm<'a>(values: &[String]) -> Entry<'a> {
+pub(super) fn algorithm<'a>(values: &[String]) -> Spelled<'a> {
     let fields = ALGORITHM_FIELDS.iter().zip(values).map(|(name, value)| format!("{name} = {value}"));
-    Entry::plain(format!("#stablehlo.dot_algorithm<{}>", joined(fields)))
+    Spelled::plain(format!("#stablehlo.dot_algorithm<{}>", joined(fields)))
 }
 
-pub(super) fn accuracy_mode<'a>(reader: &mut Reader) -> Result<Entry<'a>, Damage> {
+pub(super) fn accuracy_mode<'a>(reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
     let mode = reader.item(&["DEFAULT", "HIGHEST", "TOLERANCE"], "mode of accuracy")?;
-    Ok(Entry::plain(format!("#stablehlo.result_accuracy_mode<{mode}>")))
+    Ok(Spelled::plain(format!("#stablehlo.result_accuracy_mode<{mode}>")))
 }
 
-pub(super) fn accuracy<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
+pub(super) fn accuracy<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
     let [atol, rtol] = [reader.double()?, reader.double()?].map(double);
     let ulps = reader.signed()?;
     let mode = decoder.next_attribute(reader)?;
-    Ok(Entry::plain(format!("#stablehlo.result_accuracy<atol = {atol}, rtol = {rtol}, ulps = {ulps}, mode = {mode}>")))
+    Ok(Spelled::plain(format!(
+        "#stablehlo.result_accuracy<atol = {atol}, rtol = {rtol}, ulps = {ulps}, mode = {mode}>"
+    )))
 }
 
-pub(super) fn mesh_groups<'a>(mesh: impl Display, axes: impl Display) -> Entry<'a> {
-    Entry::plain(format!("#stablehlo.replica_group_mesh_axes<mesh = {mesh}, axes = {axes}>"))
+pub(super) fn mesh_groups<'a>(mesh: impl Display, axes: impl Display) -> Spelled<'a> {
+    Spelled::plain(format!("#stablehlo.replica_group_mesh_axes<mesh = {mesh}, axes = {axes}>"))
 }
 
 /// Only ever part of an axis.
-pub(super) fn sub_axis<'a>(reader: &mut Reader) -> Result<Entry<'a>, Damage> {
-    Ok(Entry::plain(format!("({}){}", reader.signed()?, reader.signed()?)))
+pub(super) fn sub_axis<'a>(reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
+    Ok(Spelled::plain(format!("({}){}", reader.signed()?, reader.signed()?)))
 }
 
-pub(super) fn axis<'a>(name: impl Display, sub_axis: Option<String>) -> Entry<'a> {
+pub(super) fn axis<'a>(name: impl Display, sub_axis: Option<String>) -> Spelled<'a> {
     let sub_axis = sub_axis.map(|sub_axis| format!(", sub_axis_info = {sub_axis}")).unwrap_or_default();
-    Entry::plain(format!("#stablehlo.axis_ref<name = {name}{sub_axis}>"))
+    Spelled::plain(format!("#stablehlo.axis_ref<name = {name}{sub_axis}>"))
 }
 
-pub(super) fn mesh_axis<'a>(name: impl Display, size: i64) -> Entry<'a> {
-    Entry::plain(format!("#stablehlo.mesh_axis<name = {name}, size = {size}>"))
+pub(super) fn mesh_axis<'a>(name: impl Display, size: i64) -> Spelled<'a> {
+    Spelled::plain(format!("#stablehlo.mesh_axis<name = {name}, size = {size}>"))
 }
 
-pub(super) fn mesh<'a>(axes: impl Display, devices: Option<String>) -> Entry<'a> {
+pub(super) fn mesh<'a>(axes: impl Display, devices: Option<String>) -> Spelled<'a> {
     let devices = devices.map(|devices| format!(", device_ids = {devices}")).unwrap_or_default();
-    Entry::plain(format!("#stablehlo.mesh<axes = {axes}{devices}>"))
+    Spelled::plain(format!("#stablehlo.mesh<axes = {axes}{devices}>"))
 }
 
 pub(super) fn chlo_attribute<'a>(
     _: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader<'a>,
-) -> Decoded<Option<Entry<'a>>> {
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         0 => DIRECTION.read("chlo", reader)?,
         1 => COMPARISON.read("chlo", reader)?,
@@ -225,7 +229,11 @@ pub(super) fn chlo_attribute<'a>(
     }))
 }
 
-pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'a>) -> Decoded<Option<Entry<'a>>> {
+pub(super) fn ty<'a>(
+    decoder: &mut Decoder<'a>,
+    code: u64,
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         0 => token_type(),
         1 => future_type(decoder, reader)?,
@@ -233,10 +241,10 @@ pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'
     }))
 }
 
-pub(super) fn token_type<'a>() -> Entry<'a> {
-    Entry::plain("!stablehlo.token")
+pub(super) fn token_type<'a>() -> Spelled<'a> {
+    Spelled::plain("!stablehlo.token")
 }
 
-pub(super) fn future_type<'a>(decoder: &mut Decoder<'a>, reader: &mut Reader) -> Result<Entry<'a>, Damage> {
-    Ok(Entry::plain(format!("!stablehlo.future<{}>", joined(decoder.next_types(reader)?))))
+pub(super) fn future_type<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
+    Ok(Spelled::plain(format!("!stablehlo.future<{}>", joined(decoder.next_types(reader)?))))
 }

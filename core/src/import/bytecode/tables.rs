@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::MAGIC;
-use super::reader::Reader;
+use super::reader::ByteReader;
 use crate::import::Damage;
 
 /// The versions of the format that changed what we read.
@@ -51,28 +51,28 @@ pub(super) struct OpName {
 /// An attribute or a type.
 pub(super) struct EncodedEntry<'a> {
     pub dialect: Rc<str>,
-    pub bytes: Reader<'a>,
+    pub bytes: ByteReader<'a>,
     pub is_text: bool,
 }
 
 pub(super) struct Tables<'a> {
     pub version: u64,
     pub producer: Vec<u8>,
-    pub ops: Reader<'a>,
-    pub strings: Vec<Reader<'a>>,
+    pub ops: ByteReader<'a>,
+    pub strings: Vec<ByteReader<'a>>,
     pub dialects: Vec<Rc<str>>,
     pub op_names: Vec<OpName>,
     pub attributes: Vec<EncodedEntry<'a>>,
     pub types: Vec<EncodedEntry<'a>>,
-    pub properties: Vec<Reader<'a>>,
+    pub properties: Vec<ByteReader<'a>>,
     /// `None` for one whose values were left out.
-    pub resources: Vec<Option<Reader<'a>>>,
+    pub resources: Vec<Option<ByteReader<'a>>>,
     /// The first that was met. A table holds what came before its damage.
     pub damage: Option<Damage>,
 }
 
 /// A section's id and its length, which may be more than is left.
-pub(super) fn section_header(reader: &mut Reader) -> Result<(usize, u64), Damage> {
+pub(super) fn section_header(reader: &mut ByteReader) -> Result<(usize, u64), Damage> {
     let id = reader.byte()?;
     let length = reader.varint()?;
     if id & IS_ALIGNED != 0 {
@@ -82,7 +82,7 @@ pub(super) fn section_header(reader: &mut Reader) -> Result<(usize, u64), Damage
     Ok(((id & !IS_ALIGNED).into(), length))
 }
 
-fn find_sections<'a>(file: &mut Reader<'a>, sections: &mut [Option<Reader<'a>>]) -> Result<(), Damage> {
+fn find_sections<'a>(file: &mut ByteReader<'a>, sections: &mut [Option<ByteReader<'a>>]) -> Result<(), Damage> {
     while !file.is_empty() {
         let start = *file;
         let (id, length) = section_header(file).map_err(|damage| damage.within("a section's header"))?;
@@ -99,7 +99,7 @@ fn find_sections<'a>(file: &mut Reader<'a>, sections: &mut [Option<Reader<'a>>])
 }
 
 impl<'a> Tables<'a> {
-    pub(super) fn read(mut file: Reader<'a>) -> Result<Self, Damage> {
+    pub(super) fn read(mut file: ByteReader<'a>) -> Result<Self, Damage> {
         let (version, producer) = header(&mut file)?;
         let mut sections = [None; SECTION_NAMES.len()];
         let damage = find_sections(&mut file, &mut sections).err();
@@ -139,21 +139,21 @@ impl<'a> Tables<'a> {
     }
 
     /// The lengths come first, in reverse, and count a closing zero.
-    fn read_strings(&mut self, mut section: Reader<'a>) -> Result<(), Damage> {
-        for length in section.list(Reader::varint)?.into_iter().rev() {
+    fn read_strings(&mut self, mut section: ByteReader<'a>) -> Result<(), Damage> {
+        for length in section.list(ByteReader::varint)?.into_iter().rev() {
             self.strings.push(section.take(length)?.take(length.saturating_sub(1))?);
         }
         section.expect_end()
     }
 
-    fn name(&self, place: Reader, index: u64) -> Result<String, Damage> {
+    fn name(&self, place: ByteReader, index: u64) -> Result<String, Damage> {
         let string = Some(*place.pick(&self.strings, index, "string")?).filter(|it| it.len() <= MOST_NAME_BYTES);
-        let name = string.map(Reader::bytes).transpose()?.and_then(|bytes| String::from_utf8(bytes).ok());
+        let name = string.map(ByteReader::bytes).transpose()?.and_then(|bytes| String::from_utf8(bytes).ok());
         let is_plain = |name: &String| name.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\".contains(&byte));
         name.filter(is_plain).ok_or_else(|| place.damage(format_args!("string {index} is no name")))
     }
 
-    fn read_dialects(&mut self, mut section: Reader<'a>) -> Result<(), Damage> {
+    fn read_dialects(&mut self, mut section: ByteReader<'a>) -> Result<(), Damage> {
         for _ in 0..section.count()? {
             let (name, has_version) =
                 if self.version >= version::DIALECT_VERSIONS { section.flagged()? } else { (section.varint()?, false) };
@@ -177,7 +177,7 @@ impl<'a> Tables<'a> {
         Ok(())
     }
 
-    fn read_entries(&mut self, mut offsets: Reader<'a>, mut data: Reader<'a>) -> Result<(), Damage> {
+    fn read_entries(&mut self, mut offsets: ByteReader<'a>, mut data: ByteReader<'a>) -> Result<(), Damage> {
         let counts = [offsets.count()?, offsets.count()?];
         for (table, count) in [&mut self.attributes, &mut self.types].into_iter().zip(counts) {
             while table.len() < count {
@@ -193,7 +193,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The groups of tools come first. Attributes count only the resources in those of dialects.
-    fn read_resources(&mut self, mut offsets: Reader<'a>, mut data: Reader<'a>) -> Result<(), Damage> {
+    fn read_resources(&mut self, mut offsets: ByteReader<'a>, mut data: ByteReader<'a>) -> Result<(), Damage> {
         let mut groups_of_tools = offsets.count()?;
         while !offsets.is_empty() {
             let _owner = offsets.varint()?;
@@ -210,7 +210,7 @@ impl<'a> Tables<'a> {
         Ok(())
     }
 
-    fn read_properties(&mut self, mut section: Reader<'a>) -> Result<(), Damage> {
+    fn read_properties(&mut self, mut section: ByteReader<'a>) -> Result<(), Damage> {
         for _ in 0..section.varint()? {
             self.properties.push(section.blob()?);
         }
@@ -218,7 +218,7 @@ impl<'a> Tables<'a> {
     }
 }
 
-fn header(file: &mut Reader) -> Result<(u64, Vec<u8>), Damage> {
+fn header(file: &mut ByteReader) -> Result<(u64, Vec<u8>), Damage> {
     let cut_off = |damage: Damage| Damage::new(damage.at, "the file is cut off in its header");
     let magic = file.take(MAGIC.len() as u64).map_err(cut_off)?;
     if magic.bytes()? != MAGIC {
@@ -238,7 +238,7 @@ fn header(file: &mut Reader) -> Result<(u64, Vec<u8>), Damage> {
 }
 
 /// An alignment and a length, then padding up to the values.
-fn blob_values(mut blob: Reader) -> Result<Reader, Damage> {
+fn blob_values(mut blob: ByteReader) -> Result<ByteReader, Damage> {
     let _alignment = blob.varint()?;
     let length = blob.varint()?;
     blob.take(blob.len().saturating_sub(length))?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::reader::Reader;
+use super::reader::ByteReader;
 use super::tables::{self, OpName, Tables, version};
 use super::{MOST_NESTING, too_deep, with_stack};
 use crate::import::Damage;
@@ -15,11 +15,11 @@ const HAS_REGIONS: u8 = 1 << 4;
 const HAS_USE_ORDERS: u8 = 1 << 5;
 const HAS_PROPERTIES: u8 = 1 << 6;
 
-/// Values are indices into [`Tree::values`].
+/// Values are indices into [`OpTree::values`].
 pub(super) struct EncodedOp<'a> {
     pub name: &'a OpName,
     /// Where it starts, for messages.
-    pub place: Reader<'a>,
+    pub place: ByteReader<'a>,
     pub location: u64,
     pub attributes: Option<u64>,
     pub properties: Option<u64>,
@@ -43,7 +43,7 @@ pub(super) struct EncodedValue {
     pub location: Option<u64>,
 }
 
-pub(super) struct Tree<'a> {
+pub(super) struct OpTree<'a> {
     pub top: Vec<EncodedBlock<'a>>,
     /// `None` for a value that a region counts, but that was never defined.
     pub values: Vec<Option<EncodedValue>>,
@@ -68,7 +68,7 @@ struct TreeReader<'a> {
     visible: Vec<usize>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> OpTree<'a> {
     pub(super) fn read(tables: &'a Tables<'a>) -> Self {
         let mut tree = TreeReader { tables, values: Vec::new(), visible: Vec::new() };
         let mut limits = RegionLimits { blocks: 1, undefined: 0..0, scope: 0, depth: 0 };
@@ -82,9 +82,9 @@ impl<'a> Tree<'a> {
 impl<'a> TreeReader<'a> {
     fn define(
         &mut self,
-        reader: &mut Reader<'a>,
+        reader: &mut ByteReader<'a>,
         limits: &mut RegionLimits,
-        read: impl Fn(&mut Reader) -> Result<EncodedValue, Damage>,
+        read: impl Fn(&mut ByteReader) -> Result<EncodedValue, Damage>,
     ) -> Result<Range<usize>, Damage> {
         let first = limits.undefined.start;
         for _ in 0..reader.count()? {
@@ -97,7 +97,7 @@ impl<'a> TreeReader<'a> {
 
     fn block(
         &mut self,
-        reader: &mut Reader<'a>,
+        reader: &mut ByteReader<'a>,
         limits: &mut RegionLimits,
         region: &mut Vec<EncodedBlock<'a>>,
     ) -> Result<(), Damage> {
@@ -126,7 +126,7 @@ impl<'a> TreeReader<'a> {
 
     fn op_without_regions(
         &mut self,
-        reader: &mut Reader<'a>,
+        reader: &mut ByteReader<'a>,
         limits: &mut RegionLimits,
     ) -> Result<(EncodedOp<'a>, bool), Damage> {
         let place = *reader;
@@ -136,11 +136,11 @@ impl<'a> TreeReader<'a> {
         let location = reader.varint()?;
         let attributes = has(HAS_ATTRIBUTES).then(|| reader.varint()).transpose()?;
         let properties = has(HAS_PROPERTIES).then(|| reader.varint()).transpose()?;
-        let result = |reader: &mut Reader| Ok(EncodedValue { ty: reader.varint()?, location: None });
+        let result = |reader: &mut ByteReader| Ok(EncodedValue { ty: reader.varint()?, location: None });
         let results = if has(HAS_RESULTS) { self.define(reader, limits, result)? } else { 0..0 };
-        let operand = |reader: &mut Reader| reader.item(&self.visible[limits.scope..], "value").copied();
+        let operand = |reader: &mut ByteReader| reader.item(&self.visible[limits.scope..], "value").copied();
         let operands = if has(HAS_OPERANDS) { reader.list(operand)? } else { Vec::new() };
-        let successors = if has(HAS_SUCCESSORS) { reader.list(Reader::varint)? } else { Vec::new() };
+        let successors = if has(HAS_SUCCESSORS) { reader.list(ByteReader::varint)? } else { Vec::new() };
         if let Some(block) = successors.iter().find(|&&block| block >= limits.blocks as u64) {
             return Err(reader.damage(format_args!("there is no block {block} to branch to")));
         }
@@ -164,7 +164,12 @@ impl<'a> TreeReader<'a> {
     }
 
     /// Regions in a section of their own have a known end, so reading goes on after damage to them.
-    fn regions(&mut self, reader: &mut Reader<'a>, outer: &RegionLimits, op: &mut EncodedOp<'a>) -> Result<(), Damage> {
+    fn regions(
+        &mut self,
+        reader: &mut ByteReader<'a>,
+        outer: &RegionLimits,
+        op: &mut EncodedOp<'a>,
+    ) -> Result<(), Damage> {
         let mut is_contained = false;
         let mut read = || {
             if outer.depth == MOST_NESTING {
@@ -189,7 +194,7 @@ impl<'a> TreeReader<'a> {
 
     fn region(
         &mut self,
-        reader: &mut Reader<'a>,
+        reader: &mut ByteReader<'a>,
         scope: usize,
         depth: usize,
         region: &mut Vec<EncodedBlock<'a>>,
@@ -213,7 +218,7 @@ impl<'a> TreeReader<'a> {
     }
 }
 
-fn nested_section<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Damage> {
+fn nested_section<'a>(reader: &mut ByteReader<'a>) -> Result<ByteReader<'a>, Damage> {
     match tables::section_header(reader)? {
         (tables::OPS, length) => reader.take(length),
         (id, _) => Err(reader.damage(format_args!("an op's regions have the section id {id}"))),
@@ -221,7 +226,7 @@ fn nested_section<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Damage> {
 }
 
 /// The order in which a value's uses are linked means nothing to us, but its length is not given.
-fn skip_use_orders(reader: &mut Reader, values: usize) -> Result<(), Damage> {
+fn skip_use_orders(reader: &mut ByteReader, values: usize) -> Result<(), Damage> {
     for _ in 0..if values > 1 { reader.count()? } else { 1 } {
         if values > 1 {
             let _value = reader.varint()?;

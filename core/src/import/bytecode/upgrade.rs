@@ -4,7 +4,7 @@
 
 use super::attributes::{NamedEntries, OpAttributes};
 use super::builtin;
-use super::decoder::{Decoded, Decoder, Entry, Meaning, unknown};
+use super::decoder::{Decoded, Decoder, Meaning, Spelled, unknown};
 use super::layouts::layouts;
 use super::numbers::{DenseValues, array_of};
 use super::spelling::joined;
@@ -76,7 +76,7 @@ pub(super) fn upgrade<'a>(decoder: &mut Decoder<'a>, op: &mut OpAttributes<'a>, 
     Ok(())
 }
 
-fn integers<'a>(decoder: &mut Decoder<'a>, value: &Entry<'a>) -> Decoded<Vec<i64>> {
+fn integers<'a>(decoder: &mut Decoder<'a>, value: &Spelled<'a>) -> Decoded<Vec<i64>> {
     if let Meaning::Integer(one) = value.meaning {
         return Ok(vec![one]);
     }
@@ -130,18 +130,18 @@ fn drop_defaults_of(op: &str, properties: &mut NamedEntries) {
 }
 
 /// StableHLO's form of a property, if that differs. It has no text if it is left out.
-fn converted<'a>(decoder: &mut Decoder<'a>, name: &str, value: &Entry<'a>) -> Decoded<Option<Entry<'a>>> {
+fn converted<'a>(decoder: &mut Decoder<'a>, name: &str, value: &Spelled<'a>) -> Decoded<Option<Spelled<'a>>> {
     if DEFAULTS.iter().any(|&(names, default)| value.text == default && is_among(names, name)) {
-        return Ok(Some(Entry::default()));
+        return Ok(Some(Spelled::default()));
     }
     Ok(match (name, &value.meaning) {
         ("callee" | "decomposition", _) => Some(builtin::symbol(value)),
         ("called_computations", Meaning::Array(names)) => {
             let symbols = names.iter().map(|&index| Ok(builtin::symbol(&*decoder.attribute(index)?)));
-            Some(Entry::plain(format!("[{}]", joined(symbols.collect::<Decoded<Vec<_>>>()?))))
+            Some(Spelled::plain(format!("[{}]", joined(symbols.collect::<Decoded<Vec<_>>>()?))))
         }
-        ("has_dynamic_root" | "use_global_device_ids", _) => Some(Entry::plain("unit")),
-        ("precision_config", _) => (!value.text.contains("HIGH")).then(Entry::default),
+        ("has_dynamic_root" | "use_global_device_ids", _) => Some(Spelled::plain("unit")),
+        ("precision_config", _) => (!value.text.contains("HIGH")).then(Spelled::default),
         ("value", _) => None,
         (_, Meaning::Dense { .. }) => {
             let default = DEFAULT_ELEMENTS.iter().find(|(names, _)| is_among(names, name));
@@ -152,7 +152,7 @@ fn converted<'a>(decoder: &mut Decoder<'a>, name: &str, value: &Entry<'a>) -> De
             let literals = values.literals(decoder)?;
             let is_default = default.is_some_and(|(_, default)| literals.iter().all(|literal| literal == default));
             match is_default {
-                true => Some(Entry::default()),
+                true => Some(Spelled::default()),
                 false => (!is_among(TENSORS, name)).then(|| array_of(&values.element, literals)),
             }
         }

@@ -1,7 +1,7 @@
 //! VHLO's attributes and types, as the builtin and StableHLO ones that they stand for.
 
-use super::decoder::{Decoded, Decoder, Entry, Meaning};
-use super::reader::Reader;
+use super::decoder::{Decoded, Decoder, Meaning, Spelled};
+use super::reader::ByteReader;
 use super::spelling::joined;
 use super::{builtin, numbers, quant, stablehlo};
 
@@ -27,14 +27,14 @@ const FLOATS: [(u64, &str); 16] = [
 pub(super) fn attribute<'a>(
     decoder: &mut Decoder<'a>,
     code: u64,
-    reader: &mut Reader<'a>,
-) -> Decoded<Option<Entry<'a>>> {
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         1 => builtin::array(decoder, reader)?,
-        2 => Entry::plain((reader.varint()? != 0).to_string()),
+        2 => Spelled::plain((reader.varint()? != 0).to_string()),
         3 => stablehlo::DIRECTION.read("stablehlo", reader)?,
         4 => stablehlo::COMPARISON.read("stablehlo", reader)?,
-        5 => Entry::plain(format!("{} : i32", reader.varint()?)),
+        5 => Spelled::plain(format!("{} : i32", reader.varint()?)),
         6 => builtin::dictionary(decoder, reader)?,
         7 => stablehlo::FFT.read("stablehlo", reader)?,
         8 | 9 => numbers::scalar(decoder, reader)?,
@@ -42,7 +42,7 @@ pub(super) fn attribute<'a>(
         11 => stablehlo::PRECISION.read("stablehlo", reader)?,
         12 => stablehlo::GENERATOR.read("stablehlo", reader)?,
         13 => stablehlo::DISTRIBUTION.read("stablehlo", reader)?,
-        14 => Entry::new(decoder.next_string(reader)?, Meaning::String),
+        14 => Spelled::new(decoder.next_string(reader)?, Meaning::String),
         15 => numbers::dense(decoder, reader)?,
         16 => stablehlo::TRANSPOSE.read("stablehlo", reader)?,
         17 => builtin::type_attribute(decoder, reader)?,
@@ -68,7 +68,11 @@ pub(super) fn attribute<'a>(
     }))
 }
 
-pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'a>) -> Decoded<Option<Entry<'a>>> {
+pub(super) fn ty<'a>(
+    decoder: &mut Decoder<'a>,
+    code: u64,
+    reader: &mut ByteReader<'a>,
+) -> Decoded<Option<Spelled<'a>>> {
     Ok(Some(match code {
         0 => builtin::integer_type("i", 1),
         1 => builtin::complex_type(decoder, reader)?,
@@ -78,14 +82,14 @@ pub(super) fn ty<'a>(decoder: &mut Decoder<'a>, code: u64, reader: &mut Reader<'
         15..=19 => builtin::integer_type("ui", 4 << (code - 15)),
         20 | 21 => builtin::tensor_type(decoder, reader, code == 21)?,
         22 => stablehlo::token_type(),
-        23 => Entry::plain(format!("tuple<{}>", joined(decoder.next_types(reader)?))),
+        23 => Spelled::plain(format!("tuple<{}>", joined(decoder.next_types(reader)?))),
         24 => quant::per_tensor(decoder, reader)?,
-        25 => Entry::plain(format!("tensor<*x{}>", decoder.next_type(reader)?)),
-        26 => Entry::plain("!shape.witness"),
+        25 => Spelled::plain(format!("tensor<*x{}>", decoder.next_type(reader)?)),
+        26 => Spelled::plain("!shape.witness"),
         30 => quant::per_axis(decoder, reader)?,
         31 => builtin::integer_type("i", 2),
         32 => builtin::integer_type("ui", 2),
-        33 => Entry::plain("none"),
+        33 => Spelled::plain("none"),
         41 => builtin::closed(builtin::open_shaped_type(decoder, reader, "memref")?, None),
         42 => stablehlo::future_type(decoder, reader)?,
         _ => return Ok(builtin::float_type(&FLOATS, code)),
