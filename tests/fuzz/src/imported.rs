@@ -9,10 +9,13 @@ pub fn check(bytes: &[u8], at: usize, magic: &[u8]) {
     let Some(place) = file.get_mut(at..at + magic.len()) else { return };
     place.copy_from_slice(magic);
     let Ok(source) = import::from_bytes("fuzz", file) else { return };
+    // Bytecode holds some attributes as text, which may be damaged too.
+    let may_not_parse = matches!(source.format(), Some("MLIR bytecode" | "jax.export"));
     for section in source.sections().iter().filter(|_| source.format().is_some()) {
         let module = syntax::parse(&source, section);
         for error in module.diagnostics().iter().filter(|found| found.severity == Severity::Error) {
-            assert!(error.message.starts_with("at byte "), "{} in {}", error.message, source.slice(error.span));
+            let is_explained = may_not_parse || error.message.starts_with("at byte ");
+            assert!(is_explained, "{} in {}", error.message, source.slice(error.span));
         }
         // Shared weights may be exported many times over.
         let mut room = vec![0; 1 << 18];
