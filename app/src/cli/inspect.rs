@@ -36,12 +36,12 @@ pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<Outcome,
     let errors = of(Severity::Error).count();
     if args.json {
         terminal.json(&FileReport {
-            modules: modules.iter().zip(source.sections()).map(ModuleReport::new).collect(),
+            modules: modules.iter().zip(source.modules()).map(ModuleReport::new).collect(),
             diagnostics: problems().map(|problem| Problem::new(&source, problem)).collect(),
         });
     } else {
-        for (index, module) in modules.iter().enumerate() {
-            describe(index + 1, source.sections()[index].name.as_deref(), module, terminal);
+        for (index, (module, section)) in modules.iter().zip(source.modules()).enumerate() {
+            describe(index + 1, section.name.as_deref(), module, terminal);
         }
         input::show_diagnostics(&source, of(Severity::Error).chain(of(Severity::Warning)), terminal);
         let modules = counted(modules.len(), "module");
@@ -99,7 +99,7 @@ struct FileReport<'a> {
 
 #[derive(Serialize)]
 struct ModuleReport<'a> {
-    /// Of a model in a bundle.
+    /// Of a model in a bundle, a VJP, or the module that an op holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
     line: usize,

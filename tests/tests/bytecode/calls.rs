@@ -45,6 +45,7 @@ fn inspect_lists_its_module_apart_from_the_ops_of_the_file() {
         [false, true, true]
     );
     assert_eq!(report["modules"][0]["functions"][0]["can_run"], true);
+    assert!(mlirscope(&["inspect", &path("tensorflow.mlir")]).out.contains("module 2 (XlaCallModule of line 4)"));
     let scratch = Scratch::default();
     let alone = scratch.path("alone.mlir");
     assert_eq!(mlirscope(&["export", &path("tensorflow.mlir"), "--module", "2", "-o", &alone]).status, 0);
