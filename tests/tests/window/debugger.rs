@@ -169,7 +169,8 @@ fn the_entry_its_sizes_and_its_input_files_are_chosen() {
     window.assert_shows("7×2 f32");
     window.assert_shows("made-up inputs");
 
-    let (scratch, mut bytes) = (Scratch::default(), Vec::new());
+    let scratch = Scratch::default();
+    let mut bytes = Vec::new();
     write_npz(&[("arg0".into(), Tensor::parse("[[3, 4]]", DType::F32).unwrap())], &mut bytes).unwrap();
     window.click("Inputs pane");
     window.click("Read a file…");
@@ -180,7 +181,8 @@ fn the_entry_its_sizes_and_its_input_files_are_chosen() {
 
 #[test]
 fn inputs_beside_the_model_are_offered_but_not_taken_unasked() {
-    let (scratch, mut bytes) = (Scratch::default(), Vec::new());
+    let scratch = Scratch::default();
+    let mut bytes = Vec::new();
     write_npz(&[("arg0".into(), Tensor::parse("[1, 5]", DType::F32).unwrap())], &mut bytes).unwrap();
     scratch.file("inputs.npz", bytes);
     let mut window = Window::with(DocumentOrigin::path(scratch.file("loop.mlir", LOOP)));

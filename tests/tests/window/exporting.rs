@@ -14,7 +14,8 @@ fn export(window: &mut Window, choices: &[&str], path: &str) {
 
 #[test]
 fn the_view_exports_as_a_png_at_the_chosen_scale() {
-    let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
+    let scratch = Scratch::default();
+    let mut window = Window::with_text(SMALL);
     let widths = ["1×", "2×"].map(|scale| {
         let path = scratch.path(&format!("{scale}.png"));
         export(&mut window, &["The view", scale, "Export"], &path);
@@ -26,7 +27,8 @@ fn the_view_exports_as_a_png_at_the_chosen_scale() {
 
 #[test]
 fn the_selection_the_function_and_the_module_each_hold_their_own_ops() {
-    let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
+    let scratch = Scratch::default();
+    let mut window = Window::with_text(SMALL);
     window.select("%a");
     for (part, expected) in
         [("The selection", [true, false, false]), ("The function", [true, true, false]), ("The module", [true; 3])]
@@ -49,7 +51,8 @@ fn an_open_file_is_never_overwritten() {
 
 #[test]
 fn a_failed_export_names_its_cause() {
-    let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
+    let scratch = Scratch::default();
+    let mut window = Window::with_text(SMALL);
     export(&mut window, &["Export"], &scratch.path("no/such/folder.png"));
     window.assert_shows("folder.png: ");
 }
@@ -74,7 +77,8 @@ fn a_save_replaces_neither_a_file_of_another_kind_nor_a_read_only_one() {
 
 #[test]
 fn an_export_has_the_overlay_on_screen_with_its_legend() {
-    let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
+    let scratch = Scratch::default();
+    let mut window = Window::with_text(SMALL);
     for overlay in ["Device", "Dialect", "Tensor size"] {
         window.command(&format!("Overlay: {overlay}"));
         let path = scratch.path(&format!("{overlay}.svg"));

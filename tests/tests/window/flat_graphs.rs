@@ -38,7 +38,8 @@ fn a_click_on_an_arrow_goes_to_the_call() {
 #[test]
 fn exports_globals_and_bound_inputs_are_in_the_call_graph() {
     let window = with_pane(SAVED_MODEL, "Call graph");
-    let (function, global) = (window.find("@serve: exported as predict"), window.find("@weights: global tensor 4 f32"));
+    let function = window.find("@serve: exported as predict");
+    let global = window.find("@weights: global tensor 4 f32");
     assert!(function.rect().right() < global.rect().left());
     assert_eq!(function.rect().top(), global.rect().top());
 }

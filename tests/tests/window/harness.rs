@@ -111,7 +111,9 @@ impl Window {
     /// Draws frames until no job runs and no frame is asked for.
     #[track_caller]
     pub(crate) fn settle(&mut self) {
-        let (started, mut quiet, mut frames) = (Instant::now(), 0, 0);
+        let started = Instant::now();
+        let mut quiet = 0;
+        let mut frames = 0;
         while quiet < 2 {
             while self.app().is_busy() {
                 assert!(started.elapsed() < PATIENCE, "a job does not end");

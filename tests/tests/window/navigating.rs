@@ -37,7 +37,8 @@ fn a_drag_pans_and_zooming_keeps_the_point_under_the_pointer() {
     let mut window = Window::with_text(SMALL);
     let before = window.place_of("%d");
     window.drag(before, before + vec2(60.0, -40.0), PLAIN);
-    let (at, zoom) = (window.place_of("%d"), window.canvas().camera.zoom);
+    let at = window.place_of("%d");
+    let zoom = window.canvas().camera.zoom;
     assert!(at.distance(before + vec2(60.0, -40.0)) < 1.0);
     window.send(Event::PointerMoved(at));
     window.send(Event::Zoom(2.0));
@@ -140,7 +141,8 @@ fn focus_shows_one_box_and_a_breadcrumb_leaves_it() {
 fn following_a_call_can_be_undone_and_redone() {
     let mut window = Window::with_text(SMALL);
     window.select("%e");
-    let (camera, callee) = (window.canvas().camera, ViewScope::Box(window.op("func.func private @helper")));
+    let camera = window.canvas().camera;
+    let callee = ViewScope::Box(window.op("func.func private @helper"));
     window.key(PLAIN, Key::Enter);
     assert_eq!(window.canvas().view().scope, callee);
     window.key(Modifiers::ALT, Key::ArrowLeft);
@@ -286,7 +288,8 @@ fn fitting_waits_for_a_layout_that_is_on_its_way() {
 fn an_op_under_the_legend_is_brought_out() {
     let mut window = Window::with_text(SMALL);
     window.command("Overlay: Device");
-    let (legend, place) = (window.find("Fold the legend").rect(), window.place_of("%b"));
+    let legend = window.find("Fold the legend").rect();
+    let place = window.place_of("%b");
     window.app_mut().document_mut().unwrap().canvas.camera.pan(legend.center() - place);
     window.select("%b");
     assert!(!legend.contains(window.place_of("%b")));

@@ -55,7 +55,8 @@ fn a_row_selects_its_op() {
 
 #[test]
 fn the_rows_shown_are_exported() {
-    let (mut window, scratch) = (with_table(MODEL), Scratch::default());
+    let mut window = with_table(MODEL);
+    let scratch = Scratch::default();
     window.fill("Filter", "I8");
     assert_eq!(rows(&window), ["%middle", "%coarse"]);
     window.click("Export CSV…");

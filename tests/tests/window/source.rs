@@ -53,7 +53,8 @@ fn check_lines_stand_beside_the_function_that_they_name() {
 
 /// The gap before a character, in a text of under a hundred lines.
 fn gap(window: &Window, line: usize, column: usize) -> Pos2 {
-    let (width, digits) = (7.2, window.document().module().source().text().lines().count().to_string().len());
+    let width = 7.2;
+    let digits = window.document().module().source().text().lines().count().to_string().len();
     let row = window.find(&format!("Line {line}:")).rect();
     row.left_center() + vec2(32.0 + (digits + column) as f32 * width, 0.0)
 }

@@ -8,7 +8,8 @@ use super::host::Host;
 
 /// Copies the text of the selected ops, in the order of the source.
 pub(crate) fn copy_selection(document: &Document, host: &mut Host) {
-    let (module, canvas) = (document.module(), &document.canvas);
+    let module = document.module();
+    let canvas = &document.canvas;
     let members = |key: BoxKey| key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op]);
     let mut ids: Vec<_> = canvas.selection().iter().flat_map(|&key| members(key)).collect();
     ids.sort();

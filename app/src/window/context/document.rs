@@ -75,7 +75,8 @@ impl Document {
 
     /// Which of the file's modules is on screen, and how many it has. A plug-in's document counts as one.
     pub(crate) fn module_number(&self) -> (usize, usize) {
-        let (module, sections) = (self.module(), self.module().source().sections());
+        let module = self.module();
+        let sections = self.module().source().sections();
         let index = sections.binary_search_by_key(&module.span().start(), |section| section.span.start()).ok();
         index.filter(|_| self.claim.is_none()).map_or((0, 1), |index| (index, sections.len()))
     }

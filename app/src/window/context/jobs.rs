@@ -94,7 +94,8 @@ impl Jobs {
             number,
         });
         drop(board);
-        let (jobs, name) = (self.clone(), label.clone());
+        let jobs = self.clone();
+        let name = label.clone();
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let panic = catch_unwind(AssertUnwindSafe(|| work(&progress))).err();
             jobs.finish(number, panic.map(|payload| internal_error(&name, &*payload)));

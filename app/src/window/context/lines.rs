@@ -11,7 +11,8 @@ pub(crate) fn line_index(source: &Source, offset: usize) -> usize {
 
 /// Without its line ending.
 pub(crate) fn line_range(source: &Source, index: usize) -> Range<usize> {
-    let (starts, text) = (source.line_starts(), source.text());
+    let starts = source.line_starts();
+    let text = source.text();
     let (start, end) = (starts[index] as usize, starts.get(index + 1).map_or(text.len(), |&next| next as usize));
     start..start + text[start..end].trim_end_matches(['\n', '\r']).len()
 }

@@ -35,7 +35,8 @@ pub(crate) struct FileSurvey {
 
 impl FileSurvey {
     fn add(&mut self, index: usize, graph: Arc<Graph>, review: &Review) {
-        let (module, first) = (graph.module(), self.problems.len());
+        let module = graph.module();
+        let first = self.problems.len();
         let problem = |severity, offset, message: &str| ListedProblem {
             module: index,
             severity,
@@ -59,7 +60,8 @@ impl FileSurvey {
     }
 
     fn of_file(source: &Arc<Source>, progress: &Progress) -> Result<Self, JobError> {
-        let (mut survey, count) = (Self::default(), source.sections().len());
+        let mut survey = Self::default();
+        let count = source.sections().len();
         for index in 0..count {
             progress.report(index, count)?;
             let module = origin::parse(source, index, &Progress::default())?;

@@ -141,7 +141,8 @@ impl ExportForm {
 
     fn recipe(&self, document: &Document) -> Recipe {
         let canvas = &document.canvas;
-        let (shown, look) = (canvas.scene().clone(), Look { selected: Vec::new(), ..canvas.look().clone() });
+        let shown = canvas.scene().clone();
+        let look = Look { selected: Vec::new(), ..canvas.look().clone() };
         let area = (self.part == ExportPart::View).then(|| canvas.visible_area());
         let options = ExportOptions { scale: self.scale, area, ..ExportOptions::default() };
         let mut view = shown.view().clone();
@@ -170,7 +171,8 @@ fn line(name: &str, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// `None` if there is no such part now.
 fn scope(part: ExportPart, document: &Document) -> Option<ViewScope> {
-    let (canvas, module) = (&document.canvas, document.module());
+    let canvas = &document.canvas;
+    let module = document.module();
     match part {
         ExportPart::View => Some(canvas.view().scope.clone()),
         ExportPart::Module => Some(ViewScope::Module),

@@ -32,7 +32,8 @@ impl Problems {
     fn go_to(&mut self, index: usize, document: &mut Document, host: &mut Host) {
         let ListedProblem { module, offset, .. } = document.survey().problems[index];
         document.reveal_at(module, offset);
-        (self.current, document.source_place) = (Some(index), Some(offset));
+        self.current = Some(index);
+        document.source_place = Some(offset);
         host.show_pane(SOURCE.id);
     }
 
@@ -53,7 +54,8 @@ impl Problems {
 }
 
 fn row(problem: &ListedProblem, is_current: bool, document: &Document, ui: &mut Ui) -> Response {
-    let (palette, at) = (UiPalette::of(ui), document.module().source().position(problem.offset));
+    let palette = UiPalette::of(ui);
+    let at = document.module().source().position(problem.offset);
     let (icon, colour) = severity_sign(problem.severity, palette);
     let kind = if problem.severity == Severity::Error { "Error" } else { "Warning" };
     let place = match problem.module == document.module_number().0 {

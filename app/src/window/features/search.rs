@@ -109,7 +109,8 @@ impl OpSearch {
         if !is_same_survey || self.asked.text != self.text || self.asked.as_regex != self.as_regex {
             let survey = document.survey().clone();
             self.asked = Asked { text: self.text.clone(), as_regex: self.as_regex, survey: survey.clone() };
-            (self.job, self.error) = (None, None);
+            self.job = None;
+            self.error = None;
             match Query::parse(&self.text, self.as_regex) {
                 Ok(_) if self.text.trim().is_empty() => {}
                 Ok(query) => {
@@ -138,7 +139,9 @@ impl OpSearch {
     }
 
     fn set_hits(&mut self, hits: Vec<SearchHit>) {
-        (self.hits, self.current, self.marked) = (hits, None, Weak::new());
+        self.hits = hits;
+        self.current = None;
+        self.marked = Weak::new();
     }
 
     fn hits_on_screen(&self, document: &Document) -> Range<usize> {
@@ -148,7 +151,8 @@ impl OpSearch {
 
     /// Goes to the next or the previous hit, beginning in the module on screen.
     pub(crate) fn step(&mut self, forward: bool, document: &mut Document) {
-        let (count, own) = (self.hits.len(), self.hits_on_screen(document));
+        let count = self.hits.len();
+        let own = self.hits_on_screen(document);
         if self.job.is_some() || self.asked.text != self.text {
             self.steps_when_done = true;
         } else if count > 0 {
@@ -169,7 +173,8 @@ impl OpSearch {
         } else {
             document.reveal(hit.op);
         }
-        (self.current, self.scrolls) = (Some(index), true);
+        self.current = Some(index);
+        self.scrolls = true;
     }
 
     pub(crate) fn field(&mut self, document: &mut Document, host: &mut Host, width: f32, ui: &mut Ui) {
@@ -237,9 +242,11 @@ impl OpSearch {
         let reveal = self.current.filter(|_| std::mem::take(&mut self.scrolls));
         widgets::rows(ui, count, reveal, &mut |ui, index| {
             let op = self.hits[index].op();
-            let (title, line) = (short_title(op), op.line().to_string());
+            let title = short_title(op);
+            let line = op.line().to_string();
             let detail = op.result(0).map(value_type).unwrap_or_default();
-            let (icon, selected) = (Some(op_icon(op, ui)), self.current == Some(index));
+            let icon = Some(op_icon(op, ui));
+            let selected = self.current == Some(index);
             let response =
                 ListRow { text: &title, detail: &detail, trailing: &line, icon, selected, indent: 0.0 }.show(ui);
             if response.clicked() {

@@ -102,7 +102,8 @@ fn drop_hint(ui: &Ui) {
         1 => "Drop to open".to_owned(),
         count => format!("Drop to compare {}, in the order of their names", counted(count, "file")),
     };
-    let (palette, window) = (UiPalette::of(ui), ui.ctx().content_rect());
+    let palette = UiPalette::of(ui);
+    let window = ui.ctx().content_rect();
     egui::Area::new(egui::Id::new("drop hint")).order(egui::Order::Tooltip).fixed_pos(window.min).fade_in(false).show(
         ui.ctx(),
         |ui| {

@@ -31,7 +31,8 @@ impl App {
             let Some(tab) = self.tab_mut().filter(|tab| tab.open.is_some()) else { resume_unwind(panic) };
             tab.abandon(&*panic);
             // The dock takes a tile out of its tree while it draws it.
-            (self.dock, self.dialog) = (Dock::new(self.settings.panes.as_ref()), None);
+            self.dock = Dock::new(self.settings.panes.as_ref());
+            self.dialog = None;
         }
         self.fonts.update(&ctx, &self.errands.jobs);
         self.control_has_keys = ctx.egui_wants_keyboard_input() || egui::Popup::is_any_open(&ctx);

@@ -54,7 +54,8 @@ impl<A: Clone> CommandPalette<A> {
                 found.len(),
                 (up || down || field.changed()).then_some(self.highlighted),
                 &mut |ui, index| {
-                    let (title, keys) = (found[index].1.full_title(), found[index].1.shortcut_text(ui.ctx()));
+                    let title = found[index].1.full_title();
+                    let keys = found[index].1.shortcut_text(ui.ctx());
                     let detail = if found[index].1.checked { "✓" } else { "" };
                     let row = ListRow {
                         text: &title,
@@ -74,13 +75,16 @@ impl<A: Clone> CommandPalette<A> {
 
 /// Those of the module on screen come first.
 pub(super) fn symbols(document: &Document) -> Vec<UiCommand> {
-    let (survey, shown) = (document.survey(), document.module_number().0);
+    let survey = document.survey();
+    let shown = document.module_number().0;
     let (own, others): (Vec<_>, Vec<_>) = survey.modules.iter().partition(|(index, _)| *index == shown);
     let mut commands = Vec::new();
     for &(index, ref graph) in own.into_iter().chain(others) {
         let place = if index == shown { String::new() } else { format!("  in {}", document.module_title(index)) };
         for (op, name) in graph.module().ops().skip(1).filter_map(|op| Some((op, op.symbol_name()?))) {
-            let (module, id, offset) = (graph.module().clone(), op.id(), op.span().start());
+            let module = graph.module().clone();
+            let id = op.id();
+            let offset = op.span().start();
             commands.push(UiCommand::on_document(Menu::Go, format!("@{name}{place}"), move |document| {
                 // The file may have been reloaded while the palette was open.
                 match Arc::ptr_eq(module.source(), document.module().source()) {
@@ -96,7 +100,8 @@ pub(super) fn symbols(document: &Document) -> Vec<UiCommand> {
 
 /// Lower is better; `None` if some word of the query is not in the title.
 fn rank(title: &str, query: &str) -> Option<u8> {
-    let (title, query) = (title.to_lowercase(), query.trim().to_lowercase());
+    let title = title.to_lowercase();
+    let query = query.trim().to_lowercase();
     let has_every_word = query.split_whitespace().all(|word| title.contains(word));
     has_every_word.then(|| u8::from(!title.starts_with(&query)) + u8::from(!title.contains(&query)))
 }

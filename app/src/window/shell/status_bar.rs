@@ -33,7 +33,8 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn summary(document: &Document, host: &mut Host, ui: &mut Ui) {
-    let (module, palette) = (document.module(), UiPalette::of(ui));
+    let module = document.module();
+    let palette = UiPalette::of(ui);
     ui.add_space(4.0);
     let which = match document.module_number() {
         (_, 1) => String::new(),
@@ -43,7 +44,8 @@ fn summary(document: &Document, host: &mut Host, ui: &mut Ui) {
         (index, count) => format!("Module {} of {count} · ", index + 1),
     };
     ui.label(RichText::new(which + &counted(module.ops().len() - 1, "op")).size(12.0).weak());
-    let (errors, problems) = (document.survey().errors, document.survey().problems.len());
+    let errors = document.survey().errors;
+    let problems = document.survey().problems.len();
     for (count, noun, colour) in [(problems - errors, "warning", palette.warning), (errors, "error", palette.error)] {
         if count > 0 && widgets::chip(ui, &counted(count, noun), colour).interact(Sense::click()).clicked() {
             host.show_pane(pane::PROBLEMS.id);

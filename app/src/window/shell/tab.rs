@@ -65,7 +65,8 @@ impl Tab {
     }
 
     pub(super) fn reload(&mut self) {
-        let (origin, title) = (self.origin.clone(), self.origin.title());
+        let origin = self.origin.clone();
+        let title = self.origin.title();
         if let Some(open) = &self.open {
             let (index, _) = open.document.module_number();
             let read = move |progress: &Progress| reading::read(&origin, index, progress);
@@ -93,7 +94,8 @@ impl Tab {
             self.origin =
                 DocumentOrigin::Text { name: self.origin.title(), text: open.document.module().source().text().into() };
         }
-        (self.loading, self.reloading) = (None, None);
+        self.loading = None;
+        self.reloading = None;
         self.failure = Some(internal_error(&format!("Showing {}", self.origin.title()), panic));
         self.jobs.ctx().request_repaint();
     }

@@ -71,7 +71,9 @@ impl Fonts {
         }
         self.note_painted(ctx);
         if self.search.is_none() && !self.missing.is_empty() {
-            let (source, wanted, added) = (self.source.clone(), std::mem::take(&mut self.missing), self.added.clone());
+            let source = self.source.clone();
+            let wanted = std::mem::take(&mut self.missing);
+            let added = self.added.clone();
             self.search = Some(jobs.spawn("Looking for a font", move |_| Ok(covering(&source, wanted, &added))));
         }
     }
@@ -100,7 +102,9 @@ fn is_bundled(letter: char) -> bool {
 /// Those of `letters` that a font has outlines for. Colour fonts have none, and egui draws nothing else.
 fn drawn_by(bytes: &[u8], index: u32, letters: &[char]) -> Vec<char> {
     let Ok(font) = FontRef::from_index(bytes, index) else { return Vec::new() };
-    let (glyphs, outlines, colours) = (font.charmap(), font.outline_glyphs(), font.color_glyphs());
+    let glyphs = font.charmap();
+    let outlines = font.outline_glyphs();
+    let colours = font.color_glyphs();
     let is_drawn = |glyph| outlines.get(glyph).is_some() && colours.get(glyph).is_none();
     letters.iter().copied().filter(|&letter| glyphs.map(letter).is_some_and(is_drawn)).collect()
 }

@@ -78,7 +78,8 @@ pub(crate) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) 
 }
 
 fn section_heading(ui: &mut Ui, title: &str) -> bool {
-    let (palette, id) = (UiPalette::of(ui), egui::Id::new(("section", title)));
+    let palette = UiPalette::of(ui);
+    let id = egui::Id::new(("section", title));
     ui.add_space(6.0);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::CollapsingHeader, true, title));
@@ -208,7 +209,8 @@ pub(crate) fn scrolled_to(area: egui::ScrollArea, row: Option<usize>, height: f3
     let area = area.auto_shrink(false).id_salt("rows");
     let Some(top) = row.map(|row| row as f32 * height) else { return area };
     let state = egui::scroll_area::State::load(ui.ctx(), ui.make_persistent_id(egui::IdSalt::new("rows")));
-    let (now, room) = (state.map_or(0.0, |state| state.offset.y), ui.available_height());
+    let now = state.map_or(0.0, |state| state.offset.y);
+    let room = ui.available_height();
     let nearest = now.max(top + 2.0 * height - room).min(top);
     area.vertical_scroll_offset(if (nearest - now).abs() <= height { nearest } else { (top - room / 3.0).max(0.0) })
 }

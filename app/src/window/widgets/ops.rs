@@ -9,7 +9,8 @@ use crate::window::context::document::Document;
 use crate::window::context::icon::Icon;
 
 pub(crate) fn op_icon(op: Op<'_>, ui: &Ui) -> (Icon, Color32) {
-    let (op, palette) = (op.unwrapped(), UiPalette::of(ui));
+    let op = op.unwrapped();
+    let palette = UiPalette::of(ui);
     match op.regions().len() {
         _ if op.is_function() => (icons::FUNCTION, palette.violet),
         0 if op.symbol_name().is_some() => (icons::DATA, palette.teal),

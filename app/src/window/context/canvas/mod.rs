@@ -178,7 +178,9 @@ impl GraphCanvas {
     }
 
     fn rebuild(&mut self, aim: Option<Aim>) {
-        let (drawing, view, overlay) = (self.drawing.clone(), self.view.clone(), self.overlay_kind);
+        let drawing = self.drawing.clone();
+        let view = self.view.clone();
+        let overlay = self.overlay_kind;
         let uncover = if let Some(Aim::Show(key)) = aim { Some(key) } else { None };
         self.aim = aim;
         self.rebuilding = Some(self.jobs.spawn("Laying out", move |progress| {
@@ -194,7 +196,9 @@ impl GraphCanvas {
         label: &str,
         work: impl FnOnce(&Arc<Module>, &Progress) -> Result<Swap, JobError> + Send + 'static,
     ) {
-        let (shown, view, overlay) = (self.module().clone(), self.view.clone(), self.overlay_kind);
+        let shown = self.module().clone();
+        let view = self.view.clone();
+        let overlay = self.overlay_kind;
         self.swapping = Some(self.jobs.spawn(label, move |progress| {
             let swap = work(&shown, progress)?;
             let mut view = view.map(|op| swap.counterpart(op));

@@ -190,7 +190,8 @@ impl GraphCanvas {
         match self.aim.take() {
             Some(Aim::Start) => (self.camera, self.glide) = (self.starting_camera(), None),
             Some(Aim::StartAt(key)) => {
-                (self.camera, self.glide) = (self.starting_camera(), None);
+                self.camera = self.starting_camera();
+                self.glide = None;
                 self.camera = self.scene().rect_of(key).and_then(|rect| self.showing(rect)).unwrap_or(self.camera);
             }
             Some(Aim::Whole) => self.fit(),
@@ -201,7 +202,8 @@ impl GraphCanvas {
     }
 
     fn starting_camera(&self) -> Camera {
-        let (bounds, size) = (self.scene().bounds(), self.screen.size());
+        let bounds = self.scene().bounds();
+        let size = self.screen.size();
         let whole = Camera::fitting(bounds, size);
         if whole.zoom >= READABLE {
             return whole;

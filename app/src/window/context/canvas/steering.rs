@@ -72,7 +72,8 @@ impl GraphCanvas {
     pub(crate) fn pick(&self, at: egui::Pos2) -> Option<Hit> {
         let hit = self.scene().pick(self.camera.to_scene(at, self.screen), self.camera.zoom)?;
         let Hit::Box(key) = hit else { return Some(hit) };
-        let (rect, heading) = (self.screen_rect(key)?, (HEADING * self.camera.zoom as f32).max(HEADING / 2.0));
+        let rect = self.screen_rect(key)?;
+        let heading = (HEADING * self.camera.zoom as f32).max(HEADING / 2.0);
         let is_background =
             self.scene().is_open(key) == Some(true) && !self.screen.contains_rect(rect) && at.y > rect.top() + heading;
         (!is_background).then_some(hit)

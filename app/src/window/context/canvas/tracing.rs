@@ -12,7 +12,8 @@ impl GraphCanvas {
     /// Dims all but what the selection depends on (`Up`), or what depends on it.
     pub(crate) fn trace(&mut self, direction: TraceDirection) {
         let Some(last) = self.selected() else { return };
-        let (scene, module) = (self.scene(), self.module());
+        let scene = self.scene();
+        let module = self.module();
         let members = |key: BoxKey| match key.as_op().is_some() || key.value(module).is_some() {
             true => vec![key],
             false => scene.ops_in(key).into_iter().map(BoxKey::of_op).collect(),
@@ -35,8 +36,9 @@ impl GraphCanvas {
             keys.iter().filter_map(|key| Some(module.op(key.op()).function()?.id())).collect();
         let extent =
             if functions.len() > 1 { format!(", in {}", counted(functions.len(), "function")) } else { String::new() };
-        (self.trace, self.look.traced, self.picture) =
-            (Some(format!("{count} of {subject}{extent}")), Some(keys.into()), None);
+        self.trace = Some(format!("{count} of {subject}{extent}"));
+        self.look.traced = Some(keys.into());
+        self.picture = None;
     }
 
     pub(crate) fn trace_title(&self) -> Option<&str> {
@@ -44,7 +46,9 @@ impl GraphCanvas {
     }
 
     pub(crate) fn clear_trace(&mut self) {
-        (self.trace, self.look.traced, self.picture) = (None, None, None);
+        self.trace = None;
+        self.look.traced = None;
+        self.picture = None;
     }
 
     /// Sorted keys, without the ops that hold others of them. Such an op would bring all that it holds into a scope.

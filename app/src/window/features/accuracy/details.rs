@@ -46,7 +46,9 @@ pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: 
 }
 
 fn histograms(row: &Row, linear: &mut bool, ui: &mut Ui) {
-    let (palette, both, mut logarithmic) = (UiPalette::of(ui), &row.distribution, !*linear);
+    let palette = UiPalette::of(ui);
+    let both = &row.distribution;
+    let mut logarithmic = !*linear;
     let bars = palette.accent.lerp_to_gamma(palette.panel, 0.4);
     let series = [(&both.quantized, bars, "quantized"), (&both.float, palette.text, "float")];
     Chart { series: &series, range: both.range, height: 110.0 }.show(ui, &mut logarithmic);

@@ -115,7 +115,8 @@ impl Plugin for Accuracy {
         let command = |title, action: fn(&mut Self, &mut Document, &mut Host), enabled| {
             UiCommand::new(Menu::Run, title, action).group("Quantization error").enabled(enabled)
         };
-        let (can_compare, can_export) = (is_quantized(document), self.measured().is_some());
+        let can_compare = is_quantized(document);
+        let can_export = self.measured().is_some();
         vec![
             command(
                 "Compare with itself in float",

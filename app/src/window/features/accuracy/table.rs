@@ -56,7 +56,8 @@ impl AccuracyTable {
     pub(super) fn show(&mut self, ui: &mut Ui, comparison: &Comparison, selected: Option<BoxKey>) -> Option<BoxKey> {
         ui.spacing_mut().item_spacing.y = 0.0;
         self.header(ui, comparison);
-        let (module, rows) = (comparison.quantized(), comparison.rows());
+        let module = comparison.quantized();
+        let rows = comparison.rows();
         let key = |row: &Row| BoxKey::of_value(module.value(row.value));
         let is_new = std::mem::replace(&mut self.followed, selected) != selected;
         let reveal = is_new.then(|| self.order.iter().position(|&row| Some(key(&rows[row])) == selected)).flatten();
@@ -87,7 +88,8 @@ impl AccuracyTable {
             let at = anchor.pos_in_rect(&rect.shrink2(vec2(6.0, 0.0)));
             ui.painter_at(rect).text(at, anchor, text, theme::bold(11.5), colour);
             if response.on_hover_text(column.map_or("In the order of the source.", Column::meaning)).clicked() {
-                (self.reversed, self.sorted_by) = (is_sorted && !self.reversed, column);
+                self.reversed = is_sorted && !self.reversed;
+                self.sorted_by = column;
                 self.fill(comparison);
             }
         }
@@ -95,7 +97,8 @@ impl AccuracyTable {
 }
 
 fn line(ui: &mut Ui, comparison: &Comparison, row: &Row, selected: bool) -> egui::Response {
-    let (palette, hues) = (UiPalette::of(ui), theme::scene_theme(ui).palette());
+    let palette = UiPalette::of(ui);
+    let hues = theme::scene_theme(ui).palette();
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let title = format!("%{} {}", comparison.quantized().value(row.value).name(), comparison.op_name(row));
     let label = || Column::ALL.iter().fold(title.clone(), |label, column| label + ", " + &column.text(row));

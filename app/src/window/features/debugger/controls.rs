@@ -154,7 +154,9 @@ impl Debugger {
     /// The buttons, where the run is, and a slider over the steps taken so far.
     pub(super) fn bar(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let Some(run) = &self.run else { return };
-        let (is_free, furthest, palette) = (run.is_running_freely(), run.furthest, UiPalette::of(ui));
+        let is_free = run.is_running_freely();
+        let furthest = run.furthest;
+        let palette = UiPalette::of(ui);
         ui.spacing_mut().item_spacing.x = 2.0;
         for action in DebugAction::ALL
             .into_iter()

@@ -99,7 +99,8 @@ impl RunDriver {
 
     /// `stepped` is the op that a single step began at.
     fn describe(&self, stepped: Option<OpId>) -> RunState {
-        let (machine, snapshot) = (self.machine().clone(), self.started.session.snapshot());
+        let machine = self.machine().clone();
+        let snapshot = self.started.session.snapshot();
         let module = machine.program().module();
         let made = match self.pause {
             Pause::NonFinite(op) => Some(op),

@@ -15,7 +15,8 @@ const MOST_BARS: usize = 200;
 
 /// Changes `chosen`, an index into the entries, as the user asks.
 pub(super) fn show(history: &History, chosen: &mut usize, ui: &mut Ui) {
-    let (entries, last) = (&history.entries, history.entries.len() - 1);
+    let entries = &history.entries;
+    let last = history.entries.len() - 1;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (icon, label, to) in
@@ -39,7 +40,8 @@ fn plot(entries: &[HistoryEntry], chosen: &mut usize, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
     let (frame, response) = ui.allocate_exact_size(vec2(ui.available_width(), PLOT_HEIGHT), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "History"));
-    let (inner, painter) = (frame.shrink2(vec2(4.0, 6.0)), ui.painter_at(frame));
+    let inner = frame.shrink2(vec2(4.0, 6.0));
+    let painter = ui.painter_at(frame);
     if let Some(pointer) = response.interact_pointer_pos() {
         *chosen = (((pointer.x - inner.left()) / inner.width() * entries.len() as f32) as usize).min(entries.len() - 1);
     }
@@ -50,7 +52,8 @@ fn plot(entries: &[HistoryEntry], chosen: &mut usize, ui: &mut Ui) {
             max: hull.max.max(stats.max),
         })
     };
-    let (whole, run) = (hull(entries), entries.len().div_ceil(MOST_BARS));
+    let whole = hull(entries);
+    let run = entries.len().div_ceil(MOST_BARS);
     let x = |index: usize| inner.left() + inner.width() * index as f32 / entries.len() as f32;
     let y = |value: f64| {
         let share = (value - whole.min) / (whole.max - whole.min);
@@ -61,7 +64,8 @@ fn plot(entries: &[HistoryEntry], chosen: &mut usize, ui: &mut Ui) {
     painter.rect(marked, 2, palette.accent_soft, (1.0, palette.accent), egui::StrokeKind::Inside);
     let mut means = Vec::new();
     for (first, entries) in (0..).step_by(run).zip(entries.chunks(run)) {
-        let (range, middle) = (hull(entries), (x(first) + x(first + entries.len())) / 2.0);
+        let range = hull(entries);
+        let middle = (x(first) + x(first + entries.len())) / 2.0;
         let half = ((x(run) - x(0)) * 0.3).clamp(0.5, 3.0);
         let mut stats = entries.iter().filter_map(|entry| entry.stats);
         if !range.min.is_nan() {

@@ -87,7 +87,8 @@ impl Plugin for Debugger {
     }
 
     fn source_mark(&self, op: OpId, document: &Document) -> Option<SourceMark> {
-        let (palette, op) = (self.palette?, document.module().op(op).unwrapped().id());
+        let palette = self.palette?;
+        let op = document.module().op(op).unwrapped().id();
         let is_over = self.state().is_some_and(|state| state.is_over());
         let (icon, colour, wash) = match self.state().map(|state| state.snapshot.state(op)).unwrap_or_default() {
             OpState::Current if is_over => (Some(controls::PLAY), palette.error, 0.2),
@@ -117,7 +118,8 @@ impl Plugin for Debugger {
             return drop(ui.weak("Not computed yet."));
         }
         ui.separator();
-        let (datum, stats) = (run.peek(value), state.snapshot.stats(value));
+        let datum = run.peek(value);
+        let stats = state.snapshot.stats(value);
         match &datum {
             Some(Datum::Tensor(tensor)) => _ = ui.monospace(wording::elements(tensor, 8)),
             Some(Datum::Unknown(cause)) => _ = ui.label(wording::unknown(*cause, state)),

@@ -48,9 +48,13 @@ fn is_bypassed(op: Op, state: &RunState) -> bool {
 
 /// What both overlays show. `done` marks an op that has run and given finite values.
 fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Overlay {
-    let (mut overlay, snapshot) = (Overlay::new(title), &state.snapshot);
-    let (unknown, wrong) = (Mark::tinted(Tint::Warning).dashed(), Mark::tinted(Tint::Bad));
-    let (mut has_dead, mut has_unknown, mut has_wrong) = (false, false, false);
+    let mut overlay = Overlay::new(title);
+    let snapshot = &state.snapshot;
+    let unknown = Mark::tinted(Tint::Warning).dashed();
+    let wrong = Mark::tinted(Tint::Bad);
+    let mut has_dead = false;
+    let mut has_unknown = false;
+    let mut has_wrong = false;
     for op in state.module().ops() {
         let mark = match snapshot.state(op.id()) {
             OpState::Unreached if !is_bypassed(op, state) => None,
@@ -126,7 +130,8 @@ fn mark_place(overlay: &mut Overlay, state: &RunState, breakpoints: &BTreeSet<Op
         overlay.mark_op(op, Mark::default().badge("● breakpoint"));
     }
     for frame in state.stack.iter().skip(1).rev() {
-        let (mark, turn) = (Mark::tinted(Tint::Active), wording::turn_of(frame));
+        let mark = Mark::tinted(Tint::Active);
+        let turn = wording::turn_of(frame);
         overlay.mark_op(frame.op, if turn.is_empty() { mark } else { mark.badge(turn) });
     }
     let Some(current) = state.machine.current() else { return };

@@ -40,7 +40,9 @@ impl DebugRun {
     pub(super) fn start(runnable: &Runnable, setup: &Setup, order: RunOrder, breaks: &Breaks, jobs: &Jobs) -> Self {
         let (driver, read) = Default::default();
         let mut run = Self { setup: setup.clone(), state: None, furthest: 0, driver, flight: None, next: None, read };
-        let (runnable, setup, breaks) = (runnable.clone(), setup.clone(), breaks.clone());
+        let runnable = runnable.clone();
+        let setup = setup.clone();
+        let breaks = breaks.clone();
         run.launch(order, jobs, move |slot, progress| {
             Ok(slot.insert(RunDriver::new(setup.start(runnable.program())?)).begin(order, breaks, progress))
         });
@@ -53,7 +55,8 @@ impl DebugRun {
         jobs: &Jobs,
         work: impl FnOnce(&mut Option<RunDriver>, &Progress) -> Result<RunState, JobError> + Send + 'static,
     ) {
-        let (driver, (sender, outcome)) = (self.driver.clone(), mpsc::channel());
+        let driver = self.driver.clone();
+        let (sender, outcome) = mpsc::channel();
         let job = jobs.spawn("Running", move |progress| {
             let state = work(&mut driver.lock().unwrap_or_else(PoisonError::into_inner), progress);
             // The run may have been stopped.
@@ -105,11 +108,13 @@ impl DebugRun {
             Err(mpsc::TryRecvError::Empty) => return Ok(false),
             Err(mpsc::TryRecvError::Disconnected) => return Err(JobError::Panicked),
         };
-        let (has_moved, was_free) = (*order != RunOrder::Stay, self.is_running_freely());
+        let has_moved = *order != RunOrder::Stay;
+        let was_free = self.is_running_freely();
         let goes_on = was_free && state.pause == Pause::Cancelled && self.next.is_some();
         let next = self.next.take().map(|next| if was_free && !goes_on { RunOrder::Stay } else { next });
         self.furthest = self.furthest.max(state.machine.steps());
-        (self.state, self.flight) = (Some(Arc::new(state)), None);
+        self.state = Some(Arc::new(state));
+        self.flight = None;
         if has_moved {
             self.read.get_mut().clear();
         }
@@ -123,7 +128,8 @@ impl DebugRun {
         if let Some(datum) = self.read.borrow().get(&value).cloned() {
             return Some(datum);
         }
-        let (mut driver, never) = (self.driver.try_lock().ok().filter(|_| !self.is_moving())?, Progress::default());
+        let mut driver = self.driver.try_lock().ok().filter(|_| !self.is_moving())?;
+        let never = Progress::default();
         never.cancel();
         let datum = driver.as_mut()?.started.session.value(value, &never).ok()??;
         self.read.borrow_mut().insert(value, datum.clone());

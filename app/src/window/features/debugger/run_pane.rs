@@ -106,7 +106,8 @@ impl Debugger {
     }
 
     fn pause(&mut self, state: &RunState, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        let (module, palette) = (state.module(), UiPalette::of(ui));
+        let module = state.module();
+        let palette = UiPalette::of(ui);
         let outputs = state.machine.end().into_iter().flatten().flatten().enumerate();
         let returned = module.op(state.entry).children().last();
         list(ui, "Results", outputs, &mut |ui, (index, datum)| {
@@ -123,7 +124,8 @@ impl Debugger {
             .enumerate()
             .filter(|&(depth, frame)| depth == 0 || module.op(frame.op).unwrapped().id() == frame.op);
         list(ui, "Call stack", frames, &mut |ui, (depth, frame)| {
-            let (op, turn) = (module.op(frame.op), wording::turn_of(frame));
+            let op = module.op(frame.op);
+            let turn = wording::turn_of(frame);
             let place = format!("@{}:{}", op.function().and_then(Op::symbol_name).unwrap_or_default(), op.line());
             let icon = if depth == 0 { (controls::PLAY, palette.warning) } else { (icons::OP, palette.weak) };
             let (detail, trailing) = if turn.is_empty() { ("", &*place) } else { (&*turn, "") };
@@ -165,7 +167,8 @@ impl Debugger {
 
     fn obstacles(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let Some(Ok(survey)) = self.form.survey.take() else { return };
-        let (module, warning) = (document.module().clone(), UiPalette::of(ui).warning);
+        let module = document.module().clone();
+        let warning = UiPalette::of(ui).warning;
         if survey.obstacles.is_empty() && self.run.is_none() {
             ui.label(RichText::new("No op is known to be unsupported.").size(12.0).weak());
         }
@@ -200,12 +203,14 @@ impl Debugger {
     }
 
     fn breakpoints(&mut self, ui: &mut Ui, document: &mut Document) {
-        let (module, palette, mut at_non_finite) =
-            (document.module().clone(), UiPalette::of(ui), self.breaks.at_non_finite);
+        let module = document.module().clone();
+        let palette = UiPalette::of(ui);
+        let mut at_non_finite = self.breaks.at_non_finite;
         let looks = &mut ui.visuals_mut().widgets;
         // With the usual rounding a check box looks like a radio button.
         for state in [&mut looks.inactive, &mut looks.hovered, &mut looks.active] {
-            (state.corner_radius, state.bg_stroke.color) = (3.into(), palette.weak);
+            state.corner_radius = 3.into();
+            state.bg_stroke.color = palette.weak;
         }
         if ui.checkbox(&mut at_non_finite, "At NaN or infinity").changed() {
             self.change_breaks(document, |breaks| breaks.at_non_finite = at_non_finite);
@@ -216,7 +221,8 @@ impl Debugger {
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         capped(ui, "breakpoints", &mut self.breaks.ops.clone().into_iter().map(|op| module.op(op)), &mut |ui, op| {
             ui.horizontal(|ui| {
-                let (line, icon) = (format!("line {}", op.line()), Some((controls::BREAKPOINT, palette.error)));
+                let line = format!("line {}", op.line());
+                let icon = Some((controls::BREAKPOINT, palette.error));
                 let row = ListRow { text: op.name(), trailing: &line, icon, ..ListRow::default() };
                 if ui
                     .allocate_ui(egui::vec2(ui.available_width() - 24.0, widgets::ROW_HEIGHT), |ui| row.show(ui))
@@ -251,7 +257,8 @@ impl Debugger {
         ui: &mut Ui,
         host: &mut Host,
     ) {
-        let (palette, stats) = (UiPalette::of(ui), self.state().and_then(|state| stats_of(subject, state)));
+        let palette = UiPalette::of(ui);
+        let stats = self.state().and_then(|state| stats_of(subject, state));
         let icon = match datum {
             Some(Datum::Unknown(_)) => (icons::WARNING, palette.warning),
             _ if stats.is_some_and(|stats| stats.nans + stats.infinities > 0) => (icons::ERROR, palette.error),

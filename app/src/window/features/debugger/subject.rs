@@ -109,7 +109,8 @@ impl Inspection {
 
     pub(super) fn choose(&mut self, subject: Subject) {
         if self.subject.replace(subject) != Some(subject) {
-            (self.past, self.parts) = (None, Vec::new());
+            self.past = None;
+            self.parts = Vec::new();
         }
     }
 
@@ -127,7 +128,8 @@ impl Inspection {
     }
 
     pub(super) fn arrive(&mut self, subject: Option<Subject>, document: &Document) {
-        (self.followed, self.past) = (document.canvas.selected(), None);
+        self.followed = document.canvas.selected();
+        self.past = None;
         let stays = std::mem::take(&mut self.is_awaited) || self.is_pinned;
         subject.filter(|_| !stays).into_iter().for_each(|subject| self.choose(subject));
     }

@@ -88,7 +88,8 @@ impl Debugger {
         let values = values_of(op);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(3.0, 2.0);
-            (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size.y) = (egui::vec2(5.0, 1.0), 18.0);
+            ui.spacing_mut().button_padding = egui::vec2(5.0, 1.0);
+            ui.spacing_mut().interact_size.y = 18.0;
             ui.label(RichText::new(op.short_name()).size(11.5).weak());
             let (results, operands): (Vec<Value>, Vec<Value>) =
                 values.iter().partition(|value| value.producer() == Some(op));
@@ -96,7 +97,8 @@ impl Debugger {
                 if index == operands.len() {
                     ui.label(RichText::new("→").size(11.5).weak());
                 }
-                let (subject, text) = (Subject::Value(value.id()), RichText::new(wording::name(value)).size(11.5));
+                let subject = Subject::Value(value.id());
+                let text = RichText::new(wording::name(value)).size(11.5);
                 let text = if can_show(value, self.run.as_ref()) { text } else { text.weak() };
                 if ui.add(egui::Button::new(text).selected(self.tensor.shows(subject))).clicked() {
                     self.tensor.choose(subject);
@@ -108,7 +110,8 @@ impl Debugger {
     }
 
     fn value(&mut self, value: Value, runnable: &Runnable, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        let (name, producer) = (wording::name(value), value.producer().map(Op::unwrapped));
+        let name = wording::name(value);
+        let producer = value.producer().map(Op::unwrapped);
         self.neighbours(value, ui, document);
         self.title(&name, producer.map_or("argument", Op::name), ui);
         if self.setup.supplied.contains_key(&value.id()) {
@@ -174,7 +177,9 @@ impl Debugger {
         document: &mut Document,
         host: &mut Host,
     ) {
-        let (state, mut datum, mut depth) = (self.state().cloned(), datum, 0);
+        let state = self.state().cloned();
+        let mut datum = datum;
+        let mut depth = 0;
         if let (Datum::Resource(id), Some(state)) = (datum, &state) {
             ui.label(
                 RichText::new(format!("What the {} holds now:", wording::preview(Some(datum), None, state)))
@@ -191,7 +196,8 @@ impl Debugger {
                 let label = ui.label(RichText::new(format!("{datum}, item")).size(12.0).weak());
                 ui.add(egui::Slider::new(part, 0..=last)).labelled_by(label.id);
             });
-            (datum, depth) = (&datum.items()[*part], depth + 1);
+            datum = &datum.items()[*part];
+            depth = depth + 1;
         }
         match (datum, &state) {
             (Datum::Tensor(tensor), _) => {

@@ -62,7 +62,8 @@ impl<T: PartialEq> FlatSlot<T> {
 
     fn ask(&mut self, ui: &Ui, document: &Document, wanted: T, sketch: impl FnOnce() -> FlatSketch) {
         if self.asked.as_ref() != Some(&wanted) {
-            (self.asked, self.job) = (Some(wanted), Some(view::place(ui, &document.jobs, sketch())));
+            self.asked = Some(wanted);
+            self.job = Some(view::place(ui, &document.jobs, sketch()));
         }
     }
 
@@ -141,7 +142,8 @@ impl OfModule {
             self.call_graph.ask(ui, document, current, || sketch::call_graph(module, calls, symbol));
         }
         let clicked = self.call_graph.show(ui, CALL_GRAPH, current, &mut |ui, view| {
-            let (shown, all) = (view.card_count(), counted(calls.node_count(), "symbol"));
+            let shown = view.card_count();
+            let all = counted(calls.node_count(), "symbol");
             ui.weak(if shown < calls.node_count() { format!("The nearest {shown} of {all}") } else { all });
             if calls.edge_weights().any(|reference| reference.kind != ReferenceKind::Call) {
                 ui.weak("Dashed: bound or referred to");

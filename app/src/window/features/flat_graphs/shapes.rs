@@ -42,7 +42,9 @@ impl DisplayNode<CardShape, ArrowShape, Directed, u32> for CardShape {
     }
 
     fn shapes(&mut self, ctx: &DrawContext) -> Vec<Shape> {
-        let (zoom, palette, card) = (ctx.meta.zoom, self.palette, &self.card);
+        let zoom = ctx.meta.zoom;
+        let palette = self.palette;
+        let card = &self.card;
         let rect = Rect::from_min_size(ctx.meta.canvas_to_screen_pos(self.rect.min), self.rect.size() * zoom);
         if !ctx.painter.clip_rect().intersects(rect) {
             return Vec::new();
@@ -105,7 +107,8 @@ impl DisplayEdge<CardShape, ArrowShape, Directed, u32, CardShape> for ArrowShape
         let palette = start.payload().palette;
         let is_lit = [start, end].iter().any(|node| node.hovered() || node.selected());
         let stroke = Stroke::new(1.3, if is_lit { palette.accent } else { palette.weak });
-        let (last, length) = (points.len() - 1, 6.5 * ctx.meta.zoom);
+        let last = points.len() - 1;
+        let length = 6.5 * ctx.meta.zoom;
         let tip = points[last];
         points[last].x -= length;
         let head = vec![tip, tip + vec2(-length, length / 2.0), tip + vec2(-length, -length / 2.0)];

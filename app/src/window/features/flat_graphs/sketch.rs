@@ -94,7 +94,8 @@ pub(super) fn neighbourhood(graph: &Graph, centre: BoxKey, steps: usize) -> Flat
     let mut nodes = HashMap::from([(centre, sketch.add_node(box_card(module, centre)))]);
     let mut queue = VecDeque::from([(centre, true, steps), (centre, false, steps)]);
     while let Some((key, upstream, steps)) = queue.pop_front() {
-        let (node, near) = (nodes[&key], if upstream { graph.producers(key) } else { graph.users(key) });
+        let node = nodes[&key];
+        let near = if upstream { graph.producers(key) } else { graph.users(key) };
         let room = MOST_NEIGHBOURS.min(MOST_CARDS.saturating_sub(sketch.node_count()));
         // A count in place of a single box would save nothing.
         let shown = if near.len() <= room + 1 { near.len() } else { room };

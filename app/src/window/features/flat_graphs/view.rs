@@ -97,14 +97,16 @@ pub(super) struct FlatView {
 impl FlatView {
     pub(super) fn new(ui: &Ui, pane: &str, Placed { sketch, arrangement }: Placed) -> Self {
         let at = |point: &Point| pos2(point.x as f32, point.y as f32);
-        let (mut graph, mut bounds) = (FlatGraph::new(), Rect::NOTHING);
+        let mut graph = FlatGraph::new();
+        let mut bounds = Rect::NOTHING;
         for (card, place) in sketch.node_weights().zip(&arrangement.boxes) {
             let rect = Rect::from_min_size(
                 pos2(place.x as f32, place.y as f32),
                 vec2(place.width as f32, place.height as f32),
             );
             let palette = UiPalette::of(ui);
-            let (card, accent) = (Arc::new(card.clone()), palette.weak);
+            let card = Arc::new(card.clone());
+            let accent = palette.weak;
             let shape = CardShape { card, rect, accent, palette, is_current: false, is_hovered: false };
             graph.add_node_with_location(shape, rect.center());
             bounds |= rect;
@@ -137,19 +139,22 @@ impl FlatView {
         let zoom = (room / bounds.size()).min_elem().clamp(least_zoom.max(0.02), 1.0);
         let slack = ((bounds.size() - room / zoom) / 2.0).max(Vec2::ZERO);
         let centre = goal.clamp(bounds.center() - slack, bounds.center() + slack);
-        (self.camera.zoom, self.camera.pan) = (zoom, (room / 2.0 - centre.to_vec2() * zoom).round());
+        self.camera.zoom = zoom;
+        self.camera.pan = (room / 2.0 - centre.to_vec2() * zoom).round();
     }
 
     /// Fills the rest of `ui`, with the card of `current` marked. Returns what was clicked, and whether twice.
     pub(super) fn show(&mut self, ui: &mut Ui, current: Option<BoxKey>) -> Option<(BoxKey, bool)> {
         let area = ui.available_rect_before_wrap();
-        let (palette, families) = (UiPalette::of(ui), theme::scene_theme(ui).palette());
+        let palette = UiPalette::of(ui);
+        let families = theme::scene_theme(ui).palette();
         let mut goal = self.graph.node(NodeIndex::new(0)).map_or(Pos2::ZERO, |node| node.location());
         for node in self.graph.g_mut().node_weights_mut() {
             node.set_selected(current.is_some() && node.payload().card.key == current);
             goal = if node.selected() { node.location() } else { goal };
             let shape = node.payload_mut();
-            (shape.palette, shape.accent) = (palette, theme::colour(families.family(shape.card.family)));
+            shape.palette = palette;
+            shape.accent = theme::colour(families.family(shape.card.family));
         }
         if !self.is_steered {
             self.look_at(goal, area.size(), READABLE_ZOOM);
@@ -192,9 +197,11 @@ impl FlatView {
         let (scroll, zoom, pointer) =
             ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta(), input.pointer.hover_pos()));
         if let Some(pointer) = pointer.filter(|_| scroll != Vec2::ZERO || zoom != 1.0) {
-            let (anchor, zoom) = (pointer - area.min, (self.camera.zoom * zoom).clamp(0.02, 4.0));
+            let anchor = pointer - area.min;
+            let zoom = (self.camera.zoom * zoom).clamp(0.02, 4.0);
             self.camera.pan = anchor - (anchor - self.camera.pan) * (zoom / self.camera.zoom) + scroll;
-            (self.camera.zoom, self.is_steered) = (zoom, true);
+            self.camera.zoom = zoom;
+            self.is_steered = true;
         }
     }
 
@@ -222,7 +229,9 @@ impl FlatView {
     }
 
     fn paint(&mut self, ui: &Ui, area: Rect) {
-        let (painter, style, mut meta) = (ui.painter_at(area), SettingsStyle::default(), self.camera.clone());
+        let painter = ui.painter_at(area);
+        let style = SettingsStyle::default();
+        let mut meta = self.camera.clone();
         meta.pan += area.min.to_vec2();
         let ctx = DrawContext { ctx: ui.ctx(), painter: &painter, style: &style, is_directed: true, meta: &meta };
         let graph = self.graph.g();

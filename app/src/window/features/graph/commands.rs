@@ -102,7 +102,8 @@ pub(crate) fn selection(document: &Document) -> Vec<UiCommand> {
 
 /// What the Go menu and a box's own menu both offer.
 pub(super) fn on_selection(document: &Document) -> Vec<UiCommand> {
-    let (canvas, selected) = (&document.canvas, document.canvas.selected());
+    let canvas = &document.canvas;
+    let selected = document.canvas.selected();
     let can_open = selected.is_some_and(|key| canvas.scene().is_open(key).is_some());
     let targets = selected.map(|key| canvas.references_of(key)).unwrap_or_default();
     let target = targets.first().copied();

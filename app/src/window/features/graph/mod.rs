@@ -86,7 +86,8 @@ fn trace_strip(title: &str, canvas: &mut GraphCanvas, ui: &mut Ui) {
 }
 
 fn tooltip(hit: Hit, document: &Document, plugins: &mut [Box<dyn Plugin>], ui: &mut Ui) {
-    let (scene, module) = (document.canvas.scene(), document.module());
+    let scene = document.canvas.scene();
+    let module = document.module();
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     match hit {
         Hit::Box(key) | Hit::Toggle(key) => _ = ui.label(scene.label(key)),
@@ -134,7 +135,8 @@ pub(crate) fn breadcrumbs(canvas: &mut GraphCanvas, host: &mut Host, ui: &mut Ui
 }
 
 fn crumbs(canvas: &GraphCanvas) -> Vec<(String, ViewScope)> {
-    let (scene, module) = (canvas.scene(), canvas.module());
+    let scene = canvas.scene();
+    let module = canvas.module();
     let mut crumbs = vec![("module".to_owned(), ViewScope::Module)];
     let mut path = canvas.selected().map(|key| scene.path(key)).unwrap_or_default();
     match &scene.view().scope {

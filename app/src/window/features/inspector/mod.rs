@@ -206,7 +206,8 @@ fn value_sections(value: Value<'_>, canvas: &mut GraphCanvas, ui: &mut Ui) {
 
 /// The ops of a group, a region or a block.
 fn members(key: BoxKey, canvas: &mut GraphCanvas, ui: &mut Ui) {
-    let (ops, module) = (canvas.scene().ops_in(key), canvas.module().clone());
+    let ops = canvas.scene().ops_in(key);
+    let module = canvas.module().clone();
     widgets::section(ui, &counted(ops.len(), "op"), |ui| {
         paged(ops.len(), ui, &mut |ui, index| op_row(module.op(ops[index]), "", 0.0, canvas, ui))
     });

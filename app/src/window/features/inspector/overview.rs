@@ -33,7 +33,8 @@ impl ModuleOverview {
     }
 
     pub(super) fn show(&self, document: &mut Document, host: &mut Host, ui: &mut Ui) {
-        let (module, palette) = (document.module().clone(), UiPalette::of(ui));
+        let module = document.module().clone();
+        let palette = UiPalette::of(ui);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.add(egui::Label::new(RichText::new(document.origin.title()).font(theme::bold(15.0))).truncate());
             if let Some(format) = module.source().format() {
@@ -56,7 +57,8 @@ impl ModuleOverview {
             });
             widgets::section(ui, "Ops by kind", |ui| {
                 paged(self.kinds.len(), ui, &mut |ui, index| {
-                    let (op, count) = (module.op(self.kinds[index].0), grouped(self.kinds[index].1));
+                    let op = module.op(self.kinds[index].0);
+                    let count = grouped(self.kinds[index].1);
                     if (ListRow {
                         text: op.name(),
                         trailing: &count,

@@ -111,7 +111,8 @@ fn range_bars(held: RealRange, seen: RealRange, ui: &mut Ui) {
 }
 
 fn scale_plot(scales: &[f64], ui: &mut Ui) {
-    let (run, accent) = (scales.len().div_ceil(MOST_BARS), UiPalette::of(ui).accent);
+    let run = scales.len().div_ceil(MOST_BARS);
+    let accent = UiPalette::of(ui).accent;
     let bar = |(index, chunk): (usize, &[f64])| {
         Bar::new((index * run) as f64, hull(chunk.iter().copied()).max)
             .width(run as f64 * 0.8)

@@ -72,7 +72,8 @@ impl OutlineTree {
 
     pub(crate) fn show(&mut self, document: &mut Document, ui: &mut Ui) {
         module_chooser(document, ui);
-        let (module, graph) = (document.module().clone(), document.canvas.scene().graph().clone());
+        let module = document.module().clone();
+        let graph = document.canvas.scene().graph().clone();
         if self.lines.is_empty() {
             return widgets::placeholder(ui, "This module has no ops.");
         }
@@ -118,7 +119,8 @@ fn show_line(
     ui: &mut Ui,
 ) -> bool {
     let inside = if line.is_binding { 0 } else { op.unwrapped().descendants().len() };
-    let (title, detail) = (op_title(op), if line.is_binding { "bound input".into() } else { detail(op) });
+    let title = op_title(op);
+    let detail = if line.is_binding { "bound input".into() } else { detail(op) };
     let count = if inside > 0 { grouped(inside) } else { String::new() };
     let indent = (f32::from(line.depth) * INDENT).min(ui.available_width() * 0.5);
     let row = ListRow {
@@ -129,7 +131,8 @@ fn show_line(
         indent: indent + 12.0,
         selected: is_selected && !line.is_binding,
     };
-    let (response, key) = (row.show(ui), BoxKey::of_op(op.id()));
+    let response = row.show(ui);
+    let key = BoxKey::of_op(op.id());
     let response = response.on_hover_ui(|ui| {
         ui.label(format!("{title}  {detail}"));
         if inside > 0 {

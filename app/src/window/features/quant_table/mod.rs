@@ -44,7 +44,9 @@ struct QuantTable {
 impl Plugin for QuantTable {
     fn update(&mut self, document: &mut Document, _: &mut Host) {
         if !Arc::ptr_eq(&self.review, document.canvas.review()) {
-            (self.review, self.rows, self.followed) = (document.canvas.review().clone(), None, None);
+            self.review = document.canvas.review().clone();
+            self.rows = None;
+            self.followed = None;
             self.is_on_offer |= !self.review.entries().is_empty();
         }
     }
@@ -62,7 +64,8 @@ impl Plugin for QuantTable {
     }
 
     fn pane(&mut self, _: &str, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        let (module, review) = (document.module().clone(), self.review.clone());
+        let module = document.module().clone();
+        let review = self.review.clone();
         if review.entries().is_empty() {
             return widgets::placeholder(ui, "This module has no quantized values.");
         }
@@ -79,7 +82,8 @@ impl QuantTable {
 
     /// Saves the rows as they are shown.
     fn export(&mut self, module: &Arc<Module>, host: &mut Host) {
-        let (module, review) = (module.clone(), self.review.clone());
+        let module = module.clone();
+        let review = self.review.clone();
         let rows = self.rows(&module, &review);
         host.save_as("quantized-values.csv", move |out| {
             review.write_csv(&module, rows.iter().map(|&row| &review.entries()[row]), out)
@@ -98,7 +102,8 @@ impl QuantTable {
             if filter.changed() {
                 self.rows = None;
             }
-            let (shown, all) = (self.rows(module, review).len(), review.entries().len());
+            let shown = self.rows(module, review).len();
+            let all = review.entries().len();
             let values = counted(all, "value");
             ui.weak(if shown == all { values } else { format!("{} of {values}", grouped(shown)) });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -110,7 +115,9 @@ impl QuantTable {
     }
 
     fn table(&mut self, ui: &mut Ui, module: &Module, review: &Review, document: &mut Document) {
-        let (rows, palette, selected) = (self.rows(module, review), UiPalette::of(ui), document.canvas.selected());
+        let rows = self.rows(module, review);
+        let palette = UiPalette::of(ui);
+        let selected = document.canvas.selected();
         let key_of = |entry: &QuantEntry| BoxKey::of_value(module.value(entry.value));
         let is_selected = |entry: &QuantEntry| selected.is_some_and(|key| key.op() == entry.op && key == key_of(entry));
         let columns = QuantColumn::worth_showing(module, review);
@@ -132,7 +139,8 @@ impl QuantTable {
         let table = table.header(ROW_HEIGHT + 2.0, |mut header| {
             for &column in &columns {
                 if header.col(|ui| self.heading(ui, column)).1.clicked() {
-                    (self.descending, self.sorted_by) = (self.sorted_by == column && !self.descending, column);
+                    self.descending = self.sorted_by == column && !self.descending;
+                    self.sorted_by = column;
                     self.rows = None;
                 }
             }
@@ -142,7 +150,8 @@ impl QuantTable {
                 let entry = &review.entries()[rows[row.index()]];
                 row.set_selected(is_selected(entry));
                 for &column in &columns {
-                    let (text, concern) = (column.text(module, review, entry), column.concern(module, review, entry));
+                    let text = column.text(module, review, entry);
+                    let concern = column.concern(module, review, entry);
                     let text = RichText::new(text).size(12.0).color(if concern.is_some() {
                         palette.warning
                     } else {

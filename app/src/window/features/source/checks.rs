@@ -22,7 +22,8 @@ impl Checks {
         }
         let mut checks = Self { prefixes: prefixes(text), by_function: HashMap::new() };
         let functions: Vec<_> = module.functions().collect();
-        let (mut labelled, mut start) = (None, module.span().start());
+        let mut labelled = None;
+        let mut start = module.span().start();
         for line in module.source().slice(module.span()).split_inclusive('\n') {
             if let Some(at) = line.find("//").filter(|&at| checks.is_directive(&line[at..])) {
                 if line.contains("-LABEL:") {

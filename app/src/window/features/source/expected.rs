@@ -10,7 +10,9 @@ use crate::window::widgets::theme::{self, UiPalette};
 
 /// Returns the offset of the CHECK line that was clicked.
 pub(super) fn show(checks: &Checks, function: Op<'_>, ui: &mut Ui) -> Option<usize> {
-    let (offsets, palette, source) = (checks.of(function.id()), UiPalette::of(ui), function.module().source());
+    let offsets = checks.of(function.id());
+    let palette = UiPalette::of(ui);
+    let source = function.module().source();
     if offsets.is_empty() {
         return None;
     }

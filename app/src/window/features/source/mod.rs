@@ -49,7 +49,8 @@ pub(crate) struct Listing {
 
 impl Listing {
     pub(crate) fn new(document: &Document) -> Self {
-        let (module, source) = (document.module(), document.module().source());
+        let module = document.module();
+        let source = document.module().source();
         // Of a pass log, only the snapshot is listed.
         let span = if document.claim.is_some() { module.span().range() } else { 0..source.text().len() };
         Self {
@@ -74,7 +75,8 @@ impl Listing {
 
     pub(crate) fn show(&mut self, document: &mut Document, plugins: &mut [Box<dyn Plugin>], ui: &mut Ui) {
         let module = document.module().clone();
-        let (source, key) = (module.source(), document.canvas.selected());
+        let source = module.source();
+        let key = document.canvas.selected();
         let op =
             key.map(|key| module.op(key.op())).map(|op| op.parent().filter(|_| op.span().is_empty()).unwrap_or(op));
         // The listing of a snapshot ends before the modules that its ops hold.
@@ -86,11 +88,15 @@ impl Listing {
 
         let mut target = op.filter(|_| key != self.followed).map(|op| op.span().start());
         if key != self.followed {
-            (self.followed, self.pointed, self.selection) = (key, None, TextSelection::default());
+            self.followed = key;
+            self.pointed = None;
+            self.selection = TextSelection::default();
         }
         // The place may be in a module that is still on its way.
         if let Some(place) = document.source_place.take_if(|_| !document.canvas.is_busy()) {
-            (target, self.pointed, self.seeks_column) = (Some(place), Some(place), true);
+            target = Some(place);
+            self.pointed = Some(place);
+            self.seeks_column = true;
         }
         if std::mem::take(&mut self.is_new) && document.module_number().1 > 1 {
             target = target.or(Some(module.functions().next().map_or(module.span().start(), |op| op.span().start())));
@@ -110,7 +116,8 @@ impl Listing {
                 )
             })
             .unwrap_or_default();
-        let (survey, drag) = (document.survey().clone(), Drag::sense(room.with_min_x(gutter.max), ui));
+        let survey = document.survey().clone();
+        let drag = Drag::sense(room.with_min_x(gutter.max), ui);
         let page = SourcePage {
             module: &module,
             survey: &survey,

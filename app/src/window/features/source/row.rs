@@ -55,9 +55,11 @@ impl SourceRow {
     }
 
     fn paint_gutter(&self, page: &SourcePage, sign: Option<(Icon, Color32)>, is_chosen: bool, ui: &Ui) {
-        let (palette, painter) = (UiPalette::of(ui), ui.painter());
+        let palette = UiPalette::of(ui);
+        let painter = ui.painter();
         let gutter = Rect::from_x_y_ranges(page.gutter, self.rect.y_range());
-        let (number, at) = (page.module.source().line_of(self.range.start), gutter.right_center() - vec2(10.0, 0.0));
+        let number = page.module.source().line_of(self.range.start);
+        let at = gutter.right_center() - vec2(10.0, 0.0);
         let weak = palette.weak.gamma_multiply(if is_chosen { 1.0 } else { 0.7 });
         painter.text(at, Align2::RIGHT_CENTER, number, FontId::monospace(11.0), weak);
         if page.selected.as_ref().is_some_and(|span| span.start <= self.range.end && self.range.start < span.end) {
@@ -94,7 +96,8 @@ impl Listing {
         plugins: &mut [Box<dyn Plugin>],
         ui: &mut Ui,
     ) {
-        let (palette, source) = (UiPalette::of(ui), page.module.source());
+        let palette = UiPalette::of(ui);
+        let source = page.module.source();
         let range = line_range(source, index);
         let text = &source.text()[range.clone()];
         let cut_up = || Arc::new(SourceLine::new(text, self.unfolded.contains(&index), &self.checks));
@@ -192,7 +195,8 @@ impl Listing {
             }
         } else if let Some(op) = op {
             document.reveal(op.id());
-            (self.followed, self.pointed) = (document.canvas.selected(), None);
+            self.followed = document.canvas.selected();
+            self.pointed = None;
         }
     }
 }

@@ -27,7 +27,9 @@ pub(super) enum TokenKind {
 
 /// `unfolded` shows long pieces, as far as there is room.
 pub(super) fn split(line: &str, unfolded: bool, is_directive: &dyn Fn(&str) -> bool) -> Vec<(Range<usize>, TokenKind)> {
-    let (mut pieces, mut at, mut shown) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut at = 0;
+    let mut shown = 0;
     while at < line.len() {
         let (length, kind) = next(line, at, unfolded, is_directive);
         let room = line[at..].floor_char_boundary(MOST_SHOWN - shown);

@@ -11,11 +11,13 @@ const FOLDED: egui::Vec2 = vec2(64.0, 24.0);
 /// Returns where it is.
 pub(super) fn show(picture: &Picture, screen: egui::Rect, ui: &Ui) -> Option<egui::Rect> {
     let size = picture.legend_size()?;
-    let (id, size) = (ui.id().with("legend"), vec2(size.x as f32, size.y as f32));
+    let id = ui.id().with("legend");
+    let size = vec2(size.x as f32, size.y as f32);
     // In a small canvas it starts folded.
     let is_open = ui.data(|data| data.get_temp(id)).unwrap_or((size / screen.size()).max_elem() < 0.7);
     let place = Align2::LEFT_BOTTOM.align_size_within_rect(if is_open { size } else { FOLDED }, screen.shrink(12.0));
-    let (painter, palette) = (ui.painter_at(screen), UiPalette::of(ui));
+    let painter = ui.painter_at(screen);
+    let palette = UiPalette::of(ui);
     if is_open {
         let mut brush = Brush::new(ui.ctx(), place.min);
         picture.draw_legend(Point::default(), 1.0, &mut brush);

@@ -22,7 +22,8 @@ struct DrawnMinimap {
 }
 
 pub(super) fn show(canvas: &mut GraphCanvas, ui: &Ui, picture: &Arc<Picture>) {
-    let (bounds, visible) = (canvas.scene().bounds(), canvas.visible_area());
+    let bounds = canvas.scene().bounds();
+    let visible = canvas.visible_area();
     let shows_all = canvas.screen().expand(1.0).contains_rect(canvas.camera.to_screen(bounds, canvas.screen()));
     if shows_all || canvas.screen().size().min_elem() < 2.0 * SIZE.x {
         return;
@@ -39,7 +40,8 @@ pub(super) fn show(canvas: &mut GraphCanvas, ui: &Ui, picture: &Arc<Picture>) {
         let spare = (f64::from(room) / zoom - length).max(0.0);
         (from - spare / 2.0, length + spare)
     };
-    let ((left, width), (top, height)) = (span(bounds.x, bounds.width, size.x), span(bounds.y, bounds.height, size.y));
+    let (left, width) = span(bounds.x, bounds.width, size.x);
+    let (top, height) = span(bounds.y, bounds.height, size.y);
     if let Some(pointer) = response.interact_pointer_pos() {
         let share = (map.clamp(pointer) - map.min) / size;
         canvas.look_at(Point { x: left + width * f64::from(share.x), y: top + height * f64::from(share.y) });
@@ -59,7 +61,8 @@ pub(super) fn show(canvas: &mut GraphCanvas, ui: &Ui, picture: &Arc<Picture>) {
 }
 
 fn paint(canvas: &GraphCanvas, ui: &Ui, picture: &Arc<Picture>, camera: Camera, map: egui::Rect) {
-    let (palette, painter) = (UiPalette::of(ui), ui.painter_at(map));
+    let palette = UiPalette::of(ui);
+    let painter = ui.painter_at(map);
     ui.painter().rect(map.expand(4.0), 8, palette.panel, (1.0, palette.border), StrokeKind::Inside);
     // Only one canvas on screen has a map, so all share one place for it.
     let id = egui::Id::new("minimap");

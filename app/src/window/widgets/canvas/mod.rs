@@ -29,7 +29,8 @@ pub(crate) fn show(canvas: &mut GraphCanvas, ui: &mut Ui) -> CanvasResponse {
 
     let theme = theme::scene_theme(ui);
     canvas.set_theme(theme);
-    let (picture, painter) = (canvas.picture(), ui.painter_at(screen));
+    let picture = canvas.picture();
+    let painter = ui.painter_at(screen);
     painter.rect_filled(screen, 0, theme::colour(theme.palette().canvas));
     let viewport = Viewport { area: canvas.visible_area(), zoom: canvas.camera.zoom };
     let mut brush = Brush::new(ui.ctx(), screen.min);

@@ -51,7 +51,8 @@ impl Grid {
 
     /// For each cell, its most extreme element's value and index.
     fn read(&self, tensor: &Tensor, progress: &Progress) -> Result<Vec<Option<(f64, usize)>>, Cancelled> {
-        let (Self { plane, block, .. }, [rows, columns]) = (*self, self.cells());
+        let Self { plane, block, .. } = *self;
+        let [rows, columns] = self.cells();
         let mut cells: Vec<Option<(f64, usize)>> = vec![None; rows * columns];
         let mut buffer = vec![0.0; plane.columns];
         for row in 0..plane.rows {
@@ -99,14 +100,16 @@ impl HeatMap {
         stats: &Stats,
         jobs: &Jobs,
     ) -> Option<usize> {
-        let (room, colours) =
-            ((ui.available_size() - vec2(0.0, LEGEND_HEIGHT + 8.0)).max(vec2(32.0, 32.0)), Colours::of(stats));
+        let room = (ui.available_size() - vec2(0.0, LEGEND_HEIGHT + 8.0)).max(vec2(32.0, 32.0));
+        let colours = Colours::of(stats);
         let grid =
             Grid::new(slice.plane(), [room.y, room.x].map(|side| (side as usize / ROOM_STEP * ROOM_STEP).max(32)));
         if self.wanted.as_ref().is_none_or(|(wanted, _)| *wanted != grid) {
-            let (tensor, ctx) = (tensor.clone(), ui.ctx().clone());
+            let tensor = tensor.clone();
+            let ctx = ui.ctx().clone();
             let painted = Derived::new(grid.len, jobs, move |progress| {
-                let (cells, [rows, columns]) = (grid.read(&tensor, progress)?, grid.cells());
+                let cells = grid.read(&tensor, progress)?;
+                let [rows, columns] = grid.cells();
                 let pixel = |cell: &Option<(f64, _)>| cell.map_or(Color32::TRANSPARENT, |cell| colours.colour(cell.0));
                 let image = ColorImage::new([columns, rows], cells.iter().map(pixel).collect());
                 Ok(Some(Painted { grid, cells, texture: ctx.load_texture("heat map", image, TextureOptions::NEAREST) }))
@@ -144,7 +147,9 @@ impl HeatMap {
 fn legend(colours: Colours, stats: &Stats, grid: &Grid, ui: &mut Ui) {
     const SHADES: usize = 32;
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width().min(320.0), LEGEND_HEIGHT), Sense::hover());
-    let (painter, weak, font) = (ui.painter(), UiPalette::of(ui).weak, FontId::proportional(10.5));
+    let painter = ui.painter();
+    let weak = UiPalette::of(ui).weak;
+    let font = FontId::proportional(10.5);
     let mut bar = rect.with_max_y(rect.top() + 8.0).translate(vec2(0.0, 2.0));
     if stats.nans + stats.infinities > 0 {
         painter.rect_filled(bar.with_min_x(bar.right() - 40.0), 0, NOT_FINITE);

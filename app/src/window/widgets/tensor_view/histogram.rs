@@ -26,7 +26,8 @@ impl Chart<'_> {
         let label = self.range.map_or("Histogram".into(), |range| format!("Histogram; the type holds {range}"));
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
         *logarithmic ^= response.clicked();
-        let (frame, painter) = (whole.with_max_y(whole.bottom() - AXIS_HEIGHT), ui.painter_at(whole));
+        let frame = whole.with_max_y(whole.bottom() - AXIS_HEIGHT);
+        let painter = ui.painter_at(whole);
         painter.rect_filled(frame, 4, palette.chrome);
         let Some(&(first, ..)) = self.series.first() else { return };
 

@@ -71,7 +71,8 @@ impl TensorView {
     /// Shows the same elements, in the same way, as a view of a tensor with the same shape.
     pub(crate) fn follow(&mut self, other: &Self) {
         if self.slice.shape == other.slice.shape {
-            (self.slice, self.table) = (other.slice.clone(), other.table.clone());
+            self.slice = other.slice.clone();
+            self.table = other.table.clone();
             self.presentation = other.presentation;
             self.logarithmic = other.logarithmic;
         }
@@ -97,7 +98,8 @@ impl TensorView {
             return;
         }
         if self.shown.is_none() || self.slice.shape != tensor.shape() {
-            (self.slice, self.table) = (Slice::new(tensor.shape()), ElementTable::default());
+            self.slice = Slice::new(tensor.shape());
+            self.table = ElementTable::default();
         }
         let read = tensor.clone();
         let summary = Derived::new(tensor.len(), jobs, move |progress| {
@@ -203,7 +205,8 @@ impl TensorView {
                 let hint =
                     if tensor.quant().is_some() { "Saves the stored integers" } else { "Saves the whole tensor" };
                 if ui.button("Save .npy…").on_hover_text(hint).clicked() {
-                    let (tensor, is_safe) = (tensor.clone(), |c: char| c.is_alphanumeric() || c == '-');
+                    let tensor = tensor.clone();
+                    let is_safe = |c: char| c.is_alphanumeric() || c == '-';
                     let name = name.trim_start_matches('%').replace(|c| !is_safe(c), "_");
                     host.save_as(&format!("{name}.npy"), move |out| tensor::write_npy(&tensor, out));
                 }

@@ -81,7 +81,8 @@ impl Slice {
     }
 
     pub(super) fn point_at(&mut self, index: usize) {
-        (self.at, self.marked) = (self.position(index), Some(index));
+        self.at = self.position(index);
+        self.marked = Some(index);
     }
 
     /// The row and column of the marked element.

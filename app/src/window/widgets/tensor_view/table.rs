@@ -42,7 +42,8 @@ fn widths(tensor: &Tensor, stats: Option<&Stats>, is_one_column: bool) -> [usize
 
 /// As many digits as fit.
 fn cell_text(tensor: &Tensor, index: usize, width: usize) -> String {
-    let (exact, real) = (tensor.text_at(index), tensor.real_at(index));
+    let exact = tensor.text_at(index);
+    let real = tensor.real_at(index);
     if tensor.quant().is_none() && (!tensor.dtype().is_float() || width >= EXACT) {
         return exact;
     }
@@ -55,13 +56,15 @@ impl ElementTable {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, tensor: &Tensor, slice: &mut Slice, stats: Option<&Stats>) {
-        let (palette, plane, font) = (UiPalette::of(ui), slice.plane(), FontId::monospace(11.5));
+        let palette = UiPalette::of(ui);
+        let plane = slice.plane();
+        let font = FontId::monospace(11.5);
         if tensor.len() == 1 {
             ui.label(egui::RichText::new(element_text(tensor, 0)).font(FontId::monospace(18.0)));
             return;
         }
-        let ([value_width, stored_width], counts) =
-            (widths(tensor, stats, plane.columns == 1), [plane.rows, plane.columns]);
+        let [value_width, stored_width] = widths(tensor, stats, plane.columns == 1);
+        let counts = [plane.rows, plane.columns];
         let margin = (plane.rows - 1).to_string().len() as f32 * CHARACTER + 10.0;
         let characters = (value_width + stored_width).max((plane.columns - 1).to_string().len());
         let room = (ui.available_size() - vec2(margin + BAR, ROW_HEIGHT + BAR + FOOT_HEIGHT)).max(Vec2::ZERO);
@@ -87,7 +90,8 @@ impl ElementTable {
         let [top, left] =
             [0, 1].map(|side| scroll(&mut self.first[side], shown[side], counts[side], tracks[side], side, ui));
 
-        let (painter, colours) = (ui.painter().clone(), stats.map(Colours::of));
+        let painter = ui.painter().clone();
+        let colours = stats.map(Colours::of);
         let place = |row: usize, column: usize| {
             Rect::from_min_size(body.min + cell * vec2((column - left) as f32, (row - top) as f32), cell)
         };
@@ -100,7 +104,8 @@ impl ElementTable {
         for row in top..top + shown[0] {
             heading(pos2(body.left() - 6.0, place(row, left).center().y), row);
             for column in left..left + shown[1] {
-                let (index, rect) = (plane.index(row, column), place(row, column));
+                let index = plane.index(row, column);
+                let rect = place(row, column);
                 let response = ui.interact(rect, ui.id().with((row - top, column - left)), Sense::CLICK);
                 let label = || format!("{} = {}", slice.position_text(index), element_text(tensor, index));
                 response.widget_info(|| {
@@ -168,7 +173,8 @@ impl ElementTable {
 
 /// Draws the scroll bar of one side, 0 for rows and 1 for columns, and returns the first cell in view.
 fn scroll(first: &mut f64, shown: usize, count: usize, track: Rect, side: usize, ui: &mut Ui) -> usize {
-    let (last, along) = ((count - shown) as f64, 1 - side);
+    let last = (count - shown) as f64;
+    let along = 1 - side;
     let length = (track.size()[along] * shown as f32 / count as f32).max(20.0).min(track.size()[along] * 0.9);
     let travel = track.size()[along] - length;
     if last > 0.0 {
