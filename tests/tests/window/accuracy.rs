@@ -55,7 +55,8 @@ fn the_worst_layer_comes_first_and_its_row_shows_both_histograms() {
 
 #[test]
 fn a_float_model_is_read_from_a_file_and_the_table_is_exported() {
-    let (mut window, scratch) = (narrowed(), Scratch::default());
+    let mut window = narrowed();
+    let scratch = Scratch::default();
     window.command("Quantization error: Compare with a float model…");
     choose(&mut window, &scratch.file("float.mlir", mlirscope_assets::example("convnet-float").unwrap().text()));
     window.click("%residual tfl.add");
@@ -98,7 +99,8 @@ fn twins_of_one_file_name_are_told_apart_by_folder() {
 
 #[test]
 fn a_model_that_does_not_fit_is_explained() {
-    let (mut window, scratch) = (narrowed(), Scratch::default());
+    let mut window = narrowed();
+    let scratch = Scratch::default();
     window.command("Quantization error: Compare with a float model…");
     choose(&mut window, &scratch.file("other.mlir", "func.func @main() { return }"));
     window.assert_shows("Cannot compare: the float model takes 0 arguments, and the quantized one 1");

@@ -198,3 +198,14 @@ fn a_loaded_input_is_never_overwritten() {
     window.assert_shows("it is an input, and will not be overwritten");
     assert_eq!(std::fs::read(&path).unwrap(), before);
 }
+
+#[test]
+fn a_dropped_array_passes_over_a_scalar_argument() {
+    let scratch = Scratch::default();
+    let mut window = Window::with_text(
+        "func.func @main(%index: tensor<i32>, %x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }",
+    );
+    window.drop_files(&[&npy(&scratch, "sample.npy", "[5, 6]")]);
+    run(&mut window);
+    window.assert_shows("[1] = 6.0");
+}

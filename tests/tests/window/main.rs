@@ -5,6 +5,7 @@ mod accuracy;
 mod debugger;
 mod exporting;
 mod flat_graphs;
+mod formats;
 mod harness;
 mod inputs;
 mod layers;

@@ -24,7 +24,8 @@ fn the_welcome_screen_opens_each_example_without_a_problem() {
 
 #[test]
 fn a_file_shows_a_hint_while_it_hovers_and_opens_when_dropped() {
-    let (scratch, mut window) = (Scratch::default(), Window::empty());
+    let scratch = Scratch::default();
+    let mut window = Window::empty();
     window.harness.input_mut().hovered_files.push(Default::default());
     window.harness.run_steps(2);
     window.assert_shows("Drop to open");
@@ -36,7 +37,8 @@ fn a_file_shows_a_hint_while_it_hovers_and_opens_when_dropped() {
 
 #[test]
 fn pasted_text_and_a_pasted_path_open() {
-    let (scratch, mut window) = (Scratch::default(), Window::empty());
+    let scratch = Scratch::default();
+    let mut window = Window::empty();
     window.send(Event::Paste(SMALL.into()));
     window.send(Event::Paste(scratch.file("model.mlir", chain(2)) + "\n"));
     assert_eq!(window.app().titles(), ["Pasted text", "model.mlir"]);
@@ -44,7 +46,8 @@ fn pasted_text_and_a_pasted_path_open() {
 
 #[test]
 fn a_typed_path_is_completed_and_opened() {
-    let (scratch, mut window) = (Scratch::default(), Window::empty());
+    let scratch = Scratch::default();
+    let mut window = Window::empty();
     scratch.file("model.mlir", SMALL);
     scratch.file("other.mlir", SMALL);
     // With no system dialog, Ctrl+O asks in the same way.
@@ -59,7 +62,8 @@ fn a_typed_path_is_completed_and_opened() {
 
 #[test]
 fn a_file_that_goes_with_a_document_is_looked_for_beside_it() {
-    let (scratch, text) = (Scratch::default(), |name| mlirscope_assets::example(name).unwrap().text());
+    let scratch = Scratch::default();
+    let text = |name| mlirscope_assets::example(name).unwrap().text();
     scratch.file("twin.mlir", text("convnet-float"));
     let mut window = Window::with(DocumentOrigin::path(scratch.file("int8.mlir", text("convnet-int8"))));
     window.command("Quantization error: Compare with a float model…");
@@ -70,7 +74,8 @@ fn a_file_that_goes_with_a_document_is_looked_for_beside_it() {
 
 #[test]
 fn a_file_that_cannot_open_is_named_and_the_open_one_stays() {
-    let (scratch, mut window) = (Scratch::default(), Window::with_text(SMALL));
+    let scratch = Scratch::default();
+    let mut window = Window::with_text(SMALL);
     for (path, cause) in [
         (scratch.path("missing.mlir"), "missing.mlir cannot be read"),
         (scratch.file("empty.mlir", ""), "empty.mlir is empty"),
@@ -88,7 +93,8 @@ fn a_file_that_cannot_open_is_named_and_the_open_one_stays() {
 
 #[test]
 fn tabs_keep_their_own_selection_and_a_file_opens_once() {
-    let (scratch, mut window) = (Scratch::default(), Window::empty());
+    let scratch = Scratch::default();
+    let mut window = Window::empty();
     let (first, second) = (scratch.file("first.mlir", SMALL), scratch.file("second.mlir", chain(3)));
     window.drop_files(&[&first]);
     window.select("%b");
@@ -112,7 +118,8 @@ fn a_rewritten_file_reloads_with_the_same_selection_boxes_and_camera() {
     window.key(Modifiers::NONE, Key::Enter);
     window.command("Zoom in");
     window.select("%d");
-    let (place, zoom) = (window.place_of("%d"), window.canvas().camera.zoom);
+    let place = window.place_of("%d");
+    let zoom = window.canvas().camera.zoom;
 
     let added = "  %new = \"tf.Exp\"(%x) : (tensor<4xf32>) -> tensor<4xf32>\n  %a = \"tf.Abs\"(%new)";
     let draft = scratch.file("draft", SMALL.replace("  %a = \"tf.Abs\"(%x)", added));
@@ -166,7 +173,8 @@ fn a_panic_while_drawing_closes_its_document_alone_and_it_can_be_opened_again() 
 #[test]
 fn a_letter_that_the_bundled_fonts_lack_is_drawn_in_a_font_that_has_it() {
     // Inter has this letter, and the bundled code font does not.
-    let (scratch, letter) = (Scratch::default(), 'Ϡ');
+    let scratch = Scratch::default();
+    let letter = 'Ϡ';
     scratch.file("found.otf", mlirscope_assets::fonts::REGULAR);
     let fonts = FallbackFonts::Folder(scratch.path("").into());
     let mut window = Window::in_surroundings(Surroundings { fonts, ..Surroundings::default() });

@@ -81,6 +81,12 @@ impl Document {
         index.filter(|_| self.claim.is_none()).map_or((0, 1), |index| (index, sections.len()))
     }
 
+    /// What to call a file that is made from it, before the ending.
+    pub(crate) fn stem(&self) -> String {
+        let title = self.origin.title();
+        title.split('.').find(|stem| !stem.is_empty()).unwrap_or("model").into()
+    }
+
     /// What the file calls its module with this index, as a bundle does each of its models.
     pub(crate) fn module_name(&self, index: usize) -> Option<&str> {
         self.module().source().sections().get(index).filter(|_| self.claim.is_none())?.name.as_deref()

@@ -105,8 +105,9 @@ impl LoadedInputs {
                 self.texts.clear();
                 continue;
             }
-            let could_hold =
-                |argument: Value| !is_image_file(path) || argument.ty().shape().is_none_or(|shape| shape.len() > 2);
+            // A scalar, such as the platform index that comes first in a JAX export, is the last resort.
+            let least_rank = if is_image_file(path) { 3 } else { 1 };
+            let could_hold = |argument: Value| argument.ty().shape().is_none_or(|shape| shape.len() >= least_rank);
             let named = free.iter().position(|(port, _)| is_namesake(path, port));
             let index = named.or_else(|| free.iter().position(|&(_, argument)| could_hold(argument))).unwrap_or(0);
             if free.is_empty() {

@@ -19,7 +19,7 @@ use crate::window::context::host::Host;
 use crate::window::context::inputs::is_input_file;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::paths::file_name;
-use crate::window::features::export::ExportForm;
+use crate::window::features::export::picture::ExportForm;
 use crate::window::widgets::fonts::{FallbackFonts, Fonts};
 use crate::window::widgets::theme;
 

@@ -17,7 +17,8 @@ use crate::window::context::host::Host;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane;
 use crate::window::context::paths::Wanted;
-use crate::window::features::export::ExportForm;
+use crate::window::features::export::mlir;
+use crate::window::features::export::picture::ExportForm;
 use crate::window::features::graph::commands;
 
 /// Every command that there is now, the plug-ins' too.
@@ -84,6 +85,9 @@ fn files(app: &App) -> Vec<AppCommand> {
         .key(CTRL, Key::E)
         .enabled(app.document().is_some())
         .separated(),
+    ]);
+    commands.extend(app.document().map(|document| of_feature(mlir::command(document), None)));
+    commands.extend([
         on_app(File, "Close the tab", |app| app.front.into_iter().for_each(|index| app.close(index)))
             .key(CTRL, Key::W)
             .enabled(app.front.is_some())

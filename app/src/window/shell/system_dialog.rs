@@ -19,7 +19,8 @@ pub(super) enum SystemAnswer {
     NoDialog,
 }
 
-/// rfd answers alike when the user cancels and when it finds no dialog. Only the error that it logs tells them apart.
+/// rfd answers alike when the user cancels and when it finds no dialog. But then it logs that zenity, its last resort,
+/// has failed.
 struct DialogErrors(AtomicBool);
 
 static ERRORS: DialogErrors = DialogErrors(AtomicBool::new(false));
@@ -30,7 +31,9 @@ impl log::Log for DialogErrors {
     }
 
     fn log(&self, record: &log::Record) {
-        self.0.fetch_or(self.enabled(record.metadata()), Ordering::Relaxed);
+        if self.enabled(record.metadata()) && record.args().to_string().contains("zenity") {
+            self.0.store(true, Ordering::Relaxed);
+        }
     }
 
     fn flush(&self) {}

@@ -2,12 +2,13 @@
 
 mod details;
 mod table;
+mod toolbar;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use details::made_up_chip;
-use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
+use eframe::egui::{self, RichText, Ui};
 use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options};
 use mlirscope_core::escaping::write_json;
 use mlirscope_core::eval::Program;
@@ -32,8 +33,6 @@ use crate::window::widgets::theme::UiPalette;
 const PANE: Pane = Pane { id: "accuracy", title: "Accuracy", place: PanePlace::Bottom };
 const ADDED: &str = "Added error";
 const TOTAL: &str = "Total error";
-/// A longer file name would crowd the toolbar.
-const MOST_CHOICE_BYTES: usize = 32;
 
 pub(crate) fn plugin() -> Box<dyn Plugin> {
     Box::<Accuracy>::default()
@@ -260,53 +259,4 @@ impl Accuracy {
             false => host.save_as("accuracy.csv", move |out| comparison.write_csv(out)),
         }
     }
-
-    fn toolbar(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        let mut float = None;
-        let title = |module: &Module| float_name(module.source().name().as_ref(), document.module());
-        let shown = match &self.float {
-            Float::Itself => "itself in float".into(),
-            Float::Open(module) => title(module),
-            Float::File(path) => float_name(path, document.module()),
-        };
-        choice(ui, "Against", shown, |ui| {
-            float = ui.button("Itself in float").clicked().then_some(Float::Itself);
-            for (_, module) in host.documents.iter().filter(|(_, module)| !Arc::ptr_eq(module, document.module())) {
-                if ui.button(title(module)).clicked() {
-                    float = Some(Float::Open(module.clone()));
-                }
-            }
-            if ui.button("A float model…").clicked() {
-                self.ask_for_float(host);
-            }
-        });
-        widgets::inputs::summary(ui, if self.subject.is_some() { &self.inputs } else { &document.inputs }, host);
-        if self.job.is_none() && self.measured().is_none() && widgets::primary_button(ui, "Compare").clicked() {
-            float = Some(self.float.clone());
-        }
-        if let Some(float) = float {
-            self.compare_with(float, document, host);
-        }
-        let Some(Measured { comparison, .. }) = self.measured() else { return };
-        if let Some(worst) = comparison.outputs().iter().flatten().min_by(|a, b| a.sqnr().total_cmp(&b.sqnr())) {
-            let which = if comparison.outputs().len() > 1 { "Worst output" } else { "Output" };
-            ui.label(format!("{which}: {worst}"));
-        }
-        made_up_chip(comparison, ui);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (title, as_json) in [("JSON…", true), ("CSV…", false)] {
-                if ui.button(title).on_hover_text("Saves every row, with numbers in full").clicked() {
-                    self.export(as_json, host);
-                }
-            }
-        });
-    }
-}
-
-fn choice(ui: &mut Ui, label: &str, shown: String, items: impl FnOnce(&mut Ui)) {
-    ui.label(RichText::new(label).size(12.0).weak());
-    let (start, rest) = shown.split_at(shown.floor_char_boundary(MOST_CHOICE_BYTES));
-    let shown = format!("{start}{}", if rest.is_empty() { "" } else { "…" });
-    let menu = egui::ComboBox::from_id_salt(label).width(0.0).selected_text(shown).show_ui(ui, items);
-    menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
 }

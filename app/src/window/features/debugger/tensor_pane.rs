@@ -7,6 +7,7 @@ use mlirscope_core::tensor::Tensor;
 use mlirscope_core::view::graph::{BoxKey, value_type};
 
 use super::driver::RunOrder;
+use super::run::DebugRun;
 use super::setup::Runnable;
 use super::state::RunState;
 use super::subject::{MOST_RELATED, Subject, can_show, constant_of, related};
@@ -16,9 +17,9 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::Icon;
 use crate::window::context::icon::IconPart::{Closed, Line};
+use crate::window::widgets;
 use crate::window::widgets::tensor_view::figure;
 use crate::window::widgets::theme::{self, UiPalette};
-use crate::window::widgets::{self};
 
 const PIN: Icon =
     &[Closed(&[(6., 2.5), (10., 2.5), (10., 6.5), (12., 9.5), (4., 9.5), (6., 6.5)]), Line(&[(8., 9.5), (8., 14.)])];
@@ -41,6 +42,10 @@ impl Debugger {
             None => None,
         };
         let Some((name, kind, datum)) = found else {
+            if self.run.as_ref().is_some_and(DebugRun::is_running_freely) {
+                return widgets::placeholder(ui, "Running…");
+            }
+
             return widgets::placeholder(
                 ui,
                 "Select a constant, or run the function (F5) and select any op, to see its values.",
@@ -197,7 +202,7 @@ impl Debugger {
                 ui.add(egui::Slider::new(part, 0..=last)).labelled_by(label.id);
             });
             datum = &datum.items()[*part];
-            depth = depth + 1;
+            depth += 1;
         }
         match (datum, &state) {
             (Datum::Tensor(tensor), _) => {

@@ -94,7 +94,7 @@ impl InputsForm {
             {
                 widgets::section(ui, "Pixel values", |ui| self.scaling.show(ui, &mut document.inputs));
             }
-            widgets::section(ui, "What is not given", |ui| making_up::fill_and_seed(ui, &mut document.inputs));
+            widgets::section(ui, "Made-up values", |ui| making_up::fill_and_seed(ui, &mut document.inputs));
         });
     }
 

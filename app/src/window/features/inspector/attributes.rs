@@ -12,7 +12,8 @@ use crate::window::widgets;
 const SHORT: usize = 40;
 const LONG: usize = 200;
 const WHOLE: usize = 5000;
-const MOST_DEPTH: usize = 3;
+/// As deep as a TFLite model's metadata goes.
+const MOST_DEPTH: usize = 8;
 
 /// Symbols are looked up from `op`.
 pub(super) fn show(attrs: &[NamedAttr], op: Op<'_>, canvas: &mut GraphCanvas, ui: &mut Ui) {
@@ -60,7 +61,7 @@ fn entry(name: &str, value: &Attr, depth: usize, op: Op<'_>, canvas: &mut GraphC
 
 fn nested(name: &str, ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)) {
     ui.label(RichText::new(name).size(12.0).weak());
-    ui.spacing_mut().indent = 10.0;
+    ui.spacing_mut().indent = 8.0;
     ui.indent(name, contents);
 }
 

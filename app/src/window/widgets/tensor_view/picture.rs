@@ -31,7 +31,8 @@ pub(crate) struct PictureView {
 /// Whether a tensor is surely a picture, and not just shaped like one, as a matrix or a small filter is.
 pub(super) fn is_photo(tensor: &Tensor) -> bool {
     let long_axes = tensor.shape().iter().filter(|&&size| size >= 16).count();
-    tensor.picture_count() == 1 && tensor.shape().contains(&3) && long_axes == 2
+    let has_channels = tensor.shape().contains(&3) || matches!(tensor.shape(), [1, _, _, 1]);
+    tensor.picture_count() == 1 && has_channels && long_axes == 2
 }
 
 fn upload(picture: &TensorPicture, ctx: &egui::Context) -> PictureTexture {

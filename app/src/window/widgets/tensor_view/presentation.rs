@@ -8,9 +8,6 @@ use super::ranking::ScoreRows;
 /// A tensor of up to this many elements opens as a table, and a larger one as a heat map.
 const MOST_TABULATED: usize = 256;
 
-/// A shorter result is read at a glance in its table.
-const FEWEST_RANKED: usize = 10;
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Presentation {
     Top,
@@ -37,8 +34,9 @@ impl Presentation {
 
     pub(super) fn usual(tensor: &Tensor, is_result: bool) -> Self {
         let has_reals = tensor.dtype().is_float() || tensor.quant().is_some();
-        match ScoreRows::of(tensor) {
-            Some(ScoreRows { rows: 1, classes: FEWEST_RANKED.. }) if is_result && has_reals => Self::Top,
+        match tensor.shape() {
+            // A batch of one says that these are scores. A short vector alone may be anything.
+            [1, (3..)] | [1, 1, 1, (3..)] | [(10..)] if is_result && has_reals => Self::Top,
             _ if picture::is_photo(tensor) => Self::Picture,
             _ if tensor.len() > MOST_TABULATED && Self::HeatMap.suits(tensor) => Self::HeatMap,
             _ => Self::Table,

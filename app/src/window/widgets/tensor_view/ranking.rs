@@ -77,6 +77,8 @@ impl RankingView {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
+                widgets::note(ui, "The largest entries, by index from 0");
+                ui.add_space(3.0);
                 for (rank, &(class, score)) in entries.iter().enumerate() {
                     let name = labels.name(class, classes).unwrap_or_default();
                     let text = format!("#{class}");
@@ -88,7 +90,7 @@ impl RankingView {
                         selected: rank == 0,
                         ..ListRow::default()
                     };
-                    row.show(ui).on_hover_text(format!("Index {class}, counted from 0\n{name}").trim_end());
+                    row.show(ui).on_hover_text(format!("{text} {name}"));
                 }
             });
             labels.controls(ui, classes, jobs, host);

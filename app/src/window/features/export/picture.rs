@@ -39,8 +39,7 @@ type Recipe = Box<dyn FnOnce(&Progress) -> Result<(Picture, ExportOptions), JobE
 
 impl ExportForm {
     pub(crate) fn new(document: &Document, caveat: Option<&'static str>) -> Self {
-        let title = document.origin.title();
-        let name = format!("{}.png", title.split('.').find(|stem| !stem.is_empty()).unwrap_or("graph"));
+        let name = format!("{}.png", document.stem());
         let path = std::env::current_dir().unwrap_or_default().join(name).display().to_string();
         let part = if matches!(document.canvas.view().scope, ViewScope::Module) {
             ExportPart::Module
