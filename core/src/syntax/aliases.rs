@@ -83,7 +83,13 @@ impl<'a> Parser<'a> {
     /// The text at `span` on one line, without comments and with aliases expanded.
     pub(super) fn expand(&mut self, span: Span) -> Parsed<Cow<'a, str>> {
         let written = self.cursor.slice(span);
-        let may_have_alias = !self.aliases.defined.is_empty() && written.contains(['#', '!']);
+        // A quantized type may list thousands of scales, which are slow to copy a token at a time.
+        let is_alias = |at: usize| {
+            let end = TextCursor::new(written, at).name_end();
+            self.aliases.defined.contains_key(&written[at..end])
+        };
+        let may_have_alias =
+            !self.aliases.defined.is_empty() && memchr::memchr2_iter(b'#', b'!', written.as_bytes()).any(is_alias);
         if !may_have_alias && !written.contains('\n') {
             return Ok(written.into());
         }
