@@ -183,7 +183,7 @@ fn models_that_do_not_go_together_are_refused_or_flagged() {
     for (models, flags, cause) in [
         (&[int8, float][..], &[][..], "swap them"),
         (&[float], &[], "no quantized value"),
-        (&[float, HALVES], &[], "arg0 is tensor<1x16x16x3xf32> in the float model, but 4 f32"),
+        (&[float, HALVES], &[], "image: expected tensor<1x16x16x3xf32>, but the value is 4 f32"),
         (&[&unsupported], &[], "mystery.op at line 4"),
         (&[int8], &["--max-steps", "3"], "raise it with --max-steps"),
     ] {

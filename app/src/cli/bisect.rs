@@ -4,20 +4,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mlirscope_core::analysis::bisect::{
-    BisectOptions, Bisection, Culprit, Deviation, Tolerances, Trial, Verdict, bisect,
+    BisectOptions, Bisection, Culprit, Hindrance, OpPlace, Stretch, Symptom, Trial, Unchecked, WrongValue, bisect,
 };
-use mlirscope_core::analysis::diff::{Diff, Merged};
+use mlirscope_core::analysis::contrast::{Deviation, Tolerances};
+use mlirscope_core::analysis::diff::Merged;
 use mlirscope_core::analysis::dump::Dump;
-use mlirscope_core::eval::InputOrigin;
-use mlirscope_core::files::check_outputs;
+use mlirscope_core::files::{self, FileKind};
+use mlirscope_core::tensor::write_npz;
 use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
 use serde_json::{Value, json};
 
-use super::evaluation::{InputArgs, LimitArgs};
-use super::passes::open_dump;
+use super::evaluation::{InputArgs, LimitArgs, limit_flag};
+use super::passes::{DumpArgs, ProgramHeadings};
 use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal};
 
+/// Unchecked changes that the report lists; JSON has them all.
+const MOST_UNCHECKED: usize = 20;
 /// Elements of the wrong tensor listed beside the right one.
 const MOST_LISTED: usize = 6;
 
@@ -25,15 +28,15 @@ const EXAMPLES: &str = "\
 Examples:
   mlirscope bisect passes.log                  on made-up inputs
   mlirscope bisect dump/ --inputs in.npz --rtol 1e-2
-  mlirscope bisect passes.log -o fault.png";
+  mlirscope bisect input.mlir passes.log       with the input that a log lacks
+  mlirscope bisect passes.log -o fault.png --save-inputs fault.npz";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A log of --mlir-print-ir-*, a dump folder, or several files; `-` is standard input
-    #[arg(value_name = "LOG_OR_DIR", required = true)]
-    paths: Vec<PathBuf>,
-    /// The function to run, as the first snapshot names it [default: @main, else the only public function]
+    #[command(flatten)]
+    dump: DumpArgs,
+    /// The function to run, as the first snapshot names it [default: every public function and signature]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// How far a float may move, as a share of its size
@@ -49,6 +52,9 @@ pub(super) struct Args {
     inputs: InputArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    /// Write the inputs that show the fault, for --inputs
+    #[arg(long, value_name = "OUT.npz")]
+    save_inputs: Option<PathBuf>,
     /// Draw what the faulty pass changed, with the first wrong op marked; the extension picks png or svg
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -64,128 +70,133 @@ fn tolerance(word: &str) -> Result<f64, &'static str> {
 }
 
 fn options(args: &Args) -> Result<BisectOptions, Failure> {
-    let mut options = BisectOptions::default();
-    options.inputs = args.inputs.given()?;
-    (options.entry, options.limits) = (args.entry.clone(), args.limits.limits());
-    (options.tolerances.relative, options.tolerances.absolute, options.tolerances.steps) =
-        (args.rtol, args.atol, args.steps);
-    options.made_up = args.inputs.made_up(&args.limits);
-    Ok(options)
-}
-
-fn made_up(found: &Bisection) -> Vec<String> {
-    let inputs = found.inputs.iter().enumerate().filter(|(_, origin)| matches!(origin, InputOrigin::MadeUp { .. }));
-    inputs.map(|(index, _)| format!("arg{index}")).collect()
+    let mut tolerances = Tolerances::default();
+    tolerances.relative = args.rtol;
+    tolerances.absolute = args.atol;
+    tolerances.steps = args.steps;
+    Ok(BisectOptions {
+        entry: args.entry.clone(),
+        given: args.inputs.given()?,
+        fill: args.inputs.fill,
+        dynamic_size: args.inputs.dynamic_size,
+        seed: args.inputs.made_up(&args.limits).seed,
+        tolerances,
+        limits: args.limits.limits(),
+    })
 }
 
 fn to_json(dump: &Dump, found: &Bisection) -> Value {
     let pass = |index: usize| dump.snapshots()[index].pass.as_deref();
+    let program = |index: usize| &dump.program_of(index).name;
     // JSON has no infinity: `largest` is null for a difference in shape or in NaNs.
     let error = |it: Deviation| json!({"largest": it.largest, "steps": it.steps, "outliers": it.outliers});
     let culprit = |it: &Culprit| {
+        let symptom = match it.symptom {
+            Symptom::Wrong(_) => "wrong-value",
+            Symptom::Undefined(_) => "undefined",
+            Symptom::Fails(_) => "fails",
+            Symptom::Lost { .. } => "effect-lost",
+            Symptom::Gained { .. } => "effect-gained",
+        };
+        let sentences = it.sentences(dump);
+        let unmeasured = json!({"largest": null, "steps": null, "outliers": 1});
         json!({
-            "snapshot": it.snapshot + 1, "pass": it.author.and_then(pass), "op": it.op_name, "line": it.line,
-            "file": dump.snapshots()[it.snapshot].file, "reference": it.reference + 1, "error": error(it.deviation),
+            "snapshot": it.snapshot + 1, "pass": it.author.and_then(pass), "op": it.place.name, "line": it.place.line,
+            "file": dump.snapshots()[it.snapshot].file, "reference": it.reference + 1,
+            "error": it.wrong_value().map_or(unmeasured, |value| error(value.deviation)),
             "differences": it.differences.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            "notes": it.notes,
+            "symptom": symptom, "message": sentences[0], "notes": sentences[1..],
+            "program": program(it.snapshot), "entry": it.entry, "draw": it.draw.map(|draw| draw.to_string()),
         })
     };
     let trial = |(index, it): (usize, &Trial)| {
-        let verdict = match it.verdict {
-            Verdict::Reference => "reference",
-            Verdict::Sound => "sound",
-            Verdict::Quantizes => "quantizes",
-            Verdict::Accumulates => "accumulates",
-            Verdict::Differs => "differs",
-            _ => "skipped",
-        };
-        json!({"snapshot": index + 1, "pass": pass(index), "verdict": verdict, "error": it.step.map(error), "total_error": it.total.map(error)})
+        json!({
+            "snapshot": index + 1, "pass": pass(index), "program": program(index), "verdict": it.verdict.name(),
+            "error": it.step.map(error), "total_error": it.total.map(error),
+        })
     };
-    let skipped =
-        found.skipped().map(|(index, reason)| json!({"snapshot": index + 1, "pass": pass(index), "reason": reason}));
+    let skipped = |(index, reason): (usize, &Hindrance)| json!({"snapshot": index + 1, "pass": pass(index), "reason": reason.to_string()});
+    let unchecked = |it: &Unchecked| {
+        let op = |op: &OpPlace| json!({"op": op.name, "line": op.line});
+        json!({
+            "snapshot": it.snapshot + 1, "pass": it.author.and_then(pass), "kind": it.doubt.name(), "reason": it.reason(),
+            "ops": it.ops.iter().map(op).collect::<Vec<_>>(),
+        })
+    };
+    let failure = |index: usize| {
+        let diagnostic = &dump.snapshots()[index].diagnostic;
+        json!({"snapshot": index + 1, "pass": pass(index), "reason": found.failure(dump), "diagnostic": diagnostic})
+    };
+    let first = found.entries.first();
+    let made_up = first.into_iter().flat_map(|entry| entry.made_up()).map(|(index, _)| format!("arg{index}"));
     json!({
         "culprit": found.culprit.as_ref().map(culprit),
-        "skipped": skipped.collect::<Vec<_>>(),
+        "failure": found.breakdown.map(failure),
+        "skipped": found.skipped().map(skipped).collect::<Vec<_>>(),
+        "unchecked": found.unchecked.iter().map(unchecked).collect::<Vec<_>>(),
         "snapshots": found.trials.iter().enumerate().map(trial).collect::<Vec<_>>(),
-        "entry": found.entry,
-        "made_up": made_up(found),
+        "entry": first.map(|entry| &entry.entry),
+        "entries": found.entries.iter().map(|it| json!({"entry": it.entry, "draws": it.draws})).collect::<Vec<_>>(),
+        "made_up": made_up.collect::<Vec<_>>(),
     })
 }
 
-fn side_by_side(culprit: &Culprit, terminal: &mut Terminal) {
-    let Culprit { expected, actual, .. } = culprit;
+fn side_by_side(value: &WrongValue, terminal: &mut Terminal) {
+    let WrongValue { expected, actual, deviation, .. } = value;
     if expected.shape() != actual.shape() {
         return terminal.line(format_args!("  expected {}, found {}", expected.type_text(), actual.type_text()));
     }
+    terminal.line(value.summary());
     terminal.line(format_args!("  {:20} {:>14} {:>14}", "at", "expected", "found"));
-    for index in culprit.worst(MOST_LISTED) {
-        let (at, [old, new]) =
-            (format!("{:?}", culprit.position(index)), [expected, actual].map(|it| it.real_at(index)));
+    for index in value.worst(MOST_LISTED.min(if deviation.outliers == 0 { usize::MAX } else { deviation.outliers })) {
+        let at = format!("{:?}", value.position(index));
+        let [old, new] = [expected, actual].map(|it| it.real_at(index));
         terminal.line(format_args!("  {at:20} {:>14?} {:>14?}", old as f32, new as f32));
     }
 }
 
-fn pass_title<'a>(dump: &'a Dump, culprit: &Culprit) -> &'a str {
-    culprit.author.map_or("a pass that printed nothing", |author| dump.snapshots()[author].title())
-}
-
-fn print_culprit(dump: &Dump, culprit: &Culprit, terminal: &mut Terminal) {
-    let (number, snapshot) = (culprit.snapshot + 1, &dump.snapshots()[culprit.snapshot]);
-    let pass = pass_title(dump, culprit);
-    terminal.line(format_args!("The results first differ in snapshot {number}, after {pass}."));
-    if culprit.reference + 1 < culprit.snapshot {
-        let first = culprit.reference + 2;
-        terminal.line(format_args!(
-            "Snapshots {first} to {} were skipped, so the fault may be in one of them.",
-            number - 1
-        ));
+fn print_stretches(dump: &Dump, stretches: &[Stretch], terminal: &mut Terminal) {
+    let widest = |cell: &dyn Fn(&Stretch) -> usize| stretches.iter().map(cell).max().unwrap_or(0);
+    let numbers = widest(&|stretch| stretch.numbers().len()) + 2;
+    let titles = widest(&|stretch| stretch.title.chars().count()).min(70);
+    let mut programs = ProgramHeadings::of(dump);
+    for stretch in stretches {
+        programs.before(*stretch.snapshots.start(), terminal);
+        terminal.line(format_args!("{:>numbers$}  {:titles$}  {}", stretch.numbers(), stretch.title, stretch.text));
     }
-    terminal.line(format_args!(
-        "The first wrong value is that of {} at {}:{}.",
-        culprit.op_name, snapshot.file, culprit.line
-    ));
-    culprit.differences.iter().for_each(|difference| terminal.line(format_args!("  {difference}")));
-    culprit.notes.iter().for_each(|note| terminal.line(note));
-    let Deviation { outliers, .. } = culprit.deviation;
-    terminal.line(format_args!(
-        "{outliers} of {} elements are wrong; largest error: {}",
-        culprit.actual.len(),
-        culprit.deviation
-    ));
-    side_by_side(culprit, terminal);
 }
 
 fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
-    let titles: Vec<String> = dump.snapshots().iter().map(ToString::to_string).collect();
-    let width = titles.iter().map(|title| title.chars().count()).max().unwrap_or(0).min(70);
-    for (index, trial) in found.trials.iter().enumerate() {
-        terminal.line(format_args!("{:>4}  {:width$}  {trial}", index + 1, titles[index]));
+    terminal.line(found.headline(dump).1);
+    if let Some(culprit) = &found.culprit {
+        culprit.sentences(dump).iter().for_each(|sentence| terminal.line(sentence));
+        culprit.differences.iter().for_each(|difference| terminal.line(format_args!("  {difference}")));
+        culprit.wrong_value().into_iter().for_each(|value| side_by_side(value, terminal));
+        found.failure(dump).iter().for_each(|failure| terminal.line(failure));
     }
+    let diagnostic = found.breakdown.and_then(|index| dump.snapshots()[index].diagnostic.as_ref());
+    diagnostic.into_iter().flat_map(|text| text.lines()).for_each(|line| terminal.line(format_args!("  {line}")));
     terminal.line("");
-    let skipped = found.skipped().count();
-    match &found.culprit {
-        Some(culprit) => print_culprit(dump, culprit, terminal),
-        None if skipped == 0 && found.is_conclusive() => terminal.line("No pass changes the results."),
-        None if found.trials.len() - skipped > 1 => {
-            terminal
-                .line(format_args!("The snapshots that ran agree. {skipped} of {} were skipped.", found.trials.len()));
-        }
-        None => {}
+    print_stretches(dump, &found.stretches(dump), terminal);
+    let unchecked = found.unchecked_stretches(dump);
+    if !unchecked.is_empty() {
+        terminal.line("\nUnchecked:");
+        print_stretches(dump, &unchecked[..unchecked.len().min(MOST_UNCHECKED)], terminal);
     }
-    match made_up(found).as_slice() {
-        [] => {}
-        [only] => terminal.line(format_args!("{only} is made up; a fault may show only on real --inputs.")),
-        many => {
-            terminal.line(format_args!("{} inputs are made up; a fault may show only on real --inputs.", many.len()))
-        }
+    if unchecked.len() > MOST_UNCHECKED {
+        terminal.line(format_args!("  … and {} more; --json lists them all", unchecked.len() - MOST_UNCHECKED));
+    }
+    let closing = found.closing(dump);
+    if !closing.is_empty() {
+        terminal.line("");
+        closing.iter().for_each(|sentence| terminal.line(sentence));
     }
 }
 
 fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: &mut Terminal) -> Result<(), Failure> {
-    let merged = Merged::new(Arc::new(Diff::new(dump.module(culprit.reference)?, dump.module(culprit.snapshot)?)));
+    let merged = Merged::new(culprit.diff.clone());
     let wrong = merged.module().op(merged.of_after(culprit.op).ok_or("the wrong op is not in its snapshot")?);
-    let title = format!("{}: snapshot {} → {}", pass_title(dump, culprit), culprit.reference + 1, culprit.snapshot + 1);
-    let mut overlay = merged.overlay(&title);
+    let mut overlay = merged.overlay(&culprit.title(dump));
     overlay.mark_culprit(wrong.id());
     let mut view = View::default();
     // The wrong op need not be one that changed, and must show all the same.
@@ -198,33 +209,42 @@ fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: 
     write_picture(scene, Some(overlay), None, output, style, terminal)
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
-    if let Some(output) = &args.output {
-        check_outputs(&[picture_output(output)?], &[args.paths.clone(), args.inputs.files()].concat())?;
+fn write_outputs(args: &Args, dump: &Dump, found: &Bisection, terminal: &mut Terminal) -> Result<(), Failure> {
+    let Some(culprit) = &found.culprit else {
+        for output in args.output.iter().chain(&args.save_inputs) {
+            terminal.note(format_args!("note: no pass is blamed, so {} was not written", output.display()));
+        }
+        return Ok(());
+    };
+    if let Some(path) = &args.save_inputs {
+        files::write_atomically(path, |out| write_npz(&culprit.inputs, out))
+            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        terminal.note(format_args!("wrote {}", path.display()));
+    } else if culprit.draw.is_some() && !args.json {
+        terminal.note("note: --save-inputs OUT.npz writes that draw");
     }
-    let (options, dump) = (options(&args)?, open_dump(&args.paths, terminal)?);
+    args.output.as_ref().map_or(Ok(()), |output| draw(dump, culprit, output, &args.style, terminal))
+}
+
+pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+    let mut outputs = Vec::from_iter(args.save_inputs.as_deref().map(|path| (path, FileKind::Npz)));
+    outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
+    files::check_outputs(&outputs, &[args.dump.paths.clone(), args.inputs.files()].concat())?;
+    let options = options(&args)?;
+    let dump = args.dump.open(terminal)?;
     let found = terminal.with_progress("Running the snapshots", |progress| bisect(&dump, &options, progress))?;
     if args.json {
         terminal.json(&to_json(&dump, &found));
     } else {
         print(&dump, &found, terminal);
     }
-    match (&args.output, &found.culprit) {
-        (Some(output), Some(culprit)) => draw(&dump, culprit, output, &args.style, terminal)?,
-        (Some(output), None) => {
-            terminal.note(format_args!("note: no pass is blamed, so {} was not written", output.display()))
-        }
-        (None, _) => {}
+    write_outputs(&args, &dump, &found, terminal)?;
+    if let Some(limit) = found.limit() {
+        terminal.note(format_args!("note: raise the limit with {}", limit_flag(limit)));
     }
-    if found.skipped().any(|(_, reason)| reason.contains(" limit of ")) {
-        terminal.note("note: raise a limit with --max-steps, --max-depth or --max-memory");
-    }
-    match (&found.culprit, found.skipped().last()) {
-        (Some(_), _) => Ok(Outcome::Finding),
+    match () {
+        _ if found.culprit.is_some() || found.breakdown.is_some() => Ok(Outcome::Finding),
         _ if found.is_conclusive() => Ok(Outcome::Clean),
-        (_, Some((index, reason))) => {
-            Err(format!("not every pass could be checked; snapshot {}: {reason}", index + 1).into())
-        }
-        _ => Err(format!("{} holds one snapshot, so there is nothing to compare", dump.name()).into()),
+        _ => Err(found.shortfall(&dump).into()),
     }
 }

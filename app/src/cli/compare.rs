@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Error, Options, Row};
+use mlirscope_core::analysis::accuracy::{
+    AccuracyError, AccuracyOptions, CaveatKind, Column, Comparison, TensorError, decibels,
+};
 use mlirscope_core::eval::Program;
 use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::Overlay;
 
-use super::evaluation::{InputArgs, LimitArgs, explain};
+use super::evaluation::{InputArgs, LimitArgs, explain, explain_input};
 use super::input::{open_source, read_module};
 use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{Failure, Outcome, Terminal};
@@ -67,18 +69,21 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     };
     let mut programs = args.models.iter().map(|path| open(path)).collect::<Result<Vec<_>, _>>()?;
     let quantized = programs.pop().ok_or("no model was given")?;
-    let mut options = Options::default();
-    (options.entry, options.limits) = (args.entry, args.limits.limits());
-    options.inputs = args.inputs.given()?;
-    options.made_up = args.inputs.made_up(&args.limits);
+    let options = AccuracyOptions {
+        entry: args.entry,
+        inputs: args.inputs.given()?,
+        made_up: args.inputs.made_up(&args.limits),
+        limits: args.limits.limits(),
+    };
 
     let comparison = terminal
         .with_progress("Comparing", |progress| Comparison::new(programs.first(), &quantized, &options, progress))
         .map_err(|cause| match (cause, programs.first()) {
-            (Error::Stopped { in_float: true, stop, .. }, float) => {
+            (AccuracyError::Stopped { in_float: true, stop, .. }, float) => {
                 format!("in the float run, {}", explain(float.unwrap_or(&quantized), &stop))
             }
-            (Error::Stopped { stop, .. }, _) => format!("in the quantized run, {}", explain(&quantized, &stop)),
+            (AccuracyError::Stopped { stop, .. }, _) => format!("in the quantized run, {}", explain(&quantized, &stop)),
+            (AccuracyError::Inputs(cause), _) => explain_input(&cause),
             (cause, _) => format!("cannot compare {}: {cause}", quantized.module().source().name()),
         })?;
     if let Some(path) = &args.csv {
@@ -99,10 +104,11 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     let mut outcome = Outcome::Clean;
     let worst = comparison.rows().first().and_then(|row| Some((row.op, row.added?)));
     if let Some(((op, added), least)) = worst.zip(args.min_sqnr).filter(|((_, added), least)| added.sqnr() < *least) {
+        let added = decibels(added.sqnr());
         terminal.note(format_args!("{} adds error at {added}, below {least} dB", quantized.describe(op)));
         outcome = Outcome::Finding;
     }
-    for caveat in comparison.caveats() {
+    for caveat in comparison.caveats().iter().filter(|caveat| args.json || caveat.kind != CaveatKind::SameWeights) {
         let is_error = caveat.kind == CaveatKind::Unsupported;
         terminal.note(format_args!("{}: {}", if is_error { "error" } else { "note" }, caveat.message));
         outcome = if is_error { Outcome::Incomplete } else { outcome };
@@ -111,14 +117,19 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
 }
 
 fn print(comparison: &Comparison, top: usize, terminal: &mut Terminal) {
-    let (module, rows) = (comparison.quantized(), comparison.rows());
+    let module = comparison.quantized();
+    let rows = comparison.rows();
     let against = comparison.float().map_or("itself in float", |float| float.source().name());
     terminal.line(format_args!("{} against {against}", module.source().name()));
+    for caveat in comparison.caveats().iter().filter(|caveat| caveat.kind == CaveatKind::SameWeights) {
+        terminal.line(format_args!("  note: {}", caveat.message));
+    }
     for (index, noise) in comparison.outputs().iter().enumerate() {
-        let figures = noise.map(|noise| format!("SQNR {noise}, largest error {:.3e}", noise.largest()));
+        let figures =
+            noise.map(|noise| format!("SQNR {}, largest error {:.3e}", decibels(noise.sqnr()), noise.largest));
         terminal.line(format_args!("  out{index}  {}", figures.as_deref().unwrap_or("could not be compared")));
     }
-    let cells = |row: &Row| -> Vec<String> {
+    let cells = |row: &TensorError| -> Vec<String> {
         let mut name = comparison.layer_name(row).unwrap_or_default();
         if let Some((cut, _)) = name.char_indices().nth(LONGEST_NAME) {
             name.replace_range(cut.., "…");

@@ -94,13 +94,19 @@ impl LimitArgs {
     }
 }
 
+pub(super) fn limit_flag(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Steps => "--max-steps",
+        Limit::Depth => "--max-depth",
+        Limit::Memory => "--max-memory",
+    }
+}
+
 /// Where and why a run stopped, with the flag that raises the limit if it was one.
 pub(super) fn explain(program: &Program, stop: &Stop) -> String {
     let advice = match stop.kind {
-        StopKind::Limit(Limit::Steps) => "; raise it with --max-steps",
-        StopKind::Limit(Limit::Depth) => "; raise it with --max-depth",
-        StopKind::Limit(Limit::Memory) => "; raise it with --max-memory",
-        _ => "",
+        StopKind::Limit(limit) => format!("; raise it with {}", limit_flag(limit)),
+        _ => String::new(),
     };
     format!("{}: {stop}{advice}", program.describe(stop.op))
 }

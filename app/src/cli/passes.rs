@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use mlirscope_core::analysis::diff::{Change, Counts};
-use mlirscope_core::analysis::dump::{Dump, DumpError, Snapshot};
+use mlirscope_core::analysis::dump::{Breakdown, Dump, DumpError, Snapshot};
 use mlirscope_core::source::When;
 use serde::Serialize;
 
@@ -16,11 +16,27 @@ Examples:
   mlirscope passes dump/ --json";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct DumpArgs {
     /// A log of --mlir-print-ir-*, a dump folder, or several files; `-` is standard input
     #[arg(value_name = "LOG_OR_DIR", required = true)]
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
+    /// Of a dump with several programs, keep only those whose name has this text
+    #[arg(long, value_name = "TEXT")]
+    program: Option<String>,
+}
+
+impl DumpArgs {
+    pub(super) fn open(&self, terminal: &mut Terminal) -> Result<Dump, Failure> {
+        let dump = open_dump(&self.paths, terminal)?;
+        Ok(self.program.iter().try_fold(dump, |dump, text| dump.keeping(text))?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    dump: DumpArgs,
     /// List only the snapshots that differ from the one before, and failed passes
     #[arg(long)]
     changed: bool,
@@ -34,13 +50,14 @@ pub(super) struct Args {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    snapshots: Vec<Row<'a>>,
+    snapshots: Vec<Listed<'a>>,
     left_out: &'a [String],
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct Listed<'a> {
     snapshot: usize,
+    program: &'a str,
     pass: Option<&'a str>,
     argument: Option<&'a str>,
     when: &'static str,
@@ -60,12 +77,34 @@ pub(super) fn open_dump(paths: &[PathBuf], terminal: &mut Terminal) -> Result<Du
     Ok(dump)
 }
 
+/// Names each program of a dump that has several, above its first line of a list.
+pub(super) struct ProgramHeadings<'a> {
+    dump: &'a Dump,
+    named_up_to: usize,
+}
+
+impl<'a> ProgramHeadings<'a> {
+    pub(super) fn of(dump: &'a Dump) -> Self {
+        Self { dump, named_up_to: 0 }
+    }
+
+    pub(super) fn before(&mut self, snapshot: usize, terminal: &mut Terminal) {
+        if self.dump.programs().len() > 1 && snapshot >= self.named_up_to {
+            let program = self.dump.program_of(snapshot);
+            terminal.line(format_args!("program {}", program.name));
+            self.named_up_to = program.snapshots.end;
+        }
+    }
+}
+
 type Changes = Result<Option<Counts>, DumpError>;
 
-fn row<'a>(index: usize, snapshot: &'a Snapshot, changes: &Changes) -> Row<'a> {
+fn row<'a>(dump: &'a Dump, index: usize, changes: &Changes) -> Listed<'a> {
+    let snapshot = &dump.snapshots()[index];
     let by_name = |counts: Counts| Change::ALL.iter().map(|change| (change.name(), counts.of(*change))).collect();
-    Row {
+    Listed {
         snapshot: index + 1,
+        program: &dump.program_of(index).name,
         pass: snapshot.pass.as_deref(),
         argument: snapshot.argument.as_deref(),
         when: if snapshot.when == When::Before { "before" } else { "after" },
@@ -80,15 +119,21 @@ fn row<'a>(index: usize, snapshot: &'a Snapshot, changes: &Changes) -> Row<'a> {
     }
 }
 
-fn print(listed: &[(usize, &Snapshot, &Changes)], terminal: &mut Terminal) {
+fn print(dump: &Dump, listed: &[(usize, &Snapshot, &Changes)], terminal: &mut Terminal) {
     let width = listed.iter().map(|(_, snapshot, _)| snapshot.to_string().chars().count()).max().unwrap_or(0).min(70);
+    let mut programs = ProgramHeadings::of(dump);
     for (index, snapshot, changes) in listed {
+        programs.before(*index, terminal);
         let summary = match changes {
             Ok(_) if snapshot.cut_off => "cut off: the log ends inside this snapshot".into(),
             Ok(counts) => counts.map(|counts| counts.to_string()).unwrap_or_default(),
             Err(cause) => cause.to_string(),
         };
-        let failed = if snapshot.failed { "FAILED  " } else { "" };
+        let failed = match snapshot.breakdown() {
+            Some(Breakdown::Failed) => "FAILED  ",
+            Some(Breakdown::Unfinished) => "NEVER FINISHED  ",
+            _ => "",
+        };
         terminal.line(format!("{:>4}  {:width$}  {failed}{summary}", index + 1, snapshot.to_string()).trim_end());
         snapshot
             .diagnostic
@@ -99,7 +144,7 @@ fn print(listed: &[(usize, &Snapshot, &Changes)], terminal: &mut Terminal) {
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
-    let dump = open_dump(&args.paths, terminal)?;
+    let dump = args.dump.open(terminal)?;
     let snapshots = dump.snapshots();
     let counts = args.count || args.changed || dump.is_small();
     let changes: Vec<Changes> = terminal.with_progress("Comparing", |progress| {
@@ -109,16 +154,16 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         };
         (0..snapshots.len()).map(count).collect()
     });
-    let is_troubled = |snapshot: &Snapshot| snapshot.failed || snapshot.diagnostic.is_some();
+    let is_troubled = |snapshot: &Snapshot| snapshot.breakdown().is_some();
     let mut listed: Vec<_> = snapshots.iter().enumerate().map(|(index, it)| (index, it, &changes[index])).collect();
     listed.retain(|(_, snapshot, changes)| {
         !args.changed || is_troubled(snapshot) || !matches!(changes, Ok(Some(counts)) if counts.total() == 0)
     });
     if args.json {
-        let snapshots = listed.iter().map(|&(index, snapshot, changes)| row(index, snapshot, changes)).collect();
+        let snapshots = listed.iter().map(|&(index, _, changes)| row(&dump, index, changes)).collect();
         terminal.json(&Report { snapshots, left_out: dump.left_out() });
     } else {
-        print(&listed, terminal);
+        print(&dump, &listed, terminal);
         if !counts {
             terminal.note("note: this dump is large; --count parses it to say what each pass changed");
         }

@@ -2,6 +2,7 @@
 
 pub mod accuracy;
 pub mod bisect;
+pub mod contrast;
 pub mod diff;
 pub mod dump;
 pub mod history;

@@ -68,12 +68,16 @@ impl Program {
         check_shapes: bool,
         world: &mut World,
     ) -> Result<()> {
-        let (computed, declared) = (results.len(), op.results().len());
+        let computed = results.len();
+        let declared = op.results().len();
         for _ in op.results().skip(computed).take_while(|result| result.ty().is_control()) {
             results.push(Datum::Token);
         }
         ensure!(results.len() == declared, "it gives {computed} results, but declares {declared}");
         for (datum, result) in results.iter_mut().zip(op.results()) {
+            if self.declared().is_some() {
+                *datum = super::widening::widen(datum)?;
+            }
             let (Datum::Tensor(tensor), Some(element)) = (datum, self.table().element(result.id())) else { continue };
             // Blockwise weights have scales that their type lacks.
             if tensor.element() != element && op.attr("tfl.scales").is_some() {

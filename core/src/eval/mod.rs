@@ -26,6 +26,7 @@ mod session;
 mod settings;
 mod startup;
 mod task;
+mod widening;
 
 pub use inputs::{Given, Input, InputError, InputOrigin, Inputs, MadeUp, cast, fit};
 pub use machine::{Machine, StackFrame};

@@ -26,7 +26,7 @@ pub struct Obstacle {
 
 impl Program {
     /// Calls `visit` with every op that running these may run. It says whether to look inside that op too.
-    pub(super) fn visit_reachable<'a>(&'a self, mut pending: Vec<Op<'a>>, visit: &mut dyn FnMut(Op<'a>) -> bool) {
+    pub(crate) fn visit_reachable<'a>(&'a self, mut pending: Vec<Op<'a>>, visit: &mut dyn FnMut(Op<'a>) -> bool) {
         let mut called: FxHashSet<OpId> = pending.iter().map(|op| op.id()).collect();
         while let Some(op) = pending.pop() {
             if op.is_function() || visit(op) {

@@ -16,6 +16,8 @@ pub struct Program {
     definitions: Vec<Option<&'static OpDef>>,
     /// Seldom true, and spares every other run a look at each op's types.
     has_unheld_types: bool,
+    /// For one that is widened, the program in its own types.
+    declared: Option<Arc<Program>>,
     /// Made at the first run, as asking what can run needs neither.
     table: OnceLock<ValueTable>,
     plans: OnceLock<Vec<Plan>>,
@@ -44,13 +46,29 @@ fn last_user(value: Value<'_>) -> Option<Op<'_>> {
 
 impl Program {
     pub fn new(module: Arc<Module>) -> Arc<Self> {
+        Self::standing_for(module, None)
+    }
+
+    pub(super) fn standing_for(module: Arc<Module>, declared: Option<Arc<Self>>) -> Arc<Self> {
         let definitions = module.names.iter().map(|name| dialects::lookup(name)).collect();
         let has_unheld_types = module.values().any(|value| is_unheld(value.ty()));
-        Arc::new(Self { module, definitions, has_unheld_types, table: OnceLock::new(), plans: OnceLock::new() })
+        Arc::new(Self {
+            module,
+            definitions,
+            has_unheld_types,
+            declared,
+            table: OnceLock::new(),
+            plans: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn declared(&self) -> Option<&Arc<Self>> {
+        self.declared.as_ref()
     }
 
     pub(super) fn table(&self) -> &ValueTable {
-        self.table.get_or_init(|| ValueTable::new(&self.module))
+        let held_as = if self.declared.is_some() { super::widening::wide_element } else { std::convert::identity };
+        self.table.get_or_init(|| ValueTable::new(&self.module, held_as))
     }
 
     pub(super) fn plan(&self, op: Op) -> &Plan {

@@ -36,7 +36,6 @@ pub struct Settings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Limit {
     Steps,
     Depth,
@@ -82,7 +81,7 @@ impl Stop {
         Self { op, kind: StopKind::Limit(Limit::Steps), message }
     }
 
-    pub(super) fn cancelled(op: OpId) -> Self {
+    pub(crate) fn cancelled(op: OpId) -> Self {
         Self { op, kind: StopKind::Cancelled, message: "cancelled".into() }
     }
 

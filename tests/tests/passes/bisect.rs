@@ -112,7 +112,8 @@ fn quantized(scale: f64, zero_point: i32) -> String {
 
 #[test]
 fn quantization_is_no_fault_but_a_wrong_zero_point_after_it_is() {
-    let (input, sum) = (quantized(0.008, 0), quantized(0.016, 0));
+    let input = quantized(0.008, 0);
+    let sum = quantized(0.017, 0);
     let float = model("%s = stablehlo.add %x, %x : T\n%r = stablehlo.negate %s : T");
     let integer = |sum: &str| {
         let body = format!(
@@ -170,7 +171,10 @@ fn in_a_log_of_befores_the_pass_before_is_blamed() {
     let log =
         header("Before Breaks") + &model(BODY) + &header("Before Innocent") + &model(&BODY.replace("tanh", "sine"));
     let reply = mlirscope(&["bisect", &Scratch::default().file("passes.log", log)]);
-    assert!(reply.out.contains("snapshot 2, after Breaks") && reply.out.contains("arg0 is made up"), "{reply:?}");
+    assert!(
+        reply.out.contains("snapshot 2, after Breaks") && reply.out.contains("Found on made-up inputs"),
+        "{reply:?}"
+    );
 }
 
 #[test]

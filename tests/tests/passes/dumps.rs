@@ -4,7 +4,7 @@ use std::path::Path;
 use mlirscope_core::Progress;
 use mlirscope_core::analysis::diff::Change;
 use mlirscope_core::analysis::dump::{Dump, Standing};
-use mlirscope_core::analysis::history::{EventKind, history};
+use mlirscope_core::analysis::history::{HistoryStep, history};
 use mlirscope_core::source::Source;
 use mlirscope_tests::{Scratch, mlirscope};
 
@@ -161,10 +161,10 @@ fn history_follows_an_op_through_a_change_a_fusion_and_its_removal() {
     let op = dump.module(2).unwrap().ops().find(|op| op.name() == "t.clamp").unwrap().id();
     let events = history(&dump, 2, op, &Progress::default()).unwrap();
     let expected = [
-        (1, EventKind::Did(Change::Added)),
-        (3, EventKind::Did(Change::Changed)),
-        (4, EventKind::Replaced("t.clamp".into())),
-        (5, EventKind::Did(Change::Removed)),
+        (1, HistoryStep::Did(Change::Added)),
+        (3, HistoryStep::Did(Change::Changed)),
+        (4, HistoryStep::Replaced("t.clamp".into())),
+        (5, HistoryStep::Did(Change::Removed)),
     ];
     assert_eq!(events.iter().map(|event| (event.snapshot, event.kind.clone())).collect::<Vec<_>>(), expected);
     assert_eq!(events[1].differences[0].to_string(), "most: 6 → 7");

@@ -17,7 +17,7 @@ fn culprit(before: &str, after: &str) -> Option<Culprit> {
         &Source::from_text("log", snapshot("After A", before) + &snapshot("After B", after)).unwrap(),
     );
     let found = bisect(&dump, &BisectOptions::default(), &Progress::default()).unwrap();
-    assert_eq!(found.skipped().collect::<Vec<_>>(), []);
+    assert_eq!(found.skipped().count(), 0);
     found.culprit
 }
 
@@ -29,7 +29,7 @@ fn assert_found(before: &str, after: &str, faults: &[(&str, &str)]) {
         assert_eq!(after.matches(right).count(), 1, "{right}");
         let line = before.lines().count() + 6 + after.lines().position(|line| line.contains(right)).unwrap();
         let found = culprit(before, &after.replace(right, wrong)).unwrap_or_else(|| panic!("{wrong} is missed"));
-        assert_eq!(found.line, line, "{wrong} is put down to {}", found.op_name);
+        assert_eq!(found.place.line, line, "{wrong} is put down to {}", found.place.name);
     }
 }
 
@@ -143,7 +143,7 @@ const REDUCE: &str = r#"func.func @main(%x: !t) -> tensor<4xf32> {
 fn a_fault_in_a_reducer_is_named_itself() {
     assert_found(REDUCE, REDUCE, &[("maximum", "add"), ("%a, %s", "%a, %b"), ("return %m", "return %a")]);
     let found = culprit(REDUCE, &REDUCE.replace("array<i64: 1>", "array<i64: 0>")).unwrap();
-    assert_eq!((&*found.op_name, found.notes), ("stablehlo.reduce", vec![]));
+    assert_eq!((&*found.place.name, found.notes), ("stablehlo.reduce", vec![]));
 }
 
 const TRAINING: &str = r#"func.func @main(%weights: !v, %x: !t) {
@@ -162,7 +162,7 @@ fn variables_are_compared_though_nothing_is_returned() {
         [("tf.Mul", "tf.AddV2"), ("AssignSub", "AssignAdd"), ("tf.Tanh", "tf.Sin"), ("(%last, %h)", "(%last, %x)")];
     assert_found(TRAINING, &TRAINING.replace("%weights", "%arg0"), &faults);
     let lost = culprit(TRAINING, &TRAINING.replace("\"tf.AssignSubVariableOp\"", "// ")).unwrap();
-    assert_eq!(lost.notes, ["No result is wrong, but the variable in input 0 is left with another value."]);
+    assert_eq!(lost.notes, ["No result is wrong, but the variable in input 0 has another value."]);
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn the_unchecked_ops_of_a_new_decomposition_are_named_too() {
     );
     assert!(culprit(&whole, &parts).is_none());
     let found = culprit(&whole, &parts.replace("exponential", "cosine")).unwrap();
-    assert_eq!(found.op_name, "stablehlo.divide");
+    assert_eq!(found.place.name, "stablehlo.divide");
     assert!(found.notes[0].contains("stablehlo.cosine at line 13"), "{:?}", found.notes);
 }
 

@@ -103,7 +103,9 @@ fn a_model_that_does_not_fit_is_explained() {
     let scratch = Scratch::default();
     window.command("Quantization error: Compare with a float model…");
     choose(&mut window, &scratch.file("other.mlir", "func.func @main() { return }"));
-    window.assert_shows("Cannot compare: the float model takes 0 arguments, and the quantized one 1");
+    window.assert_shows(
+        "Cannot compare: the float model does not take the quantized one's inputs: it takes 0 arguments, not 1",
+    );
 }
 
 #[test]

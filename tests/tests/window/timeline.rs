@@ -187,12 +187,12 @@ fn one_button_finds_the_pass_and_the_op() {
     let mut window = example();
     window.click("Bisect");
     for words in [
-        "FuseActivations changes the results",
+        "The results first differ in snapshot 8, after FuseActivations.",
         "8 of 11",
-        "1 made-up input",
+        "Found on made-up inputs, draw 1",
         "expected",
         "Largest error",
-        "Calibrate brings in quantization",
+        "lowers the precision",
     ] {
         window.assert_shows(words);
     }
@@ -211,7 +211,24 @@ fn log(snapshots: &[(&str, &str)]) -> String {
 fn snapshots_that_cannot_run_are_listed_and_not_called_sound() {
     let mut window = Window::with_text(&log(&[("A", SMALL), ("B", &SMALL.replace("tf.Relu", "acme.Relu"))]));
     press(&mut window, Key::B);
-    assert!(window.shows("Not every pass could be checked") && window.shows("no support for acme.Relu"));
+    window.assert_shows("Nothing could be compared");
+    window.assert_shows("no support for acme.Relu");
+}
+
+#[test]
+fn the_sections_of_two_files_are_programs_to_choose_among() {
+    let scratch = Scratch::default();
+    let other = SMALL.replace("@main", "@other");
+    let before = scratch.file("before.mlir", format!("{SMALL}// -----\n{other}"));
+    let after = scratch.file("after.mlir", format!("{SMALL}// -----\n{}", other.replace("tf.Relu", "tf.Tanh")));
+    let mut window = Window::empty();
+    window.drop_files(&[&before, &after]);
+    window.assert_shows("no change");
+    window.click("Program");
+    window.click("#2 @other  ·  3 changes");
+    window.assert_shows("1 added");
+    press(&mut window, Key::B);
+    window.assert_shows("The results first differ in snapshot 4 of program #2 @other");
 }
 
 #[test]

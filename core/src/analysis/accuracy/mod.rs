@@ -4,42 +4,42 @@
 //! *adds* is against the float op run on the very inputs that the quantized op got. The rest is *inherited*.
 
 mod caveats;
+mod distribution;
 mod inputs;
-mod likeness;
-mod measure;
-mod pairing;
 mod report;
 mod run;
 
 use std::sync::Arc;
 
 pub use caveats::{Caveat, CaveatKind};
-pub use measure::{Distribution, Noise};
-pub use pairing::PairedBy;
-pub use report::Column;
+pub use distribution::Distribution;
+pub use report::{Column, decibels};
 
-use crate::eval::{Given, Limits, MadeUp, Program, Stop};
+use crate::analysis::contrast::{CarryError, Deviation, PairedBy};
+use crate::eval::{Given, InputError, Limits, MadeUp, Program, Stop};
 use crate::ir::{Module, OpId, ValueId};
 use crate::tensor;
 use crate::{Cancelled, Progress};
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
+pub struct AccuracyOptions {
     /// The function to run in both models; without it, each one's usual entry.
     pub entry: Option<String>,
-    /// `arg0`, `arg1` and so on, as either model takes them.
+    /// Bound to the quantized model's arguments.
     pub inputs: Given,
     pub made_up: MadeUp,
     pub limits: Limits,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
+pub enum AccuracyError {
     /// The models or the inputs do not go together.
     #[error("{0}")]
     Misfit(String),
+    #[error(transparent)]
+    Inputs(#[from] InputError),
+    #[error("the float model does not take the quantized one's inputs: {0}")]
+    Arguments(#[from] CarryError),
     /// `place` names the op.
     #[error("in the {} run, {place}: {stop}", if *in_float { "float" } else { "quantized" })]
     Stopped { in_float: bool, place: String, stop: Stop },
@@ -47,7 +47,7 @@ pub enum Error {
     Cancelled(#[from] Cancelled),
 }
 
-impl From<tensor::Error> for Error {
+impl From<tensor::Error> for AccuracyError {
     fn from(cause: tensor::Error) -> Self {
         Self::Misfit(cause.to_string())
     }
@@ -55,18 +55,17 @@ impl From<tensor::Error> for Error {
 
 /// One tensor of the quantized model. If it was computed several times, the figures cover them all.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Row {
+pub struct TensorError {
     pub value: ValueId,
     /// The op that computes it, or the function that takes it.
     pub op: OpId,
     /// The float model's op, and how it was found.
     pub twin: Option<(OpId, PairedBy)>,
     /// `None` for a call or a loop, whose ops have rows of their own, and for an op that cannot be run alone.
-    pub added: Option<Noise>,
-    pub inherited: Option<Noise>,
+    pub added: Option<Deviation>,
+    pub inherited: Option<Deviation>,
     /// `None` without a twin.
-    pub total: Option<Noise>,
+    pub total: Option<Deviation>,
     /// The share of the float op's values that the type cannot hold, from 0 to 1. `None` for a float type.
     pub clipped: Option<f64>,
     /// Of the time that the op added most error.
@@ -77,8 +76,8 @@ pub struct Comparison {
     quantized: Arc<Module>,
     float: Option<Arc<Module>>,
     entry: OpId,
-    rows: Vec<Row>,
-    outputs: Vec<Option<Noise>>,
+    rows: Vec<TensorError>,
+    outputs: Vec<Option<Deviation>>,
     caveats: Vec<Caveat>,
 }
 
@@ -87,9 +86,9 @@ impl Comparison {
     pub fn new(
         float: Option<&Arc<Program>>,
         quantized: &Arc<Program>,
-        options: &Options,
+        options: &AccuracyOptions,
         progress: &Progress,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, AccuracyError> {
         run::compare(float, quantized, options, progress)
     }
 
@@ -102,12 +101,12 @@ impl Comparison {
     }
 
     /// Worst first: by the error that each op adds.
-    pub fn rows(&self) -> &[Row] {
+    pub fn rows(&self) -> &[TensorError] {
         &self.rows
     }
 
     /// The total error of each of the entry's results, where both models gave tensors of one shape.
-    pub fn outputs(&self) -> &[Option<Noise>] {
+    pub fn outputs(&self) -> &[Option<Deviation>] {
         &self.outputs
     }
 

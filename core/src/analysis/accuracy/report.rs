@@ -4,13 +4,13 @@ use std::io;
 
 use serde::Serialize;
 
-use super::{Caveat, Comparison, Noise, PairedBy, Row};
+use super::{Caveat, Comparison, TensorError};
+use crate::analysis::contrast::{Deviation, PairedBy};
 use crate::analysis::review::{RealRange, inert};
 use crate::ir::Op;
 
 /// A figure that every row may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Column {
     Added,
     Inherited,
@@ -38,25 +38,25 @@ impl Column {
         ][self as usize]
     }
 
-    fn figure(self, row: &Row) -> Option<f64> {
+    fn figure(self, row: &TensorError) -> Option<f64> {
         match self {
             Self::Added => Some(row.added?.sqnr()),
             Self::Inherited => Some(row.inherited?.sqnr()),
             Self::Total => Some(row.total?.sqnr()),
-            Self::Largest => Some(row.added?.largest()),
-            Self::Steps => row.added?.rmse_over_scale(),
+            Self::Largest => Some(row.added?.largest),
+            Self::Steps => row.added?.rms_steps(),
             Self::Clipped => row.clipped,
         }
     }
 
     /// Grows as the row gets worse.
-    pub fn badness(self, row: &Row) -> Option<f64> {
+    pub fn badness(self, row: &TensorError) -> Option<f64> {
         let is_sqnr = matches!(self, Self::Added | Self::Inherited | Self::Total);
         self.figure(row).map(|figure| if is_sqnr { -figure } else { figure })
     }
 
     /// The row's figure, rounded for reading. `exact` is no error, and a dash is not measured.
-    pub fn text(self, row: &Row) -> String {
+    pub fn text(self, row: &TensorError) -> String {
         let Some(figure) = self.figure(row) else { return "–".into() };
         match self {
             Self::Added | Self::Inherited | Self::Total => decibels(figure),
@@ -72,16 +72,13 @@ impl Column {
     }
 }
 
-fn decibels(sqnr: f64) -> String {
+/// An SQNR, such as `38.2 dB`, or `exact`.
+pub fn decibels(sqnr: f64) -> String {
     if sqnr == f64::INFINITY { "exact".into() } else { format!("{sqnr:.1} dB") }
 }
 
-/// Its SQNR, such as `38.2 dB`, or `exact`.
-impl std::fmt::Display for Noise {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&decibels(self.sqnr()))
-    }
-}
+/// Stands for an infinite error, which neither JSON nor a spreadsheet has a number for.
+const HUGE: f64 = 1e308;
 
 #[derive(Serialize)]
 struct Figures {
@@ -89,12 +86,18 @@ struct Figures {
     max_error: f64,
     rmse: f64,
     rmse_over_scale: Option<f64>,
+    exact: bool,
 }
 
-impl From<Noise> for Figures {
-    fn from(noise: Noise) -> Self {
-        let rmse_over_scale = noise.rmse_over_scale();
-        Self { sqnr_db: noise.sqnr(), max_error: noise.largest(), rmse: noise.rmse(), rmse_over_scale }
+impl From<Deviation> for Figures {
+    fn from(deviation: Deviation) -> Self {
+        Self {
+            sqnr_db: deviation.sqnr().max(-HUGE),
+            max_error: deviation.largest.min(HUGE),
+            rmse: deviation.rmse().min(HUGE),
+            rmse_over_scale: deviation.rms_steps().map(|steps| steps.min(HUGE)),
+            exact: deviation.largest == 0.0,
+        }
     }
 }
 
@@ -123,17 +126,17 @@ struct Report<'a> {
 
 impl Comparison {
     /// The name of a row's op, or `argument`.
-    pub fn op_name(&self, row: &Row) -> &str {
+    pub fn op_name(&self, row: &TensorError) -> &str {
         self.quantized.value(row.value).producer().map_or("argument", Op::name)
     }
 
     /// The name in the location of a row's value, or else in that of its twin.
-    pub fn layer_name(&self, row: &Row) -> Option<String> {
-        let twin = || Some(self.float.as_ref()?.op(row.twin?.0)).filter(|op| !op.is_function())?.location();
-        Some(self.quantized.value(row.value).location().or_else(twin)?.name()?.to_owned())
+    pub fn layer_name(&self, row: &TensorError) -> Option<String> {
+        let twin = || Some(self.float.as_ref()?.op(row.twin?.0)).filter(|op| !op.is_function())?.layer_name();
+        self.quantized.value(row.value).layer_name().or_else(twin)
     }
 
-    fn record(&self, row: &Row) -> Record<'_> {
+    fn record(&self, row: &TensorError) -> Record<'_> {
         let op = self.quantized.op(row.op);
         Record {
             function: op.function().and_then(Op::symbol_name),
@@ -169,8 +172,7 @@ impl Comparison {
         csv.write_record(named.into_iter().chain(figures).chain(["made_up".to_owned()]))?;
         let is_made_up = self.caveats.iter().any(|caveat| caveat.kind == super::CaveatKind::MadeUp);
         let number = |number: Option<f64>| match number {
-            // A spreadsheet would take `-inf` for a formula.
-            Some(f64::NEG_INFINITY) => inert("-inf"),
+            Some(number) if number.abs() == HUGE => format!("{number:e}"),
             _ => number.map(|number| number.to_string()).unwrap_or_default(),
         };
         for record in self.rows.iter().map(|row| self.record(row)) {

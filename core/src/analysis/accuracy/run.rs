@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::likeness::{Likeness, Sketches};
-use super::measure::{Distribution, Noise, clipped};
-use super::pairing::{self, PairedBy, Twins, converted, is_constant};
-use super::{Comparison, Error, Options, Row, inputs};
+use super::distribution::{Distribution, clipped};
+use super::{AccuracyError, AccuracyOptions, Comparison, TensorError, inputs};
+use crate::analysis::contrast::Deviation;
+use crate::analysis::contrast::carry::by_names;
+use crate::analysis::contrast::events::is_constant;
+use crate::analysis::contrast::likeness::{Likeness, Sketches};
+use crate::analysis::contrast::pairing::{self, PairedBy, Pairing};
+use crate::analysis::contrast::rerun::{Arithmetic, rerun};
 use crate::eval::{Datum, Event, Limit, Machine, Observer, Program, Settings, Stop, StopKind};
 use crate::ir::{Block, Op, Value, ValueId};
-use crate::tensor::Tensor;
-use crate::tensor::quant;
+use crate::ops::result_ports;
+use crate::tensor::{Tensor, quant};
 use crate::{Cancelled, Progress};
 
 /// What a queued tensor costs beside its elements.
@@ -64,7 +68,7 @@ impl Observer for Queues {
 }
 
 struct Tally {
-    row: Row,
+    row: TensorError,
     /// How many values were clipped, and of how many.
     clipped: (usize, usize),
     /// The SQNR of the time that the row's distribution shows.
@@ -76,7 +80,7 @@ struct Meter<'a> {
     quantized: &'a Arc<Program>,
     entry: Op<'a>,
     float: Machine,
-    twins: Twins,
+    twins: Pairing,
     queues: Queues,
     tallies: BTreeMap<ValueId, Tally>,
     /// A region has just ended, so the op that finishes next is the one that ran it.
@@ -105,9 +109,10 @@ impl Meter<'_> {
 
     /// What the op would give in float from the inputs that it really got, with the float model's weights.
     fn ideal(&self, event: &Event, value: Value, reference: Option<&Reference>) -> Option<Vec<Datum>> {
-        let (op, float) = (event.op, self.float.program());
+        let op = event.op;
+        let float = self.float.program();
         let twin = self.twins[value.id().index()].filter(|(_, by)| *by != PairedBy::Itself);
-        if converted(op).is_some() {
+        if op.converted().is_some() {
             return Some(event.operands[..1].to_vec());
         }
         if is_constant(value) {
@@ -117,15 +122,11 @@ impl Meter<'_> {
             let twin = float.module().value(twin?.0).producer()?;
             let theirs = &reference?.operands;
             let is_alike = twin.name() == op.name() && theirs.len() == event.operands.len();
-            let operand = |((ours, theirs), value): ((&Datum, &Datum), Value)| match (ours, theirs) {
-                _ if is_constant(value) => Some(theirs.clone()),
-                (Datum::Tensor(a), Datum::Tensor(b)) if a.shape() != b.shape() => None,
-                _ => Some(ours.clone()),
-            };
-            let operands = event.operands.iter().zip(theirs.iter()).zip(twin.operands()).map(operand);
-            float.evaluate(twin.id(), &operands.collect::<Option<Vec<_>>>().filter(|_| is_alike)?, true).ok()
+            let ours =
+                |at: usize| event.operands[at].as_tensor().filter(|_| !twin.operand(at).is_some_and(is_constant));
+            is_alike.then(|| rerun(float, twin.id(), theirs, &ours, Arithmetic::Float))?
         };
-        on_twin().or_else(|| self.quantized.evaluate(op.id(), event.operands, true).ok())
+        on_twin().or_else(|| rerun(self.quantized, op.id(), event.operands, &|_| None, Arithmetic::Float))
     }
 
     fn measure(&mut self, value: Value, tensor: &Tensor, ideal: Option<&Tensor>, reference: Option<&Tensor>) {
@@ -135,22 +136,23 @@ impl Meter<'_> {
         // Rounded as a dequantize op rounds, so that such an op is seen to add nothing.
         let real = |tensor: &Tensor| quant::dequantize(tensor).unwrap_or_else(|_| tensor.clone());
         let (got, ideal) = (real(tensor), ideal.map(real));
-        let between = |values: Option<&Tensor>, other: Option<&Tensor>| Noise::between(values?, other?, tensor);
+        let between = |values: Option<&Tensor>, other: Option<&Tensor>| Deviation::between(other?, values?, tensor);
         let (added, total) = (between(Some(&got), ideal.as_ref()), between(Some(&got), reference));
         let sqnr = added.or(total).map_or(f64::INFINITY, |noise| noise.sqnr());
         let twin = self.twins[value.id().index()];
         let twin = twin.and_then(|(twin, by)| Some((self.float.program().module().value(twin).owner()?.id(), by)));
         let tally = self.tallies.entry(value.id()).or_insert_with(|| {
             let (value, op, distribution) = (value.id(), op.id(), Distribution::new(float, tensor));
-            let row = Row { value, op, twin, added: None, inherited: None, total: None, clipped: None, distribution };
+            let row =
+                TensorError { value, op, twin, added: None, inherited: None, total: None, clipped: None, distribution };
             Tally { row, clipped: (0, 0), worst: sqnr }
         });
         if sqnr < tally.worst {
             (tally.worst, tally.row.distribution) = (sqnr, Distribution::new(float, tensor));
         }
-        Noise::gather(&mut tally.row.added, added);
-        Noise::gather(&mut tally.row.inherited, between(ideal.as_ref(), reference));
-        Noise::gather(&mut tally.row.total, total);
+        Deviation::gather(&mut tally.row.added, added);
+        Deviation::gather(&mut tally.row.inherited, between(ideal.as_ref(), reference));
+        Deviation::gather(&mut tally.row.total, total);
         if let Some(count) = clipped(float, tensor) {
             tally.clipped = (tally.clipped.0 + count, tally.clipped.1 + tensor.len());
             tally.row.clipped = Some(tally.clipped.0 as f64 / tally.clipped.1 as f64);
@@ -163,16 +165,15 @@ impl Observer for Meter<'_> {
         if event.is_elementwise {
             return;
         }
-        let (op, ran_a_region) = (event.op, self.region_ended);
-        self.region_ended = op.successors().len() == 0
-            && op.results().len() == 0
-            && op.block().is_some_and(|block| block.op_ids().last() == Some(&op.id()));
+        let op = event.op;
+        let ran_a_region = self.region_ended;
+        self.region_ended = op.is_terminator() && op.successors().len() == 0;
         let mut ideal = None;
         for (index, (value, datum)) in op.results().zip(event.results).enumerate() {
             let reference = datum.as_tensor().and_then(|_| self.reference(value, event.replica));
             let Some(tensor) = datum.as_tensor().filter(is_real) else { continue };
             let is_alone = matches!(self.twins[value.id().index()], Some((_, PairedBy::Itself)));
-            if is_constant(value) && converted(op).is_none() && (is_alone || reference.is_none()) {
+            if is_constant(value) && op.converted().is_none() && (is_alone || reference.is_none()) {
                 continue;
             }
             let ideal =
@@ -194,30 +195,33 @@ impl Observer for Meter<'_> {
     }
 }
 
-fn stopped(in_float: bool, program: &Program, stop: Stop) -> Error {
+fn stopped(in_float: bool, program: &Program, stop: Stop) -> AccuracyError {
     match stop.kind {
         StopKind::Cancelled => Cancelled.into(),
-        _ => Error::Stopped { in_float, place: program.describe(stop.op), stop },
+        _ => AccuracyError::Stopped { in_float, place: program.describe(stop.op), stop },
     }
 }
 
 pub(super) fn compare(
     float: Option<&Arc<Program>>,
     quantized: &Arc<Program>,
-    options: &Options,
+    options: &AccuracyOptions,
     progress: &Progress,
-) -> Result<Comparison, Error> {
-    let (module, reference) = (quantized.module(), float.unwrap_or(quantized));
+) -> Result<Comparison, AccuracyError> {
+    let module = quantized.module();
+    let reference = float.unwrap_or(quantized);
     let is_quantized = |program: &Program| program.module().values().any(|value| value.ty().uniform().is_some());
     match float {
         _ if is_quantized(quantized) => {}
-        None => return Err(Error::Misfit("it has no quantized value to compare with its float version".into())),
+        None => {
+            return Err(AccuracyError::Misfit("it has no quantized value to compare with its float version".into()));
+        }
         Some(float) if is_quantized(float) => {
-            return Err(Error::Misfit("the float model is quantized and the other is not; swap them".into()));
+            return Err(AccuracyError::Misfit("the float model is quantized and the other is not; swap them".into()));
         }
         Some(_) => {}
     }
-    let in_model = |model: &str, cause| Error::Misfit(format!("in the {model} model, {cause}"));
+    let in_model = |model: &str, cause| AccuracyError::Misfit(format!("in the {model} model, {cause}"));
     let entry = quantized.entry(options.entry.as_deref()).map_err(|cause| in_model("quantized", cause))?;
     let float_entry = match reference.entry(options.entry.as_deref().or(entry.symbol_name())) {
         Err(_) if options.entry.is_none() => reference.entry(None),
@@ -268,13 +272,14 @@ pub(super) fn compare(
         return Err(stopped(true, reference, Stop { op, kind: StopKind::Limit(Limit::Memory), message }));
     }
     let wanted = meter.float.run(progress, &mut ()).map_err(|stop| stopped(true, reference, stop))?;
+    let named = by_names(&result_ports(float_entry), &result_ports(entry)).unwrap_or_default();
     let output = |(index, got): (usize, &Datum)| {
         let got = got.as_tensor()?;
-        Noise::between(got, wanted.get(index)?.as_tensor()?, got)
+        Deviation::between(wanted.get(named.get(index).copied().flatten().unwrap_or(index))?.as_tensor()?, got, got)
     };
 
-    let mut rows: Vec<Row> = meter.tallies.into_values().map(|tally| tally.row).collect();
-    let sqnr = |noise: Option<Noise>| noise.map_or(f64::INFINITY, |noise| noise.sqnr());
+    let mut rows: Vec<TensorError> = meter.tallies.into_values().map(|tally| tally.row).collect();
+    let sqnr = |noise: Option<Deviation>| noise.map_or(f64::INFINITY, |noise| noise.sqnr());
     rows.sort_by(|a, b| sqnr(a.added).total_cmp(&sqnr(b.added)).then(a.op.cmp(&b.op)));
     let mut comparison = Comparison {
         quantized: module.clone(),
@@ -284,6 +289,6 @@ pub(super) fn compare(
         outputs: results.iter().enumerate().map(output).collect(),
         caveats: Vec::new(),
     };
-    comparison.take_notes(&shared.made_up, [("quantized", &machine), ("float", &meter.float)]);
+    comparison.take_notes(&shared.bound, [("quantized", &machine), ("float", &meter.float)]);
     Ok(comparison)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::recording::Recording;
+use crate::analysis::contrast::recording::Recording;
 use crate::tensor::DType;
 
 /// The bits of the tested numbers, in no particular order.
@@ -14,7 +14,8 @@ pub(super) struct Tests(FxHashMap<Tested, [Option<usize>; 2]>);
 
 /// If a value is one boolean that was computed from single numbers: those, and the outcome.
 fn test(run: &Recording, value: usize) -> Option<(Tested, bool)> {
-    let (outcome, maker) = (run.tensor(value), run.maker(value)?);
+    let outcome = run.tensor(value);
+    let maker = run.maker(value)?;
     let is_number = |&input: &usize| run.tensor(input).len() == 1 && run.tensor(input).dtype() != DType::Bool;
     if outcome.dtype() != DType::Bool || maker.inputs.is_empty() || !maker.inputs.iter().all(is_number) {
         return None;

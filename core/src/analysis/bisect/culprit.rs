@@ -1,46 +1,103 @@
-//! Turns two runs whose outputs differ into a report on one op.
+//! Turns two runs that do different things into a report on one op.
 
-use super::BisectOptions;
-use super::closeness::Deviation;
-use super::locate::{Finding, Pair};
-use super::outputs::Slot;
-use super::recording::{Execution, Recording};
-use super::runner::Run;
-use super::twins::Twins;
+use std::sync::Arc;
+
+use super::draws::Draw;
+use super::locate::{Located, Pair};
+use super::outputs::{Matched, Shared, Slot};
+use super::reasons::OpPlace;
+use super::subject::Subject;
+use crate::analysis::contrast::carry::{carry_argument, pair_arguments};
+use crate::analysis::contrast::recording::Execution;
+use crate::analysis::contrast::twins::Twins;
+use crate::analysis::contrast::{Deviation, Tolerances};
 use crate::analysis::diff::{Change, Diff, Difference};
 use crate::analysis::dump::Dump;
-use crate::ir::{Op, OpId};
+use crate::ir::{Module, Op, OpId};
+use crate::ops::argument_ports;
 use crate::tensor::{Tensor, distance, strides};
-use crate::{Cancelled, Progress};
 
 /// How many other ops a note names.
 const MOST_NAMED: usize = 6;
 
-/// The first snapshot whose results differ, and the first op there whose value goes wrong.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Culprit {
-    pub snapshot: usize,
-    /// The last snapshot before it that ran. Any between the two were skipped, and may be to blame instead.
-    pub reference: usize,
-    /// The snapshot whose header names the pass: see [`Dump::author`].
-    pub author: Option<usize>,
-    /// In the module of `snapshot`.
-    pub op: OpId,
-    pub op_name: String,
-    pub line: usize,
+pub struct WrongValue {
     pub actual: Tensor,
     pub expected: Tensor,
-    /// The op of `reference` that gave `expected`.
+    /// The op of the earlier module that gave `expected`.
     pub expected_from: Option<OpId>,
     pub deviation: Deviation,
+}
+
+/// How the culprit shows.
+#[derive(Clone, Debug)]
+pub enum Symptom {
+    Wrong(Box<WrongValue>),
+    /// The op's result or behaviour is undefined, for this reason.
+    Undefined(String),
+    /// The op fails with this message, on inputs that the earlier snapshot runs on.
+    Fails(String),
+    /// What this op of the earlier snapshot wrote or sent, nothing does any more.
+    Lost {
+        what: String,
+        by: OpPlace,
+    },
+    /// The op writes or sends what the earlier snapshot did not.
+    Gained {
+        what: String,
+    },
+}
+
+/// An op that goes wrong.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    op: OpId,
+    symptom: Symptom,
+    differences: Vec<Difference>,
+    notes: Vec<String>,
+}
+
+/// A fault with the comparison that found it.
+pub(super) struct Blame {
+    pub fault: Fault,
+    pub diff: Arc<Diff>,
+    pub entry: String,
+    pub draw: Draw,
+    pub inputs: Vec<(String, Tensor)>,
+    pub drifts_since: Option<usize>,
+}
+
+/// The first snapshot that does something else, and the first op there that goes wrong.
+#[derive(Clone, Debug)]
+pub struct Culprit {
+    pub snapshot: usize,
+    /// The snapshot that it was compared with.
+    pub reference: usize,
+    /// The snapshots between the two that changed the program and could not be run. They may be to blame instead.
+    pub skipped: Vec<usize>,
+    /// Each pass between the two was within the tolerances by itself, and they have added up.
+    pub is_drift: bool,
+    /// The snapshot whose header names the pass: see [`Dump::author`].
+    pub author: Option<usize>,
+    /// Of the two modules that were run.
+    pub diff: Arc<Diff>,
+    /// In the later one.
+    pub op: OpId,
+    pub place: OpPlace,
+    pub symptom: Symptom,
     /// What the pass did to the op, and to the constants that it takes.
     pub differences: Vec<Difference>,
     /// Whole sentences on what else the reader must know, such as other ops that may be at fault instead.
     pub notes: Vec<String>,
+    /// The entry that shows it, as the first snapshot that ran it names it.
+    pub entry: String,
+    /// `None` if the inputs were given, or made up in the way that was asked for.
+    pub draw: Option<Draw>,
+    /// The inputs that show it, as that first snapshot takes them.
+    pub inputs: Vec<(String, Tensor)>,
 }
 
-impl Culprit {
+impl WrongValue {
     /// How far each element is from the expected one, in row-major order. Empty if the shapes differ.
     pub fn errors(&self) -> Vec<f64> {
         if self.expected.shape() != self.actual.shape() {
@@ -67,14 +124,12 @@ impl Culprit {
     }
 }
 
-fn place(op: Op<'_>) -> String {
-    format!("{} at line {}", op.name(), op.line())
-}
-
 /// What the pass did to the op of an execution and to the constants that reach it, less the operands that still
 /// have their old values.
 fn what_changed(twins: &Twins<'_>, execution: &Execution) -> Vec<Difference> {
-    let (diff, mut found) = (twins.diff, twins.diff.differences(execution.op));
+    let diff = twins.diff;
+    let own = |op: OpId| diff.differences(op).into_iter().filter(|it| it.subject != "inside");
+    let mut found: Vec<Difference> = own(execution.op).collect();
     let old = twins.same_execution(execution);
     for (index, input) in execution.named_inputs() {
         let is_innocent = old.and_then(|old| old.input_at(index)).is_some_and(|old| twins.equals(old, input));
@@ -83,17 +138,17 @@ fn what_changed(twins: &Twins<'_>, execution: &Execution) -> Vec<Difference> {
         if let Some(constant) = constant.filter(|it| diff.change_of_after(it.op) == Change::Changed) {
             let of_operand =
                 |it: Difference| Difference { subject: format!("{} of operand {index}", it.subject), ..it };
-            found.extend(diff.differences(constant.op).into_iter().map(of_operand));
+            found.extend(own(constant.op).map(of_operand));
         }
     }
-    found.retain(|it| it.subject != "inside");
     found
 }
 
 /// The values in the scalar region of an op like `reduce` are not recorded. If nothing else about the op has
 /// changed, the fault is the first change in there.
 fn inside_region<'a>(twins: &Twins<'a>, execution: &Execution) -> Option<Op<'a>> {
-    let (diff, old) = (twins.diff, twins.same_execution(execution).filter(|_| !execution.hands_on)?);
+    let diff = twins.diff;
+    let old = twins.same_execution(execution).filter(|_| !execution.hands_on)?;
     let takes_the_same = old.inputs.iter().zip(&execution.inputs).all(|(&old, &new)| twins.equals(old, new));
     if !takes_the_same || diff.change_of_after(execution.op) == Change::Changed {
         return None;
@@ -107,61 +162,126 @@ fn inside_region<'a>(twins: &Twins<'a>, execution: &Execution) -> Option<Op<'a>>
 }
 
 fn note_on_doubt(doubtful: &[Op<'_>]) -> Option<String> {
-    let mut places: Vec<String> = doubtful.iter().take(MOST_NAMED).copied().map(place).collect();
+    let mut places: Vec<String> = doubtful.iter().take(MOST_NAMED).map(|&op| OpPlace::of(op).to_string()).collect();
     places.extend((doubtful.len() > MOST_NAMED).then(|| format!("and {} more", doubtful.len() - MOST_NAMED)));
     let opening = "Its operands come from new ops with no old value to be checked against, and the fault may be there";
     (!places.is_empty()).then(|| format!("{opening}: {}.", places.join(", ")))
 }
 
-/// Runs both again, keeping every value. `None` if the `wrong` outputs are only rounding that has added up.
-pub(super) fn blame(
-    dump: &Dump,
-    [(reference, old), (snapshot, new)]: [(usize, &Run); 2],
-    wrong: &[&Slot],
-    options: &BisectOptions,
-    progress: &Progress,
-) -> Result<Option<Culprit>, Cancelled> {
-    let record = |run: &Run| {
-        let mut recording = Recording::with_values();
-        // It ran before, so nothing else can stop it.
-        let outputs = run.execute(&mut recording, options, progress).map_err(|_| Cancelled)?;
-        let values: Vec<usize> =
-            wrong.iter().filter_map(|slot| outputs.get(slot)).map(|it| recording.output(it)).collect();
-        Ok((recording, values))
-    };
-    let ((before, old_values), (after, new_values)) = (record(old)?, record(new)?);
-    let outputs: Vec<Pair> = old_values.into_iter().zip(new_values).map(|(old, new)| Pair { old, new }).collect();
-    let diff = Diff::new(old.program.module().clone(), new.program.module().clone());
-    let twins = &mut Twins::new([&before, &after], &diff, &new.program, options.tolerances);
-    let (pair, execution, doubtful) = match twins.locate(&outputs, progress)? {
-        Finding::Accumulated => return Ok(None),
-        Finding::Op { pair, doubtful } => (pair, after.maker(pair.new), doubtful),
-        Finding::Output(pair) => (pair, None, Vec::new()),
-    };
-    let mut op = execution.map(|it| diff.after().op(it.op)).or(new.entry().children().last()).unwrap_or(new.entry());
-    let mut differences = execution.map_or_else(|| diff.differences(op.id()), |it| what_changed(twins, it));
-    let mut notes = Vec::new();
-    if let Some(inner) = execution.and_then(|execution| inside_region(twins, execution)) {
-        notes.push(format!("It is the first change inside {}, whose result is the value shown.", place(op)));
-        (op, differences) = (inner, diff.differences(inner.id()));
+fn end_of(entry: Op<'_>) -> OpId {
+    entry.children().last().unwrap_or(entry).id()
+}
+
+impl Fault {
+    pub(super) fn at(op: OpId, symptom: Symptom, diff: &Diff) -> Self {
+        Self { op, symptom, differences: diff.differences(op), notes: Vec::new() }
     }
-    notes.extend(note_on_doubt(&doubtful.into_iter().map(|op| diff.after().op(op)).collect::<Vec<_>>()));
-    if let Some(Slot::Variable(name)) = wrong.first() {
-        notes.push(format!("No result is wrong, but {name} is left with another value."));
+
+    /// Of something that only one of two runs writes or sends.
+    pub(super) fn of_one_side(matched: &Matched<'_>, diff: &Diff, entry: Op<'_>) -> Option<Self> {
+        if let Some(lost) = matched.one_sided[0].first() {
+            let writer = lost.writer?;
+            let symptom = Symptom::Lost { what: lost.slot.to_string(), by: OpPlace::of(diff.before().op(writer)) };
+            return Some(Self::at(diff.follow(writer).unwrap_or(end_of(entry)), symptom, diff));
+        }
+        let gained = matched.one_sided[1].first()?;
+        Some(Self::at(gained.writer?, Symptom::Gained { what: gained.slot.to_string() }, diff))
     }
-    let (expected, actual) = (&before.values[pair.old].sample, &after.values[pair.new].sample);
-    Ok(Some(Culprit {
-        snapshot,
-        reference,
-        author: dump.author(snapshot, op.function().and_then(Op::symbol_name)),
-        op: op.id(),
-        op_name: op.name().into(),
-        line: op.line(),
-        actual: actual.tensor.clone(),
-        expected: expected.tensor.clone(),
-        expected_from: before.maker(before.values[pair.old].origin).map(|maker| maker.op),
-        deviation: options.tolerances.deviation(expected, actual),
-        differences,
-        notes,
-    }))
+
+    /// Where no op was `located`, the run ends with another value than it did, though it computes the same ones.
+    pub(super) fn of_value(
+        twins: &Twins<'_>,
+        located: Option<Located>,
+        (output, at_output): (&Shared<'_>, Pair),
+        entry: Op<'_>,
+        tolerances: Tolerances,
+    ) -> Self {
+        let module = twins.diff.after();
+        let execution = located.as_ref().and_then(|located| twins.new.maker(located.pair.new));
+        let Located { pair, doubtful } = located.unwrap_or(Located { pair: at_output, doubtful: Vec::new() });
+        let expected = &twins.old.values[pair.old];
+        let actual = &twins.new.values[pair.new].sample;
+        let wrong = WrongValue {
+            actual: actual.tensor.clone(),
+            expected: expected.sample.tensor.clone(),
+            expected_from: twins.old.maker(expected.origin).map(|maker| maker.op),
+            deviation: tolerances.scaled().deviation(&expected.sample, actual),
+        };
+        let op = execution.map(|it| it.op).or(output.writer).unwrap_or(end_of(entry));
+        let mut fault = Self::at(op, Symptom::Wrong(Box::new(wrong)), twins.diff);
+        if let Some(execution) = execution {
+            fault.differences = what_changed(twins, execution);
+        }
+        if let Some(inner) = execution.and_then(|execution| inside_region(twins, execution)) {
+            let around = OpPlace::of(module.op(op));
+            fault.notes.push(format!("It is the first change inside {around}, whose result is the value shown."));
+            fault.op = inner.id();
+            fault.differences = twins.diff.differences(inner.id());
+        }
+        fault.notes.extend(note_on_doubt(&doubtful.into_iter().map(|op| module.op(op)).collect::<Vec<_>>()));
+        if !matches!(output.slot, Slot::Result(_)) {
+            fault.notes.push(format!("No result is wrong, but {} has another value.", output.slot));
+        }
+        fault
+    }
+}
+
+impl Blame {
+    /// `start` is the entry in the first snapshot that ran it.
+    pub(super) fn new(
+        fault: Fault,
+        diff: &Arc<Diff>,
+        old: &Subject,
+        index: usize,
+        start: &(Arc<Module>, OpId),
+    ) -> Self {
+        let first = start.0.op(start.1);
+        let values = old.attempts[index].values();
+        let sources = pair_arguments(old.entry(), first).unwrap_or_default();
+        let inputs = argument_ports(first).into_iter().zip(sources).enumerate().filter_map(|(at, (port, source))| {
+            Some((port.name, carry_argument(&values[source?], first, at).ok()?.as_tensor()?.clone()))
+        });
+        let entry = first.symbol_name().unwrap_or_default().to_owned();
+        let draw = old.attempts[index].draw;
+        Self { fault, diff: diff.clone(), entry, draw, inputs: inputs.collect(), drifts_since: None }
+    }
+}
+
+impl Culprit {
+    pub(super) fn new(blame: Blame, dump: &Dump, snapshot: usize, skipped: Vec<usize>) -> Self {
+        let Blame { fault: Fault { op, symptom, differences, notes }, diff, entry, draw, inputs, drifts_since } = blame;
+        let place = OpPlace::of(diff.after().op(op));
+        let before_the_change = dump.previous(skipped.iter().copied().fold(snapshot, usize::min));
+        Self {
+            snapshot,
+            reference: drifts_since.or(before_the_change).unwrap_or(snapshot),
+            skipped,
+            is_drift: drifts_since.is_some(),
+            author: dump.author(snapshot, place.function.as_deref()),
+            diff,
+            op,
+            place,
+            symptom,
+            differences,
+            notes,
+            entry,
+            draw: Some(draw).filter(|draw| !draw.is_as_asked()),
+            inputs,
+        }
+    }
+
+    pub fn wrong_value(&self) -> Option<&WrongValue> {
+        if let Symptom::Wrong(value) = &self.symptom { Some(value) } else { None }
+    }
+
+    /// The wrong op in its snapshot's own module. In a log of one function at a time, the one that was run has the
+    /// other functions at another moment.
+    pub fn op_in(&self, module: &Module) -> Option<OpId> {
+        if std::ptr::eq(module, &**self.diff.after()) {
+            return Some(self.op);
+        }
+        let is_alike = |op: &Op<'_>| op.name() == self.place.name && op.line() == self.place.line;
+        let earlier = self.diff.after().ops().take(self.op.index()).filter(is_alike).count();
+        module.ops().filter(is_alike).nth(earlier).map(Op::id)
+    }
 }

@@ -7,13 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions::Tests;
-use super::recording::Execution;
-use super::twins::Twins;
+use crate::analysis::contrast::recording::Execution;
+use crate::analysis::contrast::twins::Twins;
 use crate::analysis::diff::Change;
 use crate::analysis::diff::read_alike;
 use crate::ir::OpId;
 use crate::tensor::DType;
-use crate::{Cancelled, Progress};
 
 /// A value that a loop carries along has copies from every iteration, and may be traced in each. Once this many have
 /// been looked at, only the nearest few are, which in the first iterations are all.
@@ -27,13 +26,10 @@ pub(super) struct Pair {
     pub new: usize,
 }
 
-pub(super) enum Finding {
-    /// This value is wrong, and its op is to blame, unless it is one of the new ops that lead up to it.
-    Op { pair: Pair, doubtful: Vec<OpId> },
-    /// No op is wrong, but the run ends with another value than it did.
-    Output(Pair),
-    /// Each op gives the old result on the old operands: small differences have only added up.
-    Accumulated,
+/// A wrong value. Its op is to blame, unless it is one of the `doubtful` new ops that lead up to it.
+pub(super) struct Located {
+    pub pair: Pair,
+    pub doubtful: Vec<OpId>,
 }
 
 /// A new value that may be wrong, with the old one that its user took in its place.
@@ -124,9 +120,11 @@ impl Twins<'_> {
     /// What may change the outputs without flowing into them: a condition, or the bound or index of a loop or a
     /// branch. In a recording that ends early, so may anything.
     fn wrong_choices(&self) -> impl Iterator<Item = Suspect> {
-        let (new, tests) = (self.new, Tests::of(self.old));
+        let new = self.new;
+        let tests = Tests::of(self.old);
         let chooses = move |&value: &usize| {
-            let (tensor, is_handed_on) = (new.tensor(value), new.maker(value).is_some_and(|it| it.hands_on));
+            let tensor = new.tensor(value);
+            let is_handed_on = new.maker(value).is_some_and(|it| it.hands_on);
             tensor.len() == 1 && (tensor.dtype() == DType::Bool || is_handed_on && tensor.dtype().is_integer())
         };
         (0..new.values.len()).filter(move |value| !new.is_whole() || chooses(value)).filter_map(move |value| {
@@ -146,9 +144,12 @@ impl Twins<'_> {
             let is_new = !suspects.contains_key(&value);
             let known = suspects.entry(value).or_insert(None);
             *known = wanted.or(*known);
-            if let Some(maker) = self.new.maker(value).filter(|maker| is_new && !maker.hands_on) {
-                pending.extend(self.behind(maker));
-            }
+            let Some(maker) = self.new.maker(value).filter(|maker| is_new && !maker.hands_on) else { continue };
+            pending.extend(self.behind(maker));
+            // What is wanted of a conversion is wanted of the value that it converts.
+            let converted = maker.input_at(0).filter(|_| self.diff.after().op(maker.op).converted().is_some());
+            let stray = converted.filter(|&input| !self.has_twin(input));
+            pending.extend(stray.map(|input| (self.new.values[input].origin, wanted)));
         }
         // A constant is right or wrong only by what is done with it.
         suspects.retain(|&value, _| self.new.maker(value).is_some_and(|maker| !maker.operands.is_empty()));
@@ -160,39 +161,52 @@ impl Twins<'_> {
         let is_rewired = self.new.maker(new).is_some_and(|it| self.diff.change_of_after(it.op) == Change::Rewired);
         // What prepares weights may rightly have been handed other ones.
         let binds = |&old: &usize| self.new.values[new].varies || self.old.values[old].varies || !is_rewired;
-        // The diff takes the first op of a decomposition for the one that it replaces, whose value the last one gives.
-        let is_free = |&old: &usize| {
-            let ops = self.old.maker(old).zip(self.new.maker(new));
-            let is_alike =
-                ops.is_some_and(|(old, new)| read_alike(self.diff.before().op(old.op), self.diff.after().op(new.op)));
-            is_alike || !claimed.contains(&self.old.values[old].origin)
-        };
+        let is_free =
+            |&old: &usize| self.are_made_alike(Pair { old, new }) || !claimed.contains(&self.old.values[old].origin);
         wanted.or_else(|| self.former(new).filter(binds)).or_else(|| self.likely_former(new).filter(is_free))
     }
 
-    fn first_wrong(&self, outputs: &[Pair]) -> Option<Finding> {
+    /// The diff takes the first op of a decomposition for the one that it replaces, whose value only the last op
+    /// gives. The values in between may be right. `suspects` are in order.
+    fn end_of_decomposition(&self, first: Pair, suspects: impl Iterator<Item = usize>) -> usize {
+        if self.are_made_alike(first) {
+            return first.new;
+        }
+        let mut inside = BTreeSet::from([first.new]);
+        let mut end = first.new;
+        for value in suspects.filter(|&value| value > first.new) {
+            let Some(maker) = self.new.maker(value).filter(|maker| self.diff.follow_back(maker.op).is_none()) else {
+                continue;
+            };
+            if maker.inputs.iter().any(|&input| inside.contains(&self.new.values[input].origin)) {
+                inside.insert(value);
+                let computes = self.diff.after().op(maker.op).converted().is_none();
+                end = if computes && self.same_shape(first.old, value) { value } else { end };
+            }
+        }
+        end
+    }
+
+    fn are_made_alike(&self, pair: Pair) -> bool {
+        let ops = self.old.maker(pair.old).zip(self.new.maker(pair.new));
+        ops.is_some_and(|(old, new)| read_alike(self.diff.before().op(old.op), self.diff.after().op(new.op)))
+    }
+
+    /// `outputs` are those that differ by more than rounding.
+    pub(super) fn first_wrong(&self, outputs: &[Pair]) -> Option<Located> {
         let wrong = outputs.iter().filter_map(|it| self.trace(it.new, Some(it.old), User::WithOneStray));
         let suspects = self.gather(wrong.chain(self.wrong_choices()).collect());
         let claimed = suspects.values().flatten().map(|&old| self.old.values[old].origin).collect();
-        let pair = suspects.into_iter().find_map(|it| Some(Pair { old: self.expected(it, &claimed)?, new: it.0 }))?;
+        let mut pair = suspects
+            .iter()
+            .find_map(|(&new, &wanted)| Some(Pair { old: self.expected((new, wanted), &claimed)?, new }))?;
+        if suspects[&pair.new].is_none() {
+            pair.new = self.end_of_decomposition(pair, suspects.into_keys());
+        }
         let computed = self.gather(vec![(pair.new, None)]).into_keys().filter(|&value| value < pair.new);
         let copied = self.new.copies(pair.new).skip(1).filter(|&copy| self.predecessor(copy).is_none());
         let makers = computed.chain(copied).filter_map(|value| Some(self.new.maker(value)?.op));
         let doubtful: BTreeSet<OpId> = makers.filter(|&op| !self.diff.after().op(op).is_implicit()).collect();
-        Some(Finding::Op { pair, doubtful: doubtful.into_iter().collect() })
-    }
-
-    /// `outputs` are those that differ. Only quantized ones may be put down to accumulated rounding.
-    pub(super) fn locate(&mut self, outputs: &[Pair], progress: &Progress) -> Result<Finding, Cancelled> {
-        self.search(true, progress)?;
-        let mut unexplained: Vec<Pair> = outputs.iter().copied().filter(|it| !self.equals(it.old, it.new)).collect();
-        if unexplained.is_empty() {
-            if outputs.iter().all(|it| self.old.values[it.old].sample.grain.is_quantized) {
-                return Ok(Finding::Accumulated);
-            }
-            self.search(false, progress)?;
-            unexplained = outputs.to_vec();
-        }
-        Ok(self.first_wrong(&unexplained).unwrap_or(Finding::Output(unexplained[0])))
+        Some(Located { pair, doubtful: doubtful.into_iter().collect() })
     }
 }

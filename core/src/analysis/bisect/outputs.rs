@@ -1,13 +1,15 @@
-//! What a run leaves behind: its results, and the variables that a later run could read.
+//! All that a run does: its results, what it leaves in variables, and what it sends out or hands to an op that
+//! cannot be run.
+
+use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::closeness::Sample;
-use super::events::tensors;
-use super::recording::Recording;
-use crate::eval::{Datum, Resource};
-use crate::ir::Op;
-use crate::ops::bound_global;
+use super::reasons::Hindrance;
+use crate::analysis::contrast::Sample;
+use crate::analysis::contrast::carry::by_names;
+use crate::ir::OpId;
+use crate::ops::Port;
 
 /// Names an output in a way that passes keep.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,66 +17,124 @@ pub(super) enum Slot {
     Result(usize),
     /// Such as `the variable "step"`.
     Variable(String),
+    /// With the channel or key, which may be empty.
+    Sent(String),
+    /// To an op of this name that has an effect and cannot be run.
+    Handed(String),
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Result(index) => write!(f, "result {index}"),
+            Self::Variable(name) => f.write_str(name),
+            Self::Sent(_) => f.write_str("a value that leaves the program"),
+            Self::Handed(op) => write!(f, "an operand of {op}"),
+        }
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Output {
     pub slot: Slot,
-    pub sample: Sample,
-    /// The index of the resource that holds it.
-    pub resource: Option<usize>,
+    /// With its index in the run's recording. `None` if an op that cannot be run has made it unknown.
+    pub value: Option<(Sample, usize)>,
+    /// The op by which the entry last wrote or sent it.
+    pub writer: Option<OpId>,
 }
 
-/// The results come first.
 #[derive(Clone, Default)]
 pub(super) struct Outputs {
-    all: Vec<Output>,
-    places: FxHashMap<Slot, usize>,
-    results: usize,
+    pub results: Vec<Output>,
+    pub ports: Vec<Port>,
+    /// Those that hold something.
+    pub variables: Vec<Output>,
+    pub sent: Vec<Output>,
+    pub handed: Vec<Output>,
+}
+
+/// An output of two runs.
+pub(super) struct Shared<'a> {
+    pub slot: &'a Slot,
+    pub old: &'a (Sample, usize),
+    pub new: &'a (Sample, usize),
+    pub writer: Option<OpId>,
+}
+
+#[derive(Default)]
+pub(super) struct Matched<'a> {
+    pub shared: Vec<Shared<'a>>,
+    /// What only the old run writes or sends, and what only the new one does.
+    pub one_sided: [Vec<&'a Output>; 2],
+}
+
+impl<'a> Matched<'a> {
+    fn join(&mut self, old: &'a Output, new: &'a Output) {
+        let values = old.value.as_ref().zip(new.value.as_ref());
+        self.shared.extend(values.map(|(old, value)| Shared { slot: &new.slot, old, new: value, writer: new.writer }));
+    }
+
+    /// Pairs in order. What is left over is one-sided.
+    fn join_in_order(&mut self, [old, new]: [Vec<&'a Output>; 2]) {
+        old.iter().zip(&new).for_each(|(old, new)| self.join(old, new));
+        self.one_sided[0].extend(old.iter().skip(new.len()));
+        self.one_sided[1].extend(new.iter().skip(old.len()));
+    }
+
+    /// By name. A pass may rename a variable, and may freeze one that the entry does not write.
+    fn join_variables(&mut self, sides: [&'a [Output]; 2]) {
+        let [olds, news] = sides.map(|side| side.iter().map(|it| (&it.slot, it)).collect::<FxHashMap<_, _>>());
+        for old in sides[0] {
+            news.get(&old.slot).into_iter().for_each(|new| self.join(old, new));
+        }
+        let written = |side: &'a [Output], others: &FxHashMap<&Slot, &Output>| {
+            let lacks_a_twin = |it: &&Output| it.value.is_some() && !others.contains_key(&it.slot);
+            side.iter().filter(|it| it.writer.is_some()).filter(lacks_a_twin).collect()
+        };
+        self.join_in_order([written(sides[0], &news), written(sides[1], &olds)]);
+    }
+
+    /// Each channel in its own order, unless the pass has renamed them.
+    fn join_sent(&mut self, sides: [&'a [Output]; 2]) {
+        let in_order = sides.map(|side| side.iter().collect::<Vec<_>>());
+        let mut by_channel = in_order.clone();
+        let channel = |sent: &&'a Output| if let Slot::Sent(channel) = &sent.slot { channel.as_str() } else { "" };
+        by_channel.iter_mut().for_each(|side| side.sort_by_key(channel));
+        let has_same_channels = by_channel[0].iter().map(channel).eq(by_channel[1].iter().map(channel));
+        self.join_in_order(if has_same_channels { by_channel } else { in_order });
+    }
+
+    /// Only where both runs hand as many values to ops of one name.
+    fn join_handed(&mut self, sides: [&'a [Output]; 2]) {
+        let to = |side: &'a [Output], slot: &'a Slot| side.iter().filter(move |it| it.slot == *slot);
+        let mut seen = Vec::new();
+        for slot in sides[0].iter().map(|it| &it.slot) {
+            if !seen.contains(&slot) && to(sides[0], slot).count() == to(sides[1], slot).count() {
+                to(sides[0], slot).zip(to(sides[1], slot)).for_each(|(old, new)| self.join(old, new));
+            }
+            seen.retain(|&other| other != slot);
+            seen.push(slot);
+        }
+    }
 }
 
 impl Outputs {
-    pub(super) fn new(
-        entry: Op<'_>,
-        results: &[Datum],
-        resources: &[Resource],
-        recording: &Recording,
-    ) -> Result<Self, String> {
-        let grains = &recording.grains;
-        let result =
-            |(index, tensor)| Output { slot: Slot::Result(index), sample: grains.sample(tensor), resource: None };
-        let mut all: Vec<Output> = tensors(results).into_iter().enumerate().map(result).collect();
-        let results = all.len();
-        // Arguments that are bound to globals come and go, and their variables have names.
-        let free = recording.arguments.iter().enumerate().filter(|&(index, _)| bound_global(entry, index).is_none());
-        let positions: FxHashMap<usize, usize> =
-            free.zip(0..).filter_map(|((_, id), position)| Some((id.as_ref()?.index(), position))).collect();
-        for (index, resource) in resources.iter().enumerate().filter(|(_, it)| it.kind == "variable") {
-            let name = match positions.get(&index) {
-                Some(position) => format!("the variable in input {position}"),
-                // One that is named after its SSA value belongs to this run alone.
-                None if resource.name.starts_with('%') => continue,
-                None => format!("the variable {:?}", resource.name),
-            };
-            let sample = resource.value.as_tensor().map(|tensor| grains.sample_of_variable(index, tensor));
-            all.extend(sample.map(|sample| Output { slot: Slot::Variable(name), sample, resource: Some(index) }));
+    pub(super) fn matched_with<'a>(&'a self, later: &'a Self) -> Result<Matched<'a>, Hindrance> {
+        let returned = self.results.len();
+        let returns = later.results.len();
+        if returned != returns {
+            return Err(Hindrance::Results { returned, returns });
         }
-        if all.is_empty() {
-            return Err("its entry returns no tensor to compare, and leaves none in a variable".into());
+        let mut matched = Matched::default();
+        let is_flat = self.ports.len() == returned && later.ports.len() == returns;
+        let named = by_names(&self.ports, &later.ports).filter(|_| is_flat).unwrap_or_default();
+        for (index, new) in later.results.iter().enumerate() {
+            matched.join(&self.results[named.get(index).copied().flatten().unwrap_or(index)], new);
         }
-        Ok(Self { places: all.iter().map(|output| output.slot.clone()).zip(0..).collect(), all, results })
-    }
-
-    pub(super) fn get(&self, slot: &Slot) -> Option<&Output> {
-        self.places.get(slot).map(|&place| &self.all[place])
-    }
-
-    /// Each output with that of a later run. A variable that only one has is left out, as a pass may freeze it.
-    pub(super) fn shared_with<'a>(&'a self, later: &'a Self) -> Result<Vec<[&'a Output; 2]>, String> {
-        if self.results != later.results {
-            return Err(format!("it returns {} tensors, not {}", later.results, self.results));
-        }
-        let shared: Vec<_> = self.all.iter().filter_map(|old| Some([old, later.get(&old.slot)?])).collect();
-        if shared.is_empty() { Err("it has no result or variable in common".into()) } else { Ok(shared) }
+        matched.join_variables([&self.variables, &later.variables]);
+        matched.join_sent([&self.sent, &later.sent]);
+        matched.join_handed([&self.handed, &later.handed]);
+        let is_empty = matched.shared.is_empty() && matched.one_sided.iter().all(Vec::is_empty);
+        if is_empty { Err(Hindrance::NothingToCompare) } else { Ok(matched) }
     }
 }

@@ -157,6 +157,16 @@ impl Diff {
         self.counts
     }
 
+    /// The counts of so many parts. `part_of` says which an op of either module is in.
+    pub(super) fn counts_by(&self, parts: usize, part_of: &dyn Fn(Op<'_>) -> usize) -> Vec<Counts> {
+        let mut counts = vec![Counts::default(); parts];
+        for change in Change::ALL {
+            self.ops(change).for_each(|op| counts[part_of(op)].by_change[change as usize] += 1);
+        }
+        self.gaps().for_each(|(op, _)| counts[part_of(op)].has_gaps = true);
+        counts
+    }
+
     /// The ops with this change, in order: those of `before` if removed, else those of `after`.
     pub fn ops(&self, change: Change) -> impl Iterator<Item = Op<'_>> {
         let is_old = change == Change::Removed;

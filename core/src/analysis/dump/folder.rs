@@ -9,7 +9,8 @@ use std::time::SystemTime;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{DumpError, Place, Snapshot};
+use super::snapshot::Storage;
+use super::{DumpError, Snapshot};
 use crate::source::{DumpHeader, When};
 
 const HEADER_BYTES: u64 = 1 << 14;
@@ -29,6 +30,8 @@ static BRIDGE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(.*)\.([0-9]{4,9})\.[^.]*\.(?:(before|after)_(.+)|(.+)_(before|after))"));
 /// mlir-opt's tree: `2_4_cse`, with a counter for each op around the one that the pass ran on.
 static TREE: LazyLock<Regex> = LazyLock::new(|| pattern(r"((?:[0-9]{1,9}_)+).+"));
+/// JAX writes one module for each `jit`.
+static JAX: LazyLock<Regex> = LazyLock::new(|| pattern(r"jax_ir[0-9]+_.+"));
 
 /// What a file's name says of the one snapshot in it.
 #[derive(Default)]
@@ -37,6 +40,8 @@ struct Naming {
     label: String,
     symbol: Option<String>,
     is_before: bool,
+    /// Its pass ran on an op inside the module.
+    is_nested: bool,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -51,13 +56,14 @@ pub(super) struct Entry {
     pub path: PathBuf,
     pub shown: String,
     pub in_folder: bool,
+    /// The program that it belongs to, where its name tells.
+    pub program: Option<String>,
     header: Option<DumpHeader>,
     naming: Option<Naming>,
     /// The run of a pipeline that wrote it.
     run: Vec<Word>,
     counters: Vec<u64>,
     written: Option<SystemTime>,
-    series: usize,
 }
 
 /// Sorts `2` before `10` and `before` before `after`.
@@ -91,7 +97,11 @@ impl Entry {
         let stem = name.trim_end_matches(".gz").strip_suffix(".mlir").unwrap_or_default();
         let header = leading_header(&path);
         let folder = |up: usize| path.ancestors().nth(up).map(Path::to_string_lossy).unwrap_or_default();
-        let (mut run, mut counters, mut naming, mut written) = (words(&folder(1)), Vec::new(), None, None);
+        let mut run = words(&folder(1));
+        let mut counters = Vec::new();
+        let mut naming = None;
+        let mut written = None;
+        let mut program = (in_folder && JAX.is_match(stem)).then(|| stem.to_owned());
         if let Some(found) = CONVERTER.captures(stem) {
             let is_before = &found[4] == "before";
             counters =
@@ -104,38 +114,39 @@ impl Entry {
         } else if let Some(found) = BRIDGE.captures(stem) {
             let text = |group: usize| found.get(group).map(|found| found.as_str().to_owned());
             run.extend(words(&found[1]));
+            program = in_folder.then(|| found[1].to_owned());
             counters = vec![found[2].parse().unwrap_or(0)];
             let is_before = text(3).or(text(6)).as_deref() == Some("before");
             naming = Some(Naming {
                 pass: text(4),
                 label: text(5).zip(text(6)).map(|(name, when)| format!("{when} {name}")).unwrap_or_default(),
-                symbol: None,
                 is_before,
+                ..Naming::default()
             });
         } else if let Some(found) = TREE.captures(stem).filter(|_| header.is_some()) {
             counters = found[1].split('_').filter_map(|counter| counter.parse().ok()).collect();
             run = words(&folder(counters.len()));
             let inside = path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-            naming = Some(Naming { symbol: inside.strip_prefix("func_func_").map(Into::into), ..Naming::default() });
+            let symbol = inside.strip_prefix("func_func_").map(Into::into);
+            naming = Some(Naming { symbol, is_nested: counters.len() > 1, ..Naming::default() });
         } else if header.is_some() && !name.starts_with(|c: char| c.is_ascii_digit()) {
             // Older versions of TensorFlow name a file after its pass alone.
             written = fs::metadata(&path).and_then(|metadata| metadata.modified()).ok();
         }
-        Self { path, shown, in_folder, header, naming, run, counters, written, series: 0 }
+        Self { path, shown, in_folder, program, header, naming, run, counters, written }
     }
 
     /// The one snapshot that its name promises, unread; `None` for a file that must be read to know.
     pub(super) fn snapshot(&self) -> Option<Snapshot> {
         let naming = self.naming.as_ref()?;
         let bytes = fs::metadata(&self.path).map_or(0, |metadata| metadata.len());
-        let unnamed =
-            Snapshot::new(&self.shown, naming.label.clone(), self.series, Place::File(self.path.clone(), bytes));
+        let unnamed = Snapshot::new(&self.shown, naming.label.clone(), Storage::File(self.path.clone(), bytes));
         let when = if naming.is_before { When::Before } else { When::After };
         let snapshot = match self.header.clone() {
             Some(header) => unnamed.under(header),
             None => Snapshot { pass: naming.pass.clone(), when, ..unnamed },
         };
-        Some(Snapshot { symbol: snapshot.symbol.or(naming.symbol.clone()), ..snapshot })
+        Some(Snapshot { symbol: snapshot.symbol.or(naming.symbol.clone()), may_be_inner: naming.is_nested, ..snapshot })
     }
 }
 
@@ -145,7 +156,8 @@ fn may_hold_ir(path: &Path) -> bool {
 }
 
 fn walk(root: &Path) -> Result<Vec<Entry>, DumpError> {
-    let (mut entries, mut folders) = (Vec::new(), vec![root.to_owned()]);
+    let mut entries = Vec::new();
+    let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         let fail = |cause: std::io::Error| DumpError::Open { path: folder.display().to_string(), cause: cause.into() };
         for item in fs::read_dir(&folder).map_err(fail)? {
@@ -202,10 +214,6 @@ pub(super) fn list(paths: &[PathBuf]) -> Result<Vec<Entry>, DumpError> {
     }
     if entries.iter().all(|entry| !entry.in_folder && entry.naming.is_some()) {
         sort(&mut entries);
-    }
-    for index in 1..entries.len() {
-        entries[index].series =
-            if entries[index].run == entries[index - 1].run { entries[index - 1].series } else { index };
     }
     Ok(entries)
 }

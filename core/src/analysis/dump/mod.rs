@@ -1,28 +1,37 @@
 //! A pass dump as an ordered list of snapshots, each parsed only when asked for. Compares nothing.
 
 mod folder;
-mod stitch;
+mod log;
+mod nesting;
+mod outline;
+mod programs;
+mod snapshot;
+mod splice;
 mod text;
 
-use std::collections::VecDeque;
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use nesting::Nesting;
+pub use nesting::Standing;
+use programs::Programs;
+pub use snapshot::{Breakdown, Snapshot};
+use splice::Splice;
+
 use crate::ir::Module;
-use crate::source::{DumpHeader, OpenError, Section, Source, Span, When};
-use crate::{Cancelled, Progress};
-use stitch::Outline;
-use text::Printed;
+use crate::source::{OpenError, Source, When};
+use crate::{Cancelled, Progress, syntax};
 
 /// Enough for a diff on screen beside one being worked out in the background.
 const MODULES_KEPT: usize = 6;
 /// This much text parses in a moment. Of modules that are larger, only the two of a diff are kept.
 const SMALL_BYTES: u64 = 20_000_000;
+const MOST_PROGRAMS_NAMED: usize = 12;
 
 /// Why a dump, or one snapshot of it, cannot be read.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum DumpError {
     #[error("{path} {cause}")]
     Open { path: String, cause: OpenError },
@@ -32,176 +41,100 @@ pub enum DumpError {
     NoIr,
     #[error("there is no snapshot {asked}: the dump holds {count}, counted from 1")]
     NoSuchSnapshot { asked: usize, count: usize },
+    #[error("no program's name has `{asked}`: the dump holds {names}")]
+    NoSuchProgram { asked: String, names: String },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
 
-fn open_source(path: &Path) -> Result<Arc<Source>, DumpError> {
-    crate::import::open(path).map_err(|cause| DumpError::Open { path: path.display().to_string(), cause })
-}
-
+/// One module's way through a pipeline. The sections of a split file, and the jits of a JAX dump, each have their own.
 #[derive(Debug)]
-enum Place {
-    Held(Arc<Source>, Section),
-    /// A file of one snapshot, with its size, left on disk: a folder of them may be larger than memory.
-    File(PathBuf, u64),
-    Nowhere,
+pub struct DumpedProgram {
+    pub name: String,
+    pub snapshots: Range<usize>,
+    nesting: OnceLock<Vec<Nesting>>,
 }
 
-/// The IR at one moment of a pipeline.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Snapshot {
-    /// The pass's class name; `None` where neither a header nor the file's name gives one.
-    pub pass: Option<String>,
-    /// The pass's flag with any options, such as `cse`.
-    pub argument: Option<String>,
-    pub when: When,
-    pub failed: bool,
-    /// The errors printed just before a failed pass's snapshot, or after the last snapshot of a log.
-    pub diagnostic: Option<String>,
-    /// The log ends before this snapshot does.
-    pub cut_off: bool,
-    /// Relative to the folder, for a snapshot found in one.
-    pub file: String,
-    /// What to call a snapshot that has no pass.
-    label: String,
-    /// The symbol that the header says the pass ran on.
-    symbol: Option<String>,
-    /// Snapshots of one run of a pipeline share this, and may lend each other functions.
-    series: usize,
-    place: Place,
-    printed: OnceLock<Printed>,
-    outline: OnceLock<Outline>,
-}
-
-impl Snapshot {
-    fn new(file: &str, label: String, series: usize, place: Place) -> Self {
-        Self {
-            pass: None,
-            argument: None,
-            when: When::After,
-            failed: false,
-            diagnostic: None,
-            cut_off: false,
-            file: file.to_owned(),
-            label,
-            symbol: None,
-            series,
-            place,
-            printed: OnceLock::new(),
-            outline: OnceLock::new(),
-        }
-    }
-
-    fn under(self, header: DumpHeader) -> Self {
-        let DumpHeader { pass, argument, when, failed, symbol } = header;
-        Self { pass: Some(pass), argument, when, failed, symbol, ..self }
-    }
-
-    /// The pass, or else a name taken from the file's.
-    pub fn title(&self) -> &str {
-        self.pass.as_deref().unwrap_or(&self.label)
-    }
-
-    /// The function or named module that the pass ran on, where the dump tells without opening another file.
-    pub fn symbol(&self) -> Option<&str> {
-        let printed = || if matches!(self.place, Place::Held(..)) { self.printed().function() } else { None };
-        self.symbol.as_deref().or_else(printed)
-    }
-
-    /// The line of its header in a log.
-    pub fn line(&self) -> Option<usize> {
-        let Place::Held(source, section) = &self.place else { return None };
-        Some(source.line_of(section.span.start().saturating_sub(usize::from(section.header.is_some()))))
-    }
-
-    /// Its own text, without what the compiler printed after it.
-    fn read(&self) -> Result<(Arc<Source>, Section), DumpError> {
-        let (source, mut section) = match &self.place {
-            Place::Held(source, section) => (source.clone(), section.clone()),
-            Place::File(path, _) => {
-                let source = open_source(path)?;
-                let section = source.sections()[0].clone();
-                (source, section)
-            }
-            Place::Nowhere => return Err(DumpError::NoIr),
-        };
-        if section.header.is_some() {
-            let start = section.span.start();
-            section.span = Span::new(start, start + text::ir_length(source.slice(section.span)));
-        }
-        Ok((source, section))
-    }
-
-    fn printed(&self) -> &Printed {
-        self.printed.get_or_init(|| match &self.place {
-            Place::Held(source, section) => Printed::of(source.slice(section.span)),
-            _ => self.read().map_or(Printed::Other, |(source, section)| Printed::of(source.slice(section.span))),
-        })
-    }
-}
-
-/// Such as `after CSE on @main`.
-impl fmt::Display for Snapshot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.pass.is_some() {
-            f.write_str(if self.when == When::Before { "before " } else { "after " })?;
-        }
-        f.write_str(self.title())?;
-        self.symbol().map_or(Ok(()), |symbol| write!(f, " on @{symbol}"))
-    }
-}
-
-/// How much of a snapshot's module the compiler printed at that moment.
+/// Which of the passes on other functions a module shows the work of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Standing {
-    /// All that is shown.
-    Whole,
-    /// One function. The rest is as last printed, starting from the module of this earlier snapshot.
-    Within(usize),
-    /// One function, before any module was printed. What had not been printed yet is taken from later
-    /// snapshots, up to this one, so it may show the work of later passes.
-    Ahead(usize),
-    /// One function of a dump that never prints a module. The others are those that it prints.
-    AmongFunctions,
+enum Moment {
+    /// Those that were printed up to this snapshot.
+    Printed(usize),
+    /// Those that come up to it in the order of [`Dump::rounds`].
+    InTurn(usize),
 }
 
-/// A log, a folder or several files. Snapshots are indexed from 0.
+/// A log, a folder or several files. Snapshots are indexed from 0, one program after another.
 #[derive(Debug, Default)]
 pub struct Dump {
     name: String,
     snapshots: Vec<Snapshot>,
+    programs: Vec<DumpedProgram>,
     left_out: Vec<String>,
-    recent: Mutex<VecDeque<(usize, Arc<Module>)>>,
+    recent: Mutex<VecDeque<(Moment, Arc<Module>)>>,
 }
 
 impl Dump {
+    fn new(name: String, programs: impl Iterator<Item = (String, Vec<Snapshot>)>, left_out: Vec<String>) -> Self {
+        let mut dump = Self { name, left_out, ..Self::default() };
+        for (name, snapshots) in programs {
+            let start = dump.snapshots.len();
+            dump.snapshots.extend(snapshots);
+            dump.programs.push(DumpedProgram {
+                name,
+                snapshots: start..dump.snapshots.len(),
+                nesting: OnceLock::new(),
+            });
+        }
+        dump
+    }
+
     /// Logs, folders and plain files, in the order given, unless their names number them.
     pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Self, DumpError> {
         let name = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-        let mut dump = Self { name, ..Self::default() };
         let entries = folder::list(paths)?;
+        let mut programs = Programs::default();
+        let mut left_out = Vec::new();
+        let mut reproducers = Vec::new();
         for (done, entry) in entries.iter().enumerate() {
             progress.report(done, entries.len())?;
-            match entry.snapshot() {
-                Some(snapshot) => dump.snapshots.push(snapshot),
-                None => match open_source(&entry.path) {
-                    Ok(source) => dump.add_source(&source, &entry.shown, entries.len() + done),
-                    Err(cause) if entry.in_folder => dump.left_out.push(cause.to_string()),
-                    Err(cause) => return Err(cause),
-                },
+            if let Some(snapshot) = entry.snapshot() {
+                programs.add(entry.program.as_deref(), vec![vec![snapshot]]);
+                continue;
+            }
+            match snapshot::open_source(&entry.path) {
+                Ok(source) if entries.len() > 1 && entry.in_folder && text::is_crash_reproducer(source.text()) => {
+                    reproducers.push(&entry.shown);
+                }
+                Ok(source) => programs.add(entry.program.as_deref(), log::programs(&source, &entry.shown)),
+                Err(cause) if entry.in_folder => left_out.push(cause.to_string()),
+                Err(cause) => return Err(cause),
             }
         }
+        reproducers.retain(|file| !programs.add_crash(file));
+        left_out.extend(reproducers.iter().map(|file| format!("{file} is a crash reproducer, not a snapshot")));
+        let dump = Self::new(name, programs.finish(), left_out);
         if dump.snapshots.is_empty() { Err(DumpError::NoSnapshots(dump.name)) } else { Ok(dump) }
     }
 
-    /// A log's snapshots, or else each module of the text.
+    /// A log's snapshots, or else each module of the text as a program of its own.
     pub fn from_source(source: &Arc<Source>) -> Self {
-        let mut dump = Self { name: source.name().to_owned(), ..Self::default() };
-        dump.add_source(source, source.name(), 0);
-        dump
+        let mut programs = Programs::default();
+        programs.add(None, log::programs(source, source.name()));
+        Self::new(source.name().to_owned(), programs.finish(), Vec::new())
+    }
+
+    /// Only the programs whose name has this text.
+    pub fn keeping(self, text: &str) -> Result<Self, DumpError> {
+        if !self.programs.iter().any(|program| program.name.contains(text)) {
+            let mut names: Vec<&str> = self.programs.iter().take(MOST_PROGRAMS_NAMED).map(|it| &*it.name).collect();
+            names.extend((self.programs.len() > MOST_PROGRAMS_NAMED).then_some("…"));
+            return Err(DumpError::NoSuchProgram { asked: text.to_owned(), names: names.join(", ") });
+        }
+        let mut snapshots = self.snapshots.into_iter();
+        let programs =
+            self.programs.into_iter().map(|it| (it.name, snapshots.by_ref().take(it.snapshots.len()).collect()));
+        Ok(Self::new(self.name, programs.filter(|(name, _)| name.contains(text)), self.left_out))
     }
 
     /// Orders files that came in no order as the steps of a pipeline: `2` before `10`, `before` before `after`.
@@ -214,40 +147,6 @@ impl Dump {
         source.sections().iter().any(|section| section.header.is_some())
     }
 
-    fn add_source(&mut self, source: &Arc<Source>, file: &str, series: usize) {
-        let held = |section: &Section| Place::Held(source.clone(), section.clone());
-        if !Self::is_log(source) {
-            let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-            for (index, section) in source.sections().iter().enumerate() {
-                let label = if source.sections().len() > 1 { format!("{name} #{}", index + 1) } else { name.into() };
-                let snapshot = Snapshot::new(file, label, series, held(section));
-                // Unrelated modules lend each other nothing.
-                self.snapshots.push(Snapshot { printed: Printed::Other.into(), ..snapshot });
-            }
-            return;
-        }
-        let empty = source.empty_snapshots().iter().map(|section| (section, false));
-        let mut sections: Vec<_> = source.sections().iter().map(|section| (section, true)).chain(empty).collect();
-        sections.retain(|(section, _)| section.header.is_some());
-        sections.sort_by_key(|(section, _)| section.span.start());
-        let mut previous_start = 0;
-        for (index, &(section, has_ir)) in sections.iter().enumerate() {
-            let Some(header) = section.header.clone() else { continue };
-            let place = if has_ir { held(section) } else { Place::Nowhere };
-            let mut snapshot = Snapshot::new(file, String::new(), series, place).under(header);
-            if snapshot.failed {
-                snapshot.diagnostic = text::errors(&source.text()[previous_start..section.span.start()]);
-            }
-            if index + 1 == sections.len() {
-                let last = source.slice(section.span);
-                snapshot.diagnostic = snapshot.diagnostic.or_else(|| text::errors(last));
-                snapshot.cut_off = !has_ir || text::is_cut_off(last);
-            }
-            previous_start = section.span.start();
-            self.snapshots.push(snapshot);
-        }
-    }
-
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -257,19 +156,38 @@ impl Dump {
         &self.snapshots
     }
 
-    /// Whether parsing every snapshot takes no more than a moment, so that it can be done unasked.
-    pub fn is_small(&self) -> bool {
-        let bytes = |snapshot: &Snapshot| match &snapshot.place {
-            Place::Held(_, section) => section.span.range().len() as u64,
-            Place::File(_, bytes) => *bytes,
-            Place::Nowhere => 0,
-        };
-        self.snapshots.iter().map(bytes).sum::<u64>() <= SMALL_BYTES
+    /// Never empty.
+    pub fn programs(&self) -> &[DumpedProgram] {
+        &self.programs
     }
 
-    /// The files of a folder that looked like text but hold no MLIR, each with the reason.
+    /// The program that a snapshot shows.
+    pub fn program_of(&self, index: usize) -> &DumpedProgram {
+        let later = self.programs.partition_point(|program| program.snapshots.start <= index);
+        &self.programs[later - 1]
+    }
+
+    /// Whether parsing every snapshot takes no more than a moment, so that it can be done unasked.
+    pub fn is_small(&self) -> bool {
+        self.snapshots.iter().map(Snapshot::bytes).sum::<u64>() <= SMALL_BYTES
+    }
+
+    /// The files of a folder that looked like text but are no snapshots, each with the reason.
     pub fn left_out(&self) -> &[String] {
         &self.left_out
+    }
+
+    fn nesting(&self, index: usize) -> &Nesting {
+        let program = self.program_of(index);
+        let all = program.nesting.get_or_init(|| nesting::of_program(&self.snapshots, program.snapshots.clone()));
+        &all[index - program.snapshots.start]
+    }
+
+    pub fn standing(&self, index: usize) -> Standing {
+        match self.snapshots.get(index) {
+            Some(snapshot) if !nesting::is_plainly_whole(snapshot) => self.nesting(index).standing,
+            _ => Standing::Whole,
+        }
     }
 
     /// The module as it stood at a snapshot. The last few are kept; any other is parsed now.
@@ -277,33 +195,101 @@ impl Dump {
         if index >= self.snapshots.len() {
             return Err(DumpError::NoSuchSnapshot { asked: index.wrapping_add(1), count: self.snapshots.len() });
         }
+        self.module_at(Moment::Printed(index))
+    }
+
+    /// The module as it would stand at a snapshot, had the passes run in the order of [`Self::rounds`].
+    pub(crate) fn module_in_turn(&self, index: usize) -> Result<Arc<Module>, DumpError> {
+        let is_whole = self.standing(index) == Standing::Whole;
+        self.module_at(if is_whole { Moment::Printed(index) } else { Moment::InTurn(index) })
+    }
+
+    fn module_at(&self, moment: Moment) -> Result<Arc<Module>, DumpError> {
         let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = recent().iter().find(|(kept, _)| *kept == index).map(|(_, module)| module.clone());
+        let kept = recent().iter().find(|(kept, _)| *kept == moment).map(|(_, module)| module.clone());
         let module = match kept {
             Some(module) => module,
-            None => Arc::new(stitch::module(&self.snapshots, index)?),
+            None => Arc::new(self.parse(moment)?),
         };
         let mut recent = recent();
-        recent.retain(|(kept, _)| *kept != index);
-        recent.push_front((index, module.clone()));
+        recent.retain(|(kept, _)| *kept != moment);
+        recent.push_front((moment, module.clone()));
         recent.truncate(if module.span().range().len() as u64 > SMALL_BYTES { 2 } else { MODULES_KEPT });
         Ok(module)
     }
 
-    pub fn standing(&self, index: usize) -> Standing {
-        stitch::standing(&self.snapshots, index)
+    fn parse(&self, moment: Moment) -> Result<Module, DumpError> {
+        let (Moment::Printed(index) | Moment::InTurn(index)) = moment;
+        let (source, section) = self.snapshots[index].read()?;
+        let standing = self.standing(index);
+        let frame = match standing {
+            Standing::Whole => return Ok(syntax::parse(&source, &section)),
+            Standing::Within(frame) | Standing::Ahead(frame) => Some(&self.snapshots[frame]),
+            Standing::AmongFunctions => None,
+        };
+        let has_run = |&other: &usize| match moment {
+            Moment::Printed(_) => other <= index,
+            Moment::InTurn(_) => (self.nesting(other).round, other) <= (self.nesting(index).round, index),
+        };
+        let inner = self.nesting(index).stretch.clone().filter(|&other| self.standing(other) != Standing::Whole);
+        let is_within = matches!(standing, Standing::Within(_));
+        let still_to_run = inner.clone().rev().filter(|other| !is_within && !has_run(other));
+        let mut splice = Splice::new(frame);
+        still_to_run.chain(inner.filter(has_run)).for_each(|other| splice.apply(&self.snapshots[other], is_within));
+        splice.parse(source.name())
     }
 
-    /// The snapshot that this one is compared with: the nearest before it that has IR.
+    /// The snapshots around this one that can be taken in rounds, as those rounds. A round is one snapshot, or
+    /// several that each show another function. Taking a round at a time keeps the work in proportion to the log.
+    pub(crate) fn rounds(&self, index: usize) -> Vec<Vec<usize>> {
+        if self.standing(index) == Standing::Whole {
+            return vec![vec![index]];
+        }
+        let Nesting { first_round, stretch, .. } = self.nesting(index);
+        let mut rounds = BTreeMap::<usize, Vec<usize>>::new();
+        for other in (*first_round..stretch.end).take_while(|&other| self.nesting(other).first_round == *first_round) {
+            rounds.entry(self.nesting(other).round).or_default().push(other);
+        }
+        rounds.into_values().collect()
+    }
+
+    /// A sentence on how the compiler broke down at a snapshot, if it did.
+    pub fn breakdown_at(&self, index: usize) -> Option<String> {
+        let snapshot = self.snapshots.get(index)?;
+        let pass = snapshot.title();
+        let number = index + 1;
+        Some(match snapshot.breakdown()? {
+            Breakdown::Failed => format!("{pass} failed, and left the IR of snapshot {number}."),
+            Breakdown::Unfinished => {
+                format!("{pass} never finished: the dump ends with snapshot {number}, from before it.")
+            }
+            Breakdown::Later => format!("The compiler failed or crashed after {pass}, snapshot {number}."),
+        })
+    }
+
+    /// Such as `CSE: snapshot 7 → 8`.
+    pub fn step_title(pass: &str, from: usize, to: usize) -> String {
+        format!("{pass}: snapshot {} → {}", from + 1, to + 1)
+    }
+
+    /// The function that a snapshot prints by itself.
+    pub(crate) fn function(&self, index: usize) -> Option<&str> {
+        self.snapshots[index].printed().function()
+    }
+
+    /// The snapshot that this one is compared with: the nearest before it, of its program, that has IR.
     pub fn previous(&self, index: usize) -> Option<usize> {
-        self.snapshots.get(..index)?.iter().rposition(|snapshot| !matches!(snapshot.place, Place::Nowhere))
+        self.snapshots.get(index)?;
+        (self.program_of(index).snapshots.start..index).rfind(|&earlier| self.snapshots[earlier].has_ir())
     }
 
-    /// Whether a snapshot's text is that of the previous one, so that nothing changed. Parses neither.
+    /// Whether a snapshot's text is what was last printed of its op, so that nothing changed. Parses neither.
     pub(crate) fn repeats(&self, index: usize) -> bool {
-        let texts =
-            || Some((self.snapshots[self.previous(index)?].read().ok()?, self.snapshots.get(index)?.read().ok()?));
-        texts().is_some_and(|((a, old), (b, new))| a.slice(old.span).trim_ascii() == b.slice(new.span).trim_ascii())
+        let earlier = match self.standing(index) {
+            Standing::Whole => self.previous(index).filter(|&previous| self.standing(previous) == Standing::Whole),
+            _ => self.nesting(index).last_shown,
+        };
+        earlier.is_some_and(|earlier| self.snapshots[earlier].reads_like(&self.snapshots[index]))
     }
 
     /// The snapshot whose header names the pass that made `function` what it is at `index`. That is `index` itself
@@ -313,10 +299,29 @@ impl Dump {
         if snapshot.when == When::After {
             return Some(index);
         }
-        let function = function.or(snapshot.printed().function());
-        let shows = |earlier: &Snapshot| earlier.printed().function().zip(function).is_none_or(|(a, b)| a == b);
-        let earlier = self.snapshots[..index].iter().rposition(shows)?;
+        let function = function.or(self.function(index));
+        let shows = |&earlier: &usize| self.function(earlier).zip(function).is_none_or(|(a, b)| a == b);
+        let earlier = (self.program_of(index).snapshots.start..index).rfind(shows)?;
         let candidate = &self.snapshots[earlier];
-        (candidate.when == When::Before && candidate.pass.is_some()).then_some(earlier)
+        (candidate.when == When::Before && candidate.pass.is_some())
+            .then_some(earlier)
+            .or_else(|| self.still_running(index))
+    }
+
+    /// The pass that has begun before this snapshot and not ended, as an inliner that runs others between its own steps.
+    fn still_running(&self, index: usize) -> Option<usize> {
+        let program = &self.program_of(index).snapshots;
+        let mut ended = Vec::new();
+        let is_unended = |&earlier: &usize| {
+            let Snapshot { pass, when, .. } = &self.snapshots[earlier];
+            if *when == When::After {
+                ended.push(pass);
+                return false;
+            }
+            pass.is_some() && ended.iter().rposition(|it| *it == pass).map(|place| ended.remove(place)).is_none()
+        };
+        let begun = (program.start..index).rfind(is_unended)?;
+        let ends = |later: &Snapshot| later.when == When::After && later.pass == self.snapshots[begun].pass;
+        self.snapshots[index..program.end].iter().any(ends).then_some(begun)
     }
 }

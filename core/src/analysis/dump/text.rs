@@ -5,13 +5,29 @@ use crate::source::{quoted_op_start, starts_op};
 const MOST_DIAGNOSTIC_LINES: usize = 12;
 /// Enough of a line to tell its kind; real lines run to megabytes.
 const HEAD_BYTES: usize = 400;
+const MOST_OPS_BEFORE_A_NAME: usize = 16;
+/// A reproducer ends with its pipeline and a few options.
+const REPRODUCER_LINES: usize = 16;
+const CRASH_SIGNS: [&str; 7] = [
+    "Stack dump",
+    "PLEASE submit a bug report",
+    "LLVM ERROR",
+    "Segmentation fault",
+    "Fatal Python error",
+    "Aborted",
+    "Killed",
+];
 
 /// The op that a snapshot holds.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Printed {
-    Module,
-    Function(String),
-    Other,
+    /// With its name. A file that is no pass manager's counts as one, whatever its first op is.
+    Module(Option<String>),
+    Inner {
+        symbol: Option<String>,
+        is_function: bool,
+    },
+    Nothing,
 }
 
 fn head(line: &str) -> &str {
@@ -40,8 +56,13 @@ fn has_severity(line: &str, severity: &str) -> bool {
             .any(|(at, _)| (at == 0 || line[..at].ends_with(": ")) && line[at + severity.len()..].starts_with(": "))
 }
 
+fn is_error(line: &str) -> bool {
+    let is_assertion = !line.starts_with([' ', '\t', '%', '#']) && line.trim_end().ends_with("' failed.");
+    has_severity(line, "error") || is_assertion || CRASH_SIGNS.iter().any(|sign| line.starts_with(sign))
+}
+
 fn is_diagnostic(line: &str) -> bool {
-    ["error", "warning", "note", "remark"].iter().any(|severity| has_severity(line, severity))
+    is_error(line) || ["warning", "note", "remark"].iter().any(|severity| has_severity(line, severity))
 }
 
 fn leading_name(text: &str) -> Option<&str> {
@@ -51,33 +72,59 @@ fn leading_name(text: &str) -> Option<&str> {
     }
 }
 
+/// The name that the op on the `first` line defines. The older generic form has it on the op's last line.
+fn symbol<'a>(first: &'a str, rest: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    if !first.starts_with('"') {
+        let (_, name) = head(first).split(['{', '(']).next()?.split_once('@')?;
+        return leading_name(name);
+    }
+    let mut unindented = std::iter::once(first).chain(rest.filter(|line| line.starts_with('}')));
+    let (_, value) = unindented.find_map(|line| line.split_once("sym_name = "))?;
+    leading_name(&value[value.find('"')?..])
+}
+
 impl Printed {
     pub(super) fn of(text: &str) -> Self {
         let mut lines = lines(text).map(|(_, line)| line);
         let Some(first) = lines.find(|line| starts_op(line.trim_start())).map(str::trim_start) else {
-            return Self::Other;
+            return Self::Nothing;
         };
+        let symbol = symbol(first, lines).map(str::to_owned);
         if starts_module(first) {
-            return Self::Module;
+            return Self::Module(symbol);
         }
-        let op = leading_name(first).unwrap_or_default();
-        let name = match op.rsplit('.').next() {
-            // The older generic form has the name on its last line.
-            Some("func" | "func_v1") if first.starts_with('"') => {
-                let mut unindented = std::iter::once(first).chain(lines.filter(|line| line.starts_with('}')));
-                unindented
-                    .find_map(|line| line.split_once("sym_name = "))
-                    .and_then(|(_, rest)| rest.find('"').and_then(|quote| leading_name(&rest[quote..])))
+        match leading_name(first).unwrap_or_default().rsplit('.').next() {
+            Some("func" | "func_v1") => Self::Inner { symbol, is_function: true },
+            _ if symbol.is_some() || first.trim_end().ends_with('{') && !first.starts_with('%') => {
+                Self::Inner { symbol, is_function: false }
             }
-            Some("func" | "func_v1") => first.split_once('@').and_then(|(_, rest)| leading_name(rest)),
-            _ => None,
-        };
-        name.map_or(Self::Other, |name| Self::Function(name.to_owned()))
+            _ => Self::Module(None),
+        }
+    }
+
+    pub(super) fn inner_symbol(&self) -> Option<&str> {
+        if let Self::Inner { symbol, .. } = self { symbol.as_deref() } else { None }
     }
 
     pub(super) fn function(&self) -> Option<&str> {
-        if let Self::Function(name) = self { Some(name) } else { None }
+        self.inner_symbol().filter(|_| matches!(self, Self::Inner { is_function: true, .. }))
     }
+}
+
+pub(super) fn has_inner_module(text: &str) -> bool {
+    lines(text).any(|(_, line)| line.starts_with([' ', '\t']) && starts_module(line.trim_start()))
+}
+
+/// The name of the module, or else of its first function.
+pub(super) fn first_symbol(text: &str) -> Option<&str> {
+    let ops = lines(text).map(|(_, line)| line.trim_start()).filter(|line| starts_op(line));
+    ops.take(MOST_OPS_BEFORE_A_NAME).find_map(|line| symbol(line, std::iter::empty()))
+}
+
+/// Whether a crash handler wrote this text, so that the pipeline can be run again.
+pub(super) fn is_crash_reproducer(text: &str) -> bool {
+    let mut last_lines = text.lines().rev().take(REPRODUCER_LINES);
+    text.starts_with("// configuration: ") || last_lines.any(|line| line.trim_start().starts_with("mlir_reproducer:"))
 }
 
 /// How much of the text under a header is the snapshot. A diagnostic may follow it, or the tool's final output.
@@ -97,9 +144,9 @@ pub(super) fn is_cut_off(text: &str) -> bool {
     !is_closed && (first.trim_end().ends_with('{') || !first.ends_with('\n'))
 }
 
-/// The errors in a stretch of a log with their notes, less the ops that they quote.
+/// The errors and crashes in a stretch of a log with their notes, less the ops that they quote.
 pub(super) fn errors(text: &str) -> Option<String> {
-    let from_first = lines(text).map(|(_, line)| line).skip_while(|line| !has_severity(line, "error"));
+    let from_first = lines(text).map(|(_, line)| line).skip_while(|line| !is_error(line));
     let mut found = from_first.filter(|line| is_diagnostic(line) && quoted_op_start(line).is_none());
     let shorten = |line: &str| format!("{}{}", head(line).trim_end(), if line.len() > HEAD_BYTES { "…" } else { "" });
     let mut shown: Vec<String> = found.by_ref().take(MOST_DIAGNOSTIC_LINES).map(shorten).collect();
@@ -126,7 +173,7 @@ mod tests {
         for form in forms {
             assert_eq!(Printed::of(form).function(), Some("f"), "{form}");
         }
-        assert_eq!(Printed::of("module @f {\n}"), Printed::Module);
+        assert_eq!(Printed::of("module @f {\n}"), Printed::Module(Some("f".into())));
     }
 
     #[test]

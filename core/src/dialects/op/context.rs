@@ -21,11 +21,13 @@ pub(crate) struct ValueTable {
 }
 
 impl ValueTable {
-    pub(crate) fn new(module: &Module) -> Self {
-        let (mut elements, mut seen) = (Vec::new(), FxHashMap::default());
+    /// `held_as` gives the element type that a run holds a declared one in.
+    pub(crate) fn new(module: &Module, held_as: fn(Element) -> Element) -> Self {
+        let mut elements = Vec::new();
+        let mut seen = FxHashMap::default();
         let mut place = |value: Value| {
             let element = *seen.entry(value.ty().element().identity()).or_insert_with(|| {
-                elements.push(Element::of(value.ty()));
+                elements.push(Element::of(value.ty()).map(held_as));
                 elements.len() as u32 - 1
             });
             (OpId::new(0), u32::MAX, element)

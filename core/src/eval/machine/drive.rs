@@ -54,6 +54,11 @@ impl Machine {
         true
     }
 
+    /// How much of the step limit the run has used.
+    pub(crate) fn spent(&self) -> u64 {
+        self.steps + self.work / WORK_PER_STEP
+    }
+
     /// The work that may still be done within the step limit.
     fn allowance(&self) -> u64 {
         self.settings.limits.steps.saturating_sub(self.steps).saturating_mul(WORK_PER_STEP).saturating_sub(self.work)
@@ -180,7 +185,9 @@ impl<'a> Driver<'a> {
             return self.finish(op, &operands, values![Datum::Token; op.results().len()], Fate::Ran);
         }
         let request = match definition {
-            Ok(definition) => self.begin_op(op, definition, &operands, progress)?,
+            Ok(definition) => {
+                self.program.mend_wide(op, &operands, self.begin_op(op, definition, &operands, progress)?)
+            }
             Err(cause) => Err(cause),
         };
         match request {

@@ -1,6 +1,6 @@
 //! Colours each op of a quantized model by its error. Measures nothing itself.
 
-use crate::analysis::accuracy::{CaveatKind, Column, Comparison, Row};
+use crate::analysis::accuracy::{CaveatKind, Column, Comparison, TensorError};
 use crate::view::scene::{Mark, Overlay, Tint};
 
 /// The ends of the scale, in decibels. They are fixed, so that a sound model looks cool and two pictures compare.
@@ -11,7 +11,7 @@ const NOTABLE_CLIPPING: f64 = 0.01;
 
 impl Tint {
     /// A heat for an SQNR, and `Bad` for notable clipping. `None` for any other figure, and where there is no error.
-    pub fn of_error(column: Column, row: &Row) -> Option<Self> {
+    pub fn of_error(column: Column, row: &TensorError) -> Option<Self> {
         let badness = column.badness(row).filter(|&badness| badness != f64::NEG_INFINITY)?;
         match column {
             Column::Added | Column::Inherited | Column::Total => {
@@ -53,6 +53,7 @@ impl Overlay {
         for (kind, note) in [
             (CaveatKind::MadeUp, "Rests on made-up values."),
             (CaveatKind::Unsupported, "Some ops could not be run."),
+            (CaveatKind::SameWeights, "The error of the weights is not seen."),
             (CaveatKind::OtherWeights, "The two models have different weights."),
         ] {
             if comparison.caveats().iter().any(|caveat| caveat.kind == kind) {

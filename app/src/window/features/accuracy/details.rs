@@ -1,7 +1,8 @@
 //! The inspector's section for a compared op: its figures, and the float and quantized histograms.
 
 use eframe::egui::{RichText, Ui};
-use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, PairedBy, Row};
+use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, TensorError};
+use mlirscope_core::analysis::contrast::PairedBy;
 use mlirscope_core::view::graph::BoxKey;
 
 use crate::window::widgets::tensor_view::histogram::Chart;
@@ -12,8 +13,8 @@ const MOST_RESULTS: usize = 8;
 
 pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: &mut Ui) {
     let module = comparison.quantized();
-    let is_shown = |row: &&Row| row.op == key.op() && BoxKey::of_value(module.value(row.value)) == key;
-    let rows: Vec<&Row> = comparison.rows().iter().filter(is_shown).take(MOST_RESULTS).collect();
+    let is_shown = |row: &&TensorError| row.op == key.op() && BoxKey::of_value(module.value(row.value)) == key;
+    let rows: Vec<&TensorError> = comparison.rows().iter().filter(is_shown).take(MOST_RESULTS).collect();
     if rows.is_empty() {
         return;
     }
@@ -45,7 +46,7 @@ pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: 
     });
 }
 
-fn histograms(row: &Row, linear: &mut bool, ui: &mut Ui) {
+fn histograms(row: &TensorError, linear: &mut bool, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
     let both = &row.distribution;
     let mut logarithmic = !*linear;

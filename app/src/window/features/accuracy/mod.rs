@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use details::made_up_chip;
 use eframe::egui::{self, RichText, Ui};
-use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, Options};
+use mlirscope_core::analysis::accuracy::{AccuracyOptions, CaveatKind, Column, Comparison};
 use mlirscope_core::escaping::write_json;
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
@@ -234,7 +234,7 @@ impl Accuracy {
                     Some(origin::parse(&source, index, progress)?)
                 }
             };
-            let mut options = Options::default();
+            let mut options = AccuracyOptions::default();
             // Named only where it must be, as the float model may call its usual entry something else.
             let entry = inputs.entry_in(&module)?;
             if ops::find_entry(&module, None).ok() != Some(entry) {

@@ -1,7 +1,7 @@
 //! The compared tensors as a sortable table.
 
 use eframe::egui::{self, Align2, FontId, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mlirscope_core::analysis::accuracy::{Column, Comparison, Row};
+use mlirscope_core::analysis::accuracy::{Column, Comparison, TensorError};
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::Tint;
 
@@ -58,7 +58,7 @@ impl AccuracyTable {
         self.header(ui, comparison);
         let module = comparison.quantized();
         let rows = comparison.rows();
-        let key = |row: &Row| BoxKey::of_value(module.value(row.value));
+        let key = |row: &TensorError| BoxKey::of_value(module.value(row.value));
         let is_new = std::mem::replace(&mut self.followed, selected) != selected;
         let reveal = is_new.then(|| self.order.iter().position(|&row| Some(key(&rows[row])) == selected)).flatten();
         let mut clicked = None;
@@ -96,7 +96,7 @@ impl AccuracyTable {
     }
 }
 
-fn line(ui: &mut Ui, comparison: &Comparison, row: &Row, selected: bool) -> egui::Response {
+fn line(ui: &mut Ui, comparison: &Comparison, row: &TensorError, selected: bool) -> egui::Response {
     let palette = UiPalette::of(ui);
     let hues = theme::scene_theme(ui).palette();
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());

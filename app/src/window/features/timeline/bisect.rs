@@ -1,32 +1,32 @@
 //! The Bisect pane: starting a bisection, and its finding.
 
 use eframe::egui::{self, Label, RichText, Ui};
-use mlirscope_core::analysis::bisect::{Bisection, Culprit, Verdict, bisect};
-use mlirscope_core::analysis::dump::Dump;
-use mlirscope_core::eval::InputOrigin;
-use mlirscope_core::wording::counted;
+use mlirscope_core::analysis::bisect::{BisectOptions, Culprit, Stretch, Tone, bisect};
+use mlirscope_core::tensor::write_npz;
 
 use super::bisector::BisectOutcome;
-use super::tensors::TensorPair;
 use super::{BISECT, OpenDump, TENSORS, details};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
+use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::pane;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, ListRow, icons};
 
-const MOST_SKIPS_LISTED: usize = 20;
+const MOST_LISTED: usize = 40;
 
 impl OpenDump {
     pub(super) fn bisect(&mut self, document: &Document, host: &mut Host) {
-        let (dump, inputs, mut options) =
-            (self.dump.clone(), self.bisector.inputs.clone(), self.bisector.options.clone());
-        options.entry = Some(self.bisector.entry.trim().to_owned()).filter(|entry| !entry.is_empty());
-        (self.bisector.finding, self.wanted.wrong) = (None, None);
+        let dump = self.dump.clone();
+        let inputs = document.inputs.clone();
+        let tolerances = self.bisector.tolerances;
+        self.bisector.finding = None;
+        self.wanted.wrong = None;
         self.bisector.job = Some(document.jobs.spawn("Running the snapshots", move |progress| {
-            inputs.iter().try_for_each(|path| options.inputs.add_file(path))?;
-            let found = bisect(&dump, &options, progress)?;
-            Ok(BisectOutcome { tensors: found.culprit.as_ref().map(TensorPair::new), found })
+            let given = inputs.given()?;
+            let LoadedInputs { entry, fill, seed, .. } = inputs;
+            let options = BisectOptions { entry, given, fill, seed, tolerances, ..BisectOptions::default() };
+            Ok(BisectOutcome::new(bisect(&dump, &options, progress)?, &dump))
         }));
         host.show_pane(BISECT.id);
     }
@@ -40,87 +40,76 @@ fn small_print(ui: &mut Ui, text: impl Into<String>, colour: egui::Color32) {
     ui.add(Label::new(RichText::new(text).size(12.0).color(colour)).wrap());
 }
 
-fn culprit(open: &mut OpenDump, culprit: &Culprit, ui: &mut Ui, host: &mut Host) {
-    let (palette, dump) = (UiPalette::of(ui), open.dump.clone());
-    let pass = culprit.author.map_or("An unprinted pass", |author| dump.snapshots()[author].title());
-    headline(ui, format!("{pass} changes the results"), palette.error);
-    let place = format!("snapshot {}, line {}", culprit.snapshot + 1, culprit.line);
-    let row = ListRow {
-        text: &culprit.op_name,
-        detail: &place,
-        icon: Some((icons::ERROR, palette.error)),
-        ..ListRow::default()
-    };
-    if row.show(ui).on_hover_text("Show the first op whose value goes wrong").clicked() {
-        open.go(culprit.snapshot, Some(culprit.op));
+fn culprit(open: &mut OpenDump, culprit: &Culprit, outcome: &BisectOutcome, ui: &mut Ui, host: &mut Host) {
+    let palette = UiPalette::of(ui);
+    let place = format!("line {}", culprit.place.line);
+    let icon = Some((icons::ERROR, palette.error));
+    let row = ListRow { text: &culprit.place.name, detail: &place, icon, ..ListRow::default() };
+    let sentences = culprit.sentences(&open.dump);
+    if row.show(ui).on_hover_text(&sentences[0]).clicked() {
+        open.go(culprit.snapshot, outcome.wrong.map(|(_, op)| op));
         host.show_pane(pane::GRAPH.id);
     }
-    if culprit.reference + 1 < culprit.snapshot {
-        let (first, last) = (culprit.reference + 2, culprit.snapshot);
-        small_print(
-            ui,
-            format!("Snapshots {first} to {last} were skipped, so the fault may be in one of them."),
-            palette.warning,
-        );
-    }
     details::differences(&culprit.differences, ui);
-    for note in &culprit.notes {
-        small_print(ui, note, palette.warning);
+    // The row says all that the first sentence on a wrong value does.
+    for sentence in &sentences[usize::from(culprit.wrong_value().is_some())..] {
+        small_print(ui, sentence, palette.warning);
     }
 }
 
-fn skips(found: &Bisection, dump: &Dump, ui: &mut Ui) {
-    let skipped: Vec<(usize, &str)> = found.skipped().collect();
-    if skipped.is_empty() {
+fn stretches(open: &mut OpenDump, title: &str, stretches: &[Stretch], ui: &mut Ui) {
+    if stretches.is_empty() {
         return;
     }
-    widgets::section(ui, &format!("{} skipped", skipped.len()), |ui| {
-        for (index, reason) in skipped.iter().take(MOST_SKIPS_LISTED) {
-            ui.add(Label::new(format!("{}  {}", index + 1, dump.snapshots()[*index].title())).truncate());
-            small_print(ui, *reason, UiPalette::of(ui).weak);
+    widgets::section(ui, title, |ui| {
+        for stretch in stretches.iter().take(MOST_LISTED) {
+            let text = format!("{}  {}", stretch.numbers(), stretch.title);
+            if (ListRow { text: &text, ..ListRow::default() }).show(ui).clicked() {
+                open.go(*stretch.snapshots.start(), None);
+            }
+            small_print(ui, &stretch.text, UiPalette::of(ui).weak);
         }
-        if skipped.len() > MOST_SKIPS_LISTED {
-            ui.weak("The timeline gives the reasons for the rest.");
+        if stretches.len() > MOST_LISTED {
+            ui.weak("The timeline has the rest.");
         }
     });
 }
 
-fn finding(open: &mut OpenDump, BisectOutcome { found, tensors }: &BisectOutcome, ui: &mut Ui, host: &mut Host) {
+fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, host: &mut Host) {
     let palette = UiPalette::of(ui);
+    let BisectOutcome { found, tensors, .. } = outcome;
+    let (tone, verdict) = found.headline(&open.dump);
+    let colour = match tone {
+        Tone::Good => palette.good,
+        Tone::Doubtful => palette.warning,
+        Tone::Bad => palette.error,
+    };
+    headline(ui, verdict, colour);
     match &found.culprit {
-        Some(it) => culprit(open, it, ui, host),
-        None if !found.is_conclusive() => headline(ui, "Not every pass could be checked".into(), palette.warning),
-        None if found.skipped().next().is_some() => {
-            headline(ui, "The snapshots that ran agree".into(), palette.warning)
+        Some(it) => culprit(open, it, outcome, ui, host),
+        None if found.breakdown.is_none() && !found.is_conclusive() => {
+            small_print(ui, found.shortfall(&open.dump), palette.warning);
         }
-        None => headline(ui, "No pass changes the results".into(), palette.good),
+        None => {}
     }
-    let made_up = found.inputs.iter().filter(|origin| matches!(origin, InputOrigin::MadeUp { .. })).count();
-    if made_up > 0 {
-        small_print(
-            ui,
-            format!("Run on {}: a fault may show only on real ones.", counted(made_up, "made-up input")),
-            palette.warning,
-        );
+    found.closing(&open.dump).into_iter().for_each(|sentence| small_print(ui, sentence, palette.weak));
+    if let Some(culprit) = found.culprit.as_ref().filter(|culprit| culprit.draw.is_some())
+        && ui.button("Save these inputs…").clicked()
+    {
+        let inputs = culprit.inputs.clone();
+        host.save_as("fault.npz", move |out| write_npz(&inputs, out));
     }
-    if let Some((culprit, tensors)) = found.culprit.as_ref().zip(tensors.as_ref()) {
+    if let Some((wrong, tensors)) = found.culprit.as_ref().and_then(Culprit::wrong_value).zip(tensors.as_ref()) {
         widgets::section(ui, "Its value", |ui| {
-            tensors.show(culprit, ui);
+            tensors.show(wrong, ui);
             ui.add_space(2.0);
             if ui.button("Inspect both tensors").clicked() {
                 host.show_pane(TENSORS.id);
             }
         });
     }
-    let notable = found
-        .trials
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| matches!(it.verdict, Verdict::Quantizes | Verdict::Accumulates));
-    for (index, trial) in notable.take(MOST_SKIPS_LISTED) {
-        small_print(ui, format!("{} {trial}", open.dump.snapshots()[index].title()), palette.weak);
-    }
-    skips(found, &open.dump, ui);
+    stretches(open, "Unchecked", &outcome.unchecked, ui);
+    stretches(open, "Verdicts", &outcome.stretches, ui);
 }
 
 pub(super) fn pane(open: &mut OpenDump, ui: &mut Ui, document: &Document, host: &mut Host) {
@@ -135,7 +124,7 @@ pub(super) fn pane(open: &mut OpenDump, ui: &mut Ui, document: &Document, host: 
             }
         }
         widgets::section(ui, "Settings", |ui| {
-            open.bisector.settings(ui, host);
+            open.bisector.settings(ui, document, host);
             ui.add_space(4.0);
             if ui.button(if open.bisector.finding.is_some() { "Run again" } else { "Run" }).clicked() {
                 open.bisect(document, host);

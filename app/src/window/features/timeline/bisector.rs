@@ -1,29 +1,45 @@
 //! A dump's bisection: its settings, its job and what it found.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use eframe::egui::{DragValue, TextEdit, Ui};
-use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit};
+use eframe::egui::{DragValue, Ui};
+use mlirscope_core::analysis::bisect::{Bisection, Culprit, Stretch, Unchecked};
+use mlirscope_core::analysis::contrast::Tolerances;
+use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::ir::OpId;
 
 use super::tensors::{TensorPair, Views};
 use crate::window::context::document::Document;
-use crate::window::context::host::{Host, PathAnswer};
+use crate::window::context::host::Host;
 use crate::window::context::jobs::Job;
-use crate::window::context::paths::file_name;
-use crate::window::widgets::{self, icons};
+use crate::window::widgets;
 
 pub(super) struct BisectOutcome {
     pub found: Bisection,
+    /// The wrong op, in its snapshot's own module.
+    pub wrong: Option<(usize, OpId)>,
     pub tensors: Option<TensorPair>,
+    pub stretches: Vec<Stretch>,
+    pub unchecked: Vec<Stretch>,
+}
+
+impl BisectOutcome {
+    /// Slow: call it on a worker.
+    pub(super) fn new(found: Bisection, dump: &Dump) -> Self {
+        let culprit = found.culprit.as_ref();
+        Self {
+            wrong: culprit.and_then(|it| Some((it.snapshot, it.op_in(&*dump.module(it.snapshot).ok()?)?))),
+            tensors: culprit.and_then(Culprit::wrong_value).map(TensorPair::new),
+            stretches: found.stretches(dump),
+            unchecked: found.unchecked_stretches(dump),
+            found,
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Bisector {
-    pub options: BisectOptions,
-    pub entry: String,
-    pub inputs: Option<PathBuf>,
-    asked: Option<PathAnswer>,
+    pub tolerances: Tolerances,
     pub job: Option<Job<BisectOutcome>>,
     pub finding: Option<Arc<BisectOutcome>>,
     views: Views,
@@ -34,10 +50,6 @@ impl Bisector {
         Self { job: None, finding: None, ..self }
     }
 
-    pub(super) fn with_inputs(inputs: Option<PathBuf>) -> Self {
-        Self { inputs, ..Self::default() }
-    }
-
     pub(super) fn is_running(&self) -> bool {
         self.job.is_some()
     }
@@ -46,36 +58,33 @@ impl Bisector {
         self.finding.as_ref().map(|finding| &finding.found)
     }
 
-    /// Gives the culprit once, when it has just been found.
-    pub(super) fn update(&mut self, host: &mut Host) -> Option<Culprit> {
-        self.inputs = self.asked.as_ref().and_then(PathAnswer::take).or(self.inputs.take());
+    /// Why a snapshot's verdict may not be the whole truth.
+    pub(super) fn doubts(&self, snapshot: usize) -> &[Unchecked] {
+        let all = self.found().map_or(&[][..], |found| &found.unchecked);
+        &all[all.partition_point(|it| it.snapshot < snapshot)..all.partition_point(|it| it.snapshot <= snapshot)]
+    }
+
+    pub(super) fn has_tensors(&self) -> bool {
+        self.finding.as_ref().is_some_and(|finding| finding.tensors.is_some())
+    }
+
+    /// Gives the wrong op once, when it has just been found.
+    pub(super) fn update(&mut self, host: &mut Host) -> Option<(usize, OpId)> {
         self.finding = Job::finished(&mut self.job)?.map(Arc::new).map_err(|cause| host.report(cause)).ok();
         self.views = Views::default();
-        self.found()?.culprit.clone()
+        self.finding.as_ref()?.wrong
     }
 
     pub(super) fn tensors(&mut self, ui: &mut Ui, document: &Document, host: &mut Host) {
-        let Some(BisectOutcome { found, tensors }) = self.finding.as_deref() else { return };
+        let Some(BisectOutcome { found, tensors, .. }) = self.finding.as_deref() else { return };
         if let Some((culprit, pair)) = found.culprit.as_ref().zip(tensors.as_ref()) {
             self.views.show(culprit, pair, ui, document, host);
         }
     }
 
-    pub(super) fn settings(&mut self, ui: &mut Ui, host: &mut Host) {
-        widgets::field(ui, "Inputs", |ui| {
-            ui.horizontal_wrapped(|ui| {
-                let name = self.inputs.as_deref().map_or("Made up…".into(), file_name);
-                if ui.button(name).on_hover_text("Choose an .npz of arg0, arg1, …, or an .npy").clicked() {
-                    self.asked = Some(host.ask_for_file("Inputs for every snapshot"));
-                }
-                if self.inputs.is_some() && widgets::icon_button(ui, icons::CLOSE, "Make the inputs up").clicked() {
-                    self.inputs = None;
-                }
-            });
-        });
-        widgets::field(ui, "Entry", |ui| _ = ui.add(TextEdit::singleline(&mut self.entry).hint_text("automatic")));
-        widgets::field(ui, "Seed", |ui| _ = ui.add(DragValue::new(&mut self.options.made_up.seed)));
-        let tolerances = &mut self.options.tolerances;
+    pub(super) fn settings(&mut self, ui: &mut Ui, document: &Document, host: &mut Host) {
+        widgets::inputs::summary(ui, &document.inputs, host);
+        let tolerances = &mut self.tolerances;
         let fields = [
             ("Relative", "How far a float may move, as a share of its size", &mut tolerances.relative),
             ("Absolute", "How far a float may move, added to the relative tolerance", &mut tolerances.absolute),

@@ -35,8 +35,8 @@ pub(super) fn all(timeline: &Timeline, document: &Document) -> Vec<UiCommand> {
     let mut commands = vec![
         command("Next pass", |open, _, _| open.step(true)).key(plain, Key::CloseBracket).key(plain, Key::Period),
         command("Previous pass", |open, _, _| open.step(false)).key(plain, Key::OpenBracket).key(plain, Key::Comma),
-        command("First pass", |open, _, _| open.go(0, None)).key(plain, Key::Home),
-        command("Last pass", |open, _, _| open.go(open.count() - 1, None)).key(plain, Key::End),
+        command("First pass", |open, _, _| open.go(open.program().start, None)).key(plain, Key::Home),
+        command("Last pass", |open, _, _| open.go(open.program().end - 1, None)).key(plain, Key::End),
         command("Hide passes that changed nothing", |open, _, _| open.hides_unchanged ^= true)
             .checked(open.hides_unchanged),
         command("Next change", |open, document, _| open.step_change(true, document))

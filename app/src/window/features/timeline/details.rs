@@ -2,7 +2,7 @@
 
 use eframe::egui::{Label, RichText, Ui};
 use mlirscope_core::analysis::diff::{Change, Difference};
-use mlirscope_core::analysis::history::{Event, EventKind, history};
+use mlirscope_core::analysis::history::{HistoryEvent, HistoryStep, history};
 use mlirscope_core::ir::OpId;
 
 use super::OpenDump;
@@ -54,18 +54,18 @@ fn change(open: &OpenDump, op: OpId, ui: &mut Ui) {
     });
 }
 
-fn event_row(open: &OpenDump, event: &Event, ui: &mut Ui) -> bool {
+fn event_row(open: &OpenDump, event: &HistoryEvent, ui: &mut Ui) -> bool {
     let snapshots = open.dump.snapshots();
     let (what, tint) = match &event.kind {
-        EventKind::Replaced(_) => (format!("became {}", event.name), colour(ui, Change::Added)),
-        EventKind::Did(Change::Added) => (format!("made as {}", event.name), colour(ui, Change::Added)),
-        EventKind::Did(change) => (change.name().into(), colour(ui, *change)),
+        HistoryStep::Replaced(_) => (format!("became {}", event.name), colour(ui, Change::Added)),
+        HistoryStep::Did(Change::Added) => (format!("made as {}", event.name), colour(ui, Change::Added)),
+        HistoryStep::Did(change) => (change.name().into(), colour(ui, *change)),
         _ => (format!("{} from the start", event.name), UiPalette::of(ui).weak),
     };
     let author = open.dump.author(event.snapshot, None).map_or("an unprinted pass", |author| snapshots[author].title());
     let row = ListRow {
         text: &what,
-        detail: if event.kind == EventKind::Present { "" } else { author },
+        detail: if event.kind == HistoryStep::Present { "" } else { author },
         trailing: &(event.snapshot + 1).to_string(),
         icon: Some((icons::OP, tint)),
         selected: event.snapshot == open.wanted.at,

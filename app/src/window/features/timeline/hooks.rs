@@ -13,6 +13,7 @@ use super::{BISECT, OVERLAY, OpenDump, PASSES, TENSORS, TEXT, Timeline, bisect, 
 use crate::window::context::command::UiCommand;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
+use crate::window::context::inputs::inputs_beside;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::Pane;
 use crate::window::context::plugin::{Plugin, SourceMark};
@@ -29,6 +30,7 @@ impl Plugin for Timeline {
                 if self.open.is_none() {
                     document.overlay = Some(OVERLAY);
                     host.show_pane(PASSES.id);
+                    document.inputs.archive = document.inputs.archive.take().or(inputs_beside(document.origin.files()));
                 }
                 if let [first, rest @ ..] = dump.left_out() {
                     let more = if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
@@ -49,7 +51,7 @@ impl Plugin for Timeline {
 
     fn panes(&self, _: &Document) -> Vec<Pane> {
         let Some(open) = &self.open else { return Vec::new() };
-        [PASSES, TEXT, BISECT].into_iter().chain(open.wanted.wrong.map(|_| TENSORS)).collect()
+        [PASSES, TEXT, BISECT].into_iter().chain(open.bisector.has_tensors().then_some(TENSORS)).collect()
     }
 
     fn pane(&mut self, id: &str, ui: &mut Ui, document: &mut Document, host: &mut Host) {

@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, Align2, Color32, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mlirscope_core::analysis::bisect::Verdict;
-use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::analysis::diff::{Change, Counts};
 use mlirscope_core::source::When;
-use mlirscope_core::wording::grouped;
+use mlirscope_core::wording::{counted, grouped};
 
 use super::labels::{colour, short_title, signed};
 use super::{OpenDump, track};
@@ -16,20 +16,47 @@ const LINE_HEIGHT: f32 = 18.0;
 /// A line of the text diff is cut here; that of a function with thousands of arguments is far longer.
 const MOST_LINE_BYTES: usize = 600;
 
+/// The timeline shows one program at a time.
+fn program_chooser(open: &mut OpenDump, ui: &mut Ui) {
+    let dump = open.dump.clone();
+    if dump.programs().len() < 2 {
+        return;
+    }
+    let shown = dump.program_of(open.wanted.at);
+    let title = format!("{} of {} programs", shown.name, grouped(dump.programs().len()));
+    let chooser = egui::ComboBox::from_id_salt("program").selected_text(title).width(ui.available_width()).truncate();
+    let chooser = chooser.show_ui(ui, |ui| {
+        for program in dump.programs() {
+            let range = program.snapshots.clone();
+            let changes: usize = range.clone().filter_map(|index| open.summary(index)).map(Counts::total).sum();
+            let label = format!("{}  ·  {}", program.name, counted(changes, "change"));
+            if ui.selectable_label(range.contains(&open.wanted.at), label).clicked() {
+                let offset = open.wanted.at - shown.snapshots.start;
+                open.go((range.start + offset).min(range.end - 1), None);
+                open.wanted.base = None;
+            }
+        }
+    });
+    chooser.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Program"));
+}
+
 pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
-    let idle = (0..open.count()).filter(|&index| open.is_idle(index)).count();
+    program_chooser(open, ui);
+    let idle = open.program().filter(|&index| open.is_idle(index)).count();
     ui.checkbox(&mut open.hides_unchanged, format!("Hide {} unchanged", grouped(idle)));
     ui.add_space(4.0);
-    let (visible, at) = (open.visible(), open.wanted.at);
+    let visible = open.visible();
+    let at = open.wanted.at;
     let reveal = visible.iter().position(|&index| index == at).filter(|_| open.listed.replace(at) != Some(at));
     widgets::rows(ui, visible.len(), reveal, &mut |ui, row| {
         let index = visible[row];
         let snapshot = &open.dump.snapshots()[index];
         let icon = match open.bisector.found().map(|found| &found.trials[index].verdict) {
-            _ if snapshot.failed || snapshot.diagnostic.is_some() => (icons::ERROR, palette.error),
+            _ if snapshot.breakdown().is_some() => (icons::ERROR, palette.error),
             Some(Verdict::Differs) => (icons::ERROR, palette.error),
             Some(Verdict::Skipped(_)) => (icons::WARNING, palette.warning),
+            Some(_) if !open.bisector.doubts(index).is_empty() => (icons::WARNING, palette.warning),
             // What follows the culprit agrees only with wrong results.
             Some(_) if open.wanted.wrong.is_some_and(|(culprit, _)| index > culprit) => (icons::CHECK, palette.weak),
             Some(_) => (icons::CHECK, palette.good),
@@ -60,7 +87,9 @@ pub(super) fn text(open: &mut OpenDump, ui: &mut Ui, document: &mut Document) {
     let (palette, stage) = (UiPalette::of(ui), open.stage.clone());
     let lines = match &stage.comparison {
         None => return widgets::placeholder(ui, "No snapshot comes before this one."),
-        Some(comparison) if comparison.stops.is_empty() => return widgets::placeholder(ui, "Nothing changed."),
+        Some(comparison) if comparison.stops.is_empty() => {
+            return widgets::placeholder(ui, format!("The diff finds {}.", comparison.merged.diff().counts()));
+        }
         Some(comparison) => &comparison.text,
     };
     let selected = open.selected(document);

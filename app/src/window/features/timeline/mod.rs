@@ -31,7 +31,6 @@ use stage::{DiffMode, Request, Stage, StageOrder, Staged};
 
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
-use crate::window::context::inputs::inputs_beside;
 use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::pane::{self, Pane, PanePlace};
 use crate::window::context::plugin::{Claim, Opening, Plugin};
@@ -81,7 +80,7 @@ pub(crate) fn plugin() -> Box<dyn Plugin> {
 /// A failed pass is what its dump was made for. Files that name no pass were opened to be compared.
 fn first_request(dump: &Dump) -> Request {
     let snapshots = dump.snapshots();
-    let is_pair = snapshots.len() == 2 && snapshots.iter().all(|snapshot| snapshot.pass.is_none());
+    let is_pair = dump.programs()[0].snapshots.len() == 2 && snapshots.iter().all(|snapshot| snapshot.pass.is_none());
     let failed = snapshots.iter().position(|snapshot| snapshot.failed && !snapshot.cut_off);
     let mode = if is_pair { DiffMode::Merged } else { DiffMode::Snapshot };
     Request { at: failed.unwrap_or(is_pair.into()), mode, ..Request::default() }
@@ -127,7 +126,7 @@ impl OpenDump {
             listed: None,
             beside: None,
             history: OpHistory::default(),
-            bisector: Bisector::with_inputs(inputs_beside(document.origin.files())),
+            bisector: Bisector::default(),
         };
         let Some(Self { wanted, stage, hides_unchanged, bisector, .. }) = earlier else { return fresh };
         let wanted = Request { wrong: None, ..wanted.within(count) };
@@ -138,20 +137,23 @@ impl OpenDump {
         self.dump.snapshots().len()
     }
 
+    /// The snapshots of the program on screen.
+    fn program(&self) -> std::ops::Range<usize> {
+        self.dump.program_of(self.wanted.at).snapshots.clone()
+    }
+
     fn summary(&self, index: usize) -> Option<Counts> {
         *self.summaries[index].get()?
     }
 
     fn is_idle(&self, index: usize) -> bool {
         let snapshot = &self.dump.snapshots()[index];
-        self.summary(index).is_some_and(|counts| counts.total() == 0)
-            && !snapshot.failed
-            && snapshot.diagnostic.is_none()
+        self.summary(index).is_some_and(|counts| counts.total() == 0) && snapshot.breakdown().is_none()
     }
 
     /// The snapshots on the timeline. The one on screen is never hidden.
     fn visible(&self) -> Vec<usize> {
-        (0..self.count()).filter(|&it| !self.hides_unchanged || it == self.wanted.at || !self.is_idle(it)).collect()
+        self.program().filter(|&it| !self.hides_unchanged || it == self.wanted.at || !self.is_idle(it)).collect()
     }
 
     fn go(&mut self, snapshot: usize, reveal: Option<OpId>) {
@@ -262,10 +264,11 @@ impl OpenDump {
     fn update(&mut self, document: &mut Document, host: &mut Host) {
         self.catch_up(document);
         self.remember_selection(document);
-        if let Some(culprit) = self.bisector.update(host) {
-            (self.wanted.wrong, self.wanted.base) = (Some((culprit.snapshot, culprit.op)), None);
+        if let Some((snapshot, op)) = self.bisector.update(host) {
+            self.wanted.wrong = Some((snapshot, op));
+            self.wanted.base = None;
             document.overlay = Some(OVERLAY);
-            self.go(culprit.snapshot, Some(culprit.op));
+            self.go(snapshot, Some(op));
             host.show_pane(pane::GRAPH.id);
         }
         self.history.update(host);

@@ -1,6 +1,6 @@
 //! What every pass did to one op, as a worker traces it.
 
-use mlirscope_core::analysis::history::Event;
+use mlirscope_core::analysis::history::HistoryEvent;
 use mlirscope_core::ir::OpId;
 
 use crate::window::context::host::Host;
@@ -10,8 +10,8 @@ use crate::window::context::jobs::Job;
 pub(super) struct OpHistory {
     /// The snapshot and the op that it is of.
     pub subject: Option<(usize, OpId)>,
-    pub events: Vec<Event>,
-    pub job: Option<Job<Vec<Event>>>,
+    pub events: Vec<HistoryEvent>,
+    pub job: Option<Job<Vec<HistoryEvent>>>,
 }
 
 impl OpHistory {

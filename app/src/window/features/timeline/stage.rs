@@ -55,6 +55,8 @@ impl Request {
 pub(super) struct PassChanges {
     pub base: usize,
     pub merged: Merged,
+    /// What the diff could not compare.
+    pub caveats: Vec<String>,
     /// Ops of the merged graph, for next and previous change.
     pub stops: Vec<OpId>,
     pub text: Vec<TextLine>,
@@ -174,15 +176,17 @@ impl StageOrder {
     fn compare(&self, snapshot: &Arc<Module>) -> Option<PassChanges> {
         let base = self.request.base.or(self.dump.previous(self.request.at))?;
         let merged = Merged::new(Arc::new(Diff::new(self.dump.module(base).ok()?, snapshot.clone())));
-        Some(PassChanges { base, stops: merged.changed_ops(), text: merged.text(CONTEXT_LINES), merged })
+        let caveats = merged.diff().caveats();
+        Some(PassChanges { base, caveats, stops: merged.changed_ops(), text: merged.text(CONTEXT_LINES), merged })
     }
 
     /// An exported picture has only this to say which pass it shows.
     fn title(&self, base: usize) -> String {
-        let (at, snapshots) = (self.request.at, self.dump.snapshots());
+        let at = self.request.at;
+        let snapshots = self.dump.snapshots();
         let author = self.dump.author(at, None).filter(|_| self.dump.previous(at) == Some(base));
         match author.map(|author| &snapshots[author]).filter(|author| author.pass.is_some()) {
-            Some(author) => format!("{}: snapshot {} → {}", short_title(author), base + 1, at + 1),
+            Some(author) => Dump::step_title(short_title(author), base, at),
             None => format!("Snapshot {} → {}", base + 1, at + 1),
         }
     }

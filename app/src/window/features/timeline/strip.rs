@@ -105,7 +105,7 @@ fn place(open: &mut OpenDump, ui: &mut Ui) {
             widgets::chip(ui, &format!("{} {}", grouped(count), change.name()), colour(ui, change));
         }
         if counts.total() == 0 {
-            widgets::chip(ui, "no change", palette.weak);
+            widgets::chip(ui, &counts.to_string(), palette.weak);
         }
     }
     if let Some(base) = open.wanted.base {
@@ -128,13 +128,10 @@ fn banner(ui: &mut Ui, icon: Icon, colour: Color32, heading: &str, code: Option<
 }
 
 pub(super) fn banners(open: &OpenDump, ui: &mut Ui) {
-    let (palette, stage) = (UiPalette::of(ui), &open.stage);
+    let palette = UiPalette::of(ui);
+    let stage = &open.stage;
     let Some(snapshot) = open.dump.snapshots().get(stage.request.at) else { return };
-    if snapshot.failed || snapshot.diagnostic.is_some() {
-        let heading = match snapshot.failed {
-            true => format!("{} failed, and left this IR.", snapshot.title()),
-            false => "After this snapshot, the compiler stopped with an error.".into(),
-        };
+    if let Some(heading) = open.dump.breakdown_at(stage.request.at) {
         banner(ui, icons::ERROR, palette.error, &heading, snapshot.diagnostic.as_deref());
     }
     let warning = match (&stage.problem, stage.standing) {
@@ -148,7 +145,12 @@ pub(super) fn banners(open: &OpenDump, ui: &mut Ui) {
                 later + 1
             )
         }
-        _ => return,
+        _ => {
+            match stage.comparison.as_ref().filter(|changes| changes.stops.is_empty() && !changes.caveats.is_empty()) {
+                Some(changes) => format!("No difference was found; {}.", changes.caveats.join("; ")),
+                None => return,
+            }
+        }
     };
     banner(ui, icons::WARNING, palette.warning, &warning, None);
 }

@@ -1,7 +1,7 @@
 //! The wrong tensor beside the expected one: heat maps of both and of their difference, and the worst elements.
 
 use eframe::egui::{self, Color32, Mesh, Rect, RichText, Sense, StrokeKind, Ui, vec2};
-use mlirscope_core::analysis::bisect::Culprit;
+use mlirscope_core::analysis::bisect::{Culprit, WrongValue};
 use mlirscope_core::tensor::Tensor;
 use mlirscope_core::wording::grouped;
 
@@ -65,10 +65,10 @@ pub(super) struct TensorPair {
 
 impl TensorPair {
     /// Slow on a large tensor: call it on a worker.
-    pub(super) fn new(culprit: &Culprit) -> Self {
-        let errors = culprit.errors();
-        let (old, cells) = (Cells::new(&culprit.expected, &errors), Cells::new(&culprit.actual, &errors));
-        let (expected, found) = (old.values(&culprit.expected), cells.values(&culprit.actual));
+    pub(super) fn new(wrong: &WrongValue) -> Self {
+        let errors = wrong.errors();
+        let (old, cells) = (Cells::new(&wrong.expected, &errors), Cells::new(&wrong.actual, &errors));
+        let (expected, found) = (old.values(&wrong.expected), cells.values(&wrong.actual));
         let shared = reach(expected.iter().chain(&found));
         let mut maps = vec![
             PairMap { title: "expected", is_error: false, columns: old.columns, values: expected, reach: shared },
@@ -85,7 +85,7 @@ impl TensorPair {
                 values,
             });
         }
-        Self { maps, cells, worst: culprit.worst(MOST_LISTED) }
+        Self { maps, cells, worst: wrong.worst(MOST_LISTED) }
     }
 
     /// Returns the cell under the pointer.
@@ -118,15 +118,15 @@ impl TensorPair {
         (response, hovered)
     }
 
-    fn table(culprit: &Culprit, elements: &[usize], id: &str, ui: &mut Ui) {
+    fn table(wrong: &WrongValue, elements: &[usize], id: &str, ui: &mut Ui) {
         egui::Grid::new(id).spacing([18.0, 2.0]).min_row_height(14.0).show(ui, |ui| {
             ["at", "expected", "found"]
                 .into_iter()
                 .for_each(|title| _ = ui.label(RichText::new(title).size(12.0).weak()));
             ui.end_row();
             for &index in elements {
-                let at: Vec<String> = culprit.position(index).iter().map(ToString::to_string).collect();
-                let values = [&culprit.expected, &culprit.actual].map(|tensor| figure(tensor.real_at(index), 6));
+                let at: Vec<String> = wrong.position(index).iter().map(ToString::to_string).collect();
+                let values = [&wrong.expected, &wrong.actual].map(|tensor| figure(tensor.real_at(index), 6));
                 std::iter::once(at.join(","))
                     .chain(values)
                     .for_each(|text| _ = ui.label(RichText::new(text).monospace().size(11.5)));
@@ -135,8 +135,8 @@ impl TensorPair {
         });
     }
 
-    pub(super) fn show(&self, culprit: &Culprit, ui: &mut Ui) {
-        let Culprit { expected, actual, deviation, .. } = culprit;
+    pub(super) fn show(&self, wrong: &WrongValue, ui: &mut Ui) {
+        let WrongValue { expected, actual, deviation, .. } = wrong;
         let is_comparable = expected.shape() == actual.shape();
         let width = (ui.available_width() - 8.0 * self.maps.len() as f32) / self.maps.len() as f32;
         ui.horizontal_top(|ui| {
@@ -145,7 +145,7 @@ impl TensorPair {
                 let (response, hovered) = ui.vertical(|ui| Self::heat_map(map, width.max(24.0), ui)).inner;
                 if let Some(cell) = hovered.filter(|_| is_comparable) {
                     response.on_hover_ui_at_pointer(|ui| {
-                        Self::table(culprit, &self.cells.indices[cell..=cell], "hovered", ui)
+                        Self::table(wrong, &self.cells.indices[cell..=cell], "hovered", ui)
                     });
                 }
             }
@@ -159,7 +159,7 @@ impl TensorPair {
         if is_comparable {
             widgets::text_field(ui, "Wrong", format!("{} of {}", grouped(deviation.outliers), grouped(actual.len())));
             widgets::text_field(ui, "Largest error", deviation.to_string());
-            Self::table(culprit, &self.worst, "worst", ui);
+            Self::table(wrong, &self.worst, "worst", ui);
         }
     }
 }
@@ -180,7 +180,8 @@ impl Views {
         document: &Document,
         host: &mut Host,
     ) {
-        let halves = [("expected", culprit.reference, &culprit.expected), ("found", culprit.snapshot, &culprit.actual)];
+        let Some(wrong) = culprit.wrong_value() else { return };
+        let halves = [("expected", culprit.reference, &wrong.expected), ("found", culprit.snapshot, &wrong.actual)];
         ui.columns(2, |columns| {
             for (side, (ui, (name, snapshot, tensor))) in columns.iter_mut().zip(halves).enumerate() {
                 let [own, other] = self.sides.get_disjoint_mut([side, 1 - side]).expect("two sides");

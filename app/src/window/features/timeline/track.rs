@@ -68,12 +68,12 @@ impl Track<'_> {
         let (index, at, palette) = (self.visible[slot], self.stop(slot), self.palette);
         let snapshot = &self.open.dump.snapshots()[index];
         let verdict = self.open.bisector.found().map(|found| &found.trials[index].verdict);
+        let is_doubted = matches!(verdict, Some(Verdict::Skipped(_))) || !self.open.bisector.doubts(index).is_empty();
         let is_roomy = self.slot_width() >= DOTTED_WIDTH;
-        let sign = if snapshot.failed || snapshot.diagnostic.is_some() || verdict == Some(&Verdict::Differs) {
+        let sign = if snapshot.breakdown().is_some() || verdict == Some(&Verdict::Differs) {
             Some((icons::ERROR, palette.error))
         } else {
-            (snapshot.cut_off || is_roomy && matches!(verdict, Some(Verdict::Skipped(_))))
-                .then_some((icons::WARNING, palette.warning))
+            (snapshot.cut_off || is_roomy && is_doubted).then_some((icons::WARNING, palette.warning))
         };
         if let Some((icon, colour)) = sign {
             painter.circle_filled(at, 7.0, palette.chrome);
@@ -174,6 +174,9 @@ pub(super) fn tooltip(open: &OpenDump, index: usize, ui: &mut Ui) {
     snapshot.diagnostic.iter().for_each(|text| _ = ui.colored_label(UiPalette::of(ui).error, text));
     if let Some(trial) = open.bisector.found().map(|found| &found.trials[index]) {
         ui.label(trial.to_string());
+    }
+    for doubt in open.bisector.doubts(index) {
+        ui.colored_label(UiPalette::of(ui).warning, format!("Unchecked: {}", doubt.reason()));
     }
     ui.weak("Shift+click to compare other snapshots with this one");
 }

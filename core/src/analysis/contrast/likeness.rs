@@ -5,13 +5,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::{converted, is_constant};
+use super::catalogue::Catalogue;
+use super::events::is_constant;
 use crate::eval::{Event, Observer};
 use crate::ir::ValueId;
 
 const MOST_SAMPLED: usize = 128;
 /// Fewer numbers may agree by chance.
 const FEWEST_SAMPLED: usize = 4;
+/// How many float values of about the same mean are held against one.
+const MOST_TRIED: usize = 128;
 /// Twins differ by less than this share of their variance: 20 dB.
 const ALIKE: f64 = 0.01;
 /// The twin is this many times nearer, in squared distance, than any candidate that holds something else.
@@ -53,12 +56,12 @@ impl Sketch {
 
 /// Watches a run, and sketches each real value that an op computes.
 #[derive(Default)]
-pub(super) struct Sketches(FxHashMap<ValueId, Sketch>);
+pub(in crate::analysis) struct Sketches(FxHashMap<ValueId, Sketch>);
 
 impl Observer for Sketches {
     fn finished(&mut self, event: &Event) {
         let results =
-            event.op.results().zip(event.results).filter(|_| !event.is_elementwise && converted(event.op).is_none());
+            event.op.results().zip(event.results).filter(|_| !event.is_elementwise && event.op.converted().is_none());
         for (value, tensor) in results.filter_map(|(value, datum)| Some((value, datum.as_tensor()?))) {
             if tensor.len() < FEWEST_SAMPLED || !tensor.element().expressed().is_float() {
                 continue;
@@ -76,36 +79,33 @@ impl Observer for Sketches {
     }
 }
 
-pub(super) struct Likeness {
-    /// The float run's values of each class, sorted by mean.
-    float: FxHashMap<Class, Vec<(f64, ValueId, Sketch)>>,
+pub(in crate::analysis) struct Likeness {
+    float: Sketches,
+    by_mean: Catalogue<Class, ValueId>,
     /// The quantized model's, in the order that they are trusted.
     runs: Vec<Sketches>,
 }
 
 impl Likeness {
-    pub(super) fn new(float: Sketches, runs: Vec<Sketches>) -> Self {
-        let mut classes = FxHashMap::<_, Vec<_>>::default();
-        for (value, sketch) in float.0 {
-            classes.entry(sketch.class.clone()).or_default().push((sketch.mean(), value, sketch));
-        }
-        classes.values_mut().for_each(|values| values.sort_by(|a, b| a.0.total_cmp(&b.0)));
-        Self { float: classes, runs }
+    pub(in crate::analysis) fn new(float: Sketches, runs: Vec<Sketches>) -> Self {
+        let mut values: Vec<_> = float.0.iter().collect();
+        values.sort_by_key(|(_, sketch)| sketch.order);
+        let by_mean = values.into_iter().map(|(&value, sketch)| (sketch.class.clone(), sketch.mean(), value)).collect();
+        Self { float, by_mean, runs }
     }
 
     /// The float value that is clearly this one's twin. Among several that hold the same, it is the `proposed` one,
     /// or else the first.
-    pub(super) fn twin(&self, value: ValueId, proposed: Option<ValueId>) -> Option<ValueId> {
+    pub(in crate::analysis) fn twin(&self, value: ValueId, proposed: Option<ValueId>) -> Option<ValueId> {
         self.runs.iter().find_map(|run| self.nearest(run.0.get(&value)?, proposed))
     }
 
     fn nearest(&self, sketch: &Sketch, proposed: Option<ValueId>) -> Option<ValueId> {
-        let (class, mean, variance) = (self.float.get(&sketch.class)?, sketch.mean(), sketch.variance());
-        // Two means differ by no more than the root of the distance.
-        let reach = (CLEARLY * ALIKE * variance).sqrt();
-        let near = class[class.partition_point(|other| other.0 < mean - reach)..].iter();
-        let near = near.take_while(|other| other.0 <= mean + reach);
-        let near: Vec<_> = near.map(|(_, value, other)| (sketch.distance(other), *value, other)).collect();
+        let variance = sketch.variance();
+        let is_alike = |value: &ValueId| self.float.0.get(value).is_some_and(|other| other.class == sketch.class);
+        let near = self.by_mean.nearest(&sketch.class, sketch.mean(), MOST_TRIED).chain(proposed.filter(is_alike));
+        let near = near.map(|value| (value, &self.float.0[&value]));
+        let near: Vec<_> = near.map(|(value, other)| (sketch.distance(other), value, other)).collect();
         let &(least, nearest, best) = near.iter().min_by(|a, b| a.0.total_cmp(&b.0).then(a.2.order.cmp(&b.2.order)))?;
         if least >= ALIKE * variance {
             return None;

@@ -1,4 +1,4 @@
-//! Watches a run and, if asked, keeps all that each op took and gave.
+//! Watches a run and keeps all that each op took and gave, as far as there is room.
 //!
 //! A tensor that an op only passes on is recorded again, as a copy. So a `return`, a call or a store has values of
 //! its own, and can be blamed for passing on the wrong one.
@@ -6,23 +6,22 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::closeness::Sample;
 use super::events::{resources, runs_others, tensors};
-use super::grain::Grains;
-use super::outputs::{Output, Slot};
+use super::grain::{Grains, Sample};
 use crate::eval::{Datum, Event, Machine, Observer, ResourceId};
 use crate::ir::{Block, Op, OpId, ValueId};
 use crate::tensor::Tensor;
 
-/// A recording stops here. A fault shows from its first op on, so the start of a run is the part to keep.
-const MOST_BYTES: usize = 1 << 30;
+const MOST_SPREADING_OPS: usize = 16;
 const BYTES_PER_EXECUTION: usize = 512;
 const BYTES_PER_VALUE: usize = 256;
 
-pub(super) struct Recorded {
+pub(in crate::analysis) struct Recorded {
     pub sample: Sample,
     /// The execution that gave it; `None` for an argument or a global.
     made_by: Option<usize>,
+    /// Which of that execution's outputs it is.
+    pub position: usize,
     /// For a copy, the value that was passed on.
     pub source: Option<usize>,
     /// The value that it is a copy of at any remove, or itself.
@@ -33,7 +32,7 @@ pub(super) struct Recorded {
 
 /// One run of one op. `inputs` and `outputs` index the recorded values, with tuples and lists flattened. What a
 /// resource held is an input after the operands, and what was stored in it an output after the results.
-pub(super) struct Execution {
+pub(in crate::analysis) struct Execution {
     pub op: OpId,
     /// A terminator, or the start of a call or a loop. Each of its outputs is a copy of one input.
     pub hands_on: bool,
@@ -48,16 +47,28 @@ pub(super) struct Execution {
 
 impl Execution {
     fn new(op: OpId, hands_on: bool, operands: &[Datum]) -> Self {
-        let (inputs, outputs, named) = Default::default();
-        Self { op, hands_on, round: 0, operands: operands.into(), inputs, outputs, named }
+        let operands = operands.into();
+        Self {
+            op,
+            hands_on,
+            round: 0,
+            operands,
+            inputs: SmallVec::new(),
+            outputs: SmallVec::new(),
+            named: SmallVec::new(),
+        }
     }
 
-    pub(super) fn named_inputs(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(in crate::analysis) fn named_inputs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.named.iter().copied()
     }
 
-    pub(super) fn input_at(&self, operand: usize) -> Option<usize> {
-        self.named_inputs().find(|&(position, _)| position == operand).map(|(_, value)| value)
+    pub(in crate::analysis) fn input_at(&self, operand: usize) -> Option<usize> {
+        Some(self.named[self.named_place(operand)?].1)
+    }
+
+    fn named_place(&self, operand: usize) -> Option<usize> {
+        self.named.binary_search_by_key(&operand, |&(position, _)| position).ok()
     }
 }
 
@@ -70,19 +81,17 @@ fn identity(tensor: &Tensor) -> Identity {
 
 /// Whether an op gives its operands to whatever runs next: a terminator, a branch or the end of a loop's back edge.
 fn hands_on(op: Op<'_>) -> bool {
-    let is_last = || op.block().is_some_and(|block| block.op_ids().last() == Some(&op.id()));
-    op.results().len() == 0 && !runs_others(op) && (is_last() || op.short_name() == "NextIteration.Sink")
+    op.is_terminator() || op.is_loop_sink()
 }
 
 #[derive(Default)]
-pub(super) struct Recording {
+pub(in crate::analysis) struct Recording {
     pub grains: Grains,
-    /// For each argument of the entry, the resource that it is.
-    pub arguments: Vec<Option<ResourceId>>,
     pub values: Vec<Recorded>,
     pub executions: Vec<Execution>,
-    keeps_values: bool,
-    bytes: usize,
+    /// It stops at this many bytes. A fault shows from its first op on, so the start of a run is the part to keep.
+    room: usize,
+    pub bytes: usize,
     /// The latest value that is this tensor.
     by_identity: FxHashMap<Identity, usize>,
     by_name: FxHashMap<ValueId, usize>,
@@ -99,44 +108,57 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    pub(super) fn with_values() -> Self {
-        Self { keeps_values: true, ..Self::default() }
+    pub(in crate::analysis) fn within(room: usize) -> Self {
+        Self { room, ..Self::default() }
     }
 
-    pub(super) fn is_whole(&self) -> bool {
-        self.bytes <= MOST_BYTES
+    pub(in crate::analysis) fn is_whole(&self) -> bool {
+        self.bytes < self.room
     }
 
-    fn is_keeping(&self) -> bool {
-        self.keeps_values && self.is_whole()
-    }
-
-    pub(super) fn tensor(&self, value: usize) -> &Tensor {
+    pub(in crate::analysis) fn tensor(&self, value: usize) -> &Tensor {
         &self.values[value].sample.tensor
     }
 
-    pub(super) fn maker(&self, value: usize) -> Option<&Execution> {
+    pub(in crate::analysis) fn maker(&self, value: usize) -> Option<&Execution> {
         self.values[value].made_by.map(|index| &self.executions[index])
     }
 
     /// The copies that lead from a value's origin to it, the value first. None if it is no copy.
-    pub(super) fn copies(&self, value: usize) -> impl Iterator<Item = usize> {
+    pub(in crate::analysis) fn copies(&self, value: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(value), |&it| self.values[it].source).filter(|&it| self.values[it].source.is_some())
     }
 
     /// What `op` did in the round that `like` is of its own op.
-    pub(super) fn execution(&self, op: OpId, like: &Execution) -> Option<&Execution> {
+    pub(in crate::analysis) fn execution(&self, op: OpId, like: &Execution) -> Option<&Execution> {
         Some(&self.executions[*self.rounds.get(&(op, like.hands_on))?.get(like.round)?])
     }
 
-    /// The recorded value that an output of the run is.
-    pub(super) fn output(&mut self, output: &Output) -> usize {
-        let tensor = &output.sample.tensor;
-        let known = match output.slot {
-            Slot::Result(position) => self.received(position, tensor),
-            Slot::Variable(_) => output.resource.and_then(|index| self.stored.get(index)?.first().copied()),
-        };
-        known.filter(|&value| self.is(value, tensor)).unwrap_or_else(|| self.find(tensor, None))
+    /// Whether a value's elements are bound to be all the same, being computed from constants and single numbers.
+    pub(in crate::analysis) fn is_spread_number(&self, value: usize) -> bool {
+        let mut pending = vec![value];
+        for _ in 0..MOST_SPREADING_OPS {
+            let Some(value) = pending.pop() else { return true };
+            let Some(maker) = self.maker(self.values[value].origin) else { return false };
+            pending.extend(maker.inputs.iter().filter(|&&it| self.values[it].varies && self.tensor(it).len() > 1));
+        }
+        false
+    }
+
+    /// Each time that an op ran, but for those that it only handed values on.
+    pub(in crate::analysis) fn executions_of(&self, op: OpId) -> impl Iterator<Item = &Execution> {
+        self.rounds.get(&(op, false)).into_iter().flatten().map(|&index| &self.executions[index])
+    }
+
+    /// The recorded value that a result of the run is.
+    pub(in crate::analysis) fn result(&mut self, position: usize, tensor: &Tensor) -> usize {
+        self.received(position, tensor).unwrap_or_else(|| self.find(tensor, None))
+    }
+
+    /// The recorded value that the resource with this index holds.
+    pub(in crate::analysis) fn held(&mut self, resource: usize, tensor: &Tensor) -> usize {
+        let stored = self.stored.get(resource).and_then(|held| held.first()).copied();
+        stored.filter(|&value| self.is(value, tensor)).unwrap_or_else(|| self.find(tensor, None))
     }
 
     /// The value that has arrived in this position: what was just handed on there, or else the latest that it can be.
@@ -144,7 +166,7 @@ impl Recording {
         let handed = self
             .last_handing
             .map(|index| &self.executions[index])
-            .and_then(|handing| Some(handing.outputs[handing.named_inputs().position(|(at, _)| at == position)?]));
+            .and_then(|handing| Some(handing.outputs[handing.named_place(position)?]));
         handed.filter(|&value| self.is(value, tensor)).or_else(|| self.by_identity.get(&identity(tensor)).copied())
     }
 
@@ -153,7 +175,7 @@ impl Recording {
     }
 
     /// The recorded value that a tensor is. `name` tells apart values that share one tensor.
-    fn find(&mut self, tensor: &Tensor, name: Option<ValueId>) -> usize {
+    pub(in crate::analysis) fn find(&mut self, tensor: &Tensor, name: Option<ValueId>) -> usize {
         let named = name.and_then(|name| self.by_name.get(&name)).filter(|&&value| self.is(value, tensor));
         let known = named.or_else(|| self.by_identity.get(&identity(tensor))).copied();
         known.unwrap_or_else(|| self.add(self.grains.sample(tensor), None, None))
@@ -161,8 +183,9 @@ impl Recording {
 
     fn add(&mut self, sample: Sample, made_by: Option<usize>, source: Option<usize>) -> usize {
         let value = self.values.len();
-        let depends = |maker: &Execution| {
-            !resources(&maker.operands).is_empty() || maker.inputs.iter().any(|&input| self.values[input].varies)
+        let depends = |maker: &Execution| match maker.outputs.first() {
+            Some(&sibling) if self.values[sibling].varies => true,
+            _ => maker.inputs.iter().any(|&it| self.values[it].varies) || !resources(&maker.operands).is_empty(),
         };
         let (origin, varies) = match source {
             Some(source) => (self.values[source].origin, self.values[source].varies),
@@ -170,7 +193,8 @@ impl Recording {
         };
         self.bytes += BYTES_PER_VALUE + if source.is_some() { 0 } else { sample.tensor.bytes() };
         self.by_identity.insert(identity(&sample.tensor), value);
-        self.values.push(Recorded { sample, made_by, source, origin, varies });
+        let position = made_by.map_or(0, |index| self.executions[index].outputs.len());
+        self.values.push(Recorded { sample, made_by, position, source, origin, varies });
         value
     }
 
@@ -178,15 +202,16 @@ impl Recording {
     fn give(&mut self, index: usize, sample: Sample) -> usize {
         let is_same =
             |&input: &usize| self.is(input, &sample.tensor) && self.tensor(input).element() == sample.tensor.element();
-        let source = self.executions[index].inputs.iter().copied().find(is_same);
+        let Execution { inputs, outputs, .. } = &self.executions[index];
+        let source = inputs.get(outputs.len()).into_iter().chain(inputs).copied().find(is_same);
         let value = self.add(sample, Some(index), source);
         self.executions[index].outputs.push(value);
         value
     }
 
     fn start(&mut self, mut execution: Execution) -> usize {
-        let (index, rounds) =
-            (self.executions.len(), self.rounds.entry((execution.op, execution.hands_on)).or_default());
+        let index = self.executions.len();
+        let rounds = self.rounds.entry((execution.op, execution.hands_on)).or_default();
         execution.round = rounds.len();
         rounds.push(index);
         self.bytes += BYTES_PER_EXECUTION + 2 * size_of_val(&execution.inputs[..]);
@@ -222,7 +247,7 @@ impl Recording {
         if hands_on(op) {
             return self.hand_on(op.id(), execution.named);
         }
-        let receives = runs_others(op) || op.short_name() == "NextIteration.Source";
+        let receives = runs_others(op) || op.is_loop_source();
         let taken = if receives { SmallVec::new() } else { resources(event.operands) };
         execution.inputs.extend(taken.iter().filter_map(|id| self.stored.get(id.index())).flatten().copied());
         let index = self.start(execution);
@@ -244,10 +269,10 @@ impl Recording {
     }
 
     /// Events do not tell which op enters a block, or what an op has stored. The machine does, between its steps.
-    pub(super) fn between_steps(&mut self, machine: &Machine) {
+    pub(in crate::analysis) fn between_steps(&mut self, machine: &Machine) {
         let all = machine.resources();
         self.grains.settle(all);
-        if !self.is_keeping() {
+        if !self.is_whole() {
             return;
         }
         self.upcoming = machine.current();
@@ -275,7 +300,7 @@ impl Observer for Recording {
         // The end of a back edge passes its value on even while its token is dead.
         if (!event.is_dead || hands_on(event.op)) && !event.is_elementwise {
             self.grains.finished(event);
-            if self.is_keeping() {
+            if self.is_whole() {
                 self.keep(event);
             }
         }
@@ -283,10 +308,7 @@ impl Observer for Recording {
 
     fn entered(&mut self, block: Block, arguments: &[Datum], depth: usize) {
         let is_entry = depth == 0 && block.parent().is_function() && block.region().entry() == Some(block);
-        if is_entry {
-            self.arguments = arguments.iter().map(|it| resources(std::slice::from_ref(it)).first().copied()).collect();
-        }
-        if !self.is_keeping() {
+        if !self.is_whole() {
             return;
         }
         if let Some(op) = self.upcoming.take() {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::events::{is_constant, source};
 use super::likeness::Likeness;
 use crate::analysis::diff::Diff;
-use crate::ir::{DYNAMIC, Definition, Location, Module, Op, OpId, Value, ValueId};
+use crate::ir::{DYNAMIC, Definition, Module, Op, OpId, Value, ValueId};
 use crate::tensor::Element;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum PairedBy {
     Location,
     Structure,
@@ -22,35 +22,7 @@ pub enum PairedBy {
 }
 
 /// For each value of the quantized module, by index, its twin in the float one.
-pub(super) type Twins = Vec<Option<(ValueId, PairedBy)>>;
-
-/// The operand that an op's first result stands for, if the op only converts, observes or passes it on.
-pub(super) fn converted(op: Op<'_>) -> Option<Value<'_>> {
-    let name = op.short_name();
-    let converts = op.is_quantization_cast()
-        || name.starts_with("FakeQuantWith")
-        || matches!(name, "fake_quant" | "stats" | "CustomAggregator" | "Identity");
-    op.operand(0).filter(|_| converts)
-}
-
-/// The value before any conversions. A graph region may hold a cycle of them, hence the bound.
-fn source(value: Value<'_>) -> Value<'_> {
-    let before = |value: &Value<'_>| match value.definition() {
-        Definition::Result(op, 0) => converted(op).map(Value::id),
-        _ => None,
-    };
-    let module = value.module();
-    std::iter::successors(Some(value), |value| before(value).map(|id| module.value(id)))
-        .take(64)
-        .last()
-        .unwrap_or(value)
-}
-
-pub(super) fn is_constant(value: Value) -> bool {
-    source(value)
-        .producer()
-        .is_some_and(|op| op.operands().len() == 0 && op.short_name().to_lowercase().contains("const"))
-}
+pub(in crate::analysis) type Pairing = Vec<Option<(ValueId, PairedBy)>>;
 
 fn may_match(a: Value, b: Value) -> bool {
     let same = |(a, b): (&i64, &i64)| a == b || *a == DYNAMIC || *b == DYNAMIC;
@@ -59,12 +31,7 @@ fn may_match(a: Value, b: Value) -> bool {
 }
 
 fn computing_ops(module: &Module) -> impl Iterator<Item = Op<'_>> {
-    module.ops().filter(|&op| op.results().len() > 0 && converted(op).is_none())
-}
-
-/// A fused op's location lists the names of its parts. TensorFlow also lists their types, each ending with a colon.
-fn names(location: &Location) -> impl Iterator<Item = &str> {
-    location.names.iter().flat_map(|name| name.split(';')).filter(|name| !name.is_empty() && !name.ends_with(':'))
+    module.ops().filter(|&op| op.results().len() > 0 && op.converted().is_none())
 }
 
 /// Ops whose location singles out one float op: the same location, or else the last of those fused into it.
@@ -77,7 +44,7 @@ fn by_location(float: &Module, quantized: &Module) -> Vec<(OpId, OpId)> {
     let index = |module: &Module| {
         let (mut whole, mut parts) = (Index::default(), Index::default());
         for (op, (location, is_constant)) in computing_ops(module).filter_map(|op| Some((op.id(), place(op)?))) {
-            names(&location).for_each(|name| note(&mut parts, (name.to_owned(), is_constant), op));
+            location.layer_names().for_each(|name| note(&mut parts, (name.to_owned(), is_constant), op));
             note(&mut whole, (location, is_constant), op);
         }
         (whole, parts)
@@ -86,13 +53,13 @@ fn by_location(float: &Module, quantized: &Module) -> Vec<(OpId, OpId)> {
     let twin = |op: Op| {
         let key = place(op)?;
         let same = own_wholes[&key].and(wholes.get(&key).copied().flatten());
-        let own = names(&key.0).map(|name| (name.to_owned(), key.1)).filter(|part| own_parts[part].is_some());
+        let own = key.0.layer_names().map(|name| (name.to_owned(), key.1)).filter(|part| own_parts[part].is_some());
         same.or_else(|| own.filter_map(|part| *parts.get(&part)?).max())
     };
     computing_ops(quantized).filter_map(|op| Some((op.id(), twin(op)?))).collect()
 }
 
-pub(super) fn itself(module: &Module) -> Twins {
+pub(in crate::analysis) fn itself(module: &Module) -> Pairing {
     module.values().map(|value| Some((value.id(), PairedBy::Itself))).collect()
 }
 
@@ -101,7 +68,7 @@ fn pair_ops(float: &Arc<Module>, quantized: &Arc<Module>, entries: [OpId; 2]) ->
     let mut ops: Vec<(OpId, OpId, PairedBy)> = vec![(entries[1], entries[0], PairedBy::Structure)];
     ops.extend(by_location(float, quantized).into_iter().map(|(op, twin)| (op, twin, PairedBy::Location)));
     let diff = Diff::new(quantized.clone(), float.clone());
-    let matched = quantized.ops().filter(|&op| converted(op).is_none() && !op.results().any(is_constant));
+    let matched = quantized.ops().filter(|&op| op.converted().is_none() && !op.results().any(is_constant));
     ops.extend(matched.filter_map(|op| Some((op.id(), diff.follow(op.id())?, PairedBy::Structure))));
     let (mut is_paired, mut is_taken) = (vec![false; quantized.ops().len()], vec![false; float.ops().len()]);
     ops.retain(|(op, twin, _)| {
@@ -113,7 +80,7 @@ fn pair_ops(float: &Arc<Module>, quantized: &Arc<Module>, entries: [OpId; 2]) ->
     ops
 }
 
-fn join(twins: &mut Twins, (value, twin): (Value, Value), by: PairedBy) {
+fn join(twins: &mut Pairing, (value, twin): (Value, Value), by: PairedBy) {
     if may_match(value, twin) {
         twins[value.id().index()].get_or_insert((twin.id(), by));
     }
@@ -121,7 +88,7 @@ fn join(twins: &mut Twins, (value, twin): (Value, Value), by: PairedBy) {
 
 /// Structure pairs a fused op with the first of its parts, whose result is not its own. So values have the last
 /// word, and where they say nothing, only an op of the same name is believed.
-fn revise(twins: &mut Twins, value: Value, float: &Module, likeness: &Likeness) {
+fn revise(twins: &mut Pairing, value: Value, float: &Module, likeness: &Likeness) {
     let twin = &mut twins[value.id().index()];
     let proposed = twin.map(|(twin, _)| twin);
     let is_namesake = |twin: ValueId| float.value(twin).producer().map(Op::name) == value.producer().map(Op::name);
@@ -134,15 +101,15 @@ fn revise(twins: &mut Twins, value: Value, float: &Module, likeness: &Likeness) 
 
 /// `entries` are the float model's and the quantized one's. `likeness` runs both, so it is asked for only if
 /// locations leave a doubt.
-pub(super) fn pair(
+pub(in crate::analysis) fn pair(
     float: &Arc<Module>,
     quantized: &Arc<Module>,
     entries: [OpId; 2],
     likeness: &dyn Fn() -> Likeness,
-) -> Twins {
+) -> Pairing {
     let ops = pair_ops(float, quantized, entries);
     let ops = || ops.iter().map(|&(op, twin, by)| (quantized.op(op), float.op(twin), by));
-    let mut twins: Twins = vec![None; quantized.values().count()];
+    let mut twins: Pairing = vec![None; quantized.values().count()];
     for (op, twin, by) in ops() {
         op.results().zip(twin.results()).for_each(|pair| join(&mut twins, pair, by));
         for (block, other) in op.regions().zip(twin.regions()).flat_map(|(a, b)| a.blocks().zip(b.blocks())) {

@@ -1,0 +1,268 @@
+//! A bisection in words, the same for the command line and the window.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::culprit::{Culprit, Symptom, WrongValue};
+use super::findings::{Bisection, Trial, Unchecked, Verdict};
+use super::reasons::{Doubt, Hindrance};
+use crate::analysis::dump::Dump;
+use crate::wording::counted;
+
+/// How many ops, passes or inputs a sentence names.
+const MOST_NAMED: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Doubtful,
+    Bad,
+}
+
+/// Neighbouring snapshots of which there is the same to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub snapshots: RangeInclusive<usize>,
+    /// Such as `after CSE`, or `after CSE … after Inliner`.
+    pub title: String,
+    pub text: String,
+}
+
+impl Stretch {
+    /// Such as `3` or `3-17`, counting from 1.
+    pub fn numbers(&self) -> String {
+        let (first, last) = self.snapshots.clone().into_inner();
+        if first == last { (first + 1).to_string() } else { format!("{}-{}", first + 1, last + 1) }
+    }
+}
+
+fn listed<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
+    let rest = items.len().saturating_sub(MOST_NAMED);
+    let named = items.take(MOST_NAMED).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if rest == 0 { named } else { format!("{named} and {rest} more") }
+}
+
+fn pass_title(dump: &Dump, author: Option<usize>) -> &str {
+    author.map_or("a pass that printed nothing", |author| dump.snapshots()[author].title())
+}
+
+/// Such as `brings in quantization: 0.0213 (1.0 steps)`.
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.verdict {
+            Verdict::Reference => f.write_str("reference"),
+            Verdict::Sound => f.write_str("sound"),
+            Verdict::Quantizes => f.write_str("lowers the precision"),
+            Verdict::Accumulates => f.write_str("adds up rounding"),
+            Verdict::Differs => f.write_str("changes the results"),
+            Verdict::Skipped(reason) => write!(f, "skipped: {reason}"),
+        }?;
+        self.step.filter(|step| step.largest > 0.0).map_or(Ok(()), |step| write!(f, ": {step}"))
+    }
+}
+
+impl Unchecked {
+    /// The reason, after the ops that it is about.
+    pub fn reason(&self) -> String {
+        if self.ops.is_empty() {
+            self.doubt.to_string()
+        } else {
+            format!("{}: {}", listed(self.ops.iter()), self.doubt)
+        }
+    }
+}
+
+impl WrongValue {
+    /// Such as `4 of 6 elements are wrong; largest error: 0.25`.
+    pub fn summary(&self) -> String {
+        match self.deviation.outliers {
+            0 => format!(
+                "The elements are off by more than rounding would leave them; largest error: {}",
+                self.deviation
+            ),
+            wrong => format!("{wrong} of {} elements are wrong; largest error: {}", self.actual.len(), self.deviation),
+        }
+    }
+}
+
+impl Culprit {
+    /// Such as `OptimizePass: snapshot 7 → 8`.
+    pub fn title(&self, dump: &Dump) -> String {
+        Dump::step_title(pass_title(dump, self.author), self.reference, self.snapshot)
+    }
+
+    /// What goes wrong at its op, and what else the reader must know.
+    pub fn sentences(&self, dump: &Dump) -> Vec<String> {
+        let op = format!("{} at {}:{}", self.place.name, dump.snapshots()[self.snapshot].file, self.place.line);
+        let mut sentences = vec![match &self.symptom {
+            Symptom::Wrong(_) => format!("The first wrong value is that of {op}."),
+            Symptom::Undefined(message) => format!("{op} has become undefined: {message}."),
+            Symptom::Fails(message) => format!("{op} fails on inputs that the earlier snapshot runs on: {message}."),
+            Symptom::Lost { what, by } => format!("Nothing writes or sends {what} any more, as {by} did."),
+            Symptom::Gained { what } => format!("{op} writes or sends {what}, which the earlier snapshot does not."),
+        }];
+        if self.is_drift {
+            let since = self.reference + 1;
+            sentences.push(format!(
+                "Each pass since snapshot {since} is within the tolerance alone; together they are not."
+            ));
+        }
+        if !self.skipped.is_empty() {
+            let numbers = listed(self.skipped.iter().map(|snapshot| snapshot + 1));
+            sentences.push(format!("The fault may also be in a snapshot that was skipped: {numbers}."));
+        }
+        sentences.extend(self.notes.iter().cloned());
+        sentences
+    }
+}
+
+impl Bisection {
+    pub fn headline(&self, dump: &Dump) -> (Tone, String) {
+        let in_program = |snapshot: usize| match dump.programs() {
+            [_] => String::new(),
+            _ => format!(" of program {}", dump.program_of(snapshot).name),
+        };
+        if let Some(Culprit { snapshot, author, .. }) = &self.culprit {
+            let pass = pass_title(dump, *author);
+            let text = format!(
+                "The results first differ in snapshot {}{}, after {pass}.",
+                snapshot + 1,
+                in_program(*snapshot)
+            );
+            return (Tone::Bad, text);
+        }
+        if let Some(failure) = self.failure(dump) {
+            return (Tone::Bad, failure);
+        }
+        let doubt = match self.passes_unchecked(dump).len() {
+            _ if self.compared() == 0 => "Nothing could be compared.".into(),
+            _ if self.unused_inputs.is_some() => "No fault was found, but the given inputs were not used.".into(),
+            0 if self.skipped().next().is_some() => "The snapshots that ran agree.".into(),
+            0 => return (Tone::Good, "No pass changes the results.".into()),
+            1 => "No fault was found, but one pass was not fully checked.".into(),
+            passes => format!("No fault was found, but {passes} passes were not fully checked."),
+        };
+        (Tone::Doubtful, doubt)
+    }
+
+    /// How the compiler itself broke down, if it did.
+    pub fn failure(&self, dump: &Dump) -> Option<String> {
+        dump.breakdown_at(self.breakdown?)
+    }
+
+    /// Why a bisection that is not conclusive is not.
+    pub fn shortfall(&self, dump: &Dump) -> String {
+        let blind = self.unchecked.iter().find(|it| it.is_blind).map(|it| (it.snapshot, it.reason()));
+        let skipped = || self.skipped().last().map(|(snapshot, hindrance)| (snapshot, hindrance.to_string()));
+        match (&self.unused_inputs, blind.or_else(skipped)) {
+            (Some(cause), _) => format!("the inputs suit no entry: {cause}"),
+            (_, Some((snapshot, reason))) => {
+                format!("not every pass could be checked; snapshot {}: {reason}", snapshot + 1)
+            }
+            _ if dump.programs().len() == 1 => {
+                format!("{} holds one snapshot, so there is nothing to compare", dump.name())
+            }
+            _ => format!(
+                "{} holds {} programs of one snapshot each, so there is nothing to compare",
+                dump.name(),
+                dump.programs().len()
+            ),
+        }
+    }
+
+    fn passes_unchecked<'a>(&self, dump: &'a Dump) -> Vec<&'a str> {
+        let mut seen = BTreeSet::new();
+        let each_once = self.unchecked.iter().filter(|it| seen.insert(it.author.unwrap_or(it.snapshot)));
+        each_once.map(|it| pass_title(dump, it.author)).collect()
+    }
+
+    /// Every snapshot's verdict, with runs of sound or skipped ones folded.
+    pub fn stretches(&self, dump: &Dump) -> Vec<Stretch> {
+        let doubted: BTreeSet<usize> =
+            self.unchecked.iter().filter(|it| it.doubt != Doubt::NoOutput).map(|it| it.snapshot).collect();
+        let are_alike = |&a: &usize, &b: &usize| match (&self.trials[a].verdict, &self.trials[b].verdict) {
+            _ if dump.previous(b).is_none() => false,
+            (Verdict::Sound, Verdict::Sound) => doubted.contains(&a) == doubted.contains(&b),
+            (Verdict::Skipped(a), Verdict::Skipped(b)) => std::mem::discriminant(a) == std::mem::discriminant(b),
+            _ => false,
+        };
+        let stretch = |run: &[usize]| {
+            let trial = &self.trials[run[0]];
+            let largest =
+                run.iter().filter_map(|&it| self.trials[it].step).max_by(|a, b| a.largest.total_cmp(&b.largest));
+            let mut text = Trial { step: largest, ..trial.clone() }.to_string();
+            let blocking: BTreeSet<&String> =
+                run.iter().flat_map(|&it| unsupported_ops(&self.trials[it].verdict)).collect();
+            if blocking.len() > 1 {
+                text = format!("skipped: no support for {}", listed(blocking.into_iter()));
+            }
+            if trial.verdict == Verdict::Sound && doubted.contains(&run[0]) {
+                text = text.replacen("sound", "not fully checked", 1);
+            }
+            let (first, last) = (run[0], run[run.len() - 1]);
+            Stretch { snapshots: first..=last, title: span_title(dump, first, last), text }
+        };
+        (0..self.trials.len()).collect::<Vec<_>>().chunk_by(are_alike).map(stretch).collect()
+    }
+
+    /// The changes that nothing exercised. Neighbours that could not be compared at all are folded.
+    pub fn unchecked_stretches(&self, dump: &Dump) -> Vec<Stretch> {
+        let is_whole = |it: &Unchecked| it.ops.is_empty() && it.doubt.hindrance().is_some();
+        let stretch = |run: &[Unchecked]| {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            let mut title = pass_title(dump, first.author).to_owned();
+            if run.len() > 1 {
+                title += &format!(" … {}", pass_title(dump, last.author));
+            }
+            Stretch { snapshots: first.snapshot..=last.snapshot, title, text: first.reason() }
+        };
+        self.unchecked.chunk_by(|a, b| is_whole(a) && is_whole(b)).map(stretch).collect()
+    }
+
+    /// What the verdict rests on: the inputs, and the passes that it leaves out.
+    pub fn closing(&self, dump: &Dump) -> Vec<String> {
+        let mut sentences = Vec::new();
+        let arguments = || self.entries.iter().flat_map(|entry| &entry.arguments);
+        sentences.extend(arguments().filter_map(|(name, _, detail)| Some(format!("{name}: {}.", detail.as_ref()?))));
+        let made_up: BTreeSet<&str> =
+            self.entries.iter().flat_map(|entry| entry.made_up()).map(|(_, name)| name).collect();
+        let made_up = Vec::from_iter(made_up);
+        let draws = self.entries.iter().map(|entry| entry.draws).max().filter(|&draws| draws > 1);
+        let how = draws.map(|draws| format!(" in {}", counted(draws, "draw"))).unwrap_or_default();
+        match (&self.culprit, made_up.len()) {
+            _ if made_up.is_empty() || self.compared() == 0 => {}
+            (Some(Culprit { draw: Some(draw), .. }), _) => sentences.push(format!("Found on made-up inputs, {draw}.")),
+            (Some(_), _) => {}
+            (None, 1) => {
+                sentences.push(format!("{} is made up{how}; a fault may show only on real inputs.", made_up[0]))
+            }
+            (None, count) => {
+                sentences.push(format!("{count} inputs are made up{how}; a fault may show only on real ones."))
+            }
+        }
+        if let Some(culprit) = self.culprit.as_ref().filter(|_| self.entries.len() > 1) {
+            sentences.push(format!("It shows when @{} is run.", culprit.entry));
+        }
+        let mut passes = self.passes_unchecked(dump);
+        let mut named = BTreeSet::new();
+        passes.retain(|&pass| named.insert(pass));
+        if !passes.is_empty() {
+            sentences.push(format!("Not fully checked: {}.", listed(passes.into_iter())));
+        }
+        sentences
+    }
+}
+
+fn unsupported_ops(verdict: &Verdict) -> &[String] {
+    if let Verdict::Skipped(Hindrance::Unsupported { ops, .. }) = verdict { ops } else { &[] }
+}
+
+fn span_title(dump: &Dump, first: usize, last: usize) -> String {
+    let snapshots = dump.snapshots();
+    if first == last {
+        snapshots[first].to_string()
+    } else {
+        format!("{} … {}", snapshots[first].title(), snapshots[last].title())
+    }
+}

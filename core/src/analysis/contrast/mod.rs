@@ -1,0 +1,22 @@
+//! Holds a run against a reference: carries inputs over, pairs values, reruns an op on the reference's operands, and
+//! measures error. Knows no policy: what is a fault, or a loss of accuracy, is for its users to say.
+
+mod bands;
+pub(super) mod carry;
+mod catalogue;
+mod deviation;
+pub(super) mod events;
+mod grain;
+pub(super) mod likeness;
+pub(super) mod pairing;
+pub(super) mod recording;
+pub(super) mod rerun;
+mod tolerance;
+pub(super) mod twins;
+
+pub use carry::CarryError;
+pub use deviation::Deviation;
+pub(super) use grain::Sample;
+pub use pairing::PairedBy;
+pub(super) use tolerance::Undefined;
+pub use tolerance::{Dullness, Tolerances};

@@ -1,0 +1,189 @@
+//! The IR at one moment of a pipeline, and where its text lies.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::DumpError;
+use super::outline::Outline;
+use super::text::{self, Printed};
+use crate::analysis::diff::Counts;
+use crate::source::{DumpHeader, Section, Source, Span, When};
+use crate::syntax;
+
+pub(super) fn open_source(path: &Path) -> Result<Arc<Source>, DumpError> {
+    crate::import::open(path).map_err(|cause| DumpError::Open { path: path.display().to_string(), cause })
+}
+
+#[derive(Debug)]
+pub(super) enum Storage {
+    Held(Arc<Source>, Section),
+    /// A file of one snapshot, with its size, left on disk: a folder of them may be larger than memory.
+    File(PathBuf, u64),
+    Nowhere,
+}
+
+/// How a pipeline ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breakdown {
+    /// The pass said that it failed.
+    Failed,
+    /// The dump ends with the IR from before the pass.
+    Unfinished,
+    /// The compiler reported an error or crashed after this snapshot, in a pass that printed nothing.
+    Later,
+}
+
+#[derive(Debug)]
+pub struct Snapshot {
+    /// The pass's class name; `None` where neither a header nor the file's name gives one.
+    pub pass: Option<String>,
+    /// The pass's flag with any options, such as `cse`.
+    pub argument: Option<String>,
+    pub when: When,
+    /// Its pass failed, or never finished.
+    pub failed: bool,
+    /// The errors printed just before a failed pass's snapshot, or after the last snapshot of a program.
+    pub diagnostic: Option<String>,
+    /// The log ends before this snapshot does.
+    pub cut_off: bool,
+    /// Relative to the folder, for a snapshot found in one.
+    pub file: String,
+    /// What to call a snapshot that has no pass.
+    pub(super) label: String,
+    /// The symbol that the header says the pass ran on.
+    pub(super) symbol: Option<String>,
+    /// If it prints a module, that may be one inside another.
+    pub(super) may_be_inner: bool,
+    pub(super) storage: Storage,
+    pub(super) printed: OnceLock<Printed>,
+    pub(super) outline: OnceLock<Outline>,
+    pub(in crate::analysis) changes: OnceLock<Counts>,
+}
+
+impl Snapshot {
+    pub(super) fn new(file: &str, label: String, storage: Storage) -> Self {
+        Self {
+            pass: None,
+            argument: None,
+            when: When::After,
+            failed: false,
+            diagnostic: None,
+            cut_off: false,
+            file: file.to_owned(),
+            label,
+            symbol: None,
+            may_be_inner: false,
+            storage,
+            printed: OnceLock::new(),
+            outline: OnceLock::new(),
+            changes: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn under(self, header: DumpHeader) -> Self {
+        let DumpHeader { pass, argument, when, failed, symbol } = header;
+        Self { pass: Some(pass), argument, when, failed, symbol, ..self }
+    }
+
+    /// The pass, or else a name taken from the file's.
+    pub fn title(&self) -> &str {
+        self.pass.as_deref().unwrap_or(&self.label)
+    }
+
+    /// The function or other named op that the pass ran on, where the dump tells without opening another file.
+    pub fn symbol(&self) -> Option<&str> {
+        let printed = || if matches!(self.storage, Storage::Held(..)) { self.printed().inner_symbol() } else { None };
+        self.symbol.as_deref().or_else(printed)
+    }
+
+    /// The line of its header in a log.
+    pub fn line(&self) -> Option<usize> {
+        let Storage::Held(source, section) = &self.storage else { return None };
+        Some(source.line_of(section.span.start().saturating_sub(usize::from(section.header.is_some()))))
+    }
+
+    pub fn breakdown(&self) -> Option<Breakdown> {
+        match (self.failed, self.when) {
+            (true, When::After) => Some(Breakdown::Failed),
+            (true, When::Before) => Some(Breakdown::Unfinished),
+            (false, _) => self.diagnostic.as_ref().map(|_| Breakdown::Later),
+        }
+    }
+
+    pub(super) fn has_ir(&self) -> bool {
+        !matches!(self.storage, Storage::Nowhere)
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        match &self.storage {
+            Storage::Held(_, section) => section.span.range().len() as u64,
+            Storage::File(_, bytes) => *bytes,
+            Storage::Nowhere => 0,
+        }
+    }
+
+    /// All that stands under its header, if that is in memory.
+    pub(super) fn held_text(&self) -> Option<&str> {
+        let Storage::Held(source, section) = &self.storage else { return None };
+        Some(source.slice(section.span))
+    }
+
+    /// Its own text, without what the compiler printed after it.
+    pub(super) fn read(&self) -> Result<(Arc<Source>, Section), DumpError> {
+        let (source, mut section) = match &self.storage {
+            Storage::Held(source, section) => (source.clone(), section.clone()),
+            Storage::File(path, _) => {
+                let source = open_source(path)?;
+                let section = source.sections()[0].clone();
+                (source, section)
+            }
+            Storage::Nowhere => return Err(DumpError::NoIr),
+        };
+        if section.header.is_some() {
+            let start = section.span.start();
+            section.span = Span::new(start, start + text::ir_length(source.slice(section.span)));
+        }
+        Ok((source, section))
+    }
+
+    pub(super) fn reads_like(&self, other: &Self) -> bool {
+        let (Ok((ours, our_section)), Ok((theirs, their_section))) = (self.read(), other.read()) else { return false };
+        // The same text of two imported files stands for other weights.
+        ours.format().is_none()
+            && ours.slice(our_section.span).trim_ascii() == theirs.slice(their_section.span).trim_ascii()
+    }
+
+    pub(super) fn printed(&self) -> &Printed {
+        self.printed.get_or_init(|| match self.held_text() {
+            Some(text) => Printed::of(text),
+            None => self.read().map_or(Printed::Nothing, |(source, section)| Printed::of(source.slice(section.span))),
+        })
+    }
+
+    pub(super) fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| {
+            let read = self.read().ok();
+            read.map(|(source, section)| Outline::of(syntax::parse(&source, &section).root())).unwrap_or_default()
+        })
+    }
+
+    /// The outlines of the ops that it prints, which for anything but a module lie in an implicit one.
+    pub(super) fn printed_ops(&self) -> &[Outline] {
+        match self.printed() {
+            Printed::Inner { .. } => &self.outline().children,
+            _ => std::slice::from_ref(self.outline()),
+        }
+    }
+}
+
+/// Such as `after CSE on @main`.
+impl fmt::Display for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.pass.is_some() {
+            f.write_str(if self.when == When::Before { "before " } else { "after " })?;
+        }
+        f.write_str(self.title())?;
+        self.symbol().map_or(Ok(()), |symbol| write!(f, " on @{symbol}"))
+    }
+}
