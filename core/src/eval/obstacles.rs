@@ -44,8 +44,7 @@ impl Program {
                 return Err(valueless(value));
             }
             let callees = callees(op);
-            // A `tfr.call` of a mere name runs the tf op that it names.
-            if op.dialect() == "tfr" {
+            if op.may_name_ops() {
                 return Ok(callees);
             }
             if matches!(definition.behaviour, Behaviour::Control(_))

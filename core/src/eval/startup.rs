@@ -20,7 +20,7 @@ impl Startup {
         if program.module().names.iter().any(|name| stablehlo::is_collective(name)) {
             program.visit_reachable(vec![entry], &mut |op| {
                 ops.push(op);
-                op.dialect() != "interpreter" && op.dialect() != "sdy"
+                !op.has_own_devices()
             });
         }
         let grid = stablehlo::device_grid(&ops).unwrap_or([1, 1]);

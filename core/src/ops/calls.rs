@@ -39,6 +39,11 @@ impl<'m> Op<'m> {
         found
     }
 
+    /// Whether a symbol of its that has no body may stand for an op, as `@tf__add` does for `tf.Add` in a `tfr.call`.
+    pub(crate) fn may_name_ops(self) -> bool {
+        self.dialect() == "tfr"
+    }
+
     /// `None` where we do not know what its callees are given.
     pub(crate) fn calling(self) -> Option<Calling> {
         match (self.attr(ENTRY_FUNCTION), self.facts().calling) {

@@ -92,6 +92,11 @@ impl<'m> Op<'m> {
         self.facts().is_discontinuous
     }
 
+    /// Whether its dialect sets up the devices for whatever it runs, so that collectives there need none of the run's.
+    pub(crate) fn has_own_devices(self) -> bool {
+        matches!(self.dialect(), "interpreter" | "sdy")
+    }
+
     /// What an operand is to this op, such as `filter`.
     pub(crate) fn operand_name(self, index: usize) -> Option<&'static str> {
         let is_folding = self.structure() == Structure::Reduction && self.family() == Family::Reduction;
