@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::evaluation::{InputArgs, LimitArgs, limit_flag};
 use super::passes::{DumpArgs, ProgramHeadings};
 use super::picture::{Style, lay_out, picture_output, write_picture};
-use super::{Failure, Outcome, Terminal};
+use super::{CommandOutcome, Failure, Terminal};
 
 /// Unchecked changes that the report lists; JSON has them all.
 const MOST_UNCHECKED: usize = 20;
@@ -226,7 +226,7 @@ fn write_outputs(args: &Args, dump: &Dump, found: &Bisection, terminal: &mut Ter
     args.output.as_ref().map_or(Ok(()), |output| draw(dump, culprit, output, &args.style, terminal))
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let mut outputs = Vec::from_iter(args.save_inputs.as_deref().map(|path| (path, FileKind::Npz)));
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
     files::check_outputs(&outputs, &[args.dump.paths.clone(), args.inputs.files()].concat())?;
@@ -243,8 +243,8 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         terminal.note(format_args!("note: raise the limit with {}", limit_flag(limit)));
     }
     match () {
-        _ if found.culprit.is_some() || found.breakdown.is_some() => Ok(Outcome::Finding),
-        _ if found.is_conclusive() => Ok(Outcome::Clean),
+        _ if found.culprit.is_some() || found.breakdown.is_some() => Ok(CommandOutcome::Finding),
+        _ if found.is_conclusive() => Ok(CommandOutcome::Clean),
         _ => Err(found.shortfall(&dump).into()),
     }
 }

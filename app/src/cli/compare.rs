@@ -14,7 +14,7 @@ use mlirscope_core::view::scene::Overlay;
 use super::evaluation::{InputArgs, LimitArgs, explain, explain_input};
 use super::input::{open_source, read_module};
 use super::picture::{Style, lay_out, picture_output, write_picture};
-use super::{Failure, Outcome, Terminal};
+use super::{CommandOutcome, Failure, Terminal};
 
 const LONGEST_NAME: usize = 40;
 
@@ -60,7 +60,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let mut outputs = Vec::from_iter(args.csv.as_deref().map(|path| (path, FileKind::Csv)));
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
     files::check_outputs(&outputs, &[args.models.clone(), args.inputs.files()].concat())?;
@@ -101,17 +101,17 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     } else {
         print(&comparison, args.top, terminal);
     }
-    let mut outcome = Outcome::Clean;
+    let mut outcome = CommandOutcome::Clean;
     let worst = comparison.rows().first().and_then(|row| Some((row.op, row.added?)));
     if let Some(((op, added), least)) = worst.zip(args.min_sqnr).filter(|((_, added), least)| added.sqnr() < *least) {
         let added = decibels(added.sqnr());
         terminal.note(format_args!("{} adds error at {added}, below {least} dB", quantized.describe(op)));
-        outcome = Outcome::Finding;
+        outcome = CommandOutcome::Finding;
     }
     for caveat in comparison.caveats().iter().filter(|caveat| args.json || caveat.kind != CaveatKind::SameWeights) {
         let is_error = caveat.kind == CaveatKind::Unsupported;
         terminal.note(format_args!("{}: {}", if is_error { "error" } else { "note" }, caveat.message));
-        outcome = if is_error { Outcome::Incomplete } else { outcome };
+        outcome = if is_error { CommandOutcome::Incomplete } else { outcome };
     }
     Ok(outcome)
 }

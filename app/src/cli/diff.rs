@@ -16,7 +16,7 @@ use serde::Serialize;
 use super::input::{has_errors, report_errors};
 use super::passes::open_dump;
 use super::picture::{Style, lay_out, picture_output, write_picture};
-use super::{Failure, Outcome, Terminal};
+use super::{CommandOutcome, Failure, Terminal};
 
 /// Of each kind of change, in the report for a person.
 const MOST_LISTED: usize = 40;
@@ -196,7 +196,7 @@ fn describe(diff: &Arc<Diff>, args: &DiffArgs, is_of_interest: bool, terminal: &
     diff.caveats().iter().for_each(|caveat| terminal.line(caveat));
 }
 
-pub(super) fn run(args: DiffArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: DiffArgs, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let inputs: Vec<_> = std::iter::once(&args.before).chain(&args.after).cloned().collect();
     check_outputs(args.output.as_deref().map(picture_output).transpose()?.as_slice(), &inputs)?;
     let first = open_dump(std::slice::from_ref(&args.before), terminal)?;
@@ -236,5 +236,5 @@ pub(super) fn run(args: DiffArgs, terminal: &mut Terminal) -> Result<Outcome, Fa
         (false, 1) => terminal.line(counts),
         (false, modules) => terminal.line(format_args!("{counts} in {modules} modules")),
     }
-    Ok(if is_damaged || counts.total() > 0 { Outcome::Finding } else { Outcome::Clean })
+    Ok(if is_damaged || counts.total() > 0 { CommandOutcome::Finding } else { CommandOutcome::Clean })
 }

@@ -13,7 +13,7 @@ use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::view::scene::{Overlay, Rect};
 
 use super::picture::{Style, lay_out, picture_output, write_picture};
-use super::{Failure, Outcome, Terminal, input};
+use super::{CommandOutcome, Failure, Terminal, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -98,7 +98,7 @@ fn rectangle(text: &str) -> Result<Rect, String> {
     }
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     if FileKind::of_name(&args.output) == Some(FileKind::Mlir) {
         return write_text(&args, terminal);
     }
@@ -133,7 +133,7 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
         terminal.note(format_args!("closed boxes: {}; `--expand all` opens them", scene.closed_count()));
     }
     note_other_modules(&source, args.module, terminal);
-    Ok(Outcome::Clean)
+    Ok(CommandOutcome::Clean)
 }
 
 fn note_other_modules(source: &Source, number: usize, terminal: &mut Terminal) {
@@ -149,7 +149,7 @@ fn note_other_modules(source: &Source, number: usize, terminal: &mut Terminal) {
     }
 }
 
-fn write_text(args: &Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+fn write_text(args: &Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     if args.function.is_some() || args.select.is_some() || args.area.is_some() {
         return Err(
             "MLIR is written a whole module at a time; `--function`, `--select` and `--area` are for pictures".into()
@@ -165,7 +165,7 @@ fn write_text(args: &Args, terminal: &mut Terminal) -> Result<Outcome, Failure> 
     written.map_err(|cause| format!("cannot write {}: {cause}", args.output.display()))?;
     terminal.note(format_args!("wrote {}", args.output.display()));
     note_other_modules(&source, args.module, terminal);
-    Ok(if input::has_errors(&module) { Outcome::Finding } else { Outcome::Clean })
+    Ok(if input::has_errors(&module) { CommandOutcome::Finding } else { CommandOutcome::Clean })
 }
 
 fn scope(args: &Args, graph: &Graph) -> Result<ViewScope, Failure> {

@@ -11,7 +11,7 @@ use mlirscope_core::syntax;
 use mlirscope_core::wording::counted;
 use serde::Serialize;
 
-use super::{Failure, Outcome, Terminal, input};
+use super::{CommandOutcome, Failure, Terminal, input};
 
 const MOST_LISTED: usize = 40;
 const MOST_OBSTACLES: usize = 3;
@@ -26,7 +26,7 @@ pub(super) struct InspectArgs {
     json: bool,
 }
 
-pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let source = input::open_source(&args.file)?;
     let modules: Vec<_> = source.modules().map(|section| Arc::new(syntax::parse(&source, section))).collect();
     modules.iter().try_for_each(|module| input::refuse_past_limit(module))?;
@@ -50,7 +50,7 @@ pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<Outcome,
     }
     // The process is about to end, and freeing a large module would add a tenth to its time.
     std::mem::forget(modules);
-    Ok(if errors == 0 { Outcome::Clean } else { Outcome::Finding })
+    Ok(if errors == 0 { CommandOutcome::Clean } else { CommandOutcome::Finding })
 }
 
 /// Each function that has a body, with what stops it from running.

@@ -68,7 +68,7 @@ enum CliCommand {
 
 /// How a command ended, if it could do its work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
+enum CommandOutcome {
     Clean = 0,
     Finding = 1,
     /// It has already said on standard error what it could not do.
@@ -90,19 +90,19 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>, termina
         Ok(arguments) => dispatch(arguments, terminal),
         Err(usage) => {
             terminal.styled(usage.use_stderr(), &usage.render().ansi().to_string());
-            Ok(if usage.use_stderr() { Outcome::Incomplete } else { Outcome::Clean })
+            Ok(if usage.use_stderr() { CommandOutcome::Incomplete } else { CommandOutcome::Clean })
         }
     };
     match result.and_then(|outcome| Ok(terminal.finish().map(|()| outcome)?)) {
         Ok(outcome) => outcome as u8,
         Err(Failure(cause)) => {
             terminal.note(format_args!("error: {cause}"));
-            Outcome::Incomplete as u8
+            CommandOutcome::Incomplete as u8
         }
     }
 }
 
-fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     match arguments.command {
         Some(CliCommand::Inspect(args)) => inspect::run(args, terminal),
         Some(CliCommand::Export(args)) => export::run(args, terminal),
@@ -115,19 +115,19 @@ fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<Outcome, Fa
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mlirscope", &mut script);
             terminal.line(String::from_utf8_lossy(&script));
-            Ok(Outcome::Clean)
+            Ok(CommandOutcome::Clean)
         }
         None => open_window(arguments.paths, arguments.example),
     }
 }
 
 #[cfg(feature = "window")]
-fn open_window(paths: Vec<PathBuf>, example: Option<String>) -> Result<Outcome, Failure> {
+fn open_window(paths: Vec<PathBuf>, example: Option<String>) -> Result<CommandOutcome, Failure> {
     crate::window::open(paths, example)?;
-    Ok(Outcome::Clean)
+    Ok(CommandOutcome::Clean)
 }
 
 #[cfg(not(feature = "window"))]
-fn open_window(_paths: Vec<PathBuf>, _example: Option<String>) -> Result<Outcome, Failure> {
+fn open_window(_paths: Vec<PathBuf>, _example: Option<String>) -> Result<CommandOutcome, Failure> {
     Err("this build has no window; `mlirscope export FILE -o OUT.png` draws without one".into())
 }

@@ -8,7 +8,7 @@ use mlirscope_core::analysis::dump::{Breakdown, Dump, DumpError, Snapshot};
 use mlirscope_core::source::When;
 use serde::Serialize;
 
-use super::{Failure, Outcome, Terminal};
+use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +49,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct PassesReport<'a> {
     snapshots: Vec<Listed<'a>>,
     left_out: &'a [String],
 }
@@ -143,7 +143,7 @@ fn print(dump: &Dump, listed: &[(usize, &Snapshot, &Changes)], terminal: &mut Te
     }
 }
 
-pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let dump = args.dump.open(terminal)?;
     let snapshots = dump.snapshots();
     let counts = args.count || args.changed || dump.is_small();
@@ -161,12 +161,12 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<Outcome, Failur
     });
     if args.json {
         let snapshots = listed.iter().map(|&(index, _, changes)| row(&dump, index, changes)).collect();
-        terminal.json(&Report { snapshots, left_out: dump.left_out() });
+        terminal.json(&PassesReport { snapshots, left_out: dump.left_out() });
     } else {
         print(&dump, &listed, terminal);
         if !counts {
             terminal.note("note: this dump is large; --count parses it to say what each pass changed");
         }
     }
-    Ok(if snapshots.iter().any(is_troubled) { Outcome::Finding } else { Outcome::Clean })
+    Ok(if snapshots.iter().any(is_troubled) { CommandOutcome::Finding } else { CommandOutcome::Clean })
 }

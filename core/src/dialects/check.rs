@@ -54,7 +54,7 @@ fn check(cx: &mut Cx, got: &Tensor, expected: &Tensor, tolerance: Tolerance) -> 
         let (a, b) = (got.lanes(), expected.lanes());
         (0..got.len()).filter(|&at| !tolerance.allows(FloatFormat::of(kind), a[at], b[at])).collect()
     } else {
-        let equal = kernels::compare(Comparison::Eq, got, expected)?;
+        let equal = kernels::compare(Predicate::Eq, got, expected)?;
         (0..got.len()).filter(|&at| equal.int_at(at) == 0).collect()
     };
     let Some(&first) = wrong.first() else { return Ok(true) };

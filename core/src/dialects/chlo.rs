@@ -1,7 +1,7 @@
 //! CHLO: the special functions and broadcasting ops that front ends print.
 
 use super::op::*;
-use super::stablehlo::{self, Numbers, real};
+use super::stablehlo::{self, DimensionNumbers, real};
 
 pub(super) const DIALECT: Dialect = Dialect { names: &["chlo"], tables: &[OPS] };
 
@@ -97,7 +97,7 @@ fn equals(cx: &Cx, wanted: f64) -> Result<Tensor> {
 /// One product for each group, of the left operand with all that is outside the group set to zero.
 fn ragged_dot(cx: &mut Cx) -> Result<Tensor> {
     let (left, right, sizes, dtype) = (cx.tensor(0)?, cx.tensor(1)?, cx.tensor(2)?, cx.result_dtype(0)?);
-    let numbers = Numbers::of(cx, "ragged_dot_dimension_numbers")?;
+    let numbers = DimensionNumbers::of(cx, "ragged_dot_dimension_numbers")?;
     let (mut dimensions, grouped) = (stablehlo::dot_dimensions(numbers)?, numbers.axes("rhs_group_dimensions")?);
     let (&[ragged], Some(&groups)) = (&numbers.axes("lhs_ragged_dimensions")?[..], sizes.shape().last()) else {
         return Err(invalid!("it needs one ragged dimension, and a list of group sizes"));
@@ -128,8 +128,8 @@ fn ragged_dot(cx: &mut Cx) -> Result<Tensor> {
     };
     let places = kernels::iota(DType::I64, &shape, ragged + 1)?;
     let (after, before) = (
-        kernels::compare(Comparison::Ge, &places, &bound(true)?)?,
-        kernels::compare(Comparison::Lt, &places, &bound(false)?)?,
+        kernels::compare(Predicate::Ge, &places, &bound(true)?)?,
+        kernels::compare(Predicate::Lt, &places, &bound(false)?)?,
     );
     let masked =
         kernels::select(&kernels::binary(Binary::And, &after, &before)?, left, &Tensor::zeros(left.dtype(), &[])?)?;

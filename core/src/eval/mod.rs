@@ -33,7 +33,7 @@ pub use machine::{Machine, StackFrame};
 pub use observer::{Event, Observer, Trace};
 pub use obstacles::Obstacle;
 pub use program::Program;
-pub use session::{Command, History, HistoryEntry, OpState, Pause, Session, Snapshot};
+pub use session::{Command, History, HistoryEntry, OpState, Pause, RunSnapshot, Session};
 pub use settings::{Limit, Limits, Settings, Stop, StopKind};
 
 pub use crate::dialects::op::{Datum, Note, NoteKind, Resource, ResourceId, Variant};

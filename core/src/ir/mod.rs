@@ -20,6 +20,6 @@ pub(crate) use elements::{ElementData, Literal, SourceText, unescape};
 pub use handles::{Block, Definition, Op, Region, Use, Value};
 pub(crate) use linked::{ENTRY_FUNCTION, LinkedModule, TF_CALLEE};
 pub use location::Location;
-pub use quant_type::{Granularity, QuantType, Storage, StorageEncoding, Uniform};
+pub use quant_type::{Granularity, QuantStorage, QuantType, StorageEncoding, Uniform};
 pub use storage::{BlockId, Fidelity, Module, OpId, RegionId, ValueId};
 pub use types::{DYNAMIC, FloatKind, Shaped, Signedness, Type, TypeKind};

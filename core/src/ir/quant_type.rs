@@ -13,13 +13,13 @@ pub enum QuantType {
     },
     /// A storage type whose scale is still to be chosen.
     Any {
-        storage: Storage,
+        storage: QuantStorage,
         expressed: Option<FloatKind>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Storage {
+pub struct QuantStorage {
     /// As MLIR prints it: `i8` or `u8`, also where the text says `si8` or `ui8`. Or `f8E5M2`, or `quantile<u4:f16>`.
     pub name: Box<str>,
     pub bits: u32,
@@ -39,7 +39,7 @@ pub enum StorageEncoding {
     Quantiles(Box<[f64]>),
 }
 
-impl Storage {
+impl QuantStorage {
     /// The least and the greatest number that it stands for.
     pub fn extremes(&self) -> [f64; 2] {
         let StorageEncoding::Quantiles(table) = &self.encoding else { return [self.min as f64, self.max as f64] };
@@ -50,7 +50,7 @@ impl Storage {
 /// `real = scale * (stored - zero_point)`. There is at least one scale, and a zero point for each.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uniform {
-    pub storage: Storage,
+    pub storage: QuantStorage,
     pub expressed: FloatKind,
     pub granularity: Granularity,
     pub scales: Vec<f64>,

@@ -177,7 +177,7 @@ pub(crate) fn clamp(low: &Tensor, tensor: &Tensor, high: &Tensor) -> Result<Tens
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
+pub(crate) enum Predicate {
     Eq,
     Ne,
     Lt,
@@ -186,7 +186,7 @@ pub(crate) enum Comparison {
     Ge,
 }
 
-impl Comparison {
+impl Predicate {
     /// Of unordered values, only `Ne` holds.
     pub(crate) fn holds(self, order: Option<Ordering>) -> bool {
         order.map_or(self == Self::Ne, |order| match self {
@@ -201,7 +201,7 @@ impl Comparison {
 }
 
 /// Complex numbers are ordered by their real parts first, and strings by their bytes.
-pub(crate) fn compare(comparison: Comparison, a: &Tensor, b: &Tensor) -> Result<Tensor> {
+pub(crate) fn compare(comparison: Predicate, a: &Tensor, b: &Tensor) -> Result<Tensor> {
     same_dtype(a, b)?;
     let flag = |order| i64::from(comparison.holds(order));
     match a.dtype() {

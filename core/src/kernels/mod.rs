@@ -30,7 +30,7 @@ pub(crate) mod special;
 mod unary;
 mod window;
 
-pub(crate) use binary::{Binary, Comparison, binary, clamp, compare};
+pub(crate) use binary::{Binary, Predicate, binary, clamp, compare};
 pub(crate) use casts::{bitcast, convert, convert_through_f32, truncate_as_x86};
 pub(crate) use convolution::{ConvolutionAxes, convolution};
 pub(crate) use decompositions::{hermitian_eigen, householder, householder_product, singular_values};

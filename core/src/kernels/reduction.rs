@@ -21,11 +21,11 @@ pub(super) enum Join {
 
 /// `combine(join, to, from, len)` folds the `len` elements at `from` into the totals at `to`.
 type Combine<'a> = &'a mut dyn FnMut(Join, usize, usize, usize);
-type Walk<'a> = &'a dyn Fn(Combine) -> Result<()>;
+type FoldOrder<'a> = &'a dyn Fn(Combine) -> Result<()>;
 
 /// Folds updates into a copy of `totals` as `walk` directs, rounding to the element type after each one.
-pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: Walk) -> Result<Tensor> {
-    fn run<T: Copy>(mut totals: Vec<T>, updates: &[T], walk: Walk, op: impl Fn(T, T) -> T) -> Result<Vec<T>> {
+pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: FoldOrder) -> Result<Tensor> {
+    fn run<T: Copy>(mut totals: Vec<T>, updates: &[T], walk: FoldOrder, op: impl Fn(T, T) -> T) -> Result<Vec<T>> {
         walk(&mut |join, to, from, len| match join {
             Join::Together => {
                 totals[to] = updates[from..from + len].iter().fold(totals[to], |total, &update| op(total, update))
@@ -35,7 +35,7 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: Walk) ->
         })?;
         Ok(totals)
     }
-    fn wide<L: Lane>(totals: &Tensor, updates: &Tensor, walk: Walk, op: &dyn Fn(L, L) -> L) -> Result<Tensor> {
+    fn wide<L: Lane>(totals: &Tensor, updates: &Tensor, walk: FoldOrder, op: &dyn Fn(L, L) -> L) -> Result<Tensor> {
         let values = run(totals.lanes().into_owned(), &updates.lanes(), walk, op)?;
         Tensor::from_lanes(totals.element(), totals.shape(), &values)
     }

@@ -36,13 +36,13 @@ impl Operand {
 }
 
 #[derive(Clone)]
-pub(super) struct Argument {
+pub(super) struct ParsedArgument {
     pub name: Span,
     pub ty: Type,
     pub location: Span,
 }
 
-impl Argument {
+impl ParsedArgument {
     pub(super) fn new(name: Span, ty: Type) -> Self {
         Self { name, ty, location: Span::default() }
     }
@@ -67,7 +67,7 @@ pub(super) struct Draft {
     pub regions: SmallVec<[RegionId; 2]>,
     pub successors: Vec<(Span, IndexRun)>,
     /// Entry arguments that are spelled before their region.
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<ParsedArgument>,
     pub location: Span,
     pub fidelity: Fidelity,
 }
@@ -144,9 +144,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes `block` the one that ops go to, and gives its arguments.
-    pub(super) fn start_block(&mut self, block: BlockId, arguments: &[Argument]) -> IndexRun {
+    pub(super) fn start_block(&mut self, block: BlockId, arguments: &[ParsedArgument]) -> IndexRun {
         let first = self.out.values.len();
-        for Argument { name, ty, location } in arguments.iter().cloned() {
+        for ParsedArgument { name, ty, location } in arguments.iter().cloned() {
             let index = self.out.values.len();
             self.out.values.push(ValueData { owner: Owner::Block(block), ty, name, number: None, location });
             if !name.is_empty() {
@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
         data.arguments
     }
 
-    pub(super) fn start_entry_block(&mut self, arguments: &[Argument]) -> BlockId {
+    pub(super) fn start_entry_block(&mut self, arguments: &[ParsedArgument]) -> BlockId {
         let block = self.new_block(Span::default());
         self.start_block(block, arguments);
         block

@@ -6,7 +6,7 @@ use memchr::{memchr, memchr3, memmem};
 use rustc_hash::FxHashMap;
 
 use super::cursor::{TextCursor, string_end};
-use super::fault::{Cause, Fault, Parsed};
+use super::fault::{Cause, Parsed, SyntaxFault};
 use super::parser::Parser;
 use crate::ir::{Attr, ElementData, Elements, Type};
 use crate::source::Span;
@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
                     self.cursor.move_to(stop + 1);
                     return Ok(Span::new(open + 1, stop));
                 }
-                _ => return Err(Fault { at: open, cause: Cause::Unclosed("constant", stop == bytes.len()) }),
+                _ => return Err(SyntaxFault { at: open, cause: Cause::Unclosed("constant", stop == bytes.len()) }),
             };
         }
     }
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         let start = self.cursor.at;
         let Some(length) = memmem::find(self.cursor.rest().as_bytes(), b"#-}") else {
             self.cursor.move_to(self.cursor.text.len());
-            return Err(Fault { at: start, cause: Cause::Unclosed("resource block", true) });
+            return Err(SyntaxFault { at: start, cause: Cause::Unclosed("resource block", true) });
         };
         self.cursor.advance(length + "#-}".len());
         Ok(())

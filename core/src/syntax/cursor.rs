@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr3};
 
-use super::fault::{Cause, Fault, Parsed};
+use super::fault::{Cause, Parsed, SyntaxFault};
 use crate::source::{Span, starts_op};
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(super) fn string_end(text: &str, start: usize) -> Parsed<usize> {
             Some((stop, b'\\')) => at = stop + 2,
             _ => {
                 let ends = stop.is_none_or(|stop| bytes[stop..].trim_ascii_start().is_empty());
-                return Err(Fault { at: start, cause: Cause::Unclosed("string", ends) });
+                return Err(SyntaxFault { at: start, cause: Cause::Unclosed("string", ends) });
             }
         }
     }
@@ -120,11 +120,11 @@ impl<'a> TextCursor<'a> {
 
     #[inline]
     pub(super) fn expect(&mut self, token: &'static str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { Err(Fault { at: self.at, cause: Cause::Missing(token) }) }
+        if self.eat(token) { Ok(()) } else { Err(SyntaxFault { at: self.at, cause: Cause::Missing(token) }) }
     }
 
-    pub(super) fn expected(&self, what: &'static str) -> Fault {
-        Fault { at: self.at, cause: Cause::Expected(what) }
+    pub(super) fn expected(&self, what: &'static str) -> SyntaxFault {
+        SyntaxFault { at: self.at, cause: Cause::Expected(what) }
     }
 
     #[inline]
@@ -239,7 +239,7 @@ impl<'a> TextCursor<'a> {
 
     /// The offset just past the bracket that closes the one at `start`.
     pub(super) fn balanced_end(&self, start: usize) -> Parsed<usize> {
-        let unclosed = |ends| Fault { at: start, cause: Cause::Unclosed("bracket", ends) };
+        let unclosed = |ends| SyntaxFault { at: start, cause: Cause::Unclosed("bracket", ends) };
         let bytes = self.text.as_bytes();
         let mut at = start;
         let mut depth = 0usize;

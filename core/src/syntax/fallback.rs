@@ -2,8 +2,8 @@
 //! dictionaries, regions and types. The result is a guess, and is marked as one.
 
 use super::attrs::string_attr;
-use super::builder::{Argument, Draft, Operand};
-use super::fault::{Cause, Fault, Parsed};
+use super::builder::{Draft, Operand, ParsedArgument};
+use super::fault::{Cause, Parsed, SyntaxFault};
 use super::forms;
 use super::parser::Parser;
 use super::regions::RegionBody;
@@ -43,7 +43,9 @@ impl Parser<'_> {
             self.set(draft, "symbols", Attr::Array(scan.symbols.into()));
         }
         match scan.brackets.first() {
-            Some(&at) if outcome.is_ok() => Err(Fault { at, cause: Cause::Unclosed("bracket", self.cursor.at_end()) }),
+            Some(&at) if outcome.is_ok() => {
+                Err(SyntaxFault { at, cause: Cause::Unclosed("bracket", self.cursor.at_end()) })
+            }
             _ => outcome,
         }
     }
@@ -140,7 +142,7 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         for (operand, ty) in scan.values.drain(..) {
             match ty {
-                Some(ty) if !has_header => arguments.push(Argument::new(operand.name, ty)),
+                Some(ty) if !has_header => arguments.push(ParsedArgument::new(operand.name, ty)),
                 _ => draft.operands.push(operand),
             }
         }

@@ -1,9 +1,9 @@
 //! Why a piece of text could not be read. Cheap to make, as forms try alternatives.
 
-pub(super) type Parsed<T> = Result<T, Fault>;
+pub(super) type Parsed<T> = Result<T, SyntaxFault>;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fault {
+pub(super) struct SyntaxFault {
     pub at: usize,
     pub cause: Cause,
 }
@@ -22,7 +22,7 @@ pub(super) enum Cause {
     Stopped,
 }
 
-impl Fault {
+impl SyntaxFault {
     /// `text` is the section, up to its end.
     pub(super) fn message(self, text: &str) -> String {
         let rest = &text[self.at..];

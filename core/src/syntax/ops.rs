@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::attrs::unescaped;
-use super::builder::{Argument, Draft, Operand};
-use super::fault::{Cause, Fault, Parsed};
+use super::builder::{Draft, Operand, ParsedArgument};
+use super::fault::{Cause, Parsed, SyntaxFault};
 use super::parser::Parser;
 use super::regions::RegionBody;
 use super::{forms, generic};
@@ -253,14 +253,14 @@ impl<'a> Parser<'a> {
     }
 
     /// `%name: type loc(…)`
-    pub(super) fn argument(&mut self) -> Parsed<Argument> {
+    pub(super) fn argument(&mut self) -> Parsed<ParsedArgument> {
         let name = self.cursor.name_after(b'%', "an argument")?;
         self.cursor.expect(":")?;
-        Ok(Argument { name, ty: self.ty()?, location: self.trailing_location()? })
+        Ok(ParsedArgument { name, ty: self.ty()?, location: self.trailing_location()? })
     }
 
     /// Reports a fault, and moves on to where the next op may start.
-    pub(super) fn recover(&mut self, fault: Fault, op_start: usize) {
+    pub(super) fn recover(&mut self, fault: SyntaxFault, op_start: usize) {
         self.report_fault(fault);
         if matches!(fault.cause, Cause::OpenRegion | Cause::Stopped) {
             return;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::aliases::Aliases;
 use super::builder::OpKind;
 use super::cursor::TextCursor;
-use super::fault::{Cause, Fault, Parsed};
+use super::fault::{Cause, Parsed, SyntaxFault};
 use super::repeats::RepeatedLines;
 use super::scopes::ValueScope;
 use super::type_cache::TypeCache;
@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
         self.out.diagnostics.push(Diagnostic { severity, span, message, past_limit: false });
     }
 
-    pub(super) fn report_fault(&mut self, fault: Fault) {
+    pub(super) fn report_fault(&mut self, fault: SyntaxFault) {
         if matches!(fault.cause, Cause::OpenRegion | Cause::Stopped) {
             return;
         }
@@ -111,13 +111,13 @@ impl<'a> Parser<'a> {
         self.report(Severity::Error, Span::new(at, text.ceil_char_boundary(at + 1)), fault.message(text));
     }
 
-    pub(super) fn refuse(&mut self, message: String) -> Fault {
+    pub(super) fn refuse(&mut self, message: String) -> SyntaxFault {
         let at = self.cursor.at;
         if !std::mem::replace(&mut self.stopped, true) {
             let span = Span::new(at, at);
             self.out.diagnostics.push(Diagnostic { severity: Severity::Error, span, message, past_limit: true });
         }
-        Fault { at, cause: Cause::Stopped }
+        SyntaxFault { at, cause: Cause::Stopped }
     }
 
     /// Checks that `extra` more levels fit here.

@@ -2,7 +2,9 @@
 
 use super::fault::Parsed;
 use super::parser::Parser;
-use crate::ir::{FloatKind, Granularity, Literal, QuantType, Signedness, Storage, StorageEncoding, TypeKind, Uniform};
+use crate::ir::{
+    FloatKind, Granularity, Literal, QuantStorage, QuantType, Signedness, StorageEncoding, TypeKind, Uniform,
+};
 
 /// Scales and zero points, with the shape that their braces give.
 #[derive(Default)]
@@ -12,10 +14,10 @@ struct ScaleGrid {
     grid: Vec<usize>,
 }
 
-fn full_range(bits: u32, signed: bool) -> Storage {
+fn full_range(bits: u32, signed: bool) -> QuantStorage {
     let name = format!("{}{bits}", if signed { 'i' } else { 'u' });
     let (min, max) = if signed { (-1i128 << (bits - 1), (1i128 << (bits - 1)) - 1) } else { (0, (1i128 << bits) - 1) };
-    Storage {
+    QuantStorage {
         name: name.into(),
         bits,
         signed,
@@ -26,7 +28,7 @@ fn full_range(bits: u32, signed: bool) -> Storage {
 }
 
 /// `i8`, `u4` or `f8E5M2`, with its whole range.
-fn named_storage(name: &str) -> Option<Storage> {
+fn named_storage(name: &str) -> Option<QuantStorage> {
     let Some(kind) = FloatKind::from_name(name) else {
         let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
         let bits = digits.parse().ok().filter(|bits| (1..=64).contains(bits))?;
@@ -41,7 +43,7 @@ fn named_storage(name: &str) -> Option<Storage> {
         FloatKind::F8E5M2 | FloatKind::F8E5M2FNUZ => 57_344,
         _ => return None,
     };
-    Some(Storage {
+    Some(QuantStorage {
         name: name.into(),
         bits: kind.bits(),
         signed: true,
@@ -91,7 +93,7 @@ impl Parser<'_> {
         Ok((low, high))
     }
 
-    fn storage(&mut self) -> Parsed<Storage> {
+    fn storage(&mut self) -> Parsed<QuantStorage> {
         let fault = self.cursor.expected("a storage type");
         let storage = if self.cursor.peek() == b'!' {
             let ty = self.ty()?;
@@ -104,7 +106,7 @@ impl Parser<'_> {
     }
 
     /// Applies `<min:max>`, if it is there.
-    fn narrowed(&mut self, mut storage: Storage) -> Parsed<Storage> {
+    fn narrowed(&mut self, mut storage: QuantStorage) -> Parsed<QuantStorage> {
         let fault = self.cursor.expected("a range from low to high");
         if self.cursor.sees("<") {
             (storage.min, storage.max) = self.bounds(|parser| parser.cursor.integer())?;
@@ -113,7 +115,7 @@ impl Parser<'_> {
     }
 
     /// `ui2:f16, {-1.0, 0.0, 0.5, 1.0}`, and perhaps `, <min:max>`.
-    fn quantiles(&mut self) -> Parsed<Storage> {
+    fn quantiles(&mut self) -> Parsed<QuantStorage> {
         let index = self.storage()?;
         self.cursor.expect(":")?;
         let name = format!("quantile<{}:{}>", index.name, self.ty()?).into();
@@ -121,7 +123,7 @@ impl Parser<'_> {
         let fault = self.cursor.expected("at least one quantile");
         let table = Some(self.list("{", "}", Self::real)?).filter(|table| !table.is_empty()).ok_or(fault)?;
         self.cursor.eat(",");
-        self.narrowed(Storage { name, encoding: StorageEncoding::Quantiles(table.into()), ..index })
+        self.narrowed(QuantStorage { name, encoding: StorageEncoding::Quantiles(table.into()), ..index })
     }
 
     fn expressed(&mut self) -> Parsed<FloatKind> {
@@ -204,7 +206,7 @@ impl Parser<'_> {
         self.cursor.expect(",")?;
         let signed = self.cursor.integer()? & 1 == 1 && signedness != Signedness::Unsigned;
         self.cursor.expect(">")?;
-        let storage = Storage { min, max, ..full_range(bits, signed) };
+        let storage = QuantStorage { min, max, ..full_range(bits, signed) };
         let ScaleGrid { scales, zero_points, .. } = found;
         let fits = min <= max && !scales.is_empty() && scales.len() == zero_points.len();
         fits.then_some(QuantType::Uniform(Uniform { storage, expressed, granularity, scales, zero_points }))

@@ -1,7 +1,7 @@
 //! Regions and their blocks, and the mending of missing or stray braces.
 
-use super::builder::{Argument, Draft};
-use super::fault::{Cause, Fault, Parsed};
+use super::builder::{Draft, ParsedArgument};
+use super::fault::{Cause, Parsed, SyntaxFault};
 use super::parser::{Braces, Parser};
 use crate::ir::Severity;
 use crate::ir::storage::IndexRun;
@@ -12,7 +12,7 @@ const OPS_BETWEEN_REPORTS: usize = 1 << 10;
 /// What a custom form says about a region beyond its text.
 #[derive(Clone, Copy, Default)]
 pub(super) struct RegionBody<'b> {
-    pub arguments: &'b [Argument],
+    pub arguments: &'b [ParsedArgument],
     /// The op that ends the region if the text leaves it out.
     pub terminator: Option<&'static str>,
 }
@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
         loop {
             let start = self.cursor.at;
             if self.stopped {
-                return Err(Fault { at: start, cause: Cause::Stopped });
+                return Err(SyntaxFault { at: start, cause: Cause::Stopped });
             }
             // Block headers stand at their op's indent, so it is the first op that tells.
             if is_indented.is_none() && !matches!(self.cursor.peek(), b'^' | b'}') {
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn report_open_region(&mut self, owner: &Draft, open: usize) -> Fault {
+    fn report_open_region(&mut self, owner: &Draft, open: usize) -> SyntaxFault {
         self.balanced = false;
         let name = self.name_of(owner);
         let line = self.out.source.line_of(open);
@@ -146,7 +146,7 @@ impl<'a> Parser<'a> {
             self.report(Severity::Error, Span::new(self.cursor.last_end, self.cursor.last_end), message);
             self.said_text_ends = true;
         }
-        Fault { at: self.cursor.at, cause: Cause::OpenRegion }
+        SyntaxFault { at: self.cursor.at, cause: Cause::OpenRegion }
     }
 
     pub(super) fn stray_brace(&mut self) -> Parsed<()> {

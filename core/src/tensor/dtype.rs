@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::ir::{FloatKind, QuantType, Signedness, Storage, StorageEncoding, Type, TypeKind, Uniform};
+use crate::ir::{FloatKind, QuantStorage, QuantType, Signedness, StorageEncoding, Type, TypeKind, Uniform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DType {
@@ -66,7 +66,7 @@ impl DType {
         (1..=64).contains(&bits).then_some(if signed { Self::Int(bits as u8) } else { Self::UInt(bits as u8) })
     }
 
-    fn storing(storage: &Storage) -> Option<Self> {
+    fn storing(storage: &QuantStorage) -> Option<Self> {
         Self::integer(storage.bits, storage.signed).filter(|_| storage.encoding == StorageEncoding::Integer)
     }
 

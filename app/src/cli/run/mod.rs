@@ -18,7 +18,7 @@ use saving::{check_targets, save, trace_names};
 
 use super::evaluation::{InputArgs, LimitArgs, explain, named_value};
 use super::input::{has_errors, open_source, read_module};
-use super::{Failure, Outcome, Terminal};
+use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,7 +74,7 @@ fn module_choice(word: &str) -> Result<ModuleChoice, &'static str> {
     }
 }
 
-pub(super) fn run(args: RunArgs, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+pub(super) fn run(args: RunArgs, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let source = open_source(&args.file)?;
     let numbers = match args.module {
         ModuleChoice::All => 1..=source.sections().len(),
@@ -112,9 +112,9 @@ pub(super) fn run(args: RunArgs, terminal: &mut Terminal) -> Result<Outcome, Fai
         terminal.json(&std::collections::BTreeMap::from([("runs", &reports)]));
     }
     Ok(match reports.iter().map(|report| report.status).max().unwrap_or_default() {
-        RunStatus::Ok if reports.iter().all(|report| !report.has_unread_text) => Outcome::Clean,
-        RunStatus::Ok | RunStatus::CheckFailed => Outcome::Finding,
-        RunStatus::Unsupported | RunStatus::Error => Outcome::Incomplete,
+        RunStatus::Ok if reports.iter().all(|report| !report.has_unread_text) => CommandOutcome::Clean,
+        RunStatus::Ok | RunStatus::CheckFailed => CommandOutcome::Finding,
+        RunStatus::Unsupported | RunStatus::Error => CommandOutcome::Incomplete,
     })
 }
 

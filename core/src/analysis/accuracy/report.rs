@@ -102,7 +102,7 @@ impl From<Deviation> for Figures {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct TensorRecord<'a> {
     function: Option<&'a str>,
     value: String,
     op: &'a str,
@@ -117,11 +117,11 @@ struct Record<'a> {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct AccuracyReport<'a> {
     entry: Option<&'a str>,
     caveats: &'a [Caveat],
     outputs: Vec<Option<Figures>>,
-    tensors: Vec<Record<'a>>,
+    tensors: Vec<TensorRecord<'a>>,
 }
 
 impl Comparison {
@@ -136,9 +136,9 @@ impl Comparison {
         self.quantized.value(row.value).layer_name().or_else(twin)
     }
 
-    fn record(&self, row: &TensorError) -> Record<'_> {
+    fn record(&self, row: &TensorError) -> TensorRecord<'_> {
         let op = self.quantized.op(row.op);
-        Record {
+        TensorRecord {
             function: op.function().and_then(Op::symbol_name),
             value: format!("%{}", self.quantized.value(row.value).name()),
             op: self.op_name(row),
@@ -155,7 +155,7 @@ impl Comparison {
 
     /// For JSON, which has no infinity: `sqnr_db` is `null` where `rmse` is 0.
     pub fn report(&self) -> impl Serialize + '_ {
-        Report {
+        AccuracyReport {
             entry: self.quantized.op(self.entry).symbol_name(),
             caveats: &self.caveats,
             outputs: self.outputs.iter().map(|noise| noise.map(Figures::from)).collect(),

@@ -106,7 +106,7 @@ fn multiply_wide(cx: &Cx, sign: Sign) -> Result<Values> {
 fn add_with_carry(cx: &mut Cx) -> Result<Values> {
     let sum = integers(cx, Binary::Add, DType::UInt)?;
     let first = read(cx, 0, DType::UInt)?;
-    let carry = kernels::compare(Comparison::Lt, &kernels::convert(&sum, first.dtype())?, &first)?;
+    let carry = kernels::compare(Predicate::Lt, &kernels::convert(&sum, first.dtype())?, &first)?;
     Ok(values![sum.into(), carry.into()])
 }
 
@@ -155,14 +155,14 @@ fn predicate(cx: &Cx, names: &[&'static str]) -> Result<&'static str> {
     found.map(|(_, &name)| name).ok_or_else(|| invalid!("`{}` is not a predicate", attr.summary(40)))
 }
 
-fn comparison(predicate: &str) -> Comparison {
+fn comparison(predicate: &str) -> Predicate {
     match &predicate[predicate.len() - 2..] {
-        "eq" => Comparison::Eq,
-        "lt" => Comparison::Lt,
-        "le" => Comparison::Le,
-        "gt" => Comparison::Gt,
-        "ge" => Comparison::Ge,
-        _ => Comparison::Ne,
+        "eq" => Predicate::Eq,
+        "lt" => Predicate::Lt,
+        "le" => Predicate::Le,
+        "gt" => Predicate::Gt,
+        "ge" => Predicate::Ge,
+        _ => Predicate::Ne,
     }
 }
 

@@ -23,6 +23,6 @@ pub use world::{Note, NoteKind, Resource};
 pub(crate) use world::{Process, World};
 
 pub(crate) use crate::ir::{Attr, Op, OpId, Value};
-pub(crate) use crate::kernels::{self, Binary, Comparison, Unary, Window};
+pub(crate) use crate::kernels::{self, Binary, Predicate, Unary, Window};
 pub(crate) use crate::tensor::quant::Ties;
 pub(crate) use crate::tensor::{DType, Element, Error, Result, Shape, Tensor, ensure, invalid, unsupported};

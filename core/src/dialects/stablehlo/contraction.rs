@@ -1,20 +1,20 @@
 //! Products, convolutions and Fourier transforms.
 
-use super::{Numbers, indices, real};
+use super::{DimensionNumbers, indices, real};
 use crate::dialects::op::*;
 use crate::kernels::{ConvolutionAxes, DotDimensions, Fourier};
 
 pub(super) const OPS: &[OpDef] = &[
     real("convolution", |cx| convolution(cx, &cx.ints_or("padding", &[])?)),
     real("dot", dot),
-    real("dot_general", |cx| dot_general(cx, &dot_dimensions(Numbers::of(cx, "dot_dimension_numbers")?)?)),
+    real("dot_general", |cx| dot_general(cx, &dot_dimensions(DimensionNumbers::of(cx, "dot_dimension_numbers")?)?)),
     real("dynamic_conv", |cx| convolution(cx, &indices(cx.tensor(2)?)?)),
     real("einsum", einsum),
     real("fft", fft),
     real("unary_einsum", einsum),
 ];
 
-pub(in crate::dialects) fn dot_dimensions(numbers: Numbers) -> Result<DotDimensions> {
+pub(in crate::dialects) fn dot_dimensions(numbers: DimensionNumbers) -> Result<DotDimensions> {
     Ok(DotDimensions {
         batch: [numbers.axes("lhs_batching_dimensions")?, numbers.axes("rhs_batching_dimensions")?],
         contracting: [numbers.axes("lhs_contracting_dimensions")?, numbers.axes("rhs_contracting_dimensions")?],
@@ -36,7 +36,7 @@ fn einsum(cx: &mut Cx) -> Result<Tensor> {
 }
 
 fn convolution(cx: &Cx, padding: &[i64]) -> Result<Tensor> {
-    let numbers = Numbers::of(cx, "dimension_numbers")?;
+    let numbers = DimensionNumbers::of(cx, "dimension_numbers")?;
     let order = |names: [&str; 3]| -> Result<Shape> {
         let axes = |name: &str| if name.ends_with('s') { numbers.axes(name) } else { Ok(values![numbers.axis(name)?]) };
         Ok(names.into_iter().map(axes).collect::<Result<Vec<_>>>()?.concat().into())

@@ -106,12 +106,12 @@ fn bitcast_convert(cx: &mut Cx) -> Result<Tensor> {
 
 pub(in crate::dialects) fn compare(cx: &Cx, a: &Tensor, b: &Tensor) -> Result<Tensor> {
     let comparison = match cx.text("comparison_direction")? {
-        "EQ" => Comparison::Eq,
-        "NE" => Comparison::Ne,
-        "LT" => Comparison::Lt,
-        "LE" => Comparison::Le,
-        "GT" => Comparison::Gt,
-        "GE" => Comparison::Ge,
+        "EQ" => Predicate::Eq,
+        "NE" => Predicate::Ne,
+        "LT" => Predicate::Lt,
+        "LE" => Predicate::Le,
+        "GT" => Predicate::Gt,
+        "GE" => Predicate::Ge,
         other => return Err(invalid!("`{other}` is not a direction of comparison")),
     };
     if a.dtype().is_float() && cx.text_or("compare_type", "")? == "TOTALORDER" {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::rounds::{Round, Rounds, common_shape, expect_results, finished, pick, promoted, shortcut};
-use super::{Numbers, indices, moved};
+use super::{DimensionNumbers, indices, moved};
 use crate::dialects::op::*;
 use crate::kernels::{NOWHERE, Windows, other_axes};
 use crate::tensor::{count, room_for, shape_text, strides};
@@ -41,7 +41,7 @@ enum Edges {
 
 impl Boxes {
     /// `names` are those of the window, collapsed, mapped, operand batching and index batching axes.
-    fn new(numbers: Numbers, names: [&str; 5], operand: &[usize], index_tensor: &Tensor) -> Result<Self> {
+    fn new(numbers: DimensionNumbers, names: [&str; 5], operand: &[usize], index_tensor: &Tensor) -> Result<Self> {
         let [window, collapsed, mapped, batching, index_batching] = names.map(|name| numbers.axes(name));
         let (window, collapsed, mapped, batching, index_batching) =
             (window?, collapsed?, mapped?, batching?, index_batching?);
@@ -119,7 +119,7 @@ fn gather(cx: &Cx, sizes: &[usize]) -> Result<Tensor> {
         "start_indices_batching_dims",
     ];
     let operand = moved(cx, 0)?;
-    let boxes = Boxes::new(Numbers::of(cx, "dimension_numbers")?, names, operand.shape(), cx.tensor(1)?)?;
+    let boxes = Boxes::new(DimensionNumbers::of(cx, "dimension_numbers")?, names, operand.shape(), cx.tensor(1)?)?;
     let most = |axis: usize| if boxes.kept.contains(&axis) { operand.shape()[axis] } else { 1 };
     let fits = sizes.len() == operand.rank() && sizes.iter().enumerate().all(|(axis, &size)| size <= most(axis));
     ensure!(fits, "slices of {} do not fit {}", shape_text(sizes), shape_text(operand.shape()));
@@ -145,7 +145,7 @@ fn scatter(cx: &mut Cx) -> Result<Next> {
     ensure!(operands.len() % 2 == 1, "it takes inputs, indices and as many updates as inputs");
     let (inputs, index_tensor, updates) = (&operands[..inputs], operands[inputs], &operands[inputs + 1..]);
     let (shape, _) = (common_shape(inputs)?, common_shape(updates)?);
-    let boxes = Boxes::new(Numbers::of(cx, "scatter_dimension_numbers")?, names, shape, index_tensor)?;
+    let boxes = Boxes::new(DimensionNumbers::of(cx, "scatter_dimension_numbers")?, names, shape, index_tensor)?;
     let arranged = |update: &Tensor| kernels::transpose(update, &boxes.layout);
     let updates: Vec<Tensor> = promoted(cx, 0, updates)?.iter().map(arranged).collect::<Result<_>>()?;
     let window = updates[0].shape().strip_prefix(&boxes.positions[..]);

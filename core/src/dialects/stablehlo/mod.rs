@@ -25,7 +25,7 @@ pub(super) use channels::enqueue;
 pub(crate) use collectives::{device_grid, is_collective};
 pub(super) use contraction::dot_dimensions;
 pub(super) use elementwise::compare;
-pub(super) use operands::{Numbers, real};
+pub(super) use operands::{DimensionNumbers, real};
 use operands::{indices, moved, to_element, windows};
 pub(crate) use rounds::has_scalar_regions;
 pub(super) use sort::top_k;

@@ -10,9 +10,9 @@ pub(in crate::dialects) const fn real(name: &'static str, run: fn(&mut Cx) -> Re
 
 /// An attribute of dimension numbers. VHLO has no such records, and puts their fields on the op itself.
 #[derive(Clone, Copy)]
-pub(in crate::dialects) struct Numbers<'a>(&'a [crate::ir::NamedAttr]);
+pub(in crate::dialects) struct DimensionNumbers<'a>(&'a [crate::ir::NamedAttr]);
 
-impl<'a> Numbers<'a> {
+impl<'a> DimensionNumbers<'a> {
     pub(in crate::dialects) fn of(cx: &Cx<'a>, attribute: &str) -> Result<Self> {
         match cx.find(attribute) {
             None if cx.op.dialect() == "vhlo" => Ok(Self(cx.attrs)),

@@ -15,7 +15,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Relu", |cx| relu(cx.tensor(0)?)),
     real("Relu6", |cx| relu6(cx.tensor(0)?)),
     real("Relu6Grad", relu6_gradient),
-    real("ReluGrad", |cx| masked(cx.tensor(0)?, &features_are(cx, Comparison::Gt, 0.0)?)),
+    real("ReluGrad", |cx| masked(cx.tensor(0)?, &features_are(cx, Predicate::Gt, 0.0)?)),
     real("Selu", |cx| each(cx.tensor(0)?, &|x| SELU_SCALE * if x < 0.0 { SELU_ALPHA * x.exp_m1() } else { x })),
     real("SeluGrad", |cx| each_pair(cx, &|by, y| by * if y >= 0.0 { SELU_SCALE } else { y + SELU_SCALE * SELU_ALPHA })),
     real("Sigmoid", |cx| cx.unary(Unary::Logistic)),
@@ -40,12 +40,12 @@ fn relu6(tensor: &Tensor) -> Result<Tensor> {
 }
 
 /// Compares the second operand of a gradient op with a number.
-fn features_are(cx: &Cx, comparison: Comparison, bound: f64) -> Result<Tensor> {
+fn features_are(cx: &Cx, comparison: Predicate, bound: f64) -> Result<Tensor> {
     kernels::compare(comparison, cx.tensor(1)?, &array::scalar_like(cx.tensor(1)?, bound)?)
 }
 
 fn relu6_gradient(cx: &mut Cx) -> Result<Tensor> {
-    masked(&masked(cx.tensor(0)?, &features_are(cx, Comparison::Gt, 0.0)?)?, &features_are(cx, Comparison::Lt, 6.0)?)
+    masked(&masked(cx.tensor(0)?, &features_are(cx, Predicate::Gt, 0.0)?)?, &features_are(cx, Predicate::Lt, 6.0)?)
 }
 
 fn leaky_relu(tensor: &Tensor, alpha: f64) -> Result<Tensor> {

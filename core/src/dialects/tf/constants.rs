@@ -18,14 +18,14 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 fn constant(cx: &mut Cx) -> Result<Tensor> {
-    struct Decoded(Option<Tensor>);
+    struct DecodedConstant(Option<Tensor>);
     let text = match cx.attr("value")? {
         Attr::Blob(text) => text.as_str(),
         Attr::Opaque(text) => text,
         _ => return cx.constant("value"),
     };
     let (Ok(dtype), Ok(shape)) = (cx.result_dtype(0), cx.result_shape(0)) else { return cx.constant("value") };
-    let decoded = cx.prepared(&[], || proto::tensor(text, dtype, &shape).map(Decoded))?;
+    let decoded = cx.prepared(&[], || proto::tensor(text, dtype, &shape).map(DecodedConstant))?;
     decoded.0.clone().map_or_else(|| cx.constant("value"), Ok)
 }
 

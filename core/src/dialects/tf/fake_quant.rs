@@ -42,7 +42,7 @@ fn gradient(cx: &mut Cx) -> Result<Values> {
     if let Some(min) = cx.optional(2)? {
         let outside = kernels::select(&inside, &zero, gradient)?;
         let others = 0..input.rank() as i64 - min.rank() as i64;
-        for side in [Comparison::Lt, Comparison::Gt] {
+        for side in [Predicate::Lt, Predicate::Gt] {
             let clamped = kernels::select(&kernels::compare(side, input, &rounded)?, &outside, &zero)?;
             gradients.push(sum(&clamped, &others.clone().collect::<Vec<_>>())?);
         }

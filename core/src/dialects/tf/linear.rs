@@ -100,8 +100,8 @@ fn triangular_solve(cx: &mut Cx) -> Result<Tensor> {
 }
 
 /// The diagonals that this operand names, if the op has it, or else the main one.
-fn band(cx: &Cx, operand: usize) -> Result<array::Band> {
-    let Some(ends) = cx.optional(operand)? else { return Ok(array::Band::default()) };
+fn band(cx: &Cx, operand: usize) -> Result<array::DiagonalBand> {
+    let Some(ends) = cx.optional(operand)? else { return Ok(array::DiagonalBand::default()) };
     let (&[lowest @ highest] | &[lowest, highest]) = &ends.ints()[..] else {
         return Err(invalid!("the diagonals should be one or two numbers, not {}", ends.type_text()));
     };
@@ -111,7 +111,7 @@ fn band(cx: &Cx, operand: usize) -> Result<array::Band> {
         1 => [false, true],
         both => [both == 3; 2],
     };
-    Ok(array::Band { lowest: lowest as i32, highest: highest as i32, right_aligned })
+    Ok(array::DiagonalBand { lowest: lowest as i32, highest: highest as i32, right_aligned })
 }
 
 fn padding(cx: &Cx, operand: usize) -> Result<Tensor> {
@@ -133,8 +133,11 @@ fn from_diagonals(cx: &mut Cx) -> Result<Tensor> {
 
 fn diagonal_tensor(cx: &mut Cx) -> Result<Tensor> {
     let diagonal = cx.tensor(0)?;
-    let square =
-        array::Band::default().build(&array::reshape(diagonal, &[-1])?, [None; 2], &array::real_zero(diagonal)?)?;
+    let square = array::DiagonalBand::default().build(
+        &array::reshape(diagonal, &[-1])?,
+        [None; 2],
+        &array::real_zero(diagonal)?,
+    )?;
     square.reshaped(&diagonal.shape().repeat(2))
 }
 
@@ -142,7 +145,9 @@ fn tensor_diagonal(cx: &mut Cx) -> Result<Tensor> {
     let tensor = cx.tensor(0)?;
     let (half, rest) = tensor.shape().split_at(tensor.rank() / 2);
     ensure!(half == rest, "the two halves of the shape {} differ", shape_text(tensor.shape()));
-    array::Band::default().read(&tensor.reshaped(&[count(half); 2])?, &array::real_zero(tensor)?)?.reshaped(half)
+    array::DiagonalBand::default()
+        .read(&tensor.reshaped(&[count(half); 2])?, &array::real_zero(tensor)?)?
+        .reshaped(half)
 }
 
 /// Transforms the last `axes` axes. A real transform first crops or pads them to its lengths.

@@ -35,7 +35,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Digamma", |cx| each(cx.tensor(0)?, &|x| kernels::special::digamma(if x == 0.0 { 0.0 } else { x }))),
     real("Div", |cx| cx.divide(Binary::Div)),
     real("DivNoNan", |cx| zero_where_zero(cx.tensor(1)?, &cx.binary(Binary::Div)?)),
-    real("Equal", |cx| equality(cx, Comparison::Eq)),
+    real("Equal", |cx| equality(cx, Predicate::Eq)),
     real("Erf", |cx| cx.unary(Unary::Erf)),
     real("Erfc", |cx| cx.unary(Unary::Erfc)),
     real("Erfinv", |cx| cx.unary(Unary::ErfInv)),
@@ -44,8 +44,8 @@ pub(super) const OPS: &[OpDef] = &[
     real("Floor", |cx| cx.unary(Unary::Floor)),
     real("FloorDiv", |cx| cx.divide(Binary::FloorDiv)),
     real("FloorMod", |cx| cx.divide(Binary::FloorMod)),
-    real("Greater", |cx| compare(cx, Comparison::Gt)),
-    real("GreaterEqual", |cx| compare(cx, Comparison::Ge)),
+    real("Greater", |cx| compare(cx, Predicate::Gt)),
+    real("GreaterEqual", |cx| compare(cx, Predicate::Ge)),
     real("Imag", |cx| cx.unary(Unary::Imag)),
     real("Inv", reciprocal),
     OpDef::one("Invert", |cx| cx.unary(Unary::Not)),
@@ -53,8 +53,8 @@ pub(super) const OPS: &[OpDef] = &[
     real("IsInf", |cx| cx.unary(Unary::IsInf)),
     real("IsNan", |cx| cx.unary(Unary::IsNan)),
     OpDef::one("LeftShift", |cx| shift(cx, Binary::ShiftLeft)),
-    real("Less", |cx| compare(cx, Comparison::Lt)),
-    real("LessEqual", |cx| compare(cx, Comparison::Le)),
+    real("Less", |cx| compare(cx, Predicate::Lt)),
+    real("LessEqual", |cx| compare(cx, Predicate::Le)),
     real("Lgamma", |cx| cx.unary(Unary::Lgamma)),
     real("Log", |cx| cx.unary(Unary::Log)),
     real("Log1p", |cx| cx.unary(Unary::Log1p)),
@@ -69,7 +69,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Ndtri", |cx| each(cx.tensor(0)?, &kernels::special::normal_quantile)),
     real("Neg", |cx| cx.unary(Unary::Neg)),
     real("NextAfter", |cx| cx.binary(Binary::NextAfter)),
-    real("NotEqual", |cx| equality(cx, Comparison::Ne)),
+    real("NotEqual", |cx| equality(cx, Predicate::Ne)),
     real("Polygamma", |cx| cx.binary(Binary::Polygamma)),
     OpDef::one("PopulationCount", |cx| kernels::convert(&cx.unary(Unary::PopCount)?, DType::U8)),
     real("Pow", power),
@@ -99,7 +99,7 @@ pub(super) const OPS: &[OpDef] = &[
     real("Zeta", |cx| cx.binary(Binary::Zeta)),
 ];
 
-fn compare(cx: &Cx, comparison: Comparison) -> Result<Tensor> {
+fn compare(cx: &Cx, comparison: Predicate) -> Result<Tensor> {
     kernels::compare(comparison, cx.tensor(0)?, cx.tensor(1)?)
 }
 
@@ -160,24 +160,24 @@ fn squared_difference(cx: &mut Cx) -> Result<Tensor> {
 
 fn zero_where_zero(deciding: &Tensor, values: &Tensor) -> Result<Tensor> {
     let zero = array::real_zero(values)?;
-    kernels::select(&kernels::compare(Comparison::Eq, deciding, &zero)?, &zero, values)
+    kernels::select(&kernels::compare(Predicate::Eq, deciding, &zero)?, &zero, values)
 }
 
 fn times_logarithm(cx: &Cx, logarithm: Unary) -> Result<Tensor> {
     zero_where_zero(cx.tensor(0)?, &mul(cx.tensor(0)?, &kernels::unary(logarithm, cx.tensor(1)?)?)?)
 }
 
-fn equality(cx: &Cx, comparison: Comparison) -> Result<Tensor> {
+fn equality(cx: &Cx, comparison: Predicate) -> Result<Tensor> {
     let shape = kernels::broadcast_shape(cx.tensor(0)?.shape(), cx.tensor(1)?.shape());
     if shape.is_err() && !cx.flag_or("incompatible_shape_error", true)? {
-        return truth(comparison == Comparison::Ne);
+        return truth(comparison == Predicate::Ne);
     }
     compare(cx, comparison)
 }
 
 fn approximately_equal(cx: &mut Cx) -> Result<Tensor> {
     let distance = kernels::unary(Unary::Abs, &cx.binary(Binary::Sub)?)?;
-    kernels::compare(Comparison::Lt, &distance, &array::scalar_like(&distance, cx.float_or("tolerance", 1e-5)?)?)
+    kernels::compare(Predicate::Lt, &distance, &array::scalar_like(&distance, cx.float_or("tolerance", 1e-5)?)?)
 }
 
 /// The CPU kernels clamp the amount to the type's width.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fused_bounds;
 use crate::dialects::op::*;
-use crate::ir::{FloatKind, Granularity, Storage, StorageEncoding, Uniform};
+use crate::ir::{FloatKind, Granularity, QuantStorage, StorageEncoding, Uniform};
 use crate::kernels::nn::{Form, Layer, Range, Weights};
 use crate::tensor::quant::dequantize;
 
@@ -13,14 +13,14 @@ const SCALES: &str = "tfl.scales";
 
 /// Any plain constant. One with scales gives a quantized tensor.
 pub(super) fn constant(cx: &mut Cx) -> Result<Tensor> {
-    struct Scaled(Tensor);
+    struct ScaledConstant(Tensor);
     let stored = cx.constant("value")?;
     if !cx.has(SCALES) {
         return Ok(stored);
     }
     let scaled = cx.prepared(&[&stored], || {
         let weights = stored.retyped(element(cx, &stored)?)?;
-        Ok(Scaled(if cx.mode.as_float { dequantize(&weights)? } else { weights }))
+        Ok(ScaledConstant(if cx.mode.as_float { dequantize(&weights)? } else { weights }))
     })?;
     Ok(scaled.0.clone())
 }
@@ -44,7 +44,7 @@ fn element(cx: &Cx, stored: &Tensor) -> Result<Element> {
     let (min, max) = dtype.int_range();
     let signed = min < 0;
     let name = format!("{}{}", if signed { 'i' } else { 'u' }, dtype.bits()).into();
-    let storage = Storage {
+    let storage = QuantStorage {
         name,
         bits: dtype.bits(),
         signed,

@@ -17,19 +17,19 @@ pub(super) const OPS: &[OpDef] = &[
     unquantized("cos", "Cos"),
     OpDef::one("div", |cx| binary(cx, Binary::Div)),
     OpDef::one("elu", |cx| tabulated(cx, &|x| if x < 0.0 { x.exp_m1() } else { x })),
-    OpDef::one("equal", |cx| compare(cx, Comparison::Eq)),
+    OpDef::one("equal", |cx| compare(cx, Predicate::Eq)),
     OpDef::one("exp", |cx| unary(cx, Unary::Exp, &|input, result| activations::tabulated(input, result, &f32::exp))),
     unquantized("floor", "Floor"),
     OpDef::one("floor_div", floor_divide).only_if(has_no_quantized_values),
     unquantized("floor_mod", "FloorMod"),
     OpDef::one("gelu", |cx| tabulated(cx, if cx.flag("approximate")? { &approximate_gelu } else { &gelu })),
-    OpDef::one("greater", |cx| compare(cx, Comparison::Gt)),
-    OpDef::one("greater_equal", |cx| compare(cx, Comparison::Ge)),
+    OpDef::one("greater", |cx| compare(cx, Predicate::Gt)),
+    OpDef::one("greater_equal", |cx| compare(cx, Predicate::Ge)),
     OpDef::one("hard_swish", |cx| either(cx, &|x| x * (x + 3.0).clamp(0.0, 6.0) / 6.0, &activations::hard_swish)),
     unquantized("imag", "Imag"),
     OpDef::one("leaky_relu", leaky_relu),
-    OpDef::one("less", |cx| compare(cx, Comparison::Lt)),
-    OpDef::one("less_equal", |cx| compare(cx, Comparison::Le)),
+    OpDef::one("less", |cx| compare(cx, Predicate::Lt)),
+    OpDef::one("less_equal", |cx| compare(cx, Predicate::Le)),
     OpDef::one("log", |cx| unary(cx, Unary::Log, &activations::log)),
     unquantized("logical_and", "LogicalAnd"),
     unquantized("logical_not", "LogicalNot"),
@@ -41,7 +41,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::one("minimum", |cx| extreme(cx, Binary::MinOrFirst)),
     OpDef::one("mul", |cx| binary(cx, Binary::Mul)),
     unquantized("neg", "Neg"),
-    OpDef::one("not_equal", |cx| compare(cx, Comparison::Ne)),
+    OpDef::one("not_equal", |cx| compare(cx, Predicate::Ne)),
     OpDef::one("pow", power).only_if(has_no_quantized_values),
     OpDef::one("prelu", prelu),
     unquantized("real", "Real"),
@@ -170,7 +170,7 @@ fn power(cx: &mut Cx) -> Result<Tensor> {
     kernels::zip(base, exponent, base.dtype(), &|a: f64, b| kernels::truncate_as_x86(a.powf(b), base.dtype()))
 }
 
-fn compare(cx: &Cx, comparison: Comparison) -> Result<Tensor> {
+fn compare(cx: &Cx, comparison: Predicate) -> Result<Tensor> {
     let (a, b) = (cx.tensor(0)?, cx.tensor(1)?);
     if a.quant().or(b.quant()).is_some() {
         arithmetic::compare(comparison, a, b)

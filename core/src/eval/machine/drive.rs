@@ -30,7 +30,7 @@ enum Move {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum OpFate {
     Ran,
     Dead,
     Unknown,
@@ -170,7 +170,7 @@ impl<'a> Driver<'a> {
             Err(cause) => return self.give_up(op, &[], definition.err().unwrap_or(cause)),
         };
         if is_terminator {
-            self.report(op, &operands, &[], Fate::Ran);
+            self.report(op, &operands, &[], OpFate::Ran);
             return Ok(self.leave(operands));
         }
         if operands.iter().any(|operand| matches!(operand, Datum::Dead))
@@ -182,7 +182,7 @@ impl<'a> Driver<'a> {
         if op.results().any(|result| supplied.contains_key(&result.id()))
             && op.results().all(|result| supplied.contains_key(&result.id()) || result.ty().is_token())
         {
-            return self.finish(op, &operands, values![Datum::Token; op.results().len()], Fate::Ran);
+            return self.finish(op, &operands, values![Datum::Token; op.results().len()], OpFate::Ran);
         }
         let request = match definition {
             Ok(definition) => {
@@ -191,7 +191,7 @@ impl<'a> Driver<'a> {
             Err(cause) => Err(cause),
         };
         match request {
-            Ok(Next::Done(results)) => self.finish(op, &operands, results, Fate::Ran),
+            Ok(Next::Done(results)) => self.finish(op, &operands, results, OpFate::Ran),
             Ok(Next::Branch(successor)) => self.branch(op, &operands, successor),
             Ok(request) => {
                 self.thread().frames.push(Frame {
@@ -207,9 +207,9 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn report(&mut self, op: Op, operands: &[Datum], results: &[Datum], fate: Fate) {
-        let is_unknown = fate == Fate::Unknown || results.iter().any(|result| matches!(result, Datum::Unknown(_)));
-        let is_dead = fate == Fate::Dead;
+    fn report(&mut self, op: Op, operands: &[Datum], results: &[Datum], fate: OpFate) {
+        let is_unknown = fate == OpFate::Unknown || results.iter().any(|result| matches!(result, Datum::Unknown(_)));
+        let is_dead = fate == OpFate::Dead;
         let thread = self.thread();
         let (depth, replica, is_elementwise) =
             (thread.calls.saturating_sub(1), thread.process.replica, thread.top().is_elementwise);
@@ -218,7 +218,7 @@ impl<'a> Driver<'a> {
     }
 
     fn skip(&mut self, op: Op, operands: &[Datum]) -> Result<Move, Stop> {
-        self.finish(op, operands, values![Datum::Dead; op.results().len()], Fate::Dead)
+        self.finish(op, operands, values![Datum::Dead; op.results().len()], OpFate::Dead)
     }
 
     /// Makes the op's results unknown, and all that it might have changed; or stops the run, if the op is wrong.
@@ -263,19 +263,19 @@ impl<'a> Driver<'a> {
         }
         if op.successors().len() > 0 {
             // Where it would have gone is unknown, so the rest of its region is.
-            self.report(op, operands, &[], Fate::Unknown);
+            self.report(op, operands, &[], OpFate::Unknown);
             self.leave(Values::new());
             return Ok(Move::Grant(Err(Error::Unknown(cause))));
         }
         let result = |result: Value| if result.ty().is_token() { Datum::Token } else { Datum::Unknown(cause) };
-        self.finish(op, operands, op.results().map(result).collect(), Fate::Unknown)
+        self.finish(op, operands, op.results().map(result).collect(), OpFate::Unknown)
     }
 
-    fn finish(&mut self, op: Op, operands: &[Datum], mut results: Values, fate: Fate) -> Result<Move, Stop> {
+    fn finish(&mut self, op: Op, operands: &[Datum], mut results: Values, fate: OpFate) -> Result<Move, Stop> {
         self.machine.work = self.machine.work.saturating_add(results.iter().map(work_of_making).sum());
         let (table, check_shapes) = (self.program.table(), !self.thread().top().is_elementwise);
         let Machine { settings, world, .. } = &mut *self.machine;
-        for (datum, result) in results.iter_mut().zip(op.results()).filter(|_| fate != Fate::Dead) {
+        for (datum, result) in results.iter_mut().zip(op.results()).filter(|_| fate != OpFate::Dead) {
             if let Some(supplied) = settings.supplied.get(&result.id()) {
                 *datum = supplied.clone();
                 world.note(op.id(), NoteKind::Supplied, || format!("the value of %{} was supplied", result.name()));
@@ -329,7 +329,7 @@ impl<'a> Driver<'a> {
         let (Some((block, arguments)), Cursor::Block { is_call, .. }) = (target, self.thread().top().cursor) else {
             return Err(self.stop(op, invalid!("successor {successor} is missing")));
         };
-        self.report(op, operands, &[], Fate::Ran);
+        self.report(op, operands, &[], OpFate::Ran);
         self.enter(block, arguments.into(), is_call).map_err(|cause| self.stop(op, cause))
     }
 
@@ -430,7 +430,7 @@ impl<'a> Driver<'a> {
         if let (2.., Ok(_) | Err(Error::Unknown(_) | Error::Unsupported(_))) = (thread.frames.len(), &outcome) {
             let operands = thread.frames.pop().map(|frame| frame.operands).unwrap_or_default();
             return match outcome {
-                Ok(results) => self.finish(op, &operands, results, Fate::Ran),
+                Ok(results) => self.finish(op, &operands, results, OpFate::Ran),
                 Err(cause) => self.give_up(op, &operands, cause),
             };
         }

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::record::Moment;
+use super::record::RunMoment;
 
 /// The least work between two checkpoints: a few milliseconds.
 const FIRST_INTERVAL: u64 = 1 << 20;
 const MOST_CHECKPOINTS: usize = 512;
 
 struct Checkpoint {
-    moment: Moment,
+    moment: RunMoment,
     shared: Vec<(usize, usize)>,
     own_bytes: usize,
 }
@@ -24,7 +24,7 @@ pub(super) struct Checkpoints {
 }
 
 impl Checkpoints {
-    pub(super) fn new(start: &Moment) -> Self {
+    pub(super) fn new(start: &RunMoment) -> Self {
         let holders = start.weigh().0.into_iter().map(|(identity, _)| (identity, 1)).collect();
         let kept = vec![Checkpoint { moment: start.clone(), shared: Vec::new(), own_bytes: 0 }];
         Self { kept, holders, bytes: 0, interval: FIRST_INTERVAL }
@@ -35,12 +35,12 @@ impl Checkpoints {
     }
 
     /// The last one at or before this step.
-    pub(super) fn before(&self, step: u64) -> &Moment {
+    pub(super) fn before(&self, step: u64) -> &RunMoment {
         &self.kept[self.index_before(step)].moment
     }
 
     /// Keeps this moment if it is wanted, or far enough from the one before.
-    pub(super) fn offer(&mut self, moment: &Moment, is_wanted: bool, budget: usize) {
+    pub(super) fn offer(&mut self, moment: &RunMoment, is_wanted: bool, budget: usize) {
         let before = self.index_before(moment.machine.steps());
         let gap = moment.work - self.kept[before].moment.work;
         if gap < if is_wanted { 1 } else { self.interval } || moment.machine.end().is_some() {

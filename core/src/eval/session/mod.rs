@@ -12,8 +12,8 @@ use std::sync::Arc;
 use checkpoints::Checkpoints;
 pub use history::{History, HistoryEntry};
 use history::{Latest, Watch};
-use record::Moment;
-pub use record::{OpState, Snapshot};
+use record::RunMoment;
+pub use record::{OpState, RunSnapshot};
 
 use super::{Datum, Machine, Program, Settings};
 use crate::ir::{OpId, ValueId};
@@ -57,7 +57,7 @@ pub struct Session {
     entry: OpId,
     arguments: Vec<Datum>,
     settings: Settings,
-    now: Moment,
+    now: RunMoment,
     checkpoints: Checkpoints,
     latest: Latest,
     watch: Option<Watch>,
@@ -72,7 +72,7 @@ impl Session {
         settings.steps_small_regions = true;
         let mut latest = Latest::default();
         let machine = Machine::new(program, entry, arguments.clone(), settings.clone());
-        let now = Moment::first(machine, &mut |value, datum| latest.keep(value, 0, datum, usize::MAX));
+        let now = RunMoment::first(machine, &mut |value, datum| latest.keep(value, 0, datum, usize::MAX));
         let checkpoints = Checkpoints::new(&now);
         let (breakpoints, budget) = (BTreeSet::new(), DEFAULT_BUDGET);
         Self {
@@ -113,7 +113,7 @@ impl Session {
     }
 
     /// Cheap to take, to clone and to send to another thread.
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> RunSnapshot {
         self.now.snapshot()
     }
 

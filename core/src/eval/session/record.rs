@@ -62,12 +62,12 @@ pub(super) struct Made {
 
 /// The state of every op and the range of every value, at one moment.
 #[derive(Clone)]
-pub struct Snapshot {
+pub struct RunSnapshot {
     states: Paged<OpState>,
     values: Paged<Made>,
 }
 
-impl Snapshot {
+impl RunSnapshot {
     pub fn state(&self, op: OpId) -> OpState {
         self.states.get(op.index())
     }
@@ -88,9 +88,9 @@ impl Snapshot {
 }
 
 #[derive(Clone)]
-pub(super) struct Moment {
+pub(super) struct RunMoment {
     pub machine: Machine,
-    pub record: Snapshot,
+    pub record: RunSnapshot,
     /// A measure of the time taken so far.
     pub work: u64,
 }
@@ -103,11 +103,12 @@ pub(super) struct Findings {
     pub stood_in: Option<OpId>,
 }
 
-impl Moment {
+impl RunMoment {
     /// `given` is told of each value as it is given.
     pub(super) fn first(mut machine: Machine, given: &mut dyn FnMut(ValueId, &Datum)) -> Self {
         let module = machine.program().module();
-        let mut record = Snapshot { states: Paged::new(module.ops().len()), values: Paged::new(module.values().len()) };
+        let mut record =
+            RunSnapshot { states: Paged::new(module.ops().len()), values: Paged::new(module.values().len()) };
         machine.begin(&mut Recorder {
             record: &mut record,
             given,
@@ -132,7 +133,7 @@ impl Moment {
         Ok(recorder.findings)
     }
 
-    pub(super) fn snapshot(&self) -> Snapshot {
+    pub(super) fn snapshot(&self) -> RunSnapshot {
         let mut snapshot = self.record.clone();
         for (depth, frame) in self.machine.stack().into_iter().enumerate().rev() {
             snapshot.states.set(frame.op.index(), if depth == 0 { OpState::Current } else { OpState::Running });
@@ -149,7 +150,7 @@ impl Moment {
 }
 
 struct Recorder<'a> {
-    record: &'a mut Snapshot,
+    record: &'a mut RunSnapshot,
     given: &'a mut dyn FnMut(ValueId, &Datum),
     step: u64,
     /// The op that this step began with.

@@ -20,7 +20,7 @@ struct Taken {
 
 /// Where an op stands.
 #[derive(Clone, Copy, Default)]
-struct OpPlace {
+struct OpSurroundings {
     depth: usize,
     is_in_function: bool,
     taken: Taken,
@@ -43,7 +43,7 @@ impl<'a, 't> Printer<'a, 't> {
         root_attributes: &'t [(&'t str, String)],
     ) -> Result<(), Damage> {
         let mut printer = Self { decoder, tree, names: vec![None; tree.values.len()], root_attributes };
-        printer.region(&tree.top, OpPlace::default(), true)?;
+        printer.region(&tree.top, OpSurroundings::default(), true)?;
         printer.decoder.aliases.iter().for_each(|alias| printer.decoder.out.push(alias));
         Ok(())
     }
@@ -122,7 +122,12 @@ impl<'a, 't> Printer<'a, 't> {
         (first..).zip(block.arguments.clone()).map(argument).collect()
     }
 
-    fn region(&mut self, region: &[EncodedBlock<'a>], mut place: OpPlace, is_declared: bool) -> Result<(), Damage> {
+    fn region(
+        &mut self,
+        region: &[EncodedBlock<'a>],
+        mut place: OpSurroundings,
+        is_declared: bool,
+    ) -> Result<(), Damage> {
         let mut first_argument = place.taken.arguments;
         let mut definitions = self.name_values(region, &mut place.taken)?.into_iter();
         for (index, block) in region.iter().enumerate() {
@@ -145,7 +150,7 @@ impl<'a, 't> Printer<'a, 't> {
         self.decoder.spend(2 * depth as u64).map(|()| "  ".repeat(depth))
     }
 
-    fn parts<'p>(&mut self, op: &'p EncodedOp<'a>, place: OpPlace) -> Result<OpParts<'a, 'p>, Damage> {
+    fn parts<'p>(&mut self, op: &'p EncodedOp<'a>, place: OpSurroundings) -> Result<OpParts<'a, 'p>, Damage> {
         let mut attributes = OpAttributes::read(&mut self.decoder, op);
         if let Err(unread) = upgrade(&mut self.decoder, &mut attributes, place.is_in_function) {
             self.decoder.note(unread);
@@ -164,7 +169,7 @@ impl<'a, 't> Printer<'a, 't> {
         })
     }
 
-    fn op(&mut self, op: &EncodedOp<'a>, definition: &str, place: OpPlace) -> Result<(), Damage> {
+    fn op(&mut self, op: &EncodedOp<'a>, definition: &str, place: OpSurroundings) -> Result<(), Damage> {
         self.decoder.unread = op.damage.clone().map(Unread::from);
         let parts = self.parts(op, place)?;
         let location = self.location(Some(op.location))?;
@@ -179,7 +184,8 @@ impl<'a, 't> Printer<'a, 't> {
             None => {}
         }
         write!(self.decoder.out, "{indent}{definition}{}", text.head);
-        let inside = OpPlace { depth: place.depth + 1, is_in_function: parts.attributes.name == "func.func", ..place };
+        let inside =
+            OpSurroundings { depth: place.depth + 1, is_in_function: parts.attributes.name == "func.func", ..place };
         let [open, close] = if text.is_custom { [" ", ""] } else { [" (", ")"] };
         for (index, region) in op.regions.iter().enumerate() {
             self.decoder.spend(indent.len() as u64)?;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{expand_dims, finite_extreme, scalar_like};
-use crate::kernels::{Binary, Comparison, NOWHERE, axis_from, broadcast_to, compare, convert, gather_axis};
+use crate::kernels::{Binary, NOWHERE, Predicate, axis_from, broadcast_to, compare, convert, gather_axis};
 use crate::kernels::{iota, put, select, take};
 use crate::tensor::{DType, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text, strides};
 
@@ -86,7 +86,7 @@ pub(crate) fn one_hot(indices: &Tensor, depth: usize, on: &Tensor, off: &Tensor,
     let (axis, mut shape) = (axis_from(axis, indices.rank())?, Shape::from_elem(1, indices.rank()));
     shape[axis] = depth;
     select(
-        &compare(Comparison::Eq, &indices, &iota(DType::I64, &shape, axis)?)?,
+        &compare(Predicate::Eq, &indices, &iota(DType::I64, &shape, axis)?)?,
         &on.reshaped(&[])?,
         &off.reshaped(&[])?,
     )
@@ -94,7 +94,7 @@ pub(crate) fn one_hot(indices: &Tensor, depth: usize, on: &Tensor, off: &Tensor,
 
 /// The `i64` coordinates of each element that is not zero.
 pub(crate) fn where_true(tensor: &Tensor) -> Result<Tensor> {
-    let flags = compare(Comparison::Ne, tensor, &super::real_zero(tensor)?)?;
+    let flags = compare(Predicate::Ne, tensor, &super::real_zero(tensor)?)?;
     let found: Vec<usize> =
         flags.stored::<u8>()?.iter().enumerate().filter(|pair| *pair.1 != 0).map(|pair| pair.0).collect();
     let (shape, steps) = ([found.len(), tensor.rank()], strides(tensor.shape()));

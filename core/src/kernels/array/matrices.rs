@@ -1,6 +1,6 @@
 //! Diagonals, bands and inverses of the matrices in the last two axes.
 
-use crate::kernels::{Comparison, NOWHERE, broadcast_to, compare, convert, effort, iota, put, select, take};
+use crate::kernels::{NOWHERE, Predicate, broadcast_to, compare, convert, effort, iota, put, select, take};
 use crate::tensor::{Complex, DType, Result, Tensor, count, ensure, invalid, room_for, shape_text};
 
 fn matrix_shape(shape: &[usize]) -> Result<(&[usize], [usize; 2])> {
@@ -10,14 +10,14 @@ fn matrix_shape(shape: &[usize]) -> Result<(&[usize], [usize; 2])> {
 
 /// Diagonals `lowest..=highest`, where 0 is the main one, packed as rows with the highest first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Band {
+pub(crate) struct DiagonalBand {
     pub lowest: i32,
     pub highest: i32,
     /// Whether short diagonals above and below the main one end at the right of their row.
     pub right_aligned: [bool; 2],
 }
 
-impl Band {
+impl DiagonalBand {
     /// For matrices of `shape`, the offset of each packed element, and the shape that these are packed in.
     fn places(self, shape: &[usize]) -> Result<(Vec<usize>, Vec<usize>)> {
         let (batch, [rows, columns]) = matrix_shape(shape)?;
@@ -84,7 +84,7 @@ pub(crate) fn band_part(matrices: &Tensor, below: i64, above: i64) -> Result<Ten
 }
 
 fn identity_matrix(dtype: DType, size: usize) -> Result<Tensor> {
-    convert(&compare(Comparison::Eq, &iota(DType::I64, &[size, 1], 0)?, &iota(DType::I64, &[1, size], 1)?)?, dtype)
+    convert(&compare(Predicate::Eq, &iota(DType::I64, &[size, 1], 0)?, &iota(DType::I64, &[1, size], 1)?)?, dtype)
 }
 
 /// The inverses and the determinants, by elimination with partial pivoting. There are no inverses if one is singular.

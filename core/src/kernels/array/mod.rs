@@ -24,7 +24,7 @@ pub(crate) use gradients::{filter_gradient, transposed_convolution};
 pub(crate) use lookup::{
     gather, gather_nd, key_at, one_hot, pick, reverse_sequence, scatter_nd, scatter_rows, segment, unique, where_true,
 };
-pub(crate) use matrices::{Band, band_part, invert};
+pub(crate) use matrices::{DiagonalBand, band_part, invert};
 pub(crate) use pooling::{
     average_pool, average_pool_gradient, dilate, local_response_norm, max_pool, max_pool_offsets,
 };

@@ -3,7 +3,7 @@
 use super::affine::{Affine, paired_steps, scale_as_f32};
 use crate::kernels::fixed_point::{Multiplier, reciprocal};
 use crate::kernels::packed::vectorized;
-use crate::kernels::{self, Binary, Comparison};
+use crate::kernels::{self, Binary, Predicate};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 
 fn zip(a: &Tensor, b: &Tensor, result: &Affine, function: &dyn Fn(i32, i32) -> i32) -> Result<Tensor> {
@@ -86,10 +86,10 @@ pub(crate) fn prelu(input: &Tensor, slope: &Tensor, result: &Affine) -> Result<T
 }
 
 /// Compares real values that are rounded to 8 bits of fraction. The runtime orders 16-bit values as they are stored.
-pub(crate) fn compare(comparison: Comparison, a: &Tensor, b: &Tensor) -> Result<Tensor> {
+pub(crate) fn compare(comparison: Predicate, a: &Tensor, b: &Tensor) -> Result<Tensor> {
     let real = |tensor: &Tensor| {
         let affine = Affine::new(tensor.element())?;
-        if affine.is_wide() && !matches!(comparison, Comparison::Eq | Comparison::Ne) {
+        if affine.is_wide() && !matches!(comparison, Predicate::Eq | Predicate::Ne) {
             return Ok(tensor.clone());
         }
         let mut steps = affine.steps(tensor);

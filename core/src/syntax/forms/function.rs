@@ -3,7 +3,7 @@
 use super::pattern::same_type;
 use crate::ir::{Attr, NamedAttr, Type};
 use crate::source::Span;
-use crate::syntax::builder::{Argument, Draft};
+use crate::syntax::builder::{Draft, ParsedArgument};
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
 use crate::syntax::regions::RegionBody;
@@ -57,11 +57,11 @@ pub(super) fn function(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
         }
         let ty = inputs.read_one(parser)?;
         let location = parser.trailing_location()?;
-        arguments.extend(name.map(|name| Argument { name, ty, location }));
+        arguments.extend(name.map(|name| ParsedArgument { name, ty, location }));
         if has_control_twins {
             inputs.types.push(implied("!tf_type.control"));
             inputs.attrs.push(Vec::new());
-            arguments.push(Argument::new(Span::default(), implied("!tf_type.control")));
+            arguments.push(ParsedArgument::new(Span::default(), implied("!tf_type.control")));
         }
         Ok(())
     })?;

@@ -3,7 +3,7 @@
 use super::pattern::same_type;
 use super::structured::bindings;
 use crate::ir::{Attr, Type};
-use crate::syntax::builder::{Argument, Draft};
+use crate::syntax::builder::{Draft, ParsedArgument};
 use crate::syntax::dialect_attrs::record;
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
@@ -130,7 +130,7 @@ pub(super) fn reduce(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     let scalar = Type::tensor(Some(Vec::new()), input.element().clone());
     let terminator = qualified(parser, draft, "return");
     parser.with_region(draft, |parser, _| {
-        let argument = Argument::new(Default::default(), scalar.clone());
+        let argument = ParsedArgument::new(Default::default(), scalar.clone());
         let block = parser.start_entry_block(&[argument.clone(), argument]);
         let arguments = parser.out.blocks[block.index()].arguments;
         let combined = parser.implicit_op(parser.cursor.slice(applied), applied, arguments, &[scalar]);
@@ -162,7 +162,7 @@ pub(super) fn while_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<(
     }
     draft.result_types.extend(draft.operand_types.iter().cloned());
     let arguments: Vec<_> =
-        names.into_iter().zip(&draft.operand_types).map(|(name, ty)| Argument::new(name, ty.clone())).collect();
+        names.into_iter().zip(&draft.operand_types).map(|(name, ty)| ParsedArgument::new(name, ty.clone())).collect();
     parser.keyword_attrs(draft)?;
     for keyword in ["cond", "do"] {
         parser.cursor.expect(keyword)?;

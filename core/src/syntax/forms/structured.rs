@@ -3,7 +3,7 @@
 use super::function::typed_operands;
 use crate::ir::{Attr, Type, TypeKind};
 use crate::source::Span;
-use crate::syntax::builder::{Argument, Draft};
+use crate::syntax::builder::{Draft, ParsedArgument};
 use crate::syntax::fault::Parsed;
 use crate::syntax::parser::Parser;
 use crate::syntax::regions::RegionBody;
@@ -54,8 +54,8 @@ pub(super) fn bindings(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<Vec
     })
 }
 
-fn typed(names: Vec<Span>, types: &[Type]) -> impl Iterator<Item = Argument> {
-    names.into_iter().zip(types).map(|(name, ty)| Argument::new(name, ty.clone()))
+fn typed(names: Vec<Span>, types: &[Type]) -> impl Iterator<Item = ParsedArgument> {
+    names.into_iter().zip(types).map(|(name, ty)| ParsedArgument::new(name, ty.clone()))
 }
 
 fn arrow_results(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
@@ -99,7 +99,7 @@ pub(super) fn for_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
     }
     let carried = if parser.cursor.eat("iter_args") { bindings(parser, draft)? } else { Vec::new() };
     arrow_results(parser, draft)?;
-    let counter = Argument::new(counter, parser.attr_type()?.unwrap_or_else(|| implied("index")));
+    let counter = ParsedArgument::new(counter, parser.attr_type()?.unwrap_or_else(|| implied("index")));
     let arguments: Vec<_> = std::iter::once(counter).chain(typed(carried, &draft.result_types)).collect();
     parser.region(draft, RegionBody { arguments: &arguments, terminator: YIELD })
 }
@@ -118,7 +118,7 @@ pub(super) fn while_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<(
 /// `(%i) = (%a) to (%b) step (%c) init (%x) -> types { … }`
 pub(super) fn parallel_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     let counter =
-        |parser: &mut Parser<'_>| Ok(Argument::new(parser.cursor.name_after(b'%', "a value")?, implied("index")));
+        |parser: &mut Parser<'_>| Ok(ParsedArgument::new(parser.cursor.name_after(b'%', "a value")?, implied("index")));
     let arguments = parser.list("(", ")", counter)?;
     for keyword in ["=", "to", "step"] {
         parser.cursor.expect(keyword)?;
@@ -206,7 +206,7 @@ fn implied_linalg_body(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()>
     }
     let place = Span::new(parser.cursor.last_end, parser.cursor.last_end);
     parser.with_region(draft, |parser, _| {
-        let block = parser.start_entry_block(&vec![Argument::new(Span::default(), element.clone()); count]);
+        let block = parser.start_entry_block(&vec![ParsedArgument::new(Span::default(), element.clone()); count]);
         let mut values = parser.out.blocks[block.index()].arguments;
         // Values are numbered as they are made, so each step's two operands are neighbours:
         // the inputs first, then the output with the product that follows it.

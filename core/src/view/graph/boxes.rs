@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::flow::Dependency;
 use super::links::{self, Link};
-use super::nesting::{NOWHERE, Nesting};
+use super::nesting::{BoxNesting, NOWHERE};
 use super::{BoxKey, BoxKind, Expansion, Graph, View, ViewScope};
 use crate::ir::{OpId, Value};
 
@@ -23,7 +23,7 @@ pub(crate) struct BoxTree {
     pub graph: Arc<Graph>,
     pub boxes: Vec<Shown>,
     pub links: Vec<Link>,
-    pub(super) nesting: Arc<Nesting>,
+    pub(super) nesting: Arc<BoxNesting>,
     /// By node of the nesting: its box, or the closed box that hides it.
     pub(super) shown: Vec<u32>,
     /// By edge of the flow graph: the link that draws it.
@@ -40,7 +40,7 @@ enum ScopeStanding {
     Within,
 }
 
-fn standings(nesting: &Nesting, graph: &Graph, scope: &ViewScope) -> Vec<ScopeStanding> {
+fn standings(nesting: &BoxNesting, graph: &Graph, scope: &ViewScope) -> Vec<ScopeStanding> {
     let mut chosen: Vec<u32> = scope.keys().iter().filter_map(|&key| nesting.find(graph, key)).collect();
     chosen.sort();
     let (Some(&first), Some(&last)) = (chosen.first(), chosen.last()) else {
@@ -63,7 +63,7 @@ fn standings(nesting: &Nesting, graph: &Graph, scope: &ViewScope) -> Vec<ScopeSt
 
 impl BoxTree {
     pub(crate) fn new(graph: &Arc<Graph>, view: &View) -> Self {
-        let nesting = Nesting::of(graph, view);
+        let nesting = BoxNesting::of(graph, view);
         let standings = standings(&nesting, graph, &view.scope);
         let mut shown = vec![NOWHERE; nesting.nodes.len()];
         let mut boxes: Vec<Shown> = Vec::new();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 /// Members of one label that no path leaves and re-enters, or one member with no label.
 #[derive(Debug, PartialEq)]
-pub(super) struct Piece {
+pub(super) struct GroupPiece {
     pub label: Option<u32>,
     /// Ascending.
     pub members: Vec<u32>,
@@ -16,7 +16,7 @@ pub(super) struct Piece {
 
 /// `members` ascend, and `needs[member]` lists what a member depends on. A dependency on a later member is
 /// ignored, which breaks cycles. The pieces come in the order of their first members.
-pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &[Vec<u32>]) -> Vec<Piece> {
+pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &[Vec<u32>]) -> Vec<GroupPiece> {
     let needed = |at: usize| {
         let earlier = &members[..at];
         needs[members[at] as usize].iter().filter_map(move |member| earlier.binary_search(member).ok())
@@ -39,12 +39,12 @@ pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &[Ve
             ceilings[from] = ceilings[from].min(levels[at] - step(from, at));
         }
     }
-    let mut pieces: Vec<Piece> = Vec::new();
+    let mut pieces: Vec<GroupPiece> = Vec::new();
     let mut started = FxHashMap::default();
     for ((&member, &label), &level) in members.iter().zip(labels).zip(&levels) {
         let index = label.map_or(pieces.len(), |label| *started.entry((label, level)).or_insert(pieces.len()));
         if index == pieces.len() {
-            pieces.push(Piece { label, members: Vec::new(), level });
+            pieces.push(GroupPiece { label, members: Vec::new(), level });
         }
         pieces[index].members.push(member);
     }

@@ -1,10 +1,10 @@
-//! The debugger's own fields of a [`Setup`], and what is known of a run before it starts.
+//! The debugger's own fields of a [`RunSetup`], and what is known of a run before it starts.
 
 use eframe::egui::{self, Ui};
 use mlirscope_core::eval::{Limits, Obstacle};
 use mlirscope_core::ir::{OpId, Value, ValueId};
 
-use super::setup::{Runnable, Setup};
+use super::setup::{RunSetup, Runnable};
 use super::wording;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
@@ -48,7 +48,7 @@ impl SetupForm {
     }
 
     /// Takes in a file that has been chosen. Says, once, whether the user has finished a change.
-    pub(super) fn take_change(&mut self, setup: &mut Setup) -> bool {
+    pub(super) fn take_change(&mut self, setup: &mut RunSetup) -> bool {
         if let Some((value, path)) = self.asked.as_ref().and_then(|(value, answer)| Some((*value, answer.take()?))) {
             setup.supplied.insert(value, path.display().to_string());
             self.is_committed = true;
@@ -56,7 +56,7 @@ impl SetupForm {
         std::mem::take(&mut self.is_committed)
     }
 
-    pub(super) fn supply_field(&mut self, value: Value, setup: &mut Setup, ui: &mut Ui, host: &mut Host) {
+    pub(super) fn supply_field(&mut self, value: Value, setup: &mut RunSetup, ui: &mut Ui, host: &mut Host) {
         let name = wording::name(value);
         let label = format!("Supply {name}");
         value_heading(ui, &name, value);

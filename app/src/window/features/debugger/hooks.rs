@@ -10,7 +10,7 @@ use mlirscope_core::view::scene::Overlay;
 
 use super::controls::{self, DebugAction};
 use super::driver::RunOrder;
-use super::subject::{self, Subject};
+use super::subject::{self, TensorSubject};
 use super::{Debugger, RUN_PANE, TENSOR_PANE, stopping_place, wording};
 use crate::window::context::command::UiCommand;
 use crate::window::context::document::Document;
@@ -158,7 +158,7 @@ impl Plugin for Debugger {
             && ui.button("Supply its value…").clicked()
         {
             self.setup.supplied.entry(result.id()).or_default();
-            self.inspect(Subject::Value(result.id()), host);
+            self.inspect(TensorSubject::Value(result.id()), host);
         }
     }
 
@@ -168,7 +168,7 @@ impl Plugin for Debugger {
         values.retain(|&value| subject::can_show(value, self.run.as_ref()));
         if let Some(op) = subject::global(key, &module) {
             widgets::section(ui, "Tensors", |ui| {
-                self.datum_row(Subject::Global(op), "value", "constant", None, ui, host)
+                self.datum_row(TensorSubject::Global(op), "value", "constant", None, ui, host)
             });
         } else if !values.is_empty() {
             widgets::section(ui, "Tensors", |ui| {

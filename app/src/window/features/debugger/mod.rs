@@ -1,6 +1,6 @@
 //! Stepping through a function and inspecting its tensors.
 //!
-//! A [`Setup`] starts a [`DebugRun`], whose worker describes each pause as a [`RunState`]. Only that is drawn.
+//! A [`RunSetup`] starts a [`DebugRun`], whose worker describes each pause as a [`RunState`]. Only that is drawn.
 
 mod controls;
 mod driver;
@@ -25,9 +25,9 @@ use mlirscope_core::analysis::diff::Diff;
 use mlirscope_core::eval::{Command as Go, Pause};
 use mlirscope_core::ir::{Module, Op, OpId};
 use run::DebugRun;
-use setup::{Runnable, Setup};
+use setup::{RunSetup, Runnable};
 use state::RunState;
-use subject::{Inspection, Subject};
+use subject::{Inspection, TensorSubject};
 
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
@@ -47,7 +47,7 @@ pub(crate) fn plugin() -> Box<dyn Plugin> {
 struct Debugger {
     /// The module on screen, which every id here belongs to.
     runnable: Option<Runnable>,
-    setup: Setup,
+    setup: RunSetup,
     form: SetupForm,
     breaks: Breaks,
     /// Breakpoints of an earlier module, and the job that finds them in this one.
@@ -135,7 +135,7 @@ impl Debugger {
         self.change_breaks(document, |breaks| _ = breaks.ops.remove(&op) || breaks.ops.insert(op));
     }
 
-    fn inspect(&mut self, subject: Subject, host: &mut Host) {
+    fn inspect(&mut self, subject: TensorSubject, host: &mut Host) {
         self.tensor.choose(subject);
         host.show_pane(TENSOR_PANE.id);
     }
@@ -164,7 +164,7 @@ impl Debugger {
         self.frame = 0;
         state.spot().into_iter().for_each(|op| document.reveal(op));
         let has_outputs = matches!(state.machine.end(), Some(Ok(outputs)) if !outputs.is_empty());
-        let output = (has_outputs && !matches!(state.pause, Pause::NonFinite(_))).then_some(Subject::Output(0));
-        self.tensor.arrive(output.or(state.focus.map(Subject::Value)), document);
+        let output = (has_outputs && !matches!(state.pause, Pause::NonFinite(_))).then_some(TensorSubject::Output(0));
+        self.tensor.arrive(output.or(state.focus.map(TensorSubject::Value)), document);
     }
 }

@@ -9,7 +9,7 @@ use mlirscope_core::ir::ValueId;
 use mlirscope_core::{Cancelled, Progress};
 
 use super::driver::{Breaks, RunDriver, RunOrder};
-use super::setup::{Runnable, Setup};
+use super::setup::{RunSetup, Runnable};
 use super::state::RunState;
 use crate::window::context::jobs::{Job, JobError, Jobs};
 
@@ -22,7 +22,7 @@ struct Flight {
 
 pub(super) struct DebugRun {
     /// What it was started from.
-    pub setup: Setup,
+    pub setup: RunSetup,
     /// Where it last came to rest; `None` until it first has.
     pub state: Option<Arc<RunState>>,
     /// The most steps that it has ever taken.
@@ -37,7 +37,7 @@ pub(super) struct DebugRun {
 }
 
 impl DebugRun {
-    pub(super) fn start(runnable: &Runnable, setup: &Setup, order: RunOrder, breaks: &Breaks, jobs: &Jobs) -> Self {
+    pub(super) fn start(runnable: &Runnable, setup: &RunSetup, order: RunOrder, breaks: &Breaks, jobs: &Jobs) -> Self {
         let (driver, read) = Default::default();
         let mut run = Self { setup: setup.clone(), state: None, furthest: 0, driver, flight: None, next: None, read };
         let runnable = runnable.clone();

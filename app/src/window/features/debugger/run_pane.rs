@@ -11,7 +11,7 @@ use mlirscope_core::wording::counted;
 use super::Debugger;
 use super::controls::{self, DebugAction};
 use super::state::{RunState, is_computed};
-use super::subject::Subject;
+use super::subject::TensorSubject;
 use super::wording::{self, Mood};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
@@ -37,14 +37,14 @@ fn in_scope<'a>(op: Op<'a>, state: &'a RunState) -> impl Iterator<Item = Value<'
 }
 
 /// The statistics that the run has already taken of a subject.
-fn stats_of(subject: Subject, state: &RunState) -> Option<Stats> {
+fn stats_of(subject: TensorSubject, state: &RunState) -> Option<Stats> {
     let value = match subject {
-        Subject::Value(value) => value,
-        Subject::Output(index) => {
+        TensorSubject::Value(value) => value,
+        TensorSubject::Output(index) => {
             let body = state.module().op(state.entry).region(0).filter(|body| body.blocks().len() == 1)?;
             body.entry()?.ops().next_back()?.operand(index)?.id()
         }
-        Subject::Resource(_) | Subject::Global(_) => return None,
+        TensorSubject::Resource(_) | TensorSubject::Global(_) => return None,
     };
     state.snapshot.stats(value)
 }
@@ -115,8 +115,8 @@ impl Debugger {
                 controls::caveat(state, ui);
                 ui.add_space(3.0);
             }
-            let preview = wording::preview(Some(datum), stats_of(Subject::Output(index), state), state);
-            self.datum_row(Subject::Output(index), &state.result_name(index), &preview, Some(datum), ui, host);
+            let preview = wording::preview(Some(datum), stats_of(TensorSubject::Output(index), state), state);
+            self.datum_row(TensorSubject::Output(index), &state.result_name(index), &preview, Some(datum), ui, host);
         });
         let frames = state
             .stack
@@ -150,7 +150,7 @@ impl Debugger {
             let name =
                 if resource.name.is_empty() { format!("{} {index}", resource.kind) } else { resource.name.to_string() };
             let preview = wording::preview(Some(&resource.value), None, state);
-            self.datum_row(Subject::Resource(index), &name, &preview, Some(&resource.value), ui, host);
+            self.datum_row(TensorSubject::Resource(index), &name, &preview, Some(&resource.value), ui, host);
         });
         let obstacles = self.form.survey.iter().flatten().flat_map(|survey| &survey.obstacles);
         let is_listed = |op| obstacles.clone().any(|obstacle| obstacle.op == op);
@@ -245,12 +245,12 @@ impl Debugger {
             Some(state) => wording::preview(datum.as_ref(), state.snapshot.stats(value.id()), state),
             None => format!("constant, {}", value_type(value)),
         };
-        self.datum_row(Subject::Value(value.id()), &wording::name(value), &preview, datum.as_ref(), ui, host);
+        self.datum_row(TensorSubject::Value(value.id()), &wording::name(value), &preview, datum.as_ref(), ui, host);
     }
 
     pub(super) fn datum_row(
         &mut self,
-        subject: Subject,
+        subject: TensorSubject,
         name: &str,
         preview: &str,
         datum: Option<&Datum>,

@@ -28,7 +28,7 @@ impl Runnable {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Setup {
+pub(super) struct RunSetup {
     /// The document's, as they were last seen.
     pub inputs: LoadedInputs,
     /// Literals or paths, for values that take the place of what ops compute. An empty one is not given.
@@ -45,7 +45,7 @@ pub(super) struct Started {
     pub details: Vec<String>,
 }
 
-impl Setup {
+impl RunSetup {
     /// Reads files, so call it on a worker.
     pub(super) fn start(&self, program: &Arc<Program>) -> Result<Started, JobError> {
         let entry = self.inputs.entry_in(program.module())?;

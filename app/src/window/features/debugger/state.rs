@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlirscope_core::eval::{Machine, NoteKind, Pause, Snapshot, StackFrame};
+use mlirscope_core::eval::{Machine, NoteKind, Pause, RunSnapshot, StackFrame};
 use mlirscope_core::ir::{Module, OpId, Value, ValueId};
 use mlirscope_core::ops::Port;
 use mlirscope_core::view::scene::Overlay;
@@ -12,7 +12,7 @@ pub(super) struct RunState {
     pub entry: OpId,
     pub results: Vec<Port>,
     pub machine: Machine,
-    pub snapshot: Snapshot,
+    pub snapshot: RunSnapshot,
     pub stack: Vec<StackFrame>,
     pub pause: Pause,
     /// The value that the user most likely wants to see now.

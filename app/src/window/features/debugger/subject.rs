@@ -17,7 +17,7 @@ use crate::window::widgets::tensor_view::TensorView;
 pub(super) const MOST_RELATED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum TensorSubject {
     Value(ValueId),
     /// By its place among the run's resources.
     Resource(usize),
@@ -44,7 +44,7 @@ pub(super) struct Answer {
 
 #[derive(Default)]
 pub(super) struct Inspection {
-    pub subject: Option<Subject>,
+    pub subject: Option<TensorSubject>,
     pub is_pinned: bool,
     /// The run is on its way to where the subject can be seen, so it stays the subject on arrival.
     pub is_awaited: bool,
@@ -103,11 +103,11 @@ fn read_constant(runnable: &Runnable, value: ValueId) -> Result<Datum, String> {
 }
 
 impl Inspection {
-    pub(super) fn shows(&self, subject: Subject) -> bool {
+    pub(super) fn shows(&self, subject: TensorSubject) -> bool {
         self.subject == Some(subject)
     }
 
-    pub(super) fn choose(&mut self, subject: Subject) {
+    pub(super) fn choose(&mut self, subject: TensorSubject) {
         if self.subject.replace(subject) != Some(subject) {
             self.past = None;
             self.parts = Vec::new();
@@ -127,7 +127,7 @@ impl Inspection {
         self.view.forget_tensor();
     }
 
-    pub(super) fn arrive(&mut self, subject: Option<Subject>, document: &Document) {
+    pub(super) fn arrive(&mut self, subject: Option<TensorSubject>, document: &Document) {
         self.followed = document.canvas.selected();
         self.past = None;
         let stays = std::mem::take(&mut self.is_awaited) || self.is_pinned;
@@ -140,8 +140,9 @@ impl Inspection {
         if let Some(key) = selected.filter(|_| is_new && !self.is_pinned) {
             let values = related(key, document.module());
             let best = values.iter().find(|&&value| can_show(value, run)).or(values.first());
-            let subject =
-                best.map(|value| Subject::Value(value.id())).or(global(key, document.module()).map(Subject::Global));
+            let subject = best
+                .map(|value| TensorSubject::Value(value.id()))
+                .or(global(key, document.module()).map(TensorSubject::Global));
             subject.into_iter().for_each(|subject| self.choose(subject));
         }
     }

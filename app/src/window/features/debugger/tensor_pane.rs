@@ -10,7 +10,7 @@ use super::driver::RunOrder;
 use super::run::DebugRun;
 use super::setup::Runnable;
 use super::state::RunState;
-use super::subject::{MOST_RELATED, Subject, can_show, constant_of, related};
+use super::subject::{MOST_RELATED, TensorSubject, can_show, constant_of, related};
 use super::{Debugger, controls, history, wording};
 use crate::window::context::derived::Derived;
 use crate::window::context::document::Document;
@@ -31,12 +31,12 @@ impl Debugger {
         let outputs = state.iter().filter_map(|state| state.machine.end()).flatten().flatten();
         let resources = state.iter().flat_map(|state| state.machine.resources());
         let found = match self.tensor.subject {
-            Some(Subject::Value(value)) => return self.value(module.value(value), &runnable, ui, document, host),
-            Some(Subject::Global(op)) => return self.global(module.op(op), ui, document, host),
-            Some(Subject::Output(index)) => outputs.into_iter().nth(index).map(|datum| {
+            Some(TensorSubject::Value(value)) => return self.value(module.value(value), &runnable, ui, document, host),
+            Some(TensorSubject::Global(op)) => return self.global(module.op(op), ui, document, host),
+            Some(TensorSubject::Output(index)) => outputs.into_iter().nth(index).map(|datum| {
                 (state.as_ref().map(|state| state.result_name(index)).unwrap_or_default(), "result", datum)
             }),
-            Some(Subject::Resource(index)) => {
+            Some(TensorSubject::Resource(index)) => {
                 resources.into_iter().nth(index).map(|found| (found.name.to_string(), found.kind, &found.value))
             }
             None => None,
@@ -102,7 +102,7 @@ impl Debugger {
                 if index == operands.len() {
                     ui.label(RichText::new("→").size(11.5).weak());
                 }
-                let subject = Subject::Value(value.id());
+                let subject = TensorSubject::Value(value.id());
                 let text = RichText::new(wording::name(value)).size(11.5);
                 let text = if can_show(value, self.run.as_ref()) { text } else { text.weak() };
                 if ui.add(egui::Button::new(text).selected(self.tensor.shows(subject))).clicked() {
@@ -215,7 +215,7 @@ impl Debugger {
                     }
                     state.iter().filter(|_| is_of_run).for_each(|state| controls::caveat(state, ui));
                 });
-                self.tensor.view.is_result = matches!(self.tensor.subject, Some(Subject::Output(_)));
+                self.tensor.view.is_result = matches!(self.tensor.subject, Some(TensorSubject::Output(_)));
                 self.tensor.view.show(ui, tensor, name, &document.jobs, host);
             }
             (&Datum::Unknown(cause), Some(state)) => {
@@ -225,7 +225,7 @@ impl Debugger {
                     document.reveal(cause);
                 }
                 for result in op.results().filter(|result| !result.ty().is_control()).take(MOST_RELATED) {
-                    if !self.tensor.shows(Subject::Value(result.id()))
+                    if !self.tensor.shows(TensorSubject::Value(result.id()))
                         || !self.setup.supplied.contains_key(&result.id())
                     {
                         ui.scope_builder(egui::UiBuilder::new().id(ui.id().with("supply")), |ui| {

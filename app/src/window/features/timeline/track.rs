@@ -23,14 +23,14 @@ pub(super) fn height(open: &OpenDump) -> f32 {
     BARS + STOPS + NAMES + if open.bisector.found().is_some() { PLOT } else { 0.0 }
 }
 
-struct Track<'a> {
+struct TimelineTrack<'a> {
     open: &'a OpenDump,
     visible: Vec<usize>,
     rect: Rect,
     palette: &'static UiPalette,
 }
 
-impl Track<'_> {
+impl TimelineTrack<'_> {
     fn slot_width(&self) -> f32 {
         self.rect.width() / self.visible.len() as f32
     }
@@ -184,7 +184,7 @@ pub(super) fn tooltip(open: &OpenDump, index: usize, ui: &mut Ui) {
 pub(super) fn show(open: &mut OpenDump, ui: &mut Ui) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height(open)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
-    let track = Track { open, visible: open.visible(), rect, palette: UiPalette::of(ui) };
+    let track = TimelineTrack { open, visible: open.visible(), rect, palette: UiPalette::of(ui) };
     let hovered = response.hover_pos().map(|pointer| track.slot_at(pointer));
     track.paint(hovered, ui);
     let pressed = response.interact_pointer_pos().map(|pointer| track.visible[track.slot_at(pointer)]);

@@ -10,12 +10,12 @@ use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 const GATE_BITS: i32 = 3;
 
 /// Weights, and the factor from their products to the scale of the sums.
-struct Scaled {
+struct ScaledWeights {
     weights: Vec<i32>,
     multiplier: Multiplier,
 }
 
-impl Scaled {
+impl ScaledWeights {
     fn new(weights: &Tensor, from: f32, to: f32) -> Result<Self> {
         let affine = Affine::new(weights.element())?;
         Ok(Self { weights: affine.steps(weights), multiplier: Multiplier::new(affine.scale * from / to) })
@@ -31,11 +31,11 @@ impl Scaled {
 }
 
 struct IntegerGate {
-    input: Scaled,
-    recurrent: Scaled,
-    peephole: Option<Scaled>,
+    input: ScaledWeights,
+    recurrent: ScaledWeights,
+    peephole: Option<ScaledWeights>,
     /// With the variance that stands in for none.
-    gains: Option<(Scaled, i32)>,
+    gains: Option<(ScaledWeights, i32)>,
     bias: Vec<i64>,
 }
 
@@ -58,21 +58,21 @@ impl IntegerGate {
             (Some(_), None) => return Err(unsupported!("a normalized gate without a quantized intermediate type")),
         };
         let gains = |gains: &Tensor| -> Result<_> {
-            Ok((Scaled::new(gains, 1.0, 1.0)?, ((10000.0 * Affine::new(gains.element())?.scale) as i32).max(1)))
+            Ok((ScaledWeights::new(gains, 1.0, 1.0)?, ((10000.0 * Affine::new(gains.element())?.scale) as i32).max(1)))
         };
         // The runtime lays these over the flattened cells with the output's width, which a projection makes another.
         let peephole = |weights: &Tensor| {
             if outputs > cells {
                 return Err(unsupported!("quantized peepholes with a projection that widens"));
             }
-            let Scaled { mut weights, multiplier } = Scaled::new(weights, scales[2], scale)?;
+            let ScaledWeights { mut weights, multiplier } = ScaledWeights::new(weights, scales[2], scale)?;
             weights.truncate(outputs);
             weights.resize(if lstm.is_time_major { outputs } else { cells }, 0);
-            Ok(Scaled { weights: weights.repeat(batch), multiplier })
+            Ok(ScaledWeights { weights: weights.repeat(batch), multiplier })
         };
         Ok(Self {
-            input: Scaled::new(gate.input, scales[0], scale)?,
-            recurrent: Scaled::new(&gate.recurrent, scales[1], scale)?,
+            input: ScaledWeights::new(gate.input, scales[0], scale)?,
+            recurrent: ScaledWeights::new(&gate.recurrent, scales[1], scale)?,
             peephole: gate.peephole.map(peephole).transpose()?,
             gains: gate.gains.map(gains).transpose()?,
             bias: stored_bias(gate.bias)?,
@@ -84,7 +84,7 @@ impl IntegerGate {
         let terms = self.input.times(input, if self.gains.is_some() { &[] } else { &self.bias });
         let add = |(first, second): (i64, i64)| Q15.saturate(Q15.saturate(first) + second);
         let mut sums: Vec<i64> = terms.zip(self.recurrent.times(hidden, &[])).map(add).collect();
-        if let Some(Scaled { weights, multiplier }) = &self.peephole {
+        if let Some(ScaledWeights { weights, multiplier }) = &self.peephole {
             for ((sum, weight), &cell) in sums.iter_mut().zip(weights.iter().skip(row * cell.len())).zip(cell) {
                 *sum = Q15.saturate(*sum + i64::from(multiplier.apply(weight.saturating_mul(cell))));
             }
@@ -96,7 +96,7 @@ impl IntegerGate {
     }
 
     /// Works with 10 extra bits of fraction.
-    fn normalize(&self, sums: &mut [i64], gains: &Scaled, least_variance: i32) {
+    fn normalize(&self, sums: &mut [i64], gains: &ScaledWeights, least_variance: i32) {
         let size = sums.len() as i64;
         let mean = sums.iter().sum::<i64>() * 1024 / size;
         let variance = (sums.iter().map(|x| x * x).sum::<i64>() * ((1 << 20) / size) - mean * mean) / (1 << 20);
@@ -113,7 +113,7 @@ pub(crate) struct IntegerLstm {
     input_gate: Option<IntegerGate>,
     /// The forget, cell and output gates.
     gates: [IntegerGate; 3],
-    projection: Option<(Scaled, Vec<i64>)>,
+    projection: Option<(ScaledWeights, Vec<i64>)>,
     /// The types of the input, of the output before any projection, of the output, and of the cell.
     types: [Affine; 4],
     /// The cell's scale is two to this power.
@@ -146,7 +146,7 @@ impl IntegerLstm {
         let scales = [input.scale, output.scale, 2f32.powi(cell_exponent)];
         let gate = |gate: &LstmGate, index: usize| IntegerGate::new(gate, scales, intermediates[index].as_ref(), lstm);
         let project = |(weights, bias)| -> Result<_> {
-            Ok((Scaled::new(weights, unprojected.scale, output.scale)?, stored_bias(bias)?))
+            Ok((ScaledWeights::new(weights, unprojected.scale, output.scale)?, stored_bias(bias)?))
         };
         let projection = lstm.projection.map(project).transpose()?;
         // The runtime clips the stored integers, whatever their zero point.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{BlockUnit, BoxKind, NestingBuilder};
 use crate::ir::{Block, Op};
 use crate::view::graph::flow::op_node;
-use crate::view::graph::groups::{Piece, convex_pieces};
+use crate::view::graph::groups::{GroupPiece, convex_pieces};
 use crate::view::graph::key::BoxPart;
 use crate::view::graph::{BoxKey, Container, DependencyRole, Grouping};
 
@@ -177,7 +177,7 @@ impl<'a> NestingBuilder<'a> {
             if piece.label.is_none() || all.op_count(&piece.members) >= fewest {
                 pieces.push(piece);
             } else {
-                pieces.extend(piece.members.iter().map(|&member| Piece {
+                pieces.extend(piece.members.iter().map(|&member| GroupPiece {
                     label: None,
                     members: vec![member],
                     ..piece
@@ -192,7 +192,7 @@ impl<'a> NestingBuilder<'a> {
         }
     }
 
-    fn add_runs(&mut self, all: &Members, pieces: &[Piece], place: GroupPlace, ops_before: &mut usize) {
+    fn add_runs(&mut self, all: &Members, pieces: &[GroupPiece], place: GroupPlace, ops_before: &mut usize) {
         let mut length = RUN;
         while pieces.len() > length * MOST_RUNS {
             length *= 10;
@@ -217,7 +217,7 @@ impl<'a> NestingBuilder<'a> {
         }
     }
 
-    fn add_piece(&mut self, all: &Members, piece: &Piece, place: GroupPlace) {
+    fn add_piece(&mut self, all: &Members, piece: &GroupPiece, place: GroupPlace) {
         let Some(label) = piece.label else { return self.add_unit(all.units[piece.members[0] as usize], place.parent) };
         let mut name = all.names[label as usize].to_string();
         let mut depth = place.depth + 1;

@@ -47,7 +47,7 @@ pub(super) struct NestingNode {
     pub name: Option<Arc<str>>,
 }
 
-pub(super) struct Nesting {
+pub(super) struct BoxNesting {
     pub nodes: Vec<NestingNode>,
     /// By node of the flow graph: the box that shows it.
     pub homes: Vec<u32>,
@@ -60,10 +60,10 @@ pub(super) struct Nesting {
 pub(super) struct Last {
     grouping: Grouping,
     eases: bool,
-    nesting: Weak<Nesting>,
+    nesting: Weak<BoxNesting>,
 }
 
-impl Nesting {
+impl BoxNesting {
     /// Views that differ in which boxes are open share one.
     pub(super) fn of(graph: &Graph, view: &View) -> Arc<Self> {
         let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.part(), BoxPart::Group(_)));
@@ -203,7 +203,7 @@ struct NestingBuilder<'a> {
     grouping: &'a Grouping,
     /// Whether large blocks are broken up to be readable.
     eases: bool,
-    tree: Nesting,
+    tree: BoxNesting,
     entry: Option<OpId>,
     open_functions: FxHashSet<OpId>,
     undefined: FxHashMap<BlockId, Vec<NodeIndex>>,
