@@ -80,7 +80,8 @@ impl HistoryEvent {
 fn kin(op: Op<'_>, module: &Module, is_candidate: &dyn Fn(OpId) -> bool) -> Option<OpId> {
     let location = op.location()?;
     // A list of places is a call stack, whose outer frames every op shares.
-    let (name, place) = (location.name().filter(|name| !name.ends_with(':')), location.places.first());
+    let name = location.name().filter(|name| !name.ends_with(':'));
+    let place = location.places.first();
     let shares = |other: &Op<'_>| {
         other.location().is_some_and(|other| match name {
             Some(name) => other.names.iter().any(|other| other == name),
@@ -113,12 +114,14 @@ pub fn history(dump: &Dump, snapshot: usize, op: OpId, progress: &Progress) -> R
                 break;
             };
             events.extend(HistoryEvent::between(at, &diff, old, id));
-            (module, id) = (diff.before().clone(), old);
+            module = diff.before().clone();
+            id = old;
         }
         at = previous;
     }
     events.reverse();
-    (module, id) = (start, op);
+    module = start;
+    id = op;
     // An op that is missing from a snapshot that was cut off has not been removed.
     for at in (snapshot + 1..count).filter(|&at| !dump.snapshots()[at].cut_off && !dump.repeats(at)) {
         progress.report(at, count)?;
@@ -133,7 +136,8 @@ pub fn history(dump: &Dump, snapshot: usize, op: OpId, progress: &Progress) -> R
             break;
         };
         events.extend(HistoryEvent::between(at, &diff, id, new));
-        (module, id) = (diff.after().clone(), new);
+        module = diff.after().clone();
+        id = new;
     }
     Ok(events)
 }

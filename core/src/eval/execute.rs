@@ -34,7 +34,8 @@ pub(super) fn start(definition: &OpDef, cx: &mut Cx) -> Result<Next> {
     let Some(ties) = definition.dequantizes.filter(|_| !cx.mode.as_float && touches_quantized(cx)) else {
         return plain(cx).map(Next::Done);
     };
-    let (operands, mode) = (&dequantized(cx.operands)?, Mode { as_float: true, ..cx.mode });
+    let operands = &dequantized(cx.operands)?;
+    let mode = Mode { as_float: true, ..cx.mode };
     let mut results = plain(&mut Cx { operands, mode, world: cx.world, scope: cx.scope, ..*cx })?;
     for (datum, result) in results.iter_mut().zip(cx.op.results()) {
         if let (Datum::Tensor(tensor), Some(element)) = (datum, cx.table.element(result.id()))

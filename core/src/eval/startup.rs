@@ -38,7 +38,8 @@ impl Control for Startup {
             let given = given.get(index).filter(|datum| !matches!(datum, Datum::None));
             arguments.push(match (given, ops::bound_global(function, index)) {
                 (None, Some(global)) => {
-                    let (attrs, cache) = (global.attrs(), &Prepared::default());
+                    let attrs = global.attrs();
+                    let cache = &Prepared::default();
                     let cx = &mut Cx {
                         op: global,
                         name: global.name(),

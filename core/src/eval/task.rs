@@ -137,7 +137,8 @@ impl Threads {
         for later in self.all.iter_mut().filter_map(|thread| thread.parent.as_mut()).filter(|index| **index > first) {
             *later -= answer.len();
         }
-        (self.all[parent].status, self.active) = (Status::Answered(answer), parent);
+        self.all[parent].status = Status::Answered(answer);
+        self.active = parent;
     }
 
     /// Makes a thread that can go on the active one. If there is none, it picks one that is stuck, and says false.
@@ -153,7 +154,8 @@ impl Threads {
         if let Some(index) =
             find(self.active + 1, |status| matches!(status, Status::Waiting)).filter(|_| self.fruitless <= count)
         {
-            (self.all[index].status, self.active) = (Status::Answered(Values::new()), index);
+            self.all[index].status = Status::Answered(Values::new());
+            self.active = index;
             return true;
         }
         self.active = find(0, |status| matches!(status, Status::Waiting | Status::Meeting { .. })).unwrap_or(0);

@@ -61,7 +61,9 @@ impl Distribution {
             high = low + bins as f64 * per_bin * step;
         } else if low == high {
             let margin = (low.abs() * 0.5).max(0.5);
-            (low, high, bins) = (low - margin, high + margin, 15);
+            low -= margin;
+            high += margin;
+            bins = 15;
         }
         tensor.histogram(low, high, bins)
     }

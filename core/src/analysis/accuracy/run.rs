@@ -131,24 +131,30 @@ impl Meter<'_> {
 
     fn measure(&mut self, value: Value, tensor: &Tensor, ideal: Option<&Tensor>, reference: Option<&Tensor>) {
         let fits = |other: &&Tensor| other.shape() == tensor.shape();
-        let (ideal, reference) = (ideal.filter(fits), reference.filter(fits));
+        let ideal = ideal.filter(fits);
+        let reference = reference.filter(fits);
         let (Some(float), Some(op)) = (ideal.or(reference), value.owner()) else { return };
         // Rounded as a dequantize op rounds, so that such an op is seen to add nothing.
         let real = |tensor: &Tensor| quant::dequantize(tensor).unwrap_or_else(|_| tensor.clone());
-        let (got, ideal) = (real(tensor), ideal.map(real));
+        let got = real(tensor);
+        let ideal = ideal.map(real);
         let between = |values: Option<&Tensor>, other: Option<&Tensor>| Deviation::between(other?, values?, tensor);
-        let (added, total) = (between(Some(&got), ideal.as_ref()), between(Some(&got), reference));
+        let added = between(Some(&got), ideal.as_ref());
+        let total = between(Some(&got), reference);
         let sqnr = added.or(total).map_or(f64::INFINITY, |noise| noise.sqnr());
         let twin = self.twins[value.id().index()];
         let twin = twin.and_then(|(twin, by)| Some((self.float.program().module().value(twin).owner()?.id(), by)));
         let tally = self.tallies.entry(value.id()).or_insert_with(|| {
-            let (value, op, distribution) = (value.id(), op.id(), Distribution::new(float, tensor));
+            let value = value.id();
+            let op = op.id();
+            let distribution = Distribution::new(float, tensor);
             let row =
                 TensorError { value, op, twin, added: None, inherited: None, total: None, clipped: None, distribution };
             Tally { row, clipped: (0, 0), worst: sqnr }
         });
         if sqnr < tally.worst {
-            (tally.worst, tally.row.distribution) = (sqnr, Distribution::new(float, tensor));
+            tally.worst = sqnr;
+            tally.row.distribution = Distribution::new(float, tensor);
         }
         Deviation::gather(&mut tally.row.added, added);
         Deviation::gather(&mut tally.row.inherited, between(ideal.as_ref(), reference));

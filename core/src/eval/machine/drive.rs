@@ -101,12 +101,15 @@ impl<'a> Driver<'a> {
         progress: Option<&Progress>,
         code: &mut dyn FnMut(&mut Cx) -> Result<Next>,
     ) -> Result<Result<Next>, Stop> {
-        let (is_elementwise, allowance) = (self.thread().top().is_elementwise, self.machine.allowance());
+        let is_elementwise = self.thread().top().is_elementwise;
+        let allowance = self.machine.allowance();
         let Machine { settings, threads, world, live_bytes, work, .. } = &mut *self.machine;
         let Thread { process, scope, .. } = threads.current();
         let mode = Mode { as_float: settings.as_float, is_watched: settings.steps_small_regions, is_elementwise };
-        let (table, cache) = (self.program.table(), &self.program.plan(op).cache);
-        let (name, attrs) = (op.name(), op.attrs());
+        let table = self.program.table();
+        let cache = &self.program.plan(op).cache;
+        let name = op.name();
+        let attrs = op.attrs();
         let cx = &mut Cx { op, name, operands, attrs, world, process: *process, mode, table, scope, cache };
         let room = settings.limits.memory.saturating_sub(*live_bytes);
         match effort::metered(allowance, progress, || guarded(room, &mut || code(cx))) {
@@ -133,13 +136,15 @@ impl<'a> Driver<'a> {
         let before = is_large.then(|| self.machine.world.clone());
         let request = self.call_op(op, operands, is_large.then_some(progress), &mut |cx| start(definition, cx));
         if let (Err(Stop { kind: StopKind::Cancelled, .. }), Some(before)) = (&request, before) {
-            (self.machine.world, self.machine.steps) = (before, self.machine.steps - 1);
+            self.machine.world = before;
+            self.machine.steps -= 1;
         }
         request
     }
 
     fn operands(&self, op: Op) -> Result<Values> {
-        let (scope, supplied) = (&self.machine.thread().scope, &self.machine.settings.supplied);
+        let scope = &self.machine.thread().scope;
+        let supplied = &self.machine.settings.supplied;
         let find = |value: Value| scope.get(self.program.table(), value.id()).or_else(|| supplied.get(&value.id()));
         let mut operands = Values::new();
         for value in op.operands() {
@@ -157,7 +162,8 @@ impl<'a> Driver<'a> {
         if let Cursor::One { is_dead: true, .. } = cursor {
             return self.skip(op, &[]);
         }
-        let (definition, operands) = (self.program.definition(op), self.operands(op));
+        let definition = self.program.definition(op);
+        let operands = self.operands(op);
         let is_terminator = matches!(definition, Ok(OpDef { behaviour: Behaviour::Terminator, .. }));
         let operands = match operands {
             Ok(operands) => operands,
@@ -211,8 +217,9 @@ impl<'a> Driver<'a> {
         let is_unknown = fate == OpFate::Unknown || results.iter().any(|result| matches!(result, Datum::Unknown(_)));
         let is_dead = fate == OpFate::Dead;
         let thread = self.thread();
-        let (depth, replica, is_elementwise) =
-            (thread.calls.saturating_sub(1), thread.process.replica, thread.top().is_elementwise);
+        let depth = thread.calls.saturating_sub(1);
+        let replica = thread.process.replica;
+        let is_elementwise = thread.top().is_elementwise;
         self.observer.finished(&Event { op, operands, results, depth, replica, is_dead, is_unknown, is_elementwise });
         self.machine.threads.fruitless = 0;
     }
@@ -273,7 +280,8 @@ impl<'a> Driver<'a> {
 
     fn finish(&mut self, op: Op, operands: &[Datum], mut results: Values, fate: OpFate) -> Result<Move, Stop> {
         self.machine.work = self.machine.work.saturating_add(results.iter().map(work_of_making).sum());
-        let (table, check_shapes) = (self.program.table(), !self.thread().top().is_elementwise);
+        let table = self.program.table();
+        let check_shapes = !self.thread().top().is_elementwise;
         let Machine { settings, world, .. } = &mut *self.machine;
         for (datum, result) in results.iter_mut().zip(op.results()).filter(|_| fate != OpFate::Dead) {
             if let Some(supplied) = settings.supplied.get(&result.id()) {
@@ -286,7 +294,8 @@ impl<'a> Driver<'a> {
             .map_err(|cause| self.stop(op, cause))?;
         self.report(op, operands, &results, fate);
         let made = results.iter().filter_map(Datum::as_tensor).map(Tensor::bytes).sum();
-        let (plan, thread) = (self.program.plan(op), self.machine.threads.current());
+        let plan = self.program.plan(op);
+        let thread = self.machine.threads.current();
         let Cursor::Block { block, next, .. } = &mut thread.top().cursor else {
             op.results()
                 .zip(&results)
@@ -334,9 +343,11 @@ impl<'a> Driver<'a> {
     }
 
     fn enter(&mut self, block: Block, mut arguments: Values, is_call: bool) -> Result<Move> {
-        let (given, taken) = (arguments.len(), block.arguments().len());
+        let given = arguments.len();
+        let taken = block.arguments().len();
         ensure!(given == taken, "it passes {given} values to a function or block that takes {taken}");
-        let (table, thread) = (self.program.table(), self.machine.threads.current());
+        let table = self.program.table();
+        let thread = self.machine.threads.current();
         for (argument, datum) in block.arguments().zip(&mut arguments) {
             if let (Datum::Tensor(tensor), Some(element)) = (&mut *datum, table.element(argument.id()))
                 && tensor.dtype() == element.dtype()
@@ -346,7 +357,8 @@ impl<'a> Driver<'a> {
             }
             thread.scope.set(table, argument.id(), Some(datum.clone()));
         }
-        (thread.top().cursor, thread.status) = (Cursor::Block { block: block.id(), next: 0, is_call }, Status::Ready);
+        thread.top().cursor = Cursor::Block { block: block.id(), next: 0, is_call };
+        thread.status = Status::Ready;
         self.observer.entered(block, &arguments, thread.calls.saturating_sub(1));
         Ok(if block.op_ids().is_empty() { self.leave(Values::new()) } else { Move::Rest })
     }
@@ -354,11 +366,13 @@ impl<'a> Driver<'a> {
     fn answer(&mut self, mut answer: Values) -> Result<Move, Stop> {
         let frame = self.thread().top();
         let Some(mut state) = frame.state.take() else { return Ok(Move::Grant(Ok(Next::Done(answer)))) };
-        let (op, operands) = (frame.op, std::mem::take(&mut frame.operands));
+        let op = frame.op;
+        let operands = std::mem::take(&mut frame.operands);
         let resume = &mut |cx: &mut Cx| state.resume(cx, std::mem::take(&mut answer));
         let request = self.call_op(self.program.module().op(op), &operands, None, resume);
         let frame = self.thread().top();
-        (frame.state, frame.operands) = (Some(state), operands);
+        frame.state = Some(state);
+        frame.operands = operands;
         request.map(Move::Grant)
     }
 
@@ -479,7 +493,8 @@ impl<'a> Driver<'a> {
             }];
             let scope = if let Body::Region(_) = body { self.thread().scope.clone() } else { Scope::empty() };
             self.account(op, scope.bytes())?;
-            let (status, calls) = (Status::Answered(Values::new()), self.thread().calls);
+            let status = Status::Answered(Values::new());
+            let calls = self.thread().calls;
             let child =
                 Thread { parent: Some(parent), process, status, frames, scope, outer_scopes: Vec::new(), calls };
             self.machine.threads.all.push(child);

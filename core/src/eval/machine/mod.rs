@@ -72,7 +72,8 @@ impl Machine {
             calls: 0,
         };
         let threads = Threads { all: vec![thread], active: 0, fruitless: 0 };
-        let (program, settings) = (program.clone(), Arc::new(settings));
+        let program = program.clone();
+        let settings = Arc::new(settings);
         Self {
             program,
             settings,
@@ -95,7 +96,8 @@ impl Machine {
         for (&value, datum) in op.operand_ids().iter().zip(operands) {
             thread.scope.set(program.table(), value, Some(datum));
         }
-        (thread.top().cursor, thread.status) = (Cursor::One { op: op.id(), is_dead: false }, Status::Ready);
+        thread.top().cursor = Cursor::One { op: op.id(), is_dead: false };
+        thread.status = Status::Ready;
         machine
     }
 
@@ -172,7 +174,8 @@ impl Machine {
     pub fn stack(&self) -> Vec<StackFrame> {
         let plain = |op| StackFrame { op, iteration: None, replica: None, partition: None };
         let Some(current) = self.current() else { return Vec::new() };
-        let (mut stack, mut child) = (vec![plain(current)], None::<Process>);
+        let mut stack = vec![plain(current)];
+        let mut child = None::<Process>;
         for thread in self.lineage() {
             for frame in thread.frames[1..].iter().rev() {
                 let child = child.take().filter(|&child| child != thread.process);

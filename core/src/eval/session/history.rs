@@ -106,13 +106,14 @@ impl Session {
         given: &mut dyn FnMut(HistoryEntry, Datum),
     ) -> Result<(), Cancelled> {
         let program = self.machine().program();
-        let (producer, mut catcher) =
-            (program.module().value(value).producer().map(|op| op.id()), Catcher(value, None));
+        let producer = program.module().value(value).producer().map(|op| op.id());
+        let mut catcher = Catcher(value, None);
         let mut machine = match from.checked_sub(1) {
             Some(before) => self.checkpoints.before(before).machine.clone(),
             None => Machine::new(program, self.entry, self.arguments.clone(), self.settings.clone()),
         };
-        let (start, mut before) = (machine.steps(), None);
+        let start = machine.steps();
+        let mut before = None;
         machine.begin(&mut catcher);
         loop {
             let step = machine.steps();

@@ -74,7 +74,8 @@ impl Session {
         let machine = Machine::new(program, entry, arguments.clone(), settings.clone());
         let now = RunMoment::first(machine, &mut |value, datum| latest.keep(value, 0, datum, usize::MAX));
         let checkpoints = Checkpoints::new(&now);
-        let (breakpoints, budget) = (BTreeSet::new(), DEFAULT_BUDGET);
+        let breakpoints = BTreeSet::new();
+        let budget = DEFAULT_BUDGET;
         Self {
             entry,
             arguments,
@@ -170,14 +171,17 @@ impl Session {
     }
 
     fn step(&mut self, wants_checkpoint: bool, progress: &Progress) -> Result<record::Findings, Cancelled> {
-        let (step, latest, budget) = (self.now.machine.steps() + 1, &mut self.latest, self.budget / 2);
+        let step = self.now.machine.steps() + 1;
+        let latest = &mut self.latest;
+        let budget = self.budget / 2;
         let findings = self.now.step(progress, &mut |value, datum| latest.keep(value, step, datum, budget))?;
         self.checkpoints.offer(&self.now, wants_checkpoint, budget);
         Ok(findings)
     }
 
     fn go_to(&mut self, target: u64, progress: &Progress) -> Pause {
-        let (nearest, steps) = (self.checkpoints.before(target), self.machine().steps());
+        let nearest = self.checkpoints.before(target);
+        let steps = self.machine().steps();
         let is_back = target < steps;
         let left =
             (is_back || nearest.machine.steps() > steps).then(|| std::mem::replace(&mut self.now, nearest.clone()));

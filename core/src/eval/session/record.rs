@@ -125,7 +125,8 @@ impl RunMoment {
         progress: &Progress,
         given: &mut dyn FnMut(ValueId, &Datum),
     ) -> Result<Findings, Cancelled> {
-        let (step, current) = (self.machine.steps() + 1, self.machine.current());
+        let step = self.machine.steps() + 1;
+        let current = self.machine.current();
         let mut recorder =
             Recorder { record: &mut self.record, given, step, current, work: STEP_WORK, findings: Findings::default() };
         self.machine.try_step(progress, &mut recorder)?;

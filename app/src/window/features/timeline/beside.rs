@@ -106,8 +106,10 @@ impl Beside {
         self.canvas.update();
         if let Some(Ok(drawing)) = Job::finished(&mut self.redrawing) {
             self.canvas = canvas_of(drawing, &self.overlay, document);
-            (self.earlier, self.followed) = (Half::of(&self.canvas), None);
-            (self.is_adrift, self.is_new) = (true, true);
+            self.earlier = Half::of(&self.canvas);
+            self.followed = None;
+            self.is_adrift = true;
+            self.is_new = true;
         }
         if !self.earlier.is_outdated(&self.canvas) && !self.later.is_outdated(&document.canvas) {
             return;
@@ -121,7 +123,9 @@ impl Beside {
 
     /// Does to each side what the user has done to the other.
     fn mirror(&mut self, document: &mut Document) {
-        let (diff, old, new) = (self.diff.clone(), self.later.scene.view(), document.canvas.scene().view());
+        let diff = self.diff.clone();
+        let old = self.later.scene.view();
+        let new = document.canvas.scene().view();
         if (&old.scope, &old.grouping, old.expansion) != (&new.scope, &new.grouping, new.expansion) {
             let view = new.map(|op| diff.follow_back(op));
             self.redrawing = Some(document.jobs.spawn("Laying out", move |progress| {
@@ -144,7 +148,8 @@ impl Beside {
     pub(super) fn reveal(&mut self, op: OpId, document: &mut Document) {
         document.canvas.select([]);
         self.canvas.reveal(BoxKey::of_op(op));
-        (self.followed, self.leads) = (None, true);
+        self.followed = None;
+        self.leads = true;
     }
 
     fn earlier_key(&self, key: BoxKey) -> Option<BoxKey> {
@@ -156,7 +161,8 @@ impl Beside {
         self.followed = document.canvas.selected();
         let twin = self.followed.and_then(|key| self.earlier_key(key));
         self.canvas.select(twin);
-        (self.is_adrift, self.leads) = (self.is_adrift || twin.is_some(), false);
+        self.is_adrift = self.is_adrift || twin.is_some();
+        self.leads = false;
         let is_in_the_open = self.followed.is_some_and(|key| document.canvas.scene().closed_around(key).is_empty());
         let hiding = twin.filter(|_| is_in_the_open).map(|twin| self.canvas.scene().closed_around(twin));
         for closed in hiding.into_iter().flatten() {
@@ -167,7 +173,8 @@ impl Beside {
 
     /// Puts the selection, or else an op near the middle, at the same place on both canvases.
     fn align(&mut self, document: &Document) {
-        let (earlier, later) = (self.canvas.scene(), document.canvas.scene());
+        let earlier = self.canvas.scene();
+        let later = document.canvas.scene();
         let offset = |key: BoxKey| {
             Some(between(later.rect_of(key)?.center(), earlier.rect_of(self.earlier_key(key)?)?.center()))
         };
@@ -183,7 +190,8 @@ impl Beside {
         if self.is_adrift && !self.is_busy(document) {
             self.align(document);
         }
-        let (linked, selected) = (shifted(document.canvas.camera, self.offset, 1.0), self.canvas.selected());
+        let linked = shifted(document.canvas.camera, self.offset, 1.0);
+        let selected = self.canvas.selected();
         self.canvas.camera = linked;
         let panel = egui::Panel::left(ui.id().with("before")).frame(Frame::NONE).resizable(false);
         let response = panel

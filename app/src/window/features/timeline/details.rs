@@ -31,7 +31,8 @@ pub(super) fn differences(differences: &[Difference], ui: &mut Ui) {
 
 fn change(open: &OpenDump, op: OpId, ui: &mut Ui) {
     let Some((comparison, op)) = open.stage.comparison.as_ref().zip(open.stage.in_merged(op)) else { return };
-    let (merged, diff) = (&comparison.merged, comparison.merged.diff());
+    let merged = &comparison.merged;
+    let diff = comparison.merged.diff();
     let change = merged.change(op);
     if change == Change::Same {
         return;

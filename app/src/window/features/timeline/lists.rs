@@ -84,7 +84,8 @@ pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
 }
 
 pub(super) fn text(open: &mut OpenDump, ui: &mut Ui, document: &mut Document) {
-    let (palette, stage) = (UiPalette::of(ui), open.stage.clone());
+    let palette = UiPalette::of(ui);
+    let stage = open.stage.clone();
     let lines = match &stage.comparison {
         None => return widgets::placeholder(ui, "No snapshot comes before this one."),
         Some(comparison) if comparison.stops.is_empty() => {

@@ -102,7 +102,8 @@ impl OpenDump {
     fn new(dump: Arc<Dump>, document: &Document, earlier: Option<Self>) -> Self {
         let count = dump.snapshots().len();
         let summaries: Summaries = (0..count).map(|_| OnceLock::new()).collect();
-        let (shared, filled) = (dump.clone(), summaries.clone());
+        let shared = dump.clone();
+        let filled = summaries.clone();
         let summarising = document.jobs.spawn("Comparing the passes", move |progress| {
             for (index, summary) in filled.iter().enumerate() {
                 progress.report(index, count)?;
@@ -157,7 +158,8 @@ impl OpenDump {
     }
 
     fn go(&mut self, snapshot: usize, reveal: Option<OpId>) {
-        (self.wanted.at, self.reveal) = (snapshot, reveal);
+        self.wanted.at = snapshot;
+        self.reveal = reveal;
     }
 
     fn neighbour(&self, forwards: bool) -> Option<usize> {
@@ -175,7 +177,8 @@ impl OpenDump {
     }
 
     fn set_mode(&mut self, mode: DiffMode, document: &mut Document, host: &mut Host) {
-        (self.wanted.mode, document.overlay) = (mode, Some(OVERLAY));
+        self.wanted.mode = mode;
+        document.overlay = Some(OVERLAY);
         host.show_pane(pane::GRAPH.id);
     }
 
@@ -223,7 +226,8 @@ impl OpenDump {
             lost: self.lost.clone().filter(|_| document.canvas.selected().is_none()),
         };
         let (sender, receiver) = mpsc::channel();
-        (self.on_its_way, self.arrived) = (Some(receiver), None);
+        self.on_its_way = Some(receiver);
+        self.arrived = None;
         document.canvas.swap("Reading the snapshot", move |shown, progress| {
             let (swap, staged) = order.fill(shown, progress)?;
             // A later order may have taken this one's place.
@@ -242,10 +246,13 @@ impl OpenDump {
             if let Some(op) = found.filter(|_| document.canvas.selected().is_none()) {
                 document.canvas.select([BoxKey::of_op(op)]);
             }
-            (self.stage, self.on_its_way) = (Arc::new(stage), None);
+            self.stage = Arc::new(stage);
+            self.on_its_way = None;
         } else if self.on_its_way.is_some() && !document.canvas.is_busy() {
             // It was cancelled, so the timeline goes back to what is on screen.
-            (self.on_its_way, self.arrived, self.reveal) = (None, None, None);
+            self.on_its_way = None;
+            self.arrived = None;
+            self.reveal = None;
             self.wanted = self.stage.request.within(self.count());
         }
     }

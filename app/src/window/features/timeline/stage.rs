@@ -92,7 +92,8 @@ pub(super) struct Staged {
 
 impl Stage {
     pub(super) fn bare(dump: &Arc<Dump>, snapshot: Arc<Module>, request: Request) -> Self {
-        let (dump, standing) = (Arc::downgrade(dump), Standing::Whole);
+        let dump = Arc::downgrade(dump);
+        let standing = Standing::Whole;
         Self { dump, request, snapshot, comparison: None, overlay: None, is_folded: false, standing, problem: None }
     }
 
@@ -137,7 +138,8 @@ impl Stage {
     /// For each op that this stage has on screen, what `next` shows for it.
     fn counterparts(&self, next: &Self) -> Vec<Option<OpId>> {
         let is_same = Arc::ptr_eq(&self.snapshot, &next.snapshot);
-        let (forwards, backwards) = (next.diff_from(&self.snapshot), self.diff_from(&next.snapshot));
+        let forwards = next.diff_from(&self.snapshot);
+        let backwards = self.diff_from(&next.snapshot);
         let jump = (!is_same && forwards.or(backwards).is_none())
             .then(|| Diff::new(self.snapshot.clone(), next.snapshot.clone()));
         let follow = |op: OpId| match (forwards.map(|it| &**it).or(jump.as_ref()), backwards) {

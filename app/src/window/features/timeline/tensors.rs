@@ -25,7 +25,8 @@ impl Cells {
     /// Lays the leading axes down and the trailing ones across, as near to square as that gets. Where a cell covers
     /// several elements it shows the one with the largest error, so that no fault is too small to see.
     fn new(tensor: &Tensor, errors: &[f64]) -> Self {
-        let (shape, count) = (tensor.shape(), tensor.len());
+        let shape = tensor.shape();
+        let count = tensor.len();
         let widths = (0..=shape.len()).map(|axis| shape[axis..].iter().product::<usize>().max(1));
         let width = widths.min_by_key(|&width| width.max(count / width)).unwrap_or(1);
         let height = count / width;
@@ -67,8 +68,10 @@ impl TensorPair {
     /// Slow on a large tensor: call it on a worker.
     pub(super) fn new(wrong: &WrongValue) -> Self {
         let errors = wrong.errors();
-        let (old, cells) = (Cells::new(&wrong.expected, &errors), Cells::new(&wrong.actual, &errors));
-        let (expected, found) = (old.values(&wrong.expected), cells.values(&wrong.actual));
+        let old = Cells::new(&wrong.expected, &errors);
+        let cells = Cells::new(&wrong.actual, &errors);
+        let expected = old.values(&wrong.expected);
+        let found = cells.values(&wrong.actual);
         let shared = reach(expected.iter().chain(&found));
         let mut maps = vec![
             PairMap { title: "expected", is_error: false, columns: old.columns, values: expected, reach: shared },

@@ -51,7 +51,8 @@ impl TimelineTrack<'_> {
     /// Its height grows with the logarithm of the count.
     fn bar(&self, slot: usize, counts: Counts, most: usize, ui: &Ui) {
         let height = (BARS - 2.0) * (1.0 + counts.total() as f32).ln() / (1.0 + most as f32).ln();
-        let (at, half) = (self.stop(slot), (self.slot_width() * 0.35).clamp(0.5, 7.0));
+        let at = self.stop(slot);
+        let half = (self.slot_width() * 0.35).clamp(0.5, 7.0);
         let mut bottom = at.y - STOPS / 2.0;
         for (change, count) in counts.nonzero() {
             let top = bottom - height * count as f32 / counts.total() as f32;
@@ -65,7 +66,9 @@ impl TimelineTrack<'_> {
     }
 
     fn dot(&self, slot: usize, painter: &Painter) {
-        let (index, at, palette) = (self.visible[slot], self.stop(slot), self.palette);
+        let index = self.visible[slot];
+        let at = self.stop(slot);
+        let palette = self.palette;
         let snapshot = &self.open.dump.snapshots()[index];
         let verdict = self.open.bisector.found().map(|found| &found.trials[index].verdict);
         let is_doubted = matches!(verdict, Some(Verdict::Skipped(_))) || !self.open.bisector.doubts(index).is_empty();
@@ -104,7 +107,9 @@ impl TimelineTrack<'_> {
 
     /// How far each snapshot's results are from the first's, on a logarithmic scale.
     fn plot(&self, found: &Bisection, painter: &Painter) {
-        let (palette, top, bottom) = (self.palette, self.rect.top() + 16.0, self.rect.top() + PLOT - 5.0);
+        let palette = self.palette;
+        let top = self.rect.top() + 16.0;
+        let bottom = self.rect.top() + PLOT - 5.0;
         let error = |index: usize| found.trials[index].total.map(|total| total.largest);
         let most = self.visible.iter().filter_map(|&it| error(it)).filter(|it| it.is_finite()).fold(0.0, f64::max);
         let share =
@@ -150,7 +155,8 @@ impl TimelineTrack<'_> {
     }
 
     fn paint(&self, hovered: Option<usize>, ui: &Ui) {
-        let (painter, slots) = (ui.painter(), 0..self.visible.len());
+        let painter = ui.painter();
+        let slots = 0..self.visible.len();
         hovered.into_iter().for_each(|slot| self.highlight(slot, self.palette.hover, painter));
         let current = self.visible.iter().position(|&index| index == self.open.wanted.at);
         current.into_iter().for_each(|slot| self.highlight(slot, self.palette.accent_soft, painter));
