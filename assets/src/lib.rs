@@ -13,7 +13,6 @@ pub mod fonts {
 pub const ICON_PNG: &[u8] = include_bytes!("../icon.png");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Example {
     /// What `--example` takes.
     pub name: &'static str,

@@ -1,5 +1,7 @@
 //! Reads, draws, evaluates and compares MLIR, without LLVM and without a window.
 //!
+//! This crate is internal to mlirscope. What is public is so for the app and the tests, and changes with any release.
+//!
 //! ```
 //! let module = mlirscope_core::syntax::parse_text(r#"%0 = "tf.Const"() : () -> tensor<2xf32>"#)?;
 //! let constant = module.root().children().next().unwrap();

@@ -86,11 +86,7 @@ pub(super) struct LimitArgs {
 
 impl LimitArgs {
     pub(super) fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.steps = self.max_steps;
-        limits.depth = self.max_depth;
-        limits.memory = self.max_memory.saturating_mul(1 << 20);
-        limits
+        Limits { steps: self.max_steps, depth: self.max_depth, memory: self.max_memory.saturating_mul(1 << 20) }
     }
 }
 

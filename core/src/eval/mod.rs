@@ -28,7 +28,8 @@ mod startup;
 mod task;
 mod widening;
 
-pub use inputs::{Given, Input, InputError, InputOrigin, Inputs, MadeUp, cast, fit};
+pub use inputs::{Given, Input, InputError, InputOrigin, Inputs, MadeUp};
+pub(crate) use inputs::{cast, fit};
 pub use machine::{Machine, StackFrame};
 pub use observer::{Event, Observer, Trace};
 pub use obstacles::Obstacle;

@@ -7,20 +7,19 @@ use crate::ir::{Block, Op, OpId, ValueId};
 
 /// An op that has finished. One with regions or a callee finishes after the ops that it ran.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Event<'a> {
-    pub op: Op<'a>,
-    pub operands: &'a [Datum],
-    pub results: &'a [Datum],
+    pub(crate) op: Op<'a>,
+    pub(crate) operands: &'a [Datum],
+    pub(crate) results: &'a [Datum],
     /// How many calls deep it ran; 0 in the entry.
-    pub depth: usize,
-    pub replica: usize,
+    pub(crate) depth: usize,
+    pub(crate) replica: usize,
     /// It lay on a branch that was not taken, and did not run.
-    pub is_dead: bool,
+    pub(crate) is_dead: bool,
     /// It could not be run, or one of its results is unknown.
-    pub is_unknown: bool,
+    pub(crate) is_unknown: bool,
     /// It ran in the scalar region of an op like `reduce`, on many elements at once.
-    pub is_elementwise: bool,
+    pub(crate) is_elementwise: bool,
 }
 
 /// `()` is the observer that ignores everything, and a closure of an [`Event`] is one too.

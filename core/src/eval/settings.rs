@@ -7,7 +7,6 @@ use crate::ir::{OpId, ValueId};
 use crate::tensor::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limits {
     /// How many ops may run. Each 4 KiB that they compute, or work that takes as long, counts as one more.
     pub steps: u64,
@@ -24,7 +23,6 @@ impl Default for Limits {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Settings {
     pub limits: Limits,
     /// Treats every quantized type as the float type that it stands for.
@@ -43,7 +41,6 @@ pub enum Limit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum StopKind {
     /// The op is wrong, or its operands are.
     Error,
@@ -56,7 +53,6 @@ pub enum StopKind {
 /// Why a run ended before its entry returned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Stop {
     pub op: OpId,
     pub kind: StopKind,

@@ -43,15 +43,15 @@ pub struct NamedAttr {
 #[derive(Clone, Debug)]
 pub struct Record {
     /// Such as `stablehlo.dot`.
-    pub name: Arc<str>,
-    pub fields: Vec<NamedAttr>,
+    pub(crate) name: Arc<str>,
+    pub(crate) fields: Vec<NamedAttr>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Qualified {
     /// Such as `stablehlo.comparison_direction` for an enum's case, `array<i32>` for a list, or a string's type.
-    pub qualifier: Box<str>,
-    pub value: Attr,
+    pub(crate) qualifier: Box<str>,
+    pub(crate) value: Attr,
 }
 
 impl NamedAttr {
@@ -66,7 +66,7 @@ impl Attr {
     }
 
     /// Without what a [`Qualified`] adds.
-    pub fn bare(&self) -> &Self {
+    pub(crate) fn bare(&self) -> &Self {
         match self {
             Self::Qualified(qualified) => qualified.value.bare(),
             other => other,
@@ -90,7 +90,7 @@ impl Attr {
     }
 
     /// A unit attribute is true by being there.
-    pub fn as_bool(&self) -> Option<bool> {
+    pub(crate) fn as_bool(&self) -> Option<bool> {
         match self.bare() {
             Self::Unit => Some(true),
             other => other.as_int().map(|value| value != 0),
@@ -164,7 +164,7 @@ impl Attr {
     }
 
     /// Calls `visit` with each symbol that this attribute refers to, at any depth.
-    pub fn visit_symbols<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
+    pub(crate) fn visit_symbols<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
         match self.bare() {
             Self::Symbol(name) => visit(name),
             Self::Array(items) => items.iter().for_each(|item| item.visit_symbols(visit)),

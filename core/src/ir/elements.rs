@@ -19,7 +19,7 @@ pub struct SourceText {
 }
 
 impl SourceText {
-    pub fn as_str(&self) -> &str {
+    pub(crate) fn as_str(&self) -> &str {
         self.source.slice(self.span)
     }
 

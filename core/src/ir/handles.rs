@@ -307,7 +307,7 @@ impl<'m> Value<'m> {
     }
 
     /// Its producer, or the op whose block takes it as an argument.
-    pub fn owner(self) -> Option<Op<'m>> {
+    pub(crate) fn owner(self) -> Option<Op<'m>> {
         match self.definition() {
             Definition::Result(op, _) => Some(op),
             Definition::Argument(block, _) => Some(block.parent()),

@@ -22,4 +22,5 @@ pub(crate) use linked::{ENTRY_FUNCTION, LinkedModule, TF_CALLEE};
 pub use location::Location;
 pub use quant_type::{Granularity, QuantStorage, QuantType, StorageEncoding, Uniform};
 pub use storage::{BlockId, Fidelity, Module, OpId, RegionId, ValueId};
-pub use types::{DYNAMIC, FloatKind, Shaped, Signedness, Type, TypeKind};
+pub use types::{DYNAMIC, FloatKind, Shaped, Type};
+pub(crate) use types::{Signedness, TypeKind};

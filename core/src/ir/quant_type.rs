@@ -23,7 +23,7 @@ pub struct QuantStorage {
     /// As MLIR prints it: `i8` or `u8`, also where the text says `si8` or `ui8`. Or `f8E5M2`, or `quantile<u4:f16>`.
     pub name: Box<str>,
     pub bits: u32,
-    pub signed: bool,
+    pub(crate) signed: bool,
     /// The least stored value, narrow range applied.
     pub min: i64,
     pub max: i64,
@@ -51,7 +51,7 @@ impl QuantStorage {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uniform {
     pub storage: QuantStorage,
-    pub expressed: FloatKind,
+    pub(crate) expressed: FloatKind,
     pub granularity: Granularity,
     pub scales: Vec<f64>,
     pub zero_points: Vec<i64>,

@@ -223,11 +223,11 @@ impl Module {
         Op { module: self, id }
     }
 
-    pub fn region(&self, id: RegionId) -> Region<'_> {
+    pub(crate) fn region(&self, id: RegionId) -> Region<'_> {
         Region { module: self, id }
     }
 
-    pub fn block(&self, id: BlockId) -> Block<'_> {
+    pub(crate) fn block(&self, id: BlockId) -> Block<'_> {
         Block { module: self, id }
     }
 

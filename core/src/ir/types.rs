@@ -15,8 +15,7 @@ pub struct Type(Arc<(Box<str>, TypeKind)>);
 
 /// VHLO's versioned types have the kind of the builtin type that they stand for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum TypeKind {
+pub(crate) enum TypeKind {
     Int {
         bits: u32,
         signedness: Signedness,
@@ -46,12 +45,12 @@ pub enum TypeKind {
 #[derive(Clone, Debug)]
 pub struct Shaped {
     /// `None` if unranked; a dimension may be [`DYNAMIC`].
-    pub shape: Option<Vec<i64>>,
-    pub element: Type,
+    pub(crate) shape: Option<Vec<i64>>,
+    pub(crate) element: Type,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Signedness {
+pub(crate) enum Signedness {
     Signless,
     Signed,
     Unsigned,
@@ -60,7 +59,6 @@ pub enum Signedness {
 macro_rules! float_kinds {
     ($($kind:ident $name:literal $bits:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum FloatKind { $($kind),* }
 
         impl FloatKind {
@@ -75,7 +73,7 @@ macro_rules! float_kinds {
                 match self { $(Self::$kind => $name),* }
             }
 
-            pub fn bits(self) -> u32 {
+            pub(crate) fn bits(self) -> u32 {
                 match self { $(Self::$kind => $bits),* }
             }
         }
@@ -123,7 +121,7 @@ impl Type {
         &self.0.0
     }
 
-    pub fn kind(&self) -> &TypeKind {
+    pub(crate) fn kind(&self) -> &TypeKind {
         &self.0.1
     }
 
@@ -146,7 +144,7 @@ impl Type {
     }
 
     /// A shaped type's element, or else the type itself.
-    pub fn element(&self) -> &Type {
+    pub(crate) fn element(&self) -> &Type {
         self.shaped().map_or(self, |shaped| &shaped.element)
     }
 

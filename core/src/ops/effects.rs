@@ -24,10 +24,10 @@ pub(crate) enum Effect {
 
 /// An op's use of the contents of the variable, table or buffer that is one of its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Access {
-    pub operand: usize,
+pub(crate) struct Access {
+    pub(crate) operand: usize,
     /// Also true where it only may.
-    pub writes: bool,
+    pub(crate) writes: bool,
 }
 
 impl Type {
@@ -72,7 +72,7 @@ impl<'m> Op<'m> {
     }
 
     /// The operands whose contents it reads or writes by itself. A call or a loop has none: its body has them.
-    pub fn accesses(self) -> impl Iterator<Item = Access> {
+    pub(crate) fn accesses(self) -> impl Iterator<Item = Access> {
         // TensorFlow's reference variables are read by any op that makes a tensor of them.
         let dereferences = self.converted().zip(self.result(0)).is_some_and(|(_, result)| !result.ty().is_memory());
         let touch = if dereferences { Touch::Reads } else { self.facts().touch };

@@ -4,7 +4,7 @@ use crate::ir::{Attr, NamedAttr, Op, TypeKind, Value};
 
 /// An operand whose elements pick places along the axes of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct IndexOperand {
+pub(crate) struct IndexOperand {
     pub operand: usize,
     /// The operand that is indexed, which may be a variable. `None` if the result is, as that of `one_hot`.
     pub table: Option<usize>,
@@ -63,7 +63,7 @@ fn contents_shape(value: Value<'_>) -> Option<&[i64]> {
 }
 
 impl<'m> Op<'m> {
-    pub fn index_operands(self) -> Vec<IndexOperand> {
+    pub(crate) fn index_operands(self) -> Vec<IndexOperand> {
         let mut found = self.facts().indexing.and_then(|indexing| self.indexed_by(indexing)).unwrap_or_default();
         found.retain(|index| index.operand < self.operands().len());
         found

@@ -88,7 +88,7 @@ impl<'m> Op<'m> {
     }
 
     /// Whether the least change of a float operand can move a result by a whole step, as in `floor` or `argmax`.
-    pub fn is_discontinuous(self) -> bool {
+    pub(crate) fn is_discontinuous(self) -> bool {
         self.facts().is_discontinuous
     }
 
@@ -111,7 +111,7 @@ impl<'m> Op<'m> {
     }
 
     /// What a result is to this op, such as the `true` of a switch. Empty for one that goes without saying.
-    pub fn result_name(self, index: usize) -> Option<&'static str> {
+    pub(crate) fn result_name(self, index: usize) -> Option<&'static str> {
         self.facts().results.get(index).copied()
     }
 }

@@ -17,12 +17,10 @@ mod table;
 mod tests;
 
 pub(crate) use calls::Calling;
-pub use effects::Access;
 pub(crate) use effects::Effect;
 pub use entries::{EntryError, entries, exported_names, find_entry, functions_with_body};
 pub(crate) use entries::{bound_global, initializers, listed, session_initializers};
 pub use facts::Family;
-pub use indices::IndexOperand;
 pub(crate) use ports::position_named;
 pub use ports::{Port, argument_ports, result_ports};
 pub use regions::Structure;

@@ -157,7 +157,7 @@ impl<'m> Op<'m> {
     }
 
     /// True for a `NextIteration.Source`, whose first result is what its sink was given in the turn before.
-    pub fn is_loop_source(self) -> bool {
+    pub(crate) fn is_loop_source(self) -> bool {
         self.facts().purpose == Purpose::LoopSource
     }
 
@@ -169,7 +169,7 @@ impl<'m> Op<'m> {
 
 impl<'m> Value<'m> {
     /// The value that a wrapper hands on as this one. Any other value is itself.
-    pub fn unwrapped(self) -> Value<'m> {
+    pub(crate) fn unwrapped(self) -> Value<'m> {
         match self.definition() {
             Definition::Result(op, index) if op.is_wrapper() => op.yielded(index).unwrap_or(self),
             _ => self,

@@ -1,4 +1,5 @@
-use super::{Access, Effect, Family};
+use super::effects::Access;
+use super::{Effect, Family};
 use crate::ir::{Module, Op};
 use crate::syntax::parse_text;
 

@@ -11,11 +11,11 @@ pub struct DumpHeader {
     /// The class name, such as `CSEPass`.
     pub pass: String,
     /// The pass's flag with any options, such as `cse`.
-    pub argument: Option<String>,
-    pub when: When,
-    pub failed: bool,
+    pub(crate) argument: Option<String>,
+    pub(crate) when: When,
+    pub(crate) failed: bool,
     /// The symbol of the op that the pass ran on, where the header names one.
-    pub symbol: Option<String>,
+    pub(crate) symbol: Option<String>,
 }
 
 impl DumpHeader {

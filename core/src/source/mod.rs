@@ -37,7 +37,7 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end.max(start) as u32 }
     }
 
@@ -60,7 +60,6 @@ impl Span {
 
 /// Why a file cannot be opened at all. The message does not repeat the file's name.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum OpenError {
     #[error("cannot be read: {0}")]
     Io(#[from] std::io::Error),

@@ -7,7 +7,6 @@ const CURRENT_OPERATION: &str = "see current operation: ";
 
 /// What stands between `// -----` lines, under a dump header, or in a Markdown fence.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Section {
     /// Starts after the header or fence line.
     pub span: Span,

@@ -26,7 +26,7 @@ impl DType {
     pub const F64: Self = Self::Float(FloatKind::F64);
 
     /// The element type of a shaped or scalar type; the storage type of a quantized one.
-    pub fn of(ty: &Type) -> Option<Self> {
+    pub(crate) fn of(ty: &Type) -> Option<Self> {
         let float = |kind: FloatKind| (kind.bits() <= 64).then_some(kind);
         Some(match ty.element().kind() {
             TypeKind::Int { bits: 1, .. } => Self::Bool,
@@ -95,7 +95,7 @@ impl DType {
     }
 
     /// The type of a complex number's parts, or else the type itself.
-    pub fn real(self) -> Self {
+    pub(crate) fn real(self) -> Self {
         match self {
             Self::Complex(kind) => Self::Float(kind),
             other => other,
@@ -159,15 +159,15 @@ pub struct Element {
 
 impl Element {
     /// The element of a shaped or scalar type; `None` if tensors cannot hold it.
-    pub fn of(ty: &Type) -> Option<Self> {
+    pub(crate) fn of(ty: &Type) -> Option<Self> {
         Some(Self { dtype: DType::of(ty)?, quant: ty.uniform().cloned().map(Arc::new) })
     }
 
-    pub fn dtype(&self) -> DType {
+    pub(crate) fn dtype(&self) -> DType {
         self.dtype
     }
 
-    pub fn quant(&self) -> Option<&Uniform> {
+    pub(crate) fn quant(&self) -> Option<&Uniform> {
         self.quant.as_deref()
     }
 

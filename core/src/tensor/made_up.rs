@@ -7,7 +7,6 @@ use super::{Complex, DType, Data, Element, Lane, Result, Tensor, room_for};
 const BATCH: usize = 1 << 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Fill {
     /// Floats between -1 and 1, a quantized type's whole range, and integers that are 0 or 1.
     #[default]
@@ -41,7 +40,7 @@ impl FromStr for Fill {
 
 impl Tensor {
     /// The same arguments always give the same values. Zeros and ones of a quantized type are real ones.
-    pub fn made_up(element: impl Into<Element>, shape: &[usize], fill: Fill, seed: u64) -> Result<Self> {
+    pub(crate) fn made_up(element: impl Into<Element>, shape: &[usize], fill: Fill, seed: u64) -> Result<Self> {
         let element = element.into();
         let (dtype, len) = (element.dtype, room_for(shape, element.dtype)?);
         match (fill, element.quant()) {

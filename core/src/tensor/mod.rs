@@ -139,7 +139,7 @@ impl Tensor {
     }
 
     /// The memory that the elements take here, which for narrow types is more than on a device.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.len() * self.dtype().stored_bytes()
     }
 

@@ -107,7 +107,7 @@ impl Tensor {
     }
 
     /// Values outside `low..=high` are left out.
-    pub fn histogram(&self, low: f64, high: f64, bins: usize) -> Histogram {
+    pub(crate) fn histogram(&self, low: f64, high: f64, bins: usize) -> Histogram {
         let mut counts = vec![0; bins.max(1)];
         let (last, per_unit) = (counts.len() - 1, counts.len() as f64 / (high - low));
         self.visit_reals(&mut |values| {

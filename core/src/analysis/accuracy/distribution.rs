@@ -28,7 +28,6 @@ pub(super) fn clipped(wanted: &Tensor, typed: &Tensor) -> Option<usize> {
 
 /// The float and the quantized values, counted in the same bins.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Distribution {
     pub float: Histogram,
     pub quantized: Histogram,

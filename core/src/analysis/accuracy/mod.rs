@@ -63,11 +63,11 @@ pub struct TensorError {
     pub twin: Option<(OpId, PairedBy)>,
     /// `None` for a call or a loop, whose ops have rows of their own, and for an op that cannot be run alone.
     pub added: Option<Deviation>,
-    pub inherited: Option<Deviation>,
+    pub(crate) inherited: Option<Deviation>,
     /// `None` without a twin.
-    pub total: Option<Deviation>,
+    pub(crate) total: Option<Deviation>,
     /// The share of the float op's values that the type cannot hold, from 0 to 1. `None` for a float type.
-    pub clipped: Option<f64>,
+    pub(crate) clipped: Option<f64>,
     /// Of the time that the op added most error.
     pub distribution: Distribution,
 }

@@ -20,7 +20,7 @@ pub struct TextLine {
     pub change: Change,
     /// In the merged module; `None` for a line that stands for a stretch of unchanged ops.
     pub op: Option<OpId>,
-    pub text: String,
+    pub(crate) text: String,
 }
 
 impl fmt::Display for TextLine {

@@ -31,11 +31,11 @@ pub enum Datum {
 #[derive(Clone, Debug)]
 pub struct Variant {
     /// Such as `TensorList` or `Optional`.
-    pub kind: &'static str,
-    pub items: Vec<Datum>,
+    pub(crate) kind: &'static str,
+    pub(crate) items: Vec<Datum>,
     /// What is known of the items before any is set. A size may be dynamic.
-    pub item_shape: Option<Vec<i64>>,
-    pub item_dtype: Option<DType>,
+    pub(crate) item_shape: Option<Vec<i64>>,
+    pub(crate) item_dtype: Option<DType>,
 }
 
 /// A resource's place in the machine's list of them.
@@ -66,7 +66,7 @@ impl Datum {
     }
 
     /// Calls `visit` with this value, or with each innermost part of it.
-    pub fn visit_leaves<'a>(&'a self, visit: &mut dyn FnMut(&'a Datum)) {
+    pub(crate) fn visit_leaves<'a>(&'a self, visit: &mut dyn FnMut(&'a Datum)) {
         let mut pending = smallvec::SmallVec::<[&Datum; 4]>::from_slice(&[self]);
         while let Some(datum) = pending.pop() {
             match datum {

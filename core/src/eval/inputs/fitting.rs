@@ -29,7 +29,7 @@ pub(in crate::eval) fn allows(ty: &Type, shape: &[usize]) -> bool {
 ///
 /// Floats are rounded, or quantized. Nothing else may change a value: an integer is never wrapped or rounded, and no
 /// finite number becomes infinite. Integers for a quantized type are its stored ones.
-pub fn fit(tensor: &Tensor, ty: &Type) -> Result<Tensor, Error> {
+pub(crate) fn fit(tensor: &Tensor, ty: &Type) -> Result<Tensor, Error> {
     let ty = tensor_type(ty);
     if ty.is_resource() {
         return Ok(tensor.clone());
@@ -92,7 +92,7 @@ fn exactly(tensor: &Tensor, wanted: DType) -> Result<Tensor> {
 }
 
 /// The same real values in another element type, dequantized, converted or quantized as needed.
-pub fn cast(tensor: &Tensor, ty: &Type) -> Result<Tensor, Error> {
+pub(crate) fn cast(tensor: &Tensor, ty: &Type) -> Result<Tensor, Error> {
     let ty = tensor_type(ty);
     let element = element_of(ty)?;
     ensure!(allows(ty, tensor.shape()), "expected {ty}, but the value is {}", tensor.type_text());

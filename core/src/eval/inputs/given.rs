@@ -46,7 +46,7 @@ impl Given {
     /// A text with one of these endings is a path, even if there is no such file.
     pub const FILE_ENDINGS: [&str; 6] = ["npy", "npz", "safetensors", "png", "jpg", "jpeg"];
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.additions.is_empty()
     }
 

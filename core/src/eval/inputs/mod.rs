@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub(super) use fitting::allows;
-pub use fitting::{cast, fit};
+pub(crate) use fitting::{cast, fit};
 pub use given::Given;
 use given::GivenValue;
 pub use making_up::MadeUp;
@@ -91,7 +91,7 @@ pub struct Input {
     pub value: Datum,
     pub origin: InputOrigin,
     /// The real values that were given, if they had to be quantized.
-    pub real: Option<Tensor>,
+    pub(crate) real: Option<Tensor>,
     /// What was decided on the user's behalf, such as an image's scaling. Reports must show it.
     pub detail: Option<String>,
 }

@@ -35,7 +35,6 @@ pub struct Machine {
 
 /// A place in the call stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct StackFrame {
     /// The op that is next, or that is waiting for the frames inside it.
     pub op: OpId,
@@ -106,7 +105,7 @@ impl Machine {
     }
 
     /// Moves to the first op without running it. [`Self::try_step`] and [`Self::run`] do this if nobody has.
-    pub fn begin(&mut self, observer: &mut dyn Observer) {
+    pub(crate) fn begin(&mut self, observer: &mut dyn Observer) {
         if self.end.is_none() && self.current().is_none() {
             self.advance(None, observer);
         }
@@ -166,7 +165,7 @@ impl Machine {
     }
 
     /// How many ops are waiting for the current one.
-    pub fn nesting(&self) -> usize {
+    pub(crate) fn nesting(&self) -> usize {
         self.lineage().map(|thread| thread.frames.len() - 1).sum()
     }
 

@@ -14,7 +14,6 @@ const MOST_ENTRIES: usize = 100_000;
 
 /// One time that a value was given. [`Session::value_at`] has the value itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct HistoryEntry {
     /// How many steps had been taken once it was given.
     pub step: u64,
@@ -26,7 +25,6 @@ pub struct HistoryEntry {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct History {
     /// Oldest first, up to the present.
     pub entries: Vec<HistoryEntry>,

@@ -22,7 +22,6 @@ use crate::{Cancelled, Progress};
 const DEFAULT_BUDGET: usize = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Command {
     Run,
     /// One op, or into its region or callee.
@@ -41,7 +40,6 @@ pub enum Command {
 
 /// Why a command came to rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Pause {
     Arrived,
     /// This op is next; or it is in the region of the op just run, for which a kernel stood in.

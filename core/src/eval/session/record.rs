@@ -36,7 +36,6 @@ impl<T: Copy + Default> Paged<T> {
 
 /// In a loop or a function that runs again, ops start over as unreached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum OpState {
     #[default]
     Unreached,

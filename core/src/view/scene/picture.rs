@@ -103,11 +103,11 @@ impl Picture {
         this
     }
 
-    pub fn scene(&self) -> &Arc<Scene> {
+    pub(crate) fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
-    pub fn look(&self) -> &Look {
+    pub(crate) fn look(&self) -> &Look {
         &self.look
     }
 

@@ -97,7 +97,7 @@ impl Plugin for Debugger {
             OpState::Done => (None, palette.good, 0.07),
             OpState::Unknown => (Some(icons::WARNING), palette.warning, 0.0),
             OpState::Dead => (None, palette.weak, 0.16),
-            _ => (None, palette.panel, 0.0),
+            OpState::Unreached => (None, palette.panel, 0.0),
         };
         let gutter = match self.breaks.ops.contains(&op) {
             true => Some((icon.unwrap_or(controls::BREAKPOINT), palette.error)),

@@ -75,7 +75,7 @@ fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Ove
                 has_wrong |= badge.is_some();
                 badge.map(|badge| wrong.clone().badge(badge)).or_else(|| done(op))
             }
-            _ => None,
+            OpState::Current | OpState::Running => None,
         };
         if let Some(mark) = mark {
             overlay.mark_op(op.id(), mark);
@@ -97,7 +97,7 @@ fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Ove
             NoteKind::StandIn => Mark::tinted(Tint::Moved).badge("stand-in"),
             NoteKind::Random => Mark::tinted(Tint::Moved).badge("random"),
             NoteKind::Supplied => Mark::tinted(Tint::Moved).badge("supplied"),
-            _ => continue,
+            NoteKind::Mismatch => continue,
         };
         overlay.mark_op(note.op, mark);
     }
