@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mlirscope_core::analysis::diff::{Change, Counts, Diff, Difference, Gap, Merged, pair_sections};
+use mlirscope_core::analysis::diff::{Change, Counts, Diff, Difference, Gap, Merged};
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::files::check_outputs;
 use mlirscope_core::ir::{Module, Op};
@@ -134,7 +134,7 @@ fn choose(
 ) -> Result<Vec<SectionPair>, Failure> {
     let numbers = match (second, args.from, args.to) {
         (Some(second), None, None) if !is_pipeline(first) && !is_pipeline(second) => {
-            return Ok(pair_sections(first, second));
+            return Ok(first.pair_sections(second));
         }
         (Some(second), from, to) => {
             for (dump, flag, number) in [(first, "--from", from), (second, "--to", to)] {

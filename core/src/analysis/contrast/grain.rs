@@ -152,10 +152,14 @@ impl Grains {
     pub(super) fn finished(&mut self, event: &Event<'_>) {
         let taken = resources(event.operands);
         let is_holder = runs_others(event.op);
-        let mut operands: SmallVec<[Grain; 4]> = tensors(event.operands).into_iter().map(|it| self.of(it)).collect();
+        let given = tensors(event.operands);
+        let mut operands: SmallVec<[Grain; 4]> = given.iter().map(|it| self.of(it)).collect();
         operands.extend(taken.iter().filter_map(|id| self.of_variables.get(&id.index()).copied()));
-        for tensor in tensors(event.results) {
-            if !is_holder || !self.of_tensors.contains_key(&tensor.identity()) {
+        operands.retain(|grain| grain.is_coarse() || grain.is_quantized);
+        for (position, tensor) in tensors(event.results).into_iter().enumerate() {
+            let is_it = |it: &&Tensor| it.identity() == tensor.identity() && it.element() == tensor.element();
+            let is_passed_on = given.get(position).is_some_and(is_it);
+            if !is_passed_on && (!is_holder || !self.of_tensors.contains_key(&tensor.identity())) {
                 self.set(tensor, Grain::of(tensor, &operands));
             }
         }

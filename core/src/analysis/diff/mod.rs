@@ -11,7 +11,6 @@ mod kinds;
 mod matcher;
 mod merged;
 mod order;
-mod sections;
 mod symbols;
 mod text;
 mod undefined;
@@ -29,7 +28,6 @@ pub(super) use matcher::read_alike;
 pub use merged::Merged;
 use order::OrderSwap;
 use rustc_hash::FxHashMap;
-pub use sections::pair_sections;
 pub use text::TextLine;
 
 use crate::ir::{Block, Module, Op, OpId, Value};

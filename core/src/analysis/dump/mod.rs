@@ -137,6 +137,11 @@ impl Dump {
         Ok(Self::new(self.name, programs.filter(|(name, _)| name.contains(text)), self.left_out))
     }
 
+    /// Which of its snapshots is which of another dump's, if both are the sections of one file.
+    pub fn pair_sections(&self, after: &Self) -> Vec<[Option<usize>; 2]> {
+        programs::pair_sections(&Vec::from_iter(&self.snapshots), &Vec::from_iter(&after.snapshots))
+    }
+
     /// Orders files that came in no order as the steps of a pipeline: `2` before `10`, `before` before `after`.
     pub fn sort_by_name(paths: &mut [PathBuf]) {
         folder::sort_by_name(paths);

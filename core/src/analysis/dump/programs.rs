@@ -1,6 +1,7 @@
 //! Sorts the snapshots of several files into the programs that they show.
 
 use rustc_hash::FxHashMap;
+use similar::{Algorithm, DiffOp};
 
 use super::snapshot::Storage;
 use super::{Snapshot, text};
@@ -15,8 +16,38 @@ pub(super) struct Programs {
     latest: Vec<usize>,
 }
 
-fn symbols(snapshot: &Snapshot) -> impl Iterator<Item = &str> {
-    snapshot.outline().children.iter().filter_map(|child| child.symbol.as_deref())
+fn symbols(snapshot: &Snapshot) -> Vec<Option<&str>> {
+    snapshot.outline().children.iter().map(|child| child.symbol.as_deref()).collect()
+}
+
+/// Which section of one file is which of another, as pairs of positions, in order. Where the counts differ, as when a
+/// tool printed nothing for a section that failed, they are known by the names of their symbols, and some have no partner.
+pub(super) fn pair_sections(before: &[&Snapshot], after: &[&Snapshot]) -> Vec<[Option<usize>; 2]> {
+    if before.len() == after.len() || before.is_empty() {
+        return (0..after.len()).map(|index| [before.get(index).map(|_| index), Some(index)]).collect();
+    }
+    let pairs = |run: DiffOp| {
+        let [mut old, mut new] = [run.old_range(), run.new_range()];
+        std::iter::repeat_with(move || [old.next(), new.next()]).take_while(|pair| *pair != [None; 2])
+    };
+    let [old, new] = [before, after].map(|side| side.iter().map(|snapshot| symbols(snapshot)).collect::<Vec<_>>());
+    similar::capture_diff_slices(Algorithm::Myers, &old, &new).into_iter().flat_map(pairs).collect()
+}
+
+/// For each program that a file shows, the earlier one that it surely goes on from. A guess would blame a pass for the
+/// difference between two programs.
+fn continued(before: &[&Snapshot], after: &[&Snapshot]) -> Vec<Option<usize>> {
+    let is_in_order = before.len() == after.len();
+    let mut namesakes = FxHashMap::<_, usize>::default();
+    for snapshot in before.iter().filter(|_| !is_in_order) {
+        *namesakes.entry(symbols(snapshot)).or_default() += 1;
+    }
+    let is_sure = |old: usize, new: usize| {
+        is_in_order
+            || namesakes[&symbols(before[old])] == 1 && before[old].outline().shares_a_symbol_with(after[new].outline())
+    };
+    let pairs = pair_sections(before, after).into_iter().filter_map(|[old, new]| Some((old, new?)));
+    pairs.map(|(old, new)| old.filter(|&old| is_sure(old, new))).collect()
 }
 
 impl Programs {
@@ -25,8 +56,7 @@ impl Programs {
         self.all.len() - 1
     }
 
-    /// Adds the programs that one file shows. They go on from those of the last file: in order if there are as many,
-    /// and else by the names of their functions, as a tool leaves out the sections that it fails on.
+    /// Adds the programs that one file shows. Without a name, they go on from those of the last file.
     pub(super) fn add(&mut self, name: Option<&str>, shown: Vec<Vec<Snapshot>>) {
         if let Some(name) = name {
             let known = self.named.get(name).copied();
@@ -34,24 +64,11 @@ impl Programs {
             self.named.insert(name.to_owned(), program);
             return self.all[program].1.extend(shown.into_iter().flatten());
         }
-        if shown.len() != self.latest.len() {
-            let mut by_symbol = FxHashMap::<&str, Vec<usize>>::default();
-            for &program in &self.latest {
-                for symbol in self.all[program].1.last().into_iter().flat_map(symbols) {
-                    by_symbol.entry(symbol).or_default().push(program);
-                }
-            }
-            let only_one = |symbol: &str| by_symbol.get(symbol).filter(|programs| programs.len() == 1).map(|it| it[0]);
-            let earlier = |snapshots: &Vec<Snapshot>| match by_symbol.is_empty() {
-                true => None,
-                false => symbols(snapshots.first()?).find_map(only_one),
-            };
-            let mut earlier: Vec<Option<usize>> = shown.iter().map(earlier).collect();
-            let mut claims = vec![0; self.all.len()];
-            earlier.iter().flatten().for_each(|&program| claims[program] += 1);
-            earlier.iter_mut().for_each(|program| *program = program.filter(|&program| claims[program] == 1));
-            self.latest = earlier.into_iter().map(|program| program.unwrap_or_else(|| self.start(None))).collect();
-        }
+        let before: Vec<&Snapshot> = self.latest.iter().filter_map(|&program| self.all[program].1.last()).collect();
+        let after: Vec<&Snapshot> = shown.iter().filter_map(|snapshots| snapshots.first()).collect();
+        let earlier: Vec<_> =
+            continued(&before, &after).into_iter().map(|old| old.map(|old| self.latest[old])).collect();
+        self.latest = earlier.into_iter().map(|program| program.unwrap_or_else(|| self.start(None))).collect();
         for (&program, snapshots) in self.latest.iter().zip(shown) {
             self.all[program].1.extend(snapshots);
         }
