@@ -24,8 +24,6 @@ const MOST_NAMED: usize = 6;
 pub struct WrongValue {
     pub actual: Tensor,
     pub expected: Tensor,
-    /// The op of the earlier module that gave `expected`.
-    pub expected_from: Option<OpId>,
     pub deviation: Deviation,
 }
 
@@ -74,9 +72,9 @@ pub struct Culprit {
     /// The snapshot that it was compared with.
     pub reference: usize,
     /// The snapshots between the two that changed the program and could not be run. They may be to blame instead.
-    pub skipped: Vec<usize>,
+    pub(super) skipped: Vec<usize>,
     /// Each pass between the two was within the tolerances by itself, and they have added up.
-    pub is_drift: bool,
+    pub(super) is_drift: bool,
     /// The snapshot whose header names the pass: see [`Dump::author`].
     pub author: Option<usize>,
     /// Of the two modules that were run.
@@ -204,7 +202,6 @@ impl Fault {
         let wrong = WrongValue {
             actual: actual.tensor.clone(),
             expected: expected.sample.tensor.clone(),
-            expected_from: twins.old.maker(expected.origin).map(|maker| maker.op),
             deviation: tolerances.scaled().deviation(&expected.sample, actual),
         };
         let op = execution.map(|it| it.op).or(output.writer).unwrap_or(end_of(entry));

@@ -51,7 +51,7 @@ enum Integers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Draw {
     /// From 1.
-    pub number: usize,
+    number: usize,
     spread: Spread,
     dynamic_size: usize,
     integers: Integers,

@@ -25,7 +25,7 @@ use crate::ops::{Effect, Family, Structure};
 /// An integer tensor of no more elements may be a shape, which is rightly all the same.
 const MOST_DIMENSIONS: usize = 8;
 
-type Standing = Result<(), Doubt>;
+type Exercise = Result<(), Doubt>;
 
 /// A comparison that has passed.
 pub(super) struct Observed<'a> {
@@ -168,11 +168,11 @@ impl Evidence {
         let strays = observed.strays();
         self.masked.extend(probes::masking_ops(observed));
         for changed in std::mem::take(&mut self.wanted) {
-            let standing = match changed {
+            let exercise = match changed {
                 Changed::New(op) => observed.of_op(self.diff.after().op(op), &strays, &mut self.has_proof),
                 Changed::Removed(op) => probes::of_removed(observed, self.diff.before().op(op)),
             };
-            match standing {
+            match exercise {
                 Ok(()) => {
                     self.open.remove(&changed);
                     self.exercised.insert(changed);
@@ -224,7 +224,7 @@ impl Evidence {
 
 impl Observed<'_> {
     /// `strays` is what [`Self::strays`] has found so far.
-    fn of_value(&self, value: usize, strays: &[Option<Standing>]) -> Standing {
+    fn of_value(&self, value: usize, strays: &[Option<Exercise>]) -> Exercise {
         let new = self.twins.new;
         let value = new.values[value].origin;
         if !self.twins.has_twin(value) {
@@ -237,15 +237,15 @@ impl Observed<'_> {
     }
 
     /// For each value that the old run never had, whether it leads to one that is evidence.
-    fn strays(&self) -> Vec<Option<Standing>> {
+    fn strays(&self) -> Vec<Option<Exercise>> {
         let twins = self.twins;
         let new = twins.new;
-        let mut strays: Vec<Option<Standing>> = vec![None; new.values.len()];
-        let note = |strays: &mut [Option<Standing>], value: usize, standing: &Standing, is_strict: bool| {
+        let mut strays: Vec<Option<Exercise>> = vec![None; new.values.len()];
+        let note = |strays: &mut [Option<Exercise>], value: usize, exercise: &Exercise, is_strict: bool| {
             let value = new.values[value].origin;
             if !twins.has_twin(value) && strays[value] != Some(Ok(())) {
                 let is_unmatched = self.quantizes && !is_strict && new.values[value].varies;
-                strays[value] = Some(if is_unmatched { Err(Doubt::Unmatched) } else { standing.clone() });
+                strays[value] = Some(if is_unmatched { Err(Doubt::Unmatched) } else { exercise.clone() });
             }
         };
         for shared in self.matched.shared.iter().filter(|shared| !twins.has_twin(shared.new.1)) {
@@ -260,8 +260,8 @@ impl Observed<'_> {
             let computed = self.computed_by(execution).map(|output| {
                 (self.of_value(output, &strays), !twins.has_twin(output) || twins.has_strict_twin(output))
             });
-            if let Some((standing, is_strict)) = computed.max_by_key(|(standing, _)| standing.is_ok()) {
-                execution.inputs.iter().for_each(|&input| note(&mut strays, input, &standing, is_strict));
+            if let Some((exercise, is_strict)) = computed.max_by_key(|(exercise, _)| exercise.is_ok()) {
+                execution.inputs.iter().for_each(|&input| note(&mut strays, input, &exercise, is_strict));
             }
         }
         strays
@@ -274,7 +274,7 @@ impl Observed<'_> {
         execution.outputs.iter().copied().filter(is_own).filter(move |&output| new.values[output].source.is_none())
     }
 
-    fn of_op(&self, op: Op<'_>, strays: &[Option<Standing>], has_proof: &mut bool) -> Standing {
+    fn of_op(&self, op: Op<'_>, strays: &[Option<Exercise>], has_proof: &mut bool) -> Exercise {
         let op = representative(op);
         match self.runs[1].fate(op.id()) {
             Fate::NotRun => return Err(Doubt::NotRun),
@@ -283,17 +283,17 @@ impl Observed<'_> {
             }
             _ => {}
         }
-        let mut standing = Ok(());
+        let mut exercise = Ok(());
         for execution in self.twins.new.executions_of(op.id()) {
-            standing = self.computed_by(execution).try_for_each(|output| self.of_value(output, strays));
-            if standing.is_ok() && probes::differs_on_other_values(self, execution) {
+            exercise = self.computed_by(execution).try_for_each(|output| self.of_value(output, strays));
+            if exercise.is_ok() && probes::differs_on_other_values(self, execution) {
                 return Err(Doubt::Unreached);
             }
-            if standing.is_ok() {
+            if exercise.is_ok() {
                 *has_proof |= self.computed_by(execution).any(|output| self.twins.new.values[output].varies);
                 break;
             }
         }
-        standing
+        exercise
     }
 }

@@ -82,7 +82,7 @@ pub struct Unchecked {
     /// The ops concerned, where it is not the whole pass.
     pub ops: Vec<OpPlace>,
     /// Nothing telling was compared across the pass at all.
-    pub is_blind: bool,
+    pub(super) is_blind: bool,
 }
 
 /// What one entry was run on.
@@ -91,7 +91,7 @@ pub struct EntryInputs {
     /// In the first snapshot that ran it.
     pub entry: String,
     /// Each argument's name, where its value came from, and what was decided about it on the user's behalf.
-    pub arguments: Vec<(String, InputOrigin, Option<String>)>,
+    pub(super) arguments: Vec<(String, InputOrigin, Option<String>)>,
     /// On how many sets of inputs it ran.
     pub draws: usize,
 }
@@ -114,7 +114,7 @@ pub struct Bisection {
     pub unchecked: Vec<Unchecked>,
     pub entries: Vec<EntryInputs>,
     /// Why the given inputs suit no entry, if they do not.
-    pub unused_inputs: Option<InputError>,
+    pub(super) unused_inputs: Option<InputError>,
 }
 
 impl Bisection {

@@ -125,8 +125,9 @@ fn masks(observed: &Observed<'_>, new: &Execution) -> Option<()> {
         pairs.filter(|&(_, old, new)| twins.twin(new) != Some(twins.old.values[old].origin) && !twins.equals(old, new));
     let (position, was, is) = differing.next().filter(|_| differing.next().is_none())?;
     let given = &twins.new.values[*new.outputs.first()?].sample;
-    let is_shape = twins.diff.after().op(new.op).family() == Family::Movement && new.inputs.len() == 1;
-    if is_shape || !twins.same_shape(was, is) || !observed.all_equal(&old.outputs, &new.outputs) {
+    let op = twins.diff.after().op(new.op);
+    let only_passes_on = op.converted().is_some() || op.family() == Family::Movement && new.inputs.len() == 1;
+    if only_passes_on || !twins.same_shape(was, is) || !observed.all_equal(&old.outputs, &new.outputs) {
         return None;
     }
     let between = blend(twins.old.tensor(was), twins.new.tensor(is))?;

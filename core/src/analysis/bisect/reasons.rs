@@ -12,7 +12,7 @@ use crate::ops::EntryError;
 pub struct OpPlace {
     pub name: String,
     pub line: usize,
-    pub function: Option<String>,
+    pub(super) function: Option<String>,
 }
 
 impl OpPlace {

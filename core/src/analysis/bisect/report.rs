@@ -263,6 +263,6 @@ fn span_title(dump: &Dump, first: usize, last: usize) -> String {
     if first == last {
         snapshots[first].to_string()
     } else {
-        format!("{} … {}", snapshots[first].title(), snapshots[last].title())
+        format!("{} … {}", snapshots[first].moment(), snapshots[last].moment())
     }
 }

@@ -91,6 +91,12 @@ impl Snapshot {
         self.pass.as_deref().unwrap_or(&self.label)
     }
 
+    /// Such as `after CSE`.
+    pub(crate) fn moment(&self) -> String {
+        let when = if self.when == When::Before { "before" } else { "after" };
+        self.pass.as_ref().map_or_else(|| self.label.clone(), |pass| format!("{when} {pass}"))
+    }
+
     /// The function or other named op that the pass ran on, where the dump tells without opening another file.
     pub fn symbol(&self) -> Option<&str> {
         let printed = || if matches!(self.storage, Storage::Held(..)) { self.printed().inner_symbol() } else { None };
@@ -180,10 +186,7 @@ impl Snapshot {
 /// Such as `after CSE on @main`.
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.pass.is_some() {
-            f.write_str(if self.when == When::Before { "before " } else { "after " })?;
-        }
-        f.write_str(self.title())?;
+        f.write_str(&self.moment())?;
         self.symbol().map_or(Ok(()), |symbol| write!(f, " on @{symbol}"))
     }
 }

@@ -62,12 +62,14 @@ fn stretches(open: &mut OpenDump, title: &str, stretches: &[Stretch], ui: &mut U
         return;
     }
     widgets::section(ui, title, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
         for stretch in stretches.iter().take(MOST_LISTED) {
             let text = format!("{}  {}", stretch.numbers(), stretch.title);
             if (ListRow { text: &text, ..ListRow::default() }).show(ui).clicked() {
                 open.go(*stretch.snapshots.start(), None);
             }
-            small_print(ui, &stretch.text, UiPalette::of(ui).weak);
+            let indented = egui::Frame::new().inner_margin(egui::Margin { left: 8, bottom: 6, ..egui::Margin::ZERO });
+            indented.show(ui, |ui| small_print(ui, &stretch.text, UiPalette::of(ui).weak));
         }
         if stretches.len() > MOST_LISTED {
             ui.weak("The timeline has the rest.");
@@ -87,7 +89,7 @@ fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, host: &mut
     headline(ui, verdict, colour);
     match &found.culprit {
         Some(it) => culprit(open, it, outcome, ui, host),
-        None if found.breakdown.is_none() && !found.is_conclusive() => {
+        None if found.breakdown.is_none() && found.unchecked.is_empty() && !found.is_conclusive() => {
             small_print(ui, found.shortfall(&open.dump), palette.warning);
         }
         None => {}
