@@ -177,18 +177,15 @@ fn rounding_is_not_blamed_even_where_it_is_amplified() {
     };
     assert_sound(&floored("divide", "0.003"), &floored("multiply", "333.333333"));
     assert_blamed(&floored("divide", "0.003"), &floored("multiply", "333.36"), "stablehlo.multiply");
-    let summed = |first: &str| {
-        format!(
-            "func.func @main(%a: tensor<4096xbf16>) -> tensor<bf16> {{
-            %z = stablehlo.constant dense<0.0> : tensor<bf16>
-            %i = stablehlo.bitcast_convert %a : (tensor<4096xbf16>) -> tensor<4096xi16>
-            %f = stablehlo.bitcast_convert %i : (tensor<4096xi16>) -> tensor<4096xbf16>
-            %b = stablehlo.{first} : tensor<4096xbf16>
-            %r = stablehlo.reduce(%b init: %z) applies stablehlo.add across dimensions = [0] : (tensor<4096xbf16>, tensor<bf16>) -> tensor<bf16>
-            return %r : tensor<bf16>\n}}\n"
-        )
+    let summed = |sums: &str| {
+        let lines = "%big = stablehlo.constant dense<64.0> : !t
+            %bits = stablehlo.bitcast_convert %a : (!t) -> tensor<64xi16>
+            %f = stablehlo.bitcast_convert %bits : (tensor<64xi16>) -> !t";
+        main_of("tensor<64xbf16>", &format!("{lines}\n{sums}"))
     };
-    let reply = bisect(&summed("convert %f"), &summed("reverse %f, dims = [0]"), &[]);
+    let absorbed = summed("%s = stablehlo.add %f, %big : !t\n%r = stablehlo.subtract %s, %big : !t");
+    let kept = summed("%s = stablehlo.subtract %big, %big : !t\n%r = stablehlo.add %f, %s : !t");
+    let reply = bisect(&absorbed, &kept, &[]);
     assert_eq!((reply.status, &reply.json()["snapshots"][1]["verdict"]), (0, &json!("accumulates")), "{reply:?}");
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
+use mlirscope_core::analysis::accuracy::decibels;
 use mlirscope_core::ir::Module;
 
 use super::details::made_up_chip;
@@ -44,7 +45,7 @@ impl Accuracy {
         let Some(Measured { comparison, .. }) = self.measured() else { return };
         if let Some(worst) = comparison.outputs().iter().flatten().min_by(|a, b| a.sqnr().total_cmp(&b.sqnr())) {
             let which = if comparison.outputs().len() > 1 { "Worst output" } else { "Output" };
-            ui.label(format!("{which}: {worst}"));
+            ui.label(format!("{which}: {}", decibels(worst.sqnr())));
         }
         made_up_chip(comparison, ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
