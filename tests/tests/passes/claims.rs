@@ -291,3 +291,51 @@ fn each_reason_for_skipping_is_the_true_one() {
     };
     assert!(reason(&random("UNIFORM"), &random("NORMAL")).contains("random numbers"));
 }
+
+#[test]
+fn integers_are_never_rounded_and_valid_indices_must_stay_valid() {
+    let ints = |lines: &str| main_of("tensor<16xi32>", lines);
+    let through_floats =
+        "%f = stablehlo.convert %a : (!t) -> tensor<16xf32>\n%r = stablehlo.convert %f : (tensor<16xf32>) -> !t";
+    assert_eq!(bisect(&ints("%r = stablehlo.or %a, %a : !t"), &ints(through_floats), &[]).status, 1);
+    let lookup = |index: &str| {
+        ints(&format!(
+            "%t = \"tf.Const\"() {{value = dense<{:?}> : tensor<200xi32>}} : () -> tensor<200xi32>
+            %axis = \"tf.Const\"() {{value = dense<0> : tensor<i32>}} : () -> tensor<i32>
+            %i = \"tf.Cast\"(%a) : (!t) -> tensor<16x{index}>
+            %r = \"tf.GatherV2\"(%t, %i, %axis) : (tensor<200xi32>, tensor<16x{index}>, tensor<i32>) -> !t",
+            Vec::from_iter(0..200)
+        ))
+    };
+    for flags in [&[][..], &["--input", "0=130"]] {
+        assert_eq!(bisect(&lookup("i64"), &lookup("i8"), flags).json()["culprit"]["symptom"], "fails");
+    }
+}
+
+#[test]
+fn draws_have_negative_rows_and_dimensions_of_different_sizes() {
+    let largest = |start: &str| {
+        format!(
+            "func.func @main(%a: tensor<64xf32>) -> tensor<f32> {{\n%z = stablehlo.constant dense<{start}> : tensor<f32>
+            %r = stablehlo.reduce(%a init: %z) applies stablehlo.maximum across dimensions = [0] : (tensor<64xf32>, tensor<f32>) -> tensor<f32>
+            return %r : tensor<f32>\n}}\n"
+        )
+    };
+    assert_blamed(&largest("0xFF800000"), &largest("0.0"), "stablehlo.reduce");
+    let size = |axis: usize| {
+        let ty = "tensor<?x?xf32>";
+        format!(
+            "func.func @main(%a: {ty}) -> tensor<i32> {{\n%r = stablehlo.get_dimension_size %a, dim = {axis} : ({ty}) -> tensor<i32>\nreturn %r : tensor<i32>\n}}\n"
+        )
+    };
+    assert_blamed(&size(0), &size(1), "stablehlo.get_dimension_size");
+}
+
+#[test]
+fn an_op_in_a_new_layout_is_not_shown_as_wrong() {
+    let plain = main_of("tensor<4x8xf32>", "%r = stablehlo.tanh %a : !t");
+    let lines =
+        "%t = stablehlo.transpose %a, dims = [1, 0] : (!t) -> tensor<8x4xf32>\n%h = stablehlo.tanh %t : tensor<8x4xf32>
+        %r = stablehlo.reshape %h : (tensor<8x4xf32>) -> !t";
+    assert_blamed(&plain, &main_of("tensor<4x8xf32>", lines), "stablehlo.reshape");
+}

@@ -140,6 +140,9 @@ fn what_is_no_dump_is_refused_with_the_reason() {
     scratch.file("notes.txt", "nothing to see");
     let reply = mlirscope(&["passes", &scratch.path("")]);
     assert!(reply.status == 2 && reply.err.contains("holds no MLIR"), "{reply:?}");
+    let saved = Scratch::default();
+    saved.file("saved_model.pb", [8, 1]);
+    assert!(mlirscope(&["passes", &saved.path("")]).err.contains("is a SavedModel"));
     scratch.file("a.mlir", function("@f", "t.a"));
     assert!(mlirscope(&["passes", &scratch.path("")]).err.contains("notes.txt"));
     assert_eq!(mlirscope(&["passes", &scratch.path("a.mlir"), &scratch.path("missing.mlir")]).status, 2);

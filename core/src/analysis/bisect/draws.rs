@@ -9,8 +9,8 @@ use super::needs::Needs;
 use crate::analysis::contrast::Undefined;
 use crate::analysis::contrast::carry::{calibrated, spread_over};
 use crate::analysis::review::RealRange;
-use crate::eval::{Datum, Given, InputError, InputOrigin, Inputs, MadeUp};
-use crate::ir::Op;
+use crate::eval::{Datum, Given, Input, InputError, InputOrigin, Inputs, MadeUp};
+use crate::ir::{Op, Value};
 use crate::tensor::{self, DType, Tensor, quant};
 
 /// An integer input of no more elements may be a shape, a list of axes or a count.
@@ -27,16 +27,19 @@ enum Spread {
     /// Equal elements, zeros, and halves to round.
     Ties,
     Mixed,
+    /// A maximum that starts from zero shows only on these.
+    Negative,
 }
 
 /// Each with the size of its dynamic dimensions.
-const SERIES: [(Spread, usize); 6] = [
+const SERIES: [(Spread, usize); 7] = [
     (Spread::Plain, 1),
     (Spread::Moderate, 3),
     (Spread::Large, 2),
     (Spread::Small, 4),
     (Spread::Ties, 2),
     (Spread::Mixed, 1),
+    (Spread::Negative, 2),
 ];
 
 /// Which integer inputs are spread too. The others are zeros and ones, or what their use requires.
@@ -57,6 +60,8 @@ pub struct Draw {
     integers: Integers,
     /// Whether any input has a dynamic dimension.
     has_sizes: bool,
+    /// Each further dynamic dimension of an input is one larger.
+    is_uneven: bool,
 }
 
 #[derive(Clone)]
@@ -66,18 +71,38 @@ pub(super) struct Argument {
     pub needs: Needs,
 }
 
+/// The name and shape of each made-up input with several dynamic dimensions, which grow from `size` on.
+fn uneven_shapes(entry: Op<'_>, inputs: &Inputs, size: usize) -> Vec<(String, Vec<usize>)> {
+    let each = inputs.each().iter().zip(entry.arguments()).enumerate();
+    let shape = |(index, (input, argument)): (usize, (&Input, Value<'_>))| {
+        let declared = argument.ty().shape().filter(|_| matches!(input.origin, InputOrigin::MadeUp { .. }))?;
+        let mut next = size..;
+        let shape = declared.iter().map(|&it| it.try_into().ok().or_else(|| next.next())).collect::<Option<_>>()?;
+        (next.start > size + 1).then(|| (format!("arg{index}"), shape))
+    };
+    each.filter_map(shape).collect()
+}
+
 impl Draw {
     pub(super) const SERIES: usize = SERIES.len();
 
     /// The inputs that `run` would take.
     pub(super) fn as_asked(options: &BisectOptions) -> Self {
         let dynamic_size = options.dynamic_size.unwrap_or(1);
-        Self { number: 1, spread: Spread::AsAsked, dynamic_size, integers: Integers::Indices, has_sizes: false }
+        Self {
+            number: 1,
+            spread: Spread::AsAsked,
+            dynamic_size,
+            integers: Integers::Indices,
+            has_sizes: false,
+            is_uneven: false,
+        }
     }
 
     /// The draw with this index, and then ever tamer forms of it for a program that fails on that.
-    pub(super) fn forms(index: usize, options: &BisectOptions, asked: &Inputs) -> Vec<Self> {
+    pub(super) fn forms(index: usize, entry: Op<'_>, options: &BisectOptions, asked: &Inputs) -> Vec<Self> {
         let (spread, size) = SERIES[index % SERIES.len()];
+        let may_be_uneven = size > 1 && options.dynamic_size.is_none() && !uneven_shapes(entry, asked, size).is_empty();
         let made_up = || asked.each().iter().filter(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
         let has_sizes = made_up().any(|input| matches!(input.origin, InputOrigin::MadeUp { chose_sizes: true, .. }));
         let has_integers = made_up().filter_map(|input| input.value.as_tensor()).any(|it| it.dtype().is_integer());
@@ -86,8 +111,17 @@ impl Draw {
         sizes.truncate(if has_sizes { 2 } else { 1 });
         let integers = [Integers::All, Integers::ButSettings, Integers::Indices];
         let integers = &integers[if has_integers && spread != Spread::Plain { 0 } else { 2 }..];
-        let form = |dynamic_size, integers| Self { number: index + 1, spread, dynamic_size, integers, has_sizes };
-        sizes.into_iter().flat_map(|size| integers.iter().map(move |&integers| form(size, integers))).collect()
+        let sizes =
+            may_be_uneven.then_some((size, true)).into_iter().chain(sizes.into_iter().map(|size| (size, false)));
+        let form = |(dynamic_size, is_uneven), integers| Self {
+            number: index + 1,
+            spread,
+            dynamic_size,
+            integers,
+            has_sizes,
+            is_uneven,
+        };
+        sizes.flat_map(|size| integers.iter().map(move |&integers| form(size, integers))).collect()
     }
 
     pub(super) fn is_as_asked(self) -> bool {
@@ -99,8 +133,7 @@ impl Draw {
         matches!(self.spread, Spread::Large | Spread::Small | Spread::Mixed)
     }
 
-    /// Whether its integers may be indices that are out of range, which runtimes treat in different ways.
-    pub(super) fn has_wild_integers(self) -> bool {
+    pub(super) fn spreads_integers(self) -> bool {
         self.integers != Integers::Indices
     }
 
@@ -115,11 +148,16 @@ impl Draw {
     pub(super) fn inputs(self, entry: Op<'_>, given: &Given, options: &BisectOptions) -> Result<Inputs, InputError> {
         let seed = options.seed.wrapping_add((self.number as u64 - 1) << 40);
         let fill = options.fill.unwrap_or_default();
-        Inputs::new(
-            entry,
-            given,
-            &MadeUp { fill, seed, dynamic_size: self.dynamic_size, memory: options.limits.memory },
-        )
+        let made_up = MadeUp { fill, seed, dynamic_size: self.dynamic_size, memory: options.limits.memory };
+        let even = Inputs::new(entry, given, &made_up)?;
+        if !self.is_uneven {
+            return Ok(even);
+        }
+        let mut given = given.clone();
+        for (name, shape) in uneven_shapes(entry, &even, self.dynamic_size) {
+            given.add_shape(&name, shape);
+        }
+        Inputs::new(entry, &given, &made_up)
     }
 
     /// `needs` has one entry for each argument, or none.
@@ -200,6 +238,7 @@ impl Draw {
             Spread::Moderate => 10.0 * unit,
             Spread::Large => 400.0 * unit,
             Spread::Small => 1e-3 * unit,
+            Spread::Negative => -10.0 * unit.abs(),
             Spread::Ties => (6.0 * unit).round() / 2.0,
             Spread::Mixed => unit.signum() * 10f64.powf(8.0 * random.f64() - 4.0),
         }
@@ -217,6 +256,7 @@ impl Draw {
             (_, Spread::Large) => between(-400, 400),
             (_, Spread::Small) => between(least, most),
             (_, Spread::Ties) => between(-3, 3),
+            (_, Spread::Negative) => between(-9, -1),
             (_, Spread::Mixed) => between(least, most) >> random.u32(0..dtype.bits()),
         };
         value as i64
@@ -232,15 +272,16 @@ impl fmt::Display for Draw {
             Spread::Moderate => ("floats up to 10", "integers from 1 to 9"),
             Spread::Large => ("floats up to 400", "integers up to 400"),
             Spread::Small => ("floats up to 0.001", "integers over their whole range"),
+            Spread::Negative => ("negative floats", "negative integers"),
             Spread::Ties => ("halves up to 3", "integers up to 3"),
             Spread::Mixed => ("floats from 0.0001 to 10,000", "integers of every size"),
         };
         write!(f, "draw {} ({floats}", self.number)?;
-        if self.has_wild_integers() {
+        if self.spreads_integers() {
             write!(f, ", {integers}")?;
         }
         if self.has_sizes {
-            write!(f, ", dynamic sizes {}", self.dynamic_size)?;
+            write!(f, ", dynamic sizes {}{}", self.dynamic_size, if self.is_uneven { " and up" } else { "" })?;
         }
         f.write_str(")")
     }

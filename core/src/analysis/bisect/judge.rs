@@ -17,6 +17,9 @@ use crate::eval::StopKind;
 use crate::ir::OpId;
 use crate::tensor::Tensor;
 
+/// Floats of eight bits or fewer have so little range that any sum of an extreme draw overflows.
+const EIGHT_BIT_SPACING: f64 = 1.0 / 16.0;
+
 pub(super) enum Outcome {
     /// The draw does not count: the old program fails on it, or it is too extreme for a program that was narrowed.
     Void,
@@ -33,11 +36,12 @@ pub(super) struct Judgement {
     pub share: f64,
     /// An output is quantized or narrowed that was not.
     pub coarsens: bool,
+    pub has_other_channels: bool,
 }
 
 impl From<Outcome> for Judgement {
     fn from(outcome: Outcome) -> Self {
-        Self { outcome, deviation: None, share: 0.0, coarsens: false }
+        Self { outcome, deviation: None, share: 0.0, coarsens: false, has_other_channels: false }
     }
 }
 
@@ -67,7 +71,13 @@ fn overflows(twins: &Twins<'_>) -> bool {
 /// Why the two cannot be compared, if they did not get the same random numbers and stand-ins.
 fn borrows_other_values(twins: &Twins<'_>, [old, new]: [&SnapshotRun; 2]) -> Option<Hindrance> {
     let has_twins = |op: OpId| twins.new.executions_of(op).flat_map(|it| &it.outputs).all(|&it| twins.has_twin(it));
-    let other = new.borrowed.iter().find(|(op, _)| !has_twins(*op));
+    // The stand-in for a variable depends on its name alone, which the message has.
+    let message = |hindrance: &Hindrance| {
+        if let Hindrance::StandIn { message, .. } = hindrance { Some(message.clone()) } else { None }
+    };
+    let is_shared =
+        |it: &Hindrance| message(it).is_some() && old.borrowed.iter().any(|(_, old)| message(old) == message(it));
+    let other = new.borrowed.iter().find(|(op, it)| !is_shared(it) && !has_twins(*op));
     let surplus = || new.borrowed.get(old.borrowed.len()).or(old.borrowed.get(new.borrowed.len()));
     other.or_else(surplus).map(|(_, hindrance)| hindrance.clone())
 }
@@ -111,7 +121,7 @@ impl Hearing<'_> {
         let grains = || matched.shared.iter().map(|it| [it.old.0.grain, it.new.0.grain]);
         let narrows = grains().any(|[old, new]| new.spacing > old.spacing);
         let quantizes = grains().any(|[old, new]| new.is_quantized && !old.is_quantized);
-        if narrows && draw.is_extreme() {
+        if draw.is_extreme() && (narrows || grains().any(|[_, new]| new.spacing >= EIGHT_BIT_SPACING)) {
             return Ok(Outcome::Void.into());
         }
         let tolerances = self.tolerances();
@@ -124,7 +134,13 @@ impl Hearing<'_> {
             _ => self.look_inside([old, new], &matched, (&wrong, is_gross), quantizes, evidence)?,
         };
         let share = deviations.iter().map(Deviation::share).fold(0.0, f64::max);
-        Ok(Judgement { outcome, deviation, share, coarsens: narrows || quantizes })
+        Ok(Judgement {
+            outcome,
+            deviation,
+            share,
+            coarsens: narrows || quantizes,
+            has_other_channels: matched.has_other_channels,
+        })
     }
 
     pub(super) fn fault_at(&self, op: OpId, symptom: Symptom) -> Outcome {
@@ -155,7 +171,10 @@ impl Hearing<'_> {
             wrong.iter().map(|&it| &matched.shared[it]).filter(|it| !twins.equals(it.old.1, it.new.1)).collect()
         };
         let mut faulty = unexplained(&twins);
-        if wrong.iter().any(|&it| !matched.shared[it].new.0.grain.is_quantized) {
+        let mut exact = wrong.iter().map(|&it| &matched.shared[it]).filter(|it| before.is_exact(it.old.1));
+        if let Some(exact) = exact.next() {
+            faulty = vec![exact];
+        } else if wrong.iter().any(|&it| !matched.shared[it].new.0.grain.is_quantized) {
             if !is_gross && !overflows(&twins) && self.agree_in_f64(matched, wrong) {
                 faulty.clear();
             } else if faulty.is_empty() {

@@ -163,7 +163,10 @@ impl Twins<'_> {
         let binds = |&old: &usize| self.new.values[new].varies || self.old.values[old].varies || !is_rewired;
         let is_free =
             |&old: &usize| self.are_made_alike(Pair { old, new }) || !claimed.contains(&self.old.values[old].origin);
-        wanted.or_else(|| self.former(new).filter(binds)).or_else(|| self.likely_former(new).filter(is_free))
+        // An op on operands in a new layout rightly gives its result in that layout.
+        let takes_twins = self.new.maker(new).is_some_and(|it| it.inputs.iter().all(|&input| self.has_twin(input)));
+        let former = self.former(new).filter(|&old| takes_twins || self.same_shape(old, new));
+        wanted.or_else(|| former.filter(binds)).or_else(|| self.likely_former(new).filter(is_free))
     }
 
     /// The diff takes the first op of a decomposition for the one that it replaces, whose value only the last op

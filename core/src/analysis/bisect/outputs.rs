@@ -66,6 +66,7 @@ pub(super) struct Matched<'a> {
     pub shared: Vec<Shared<'a>>,
     /// What only the old run writes or sends, and what only the new one does.
     pub one_sided: [Vec<&'a Output>; 2],
+    pub has_other_channels: bool,
 }
 
 impl<'a> Matched<'a> {
@@ -101,6 +102,7 @@ impl<'a> Matched<'a> {
         let channel = |sent: &&'a Output| if let Slot::Sent(channel) = &sent.slot { channel.as_str() } else { "" };
         by_channel.iter_mut().for_each(|side| side.sort_by_key(channel));
         let has_same_channels = by_channel[0].iter().map(channel).eq(by_channel[1].iter().map(channel));
+        self.has_other_channels = !has_same_channels && in_order[0].len() == in_order[1].len();
         self.join_in_order(if has_same_channels { by_channel } else { in_order });
     }
 

@@ -19,12 +19,13 @@ use crate::tensor::{DType, Tensor};
 /// An op is tried on its operands times each of these.
 const STRETCHES: [f64; 2] = [1000.0, -1000.0];
 
-/// What an op gives if the floats that it takes, but for constants, are so many times as large.
+/// What an op gives if the floats that it takes, but for constants, are so many times as large. Zeros count as ones.
 fn stretched(program: &Arc<Program>, run: &Recording, execution: &Execution, factor: f64) -> Option<[Tensor; 2]> {
     let larger = |position: usize| {
         let input = execution.input_at(position).filter(|&input| run.values[input].varies)?;
         let tensor = Some(run.tensor(input)).filter(|tensor| tensor.dtype().is_float())?;
-        let values: Vec<f64> = tensor.floats().iter().map(|value| value * factor).collect();
+        let values: Vec<f64> =
+            tensor.floats().iter().map(|&value| if value == 0.0 { factor } else { value * factor }).collect();
         Tensor::from_floats(tensor.element(), tensor.shape(), &values).ok()
     };
     let operands: Vec<Option<Tensor>> = (0..execution.operands.len()).map(larger).collect();

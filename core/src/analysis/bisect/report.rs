@@ -102,6 +102,10 @@ impl Culprit {
             Symptom::Lost { what, by } => format!("Nothing writes or sends {what} any more, as {by} did."),
             Symptom::Gained { what } => format!("{op} writes or sends {what}, which the earlier snapshot does not."),
         }];
+        if self.author.is_none() {
+            sentences
+                .push("If the log is of a split file, another section may begin here, and no pass be at fault.".into());
+        }
         if self.is_drift {
             let since = self.reference + 1;
             sentences.push(format!(

@@ -192,7 +192,8 @@ impl<'a> Stepper<'a> {
         let mut hindered = Vec::new();
         let mut fault = None;
         for index in 0..new.attempts.len() {
-            let Judgement { outcome, deviation: found, share, coarsens } = hearing(index).judge(Some(evidence))?;
+            let Judgement { outcome, deviation: found, share, coarsens, has_other_channels } =
+                hearing(index).judge(Some(evidence))?;
             let judged = match outcome {
                 Outcome::Void => continue,
                 Outcome::Hindered(it) if it.breaks_the_chain() || verdict.is_none() && !it.depends_on_values() => {
@@ -214,21 +215,32 @@ impl<'a> Stepper<'a> {
             if verdict.is_none() && share > COARSE && matches!(judged, Verdict::Quantizes | Verdict::Accumulates) {
                 self.step.doubts.push((Doubt::Coarse(share), Vec::new()));
             }
+            if verdict.is_none() && has_other_channels {
+                self.step.doubts.push((Doubt::OtherChannels, Vec::new()));
+            }
             deviation = if fault.is_some() { found } else { deviation.or(found) };
             verdict = Some(judged.or_graver(verdict.unwrap_or(Verdict::Sound)));
             if fault.is_some() || !is_changed {
                 break;
             }
         }
+        let is_error = |hindrance: &Hindrance| matches!(hindrance, Hindrance::Stopped { stop, .. } if stop.kind == StopKind::Error);
+        if verdict.is_none()
+            && hindered.first().is_some_and(|(_, it)| is_error(it))
+            && new.runs_on_plain_inputs(self.setup)
+        {
+            verdict = Some(Verdict::Sound);
+        }
         let Some(mut verdict) = verdict else {
             return Ok(Some(hindered.into_iter().next().map_or(Hindrance::NoEarlierRun, |(_, hindrance)| hindrance)));
         };
+        self.step.doubts.extend(hindered.first().map(|(_, it)| (Doubt::NotOnEveryDraw(it.clone()), Vec::new())));
         for (index, hindrance) in hindered {
             evidence.block(&Doubt::NotCompared(hindrance.clone()));
             // It runs on other inputs, so it is the program that fails, and not the evaluator.
             if let Hindrance::Stopped { stop, .. } = hindrance
                 && stop.kind == StopKind::Error
-                && !new.attempts[index].draw.has_wild_integers()
+                && !new.attempts[index].has_wild_integers()
                 && let Outcome::Fault(found) = hearing(index).fault_at(stop.op, Symptom::Fails(stop.message))
             {
                 fault.get_or_insert((index, found));
@@ -241,6 +253,7 @@ impl<'a> Stepper<'a> {
         }
         if blame.is_some() {
             verdict = Verdict::Differs;
+            self.step.doubts.retain(|(doubt, _)| !matches!(doubt, Doubt::NotOnEveryDraw(_)));
         }
         self.step.blame = self.step.blame.take().or(blame);
         self.step.verdict = Some(verdict.or_graver(self.step.verdict.take().unwrap_or(Verdict::Sound)));

@@ -21,7 +21,7 @@ use crate::tensor::Tensor;
 const TINY: (usize, u64) = (32, 500);
 const SERIES_FOR_TINY: usize = 4;
 /// A later draw may make a loop's count huge. It gets so many times the steps of the first, and so many more.
-const STEPS_OF_A_DRAW: (u64, u64) = (100, 100_000);
+const STEPS_OF_A_DRAW: (u64, u64) = (100, 20_000);
 /// A recording may take this share of the memory limit while two are compared, and this share between comparisons.
 const ROOM: (usize, usize) = (2, 32);
 
@@ -45,6 +45,13 @@ impl Attempt {
 
     pub(super) fn values(&self) -> Vec<Datum> {
         self.arguments.iter().map(|argument| argument.datum.clone()).collect()
+    }
+
+    /// Whether its integers may be indices that are out of range, which runtimes treat in different ways.
+    pub(super) fn has_wild_integers(&self) -> bool {
+        let is_integer = |argument: &&Argument| argument.datum.as_tensor().is_some_and(|it| it.dtype().is_integer());
+        let mut integers = self.arguments.iter().filter(is_integer);
+        self.draw.spreads_integers() && integers.any(|it| it.is_made_up && it.needs.limit.is_none())
     }
 
     /// Its run, if that has been made and came to its end.
@@ -98,7 +105,12 @@ impl Subject {
             let is_tiny = elements <= TINY.0 && outcome.as_ref().is_ok_and(|&steps| steps <= TINY.1);
             let plain = subject.attempts.split_off(0);
             for index in 0..Draw::SERIES * if is_tiny { SERIES_FOR_TINY } else { 1 } {
-                subject.add_draw(&Draw::forms(index, options, &asked), given, needs.as_deref().unwrap_or(&[]), setup);
+                subject.add_draw(
+                    &Draw::forms(index, entry, options, &asked),
+                    given,
+                    needs.as_deref().unwrap_or(&[]),
+                    setup,
+                );
             }
             if subject.attempts.is_empty() {
                 subject.attempts = plain;
@@ -201,6 +213,14 @@ impl Subject {
     /// A run is deterministic, so one that was too large to keep is made again.
     pub(super) fn recording(&self, index: usize, setup: Setup<'_>) -> Option<Rc<Recording>> {
         self.run(index, setup).ok()?.recording.clone().or_else(|| self.execute(index, setup).ok()?.recording)
+    }
+
+    /// Whether it runs on the plainest inputs. If so, an error on others is the program's, and not the evaluator's.
+    pub(super) fn runs_on_plain_inputs(&self, setup: Setup<'_>) -> bool {
+        let Ok(inputs) = Draw::as_asked(setup.options).inputs(self.entry(), &Given::default(), setup.options) else {
+            return false;
+        };
+        SnapshotRun::new(&self.program, self.entry, inputs.values(), setup.options.limits, 0, setup.progress).is_ok()
     }
 
     /// What it does with every float in `f64`.

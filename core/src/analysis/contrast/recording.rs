@@ -10,7 +10,7 @@ use super::events::{resources, runs_others, tensors};
 use super::grain::{Grains, Sample};
 use crate::eval::{Datum, Event, Machine, Observer, ResourceId};
 use crate::ir::{Block, Op, OpId, ValueId};
-use crate::tensor::Tensor;
+use crate::tensor::{DType, Tensor};
 
 const MOST_SPREADING_OPS: usize = 16;
 const BYTES_PER_EXECUTION: usize = 512;
@@ -132,6 +132,24 @@ impl Recording {
     /// What `op` did in the round that `like` is of its own op.
     pub(in crate::analysis) fn execution(&self, op: OpId, like: &Execution) -> Option<&Execution> {
         Some(&self.executions[*self.rounds.get(&(op, like.hands_on))?.get(like.round)?])
+    }
+
+    /// Whether no float or quantized value has had a part in a value, so that nothing about it was rounded.
+    pub(in crate::analysis) fn is_exact(&self, value: usize) -> bool {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            if self.tensor(value).element().expressed().real().is_float() {
+                return false;
+            }
+            let inputs = self.maker(self.values[value].origin).into_iter().flat_map(|maker| &maker.inputs);
+            pending.extend(inputs.filter(|&&input| seen.insert(input)));
+        }
+        // A float may have chosen the branch that gave it.
+        let is_test = |value: usize| self.tensor(value).len() == 1 && self.tensor(value).dtype() == DType::Bool;
+        let takes_floats = |maker: &Execution| maker.inputs.iter().any(|&it| self.tensor(it).dtype().is_float());
+        self.is_whole()
+            && !(0..self.values.len()).any(|value| is_test(value) && self.maker(value).is_some_and(takes_floats))
     }
 
     /// Whether a value's elements are bound to be all the same, being computed from constants and single numbers.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::snapshot::Storage;
 use super::{DumpError, Snapshot};
-use crate::source::{DumpHeader, When};
+use crate::source::{self, DumpHeader, When};
 
 const HEADER_BYTES: u64 = 1 << 14;
 /// The order of the converter's files that share a counter.
@@ -203,6 +203,10 @@ pub(super) fn list(paths: &[PathBuf]) -> Result<Vec<Entry>, DumpError> {
     for path in paths {
         if path.is_dir() {
             let mut found = walk(path)?;
+            if let Some(cause) = source::saved_model(path).filter(|_| found.iter().all(|entry| entry.naming.is_none()))
+            {
+                return Err(DumpError::Open { path: path.display().to_string(), cause });
+            }
             sort(&mut found);
             entries.append(&mut found);
         } else {
