@@ -1,4 +1,4 @@
-//! Counts as every report and pane writes them.
+//! Counts and numbers as every report and pane writes them.
 
 /// `12,345`.
 pub fn grouped(number: usize) -> String {
@@ -12,6 +12,24 @@ pub fn grouped(number: usize) -> String {
 /// `1 op`, `1,200 ops`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Three significant digits, and every digit of a modest whole number.
+pub fn short_number(number: f64) -> String {
+    let size = number.abs();
+    let digits = if number.is_nan() {
+        "NaN".into()
+    } else if size.is_infinite() {
+        "∞".into()
+    } else if size < 1e7 && (size.fract() == 0.0 || size >= 100.0) {
+        format!("{size:.0}")
+    } else if (1e-3..100.0).contains(&size) {
+        let decimals = (2.0 - size.log10().floor()) as usize;
+        format!("{size:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        format!("{size:.2e}").replace(".00e", "e").replace("0e", "e").replace('-', "−")
+    };
+    if number < 0.0 { format!("−{digits}") } else { digits }
 }
 
 #[cfg(test)]

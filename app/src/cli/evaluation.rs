@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use mlirscope_core::eval::{Given, InputError, Limit, Limits, MadeUp, Program, Stop, StopKind};
-use mlirscope_core::tensor::{Fill, PixelScaling};
+use mlirscope_core::eval::{Given, InputError, Limit, Limits, MadeUp, Precision, Program, Stop, StopKind};
+use mlirscope_core::tensor::{Fill, Half, PixelScaling};
 
 use super::Failure;
 
@@ -69,6 +69,30 @@ impl InputArgs {
 pub(super) fn explain_input(cause: &InputError) -> String {
     let is_limit = matches!(cause, InputError::PastMemoryLimit { .. });
     format!("{cause}{}", if is_limit { "; raise it with --max-memory" } else { "" })
+}
+
+#[derive(clap::Args)]
+pub(super) struct PrecisionArgs {
+    /// Round every float input, weight and result to f16 or bf16, as a GPU does
+    #[arg(long, value_name = "f16|bf16", value_parser = half)]
+    precision: Option<Half>,
+    /// Also round sums after each addition
+    #[arg(long, requires = "precision")]
+    narrow_accumulators: bool,
+}
+
+fn half(word: &str) -> Result<Half, &'static str> {
+    match &*word.to_ascii_lowercase() {
+        "f16" | "fp16" | "float16" | "half" => Ok(Half::F16),
+        "bf16" | "bfloat16" => Ok(Half::BF16),
+        _ => Err("expected f16 or bf16"),
+    }
+}
+
+impl PrecisionArgs {
+    pub(super) fn precision(&self) -> Option<Precision> {
+        self.precision.map(|half| Precision { half, narrow_accumulators: self.narrow_accumulators })
+    }
 }
 
 #[derive(clap::Args)]

@@ -5,5 +5,6 @@ pub mod bisect;
 pub mod contrast;
 pub mod diff;
 pub mod dump;
+pub mod headroom;
 pub mod history;
 pub mod review;

@@ -7,14 +7,6 @@ use super::{Program, Settings, Stop, StopKind};
 use crate::dialects::op::*;
 use crate::tensor::quant;
 
-/// A fault in a kernel is an error at its op, and does not take the caller down. `room` is in bytes.
-pub(super) fn guarded(room: usize, work: &mut dyn FnMut() -> Result<Next>) -> Result<Next> {
-    crate::tensor::with_room(room, || {
-        catch_unwind(AssertUnwindSafe(work))
-            .unwrap_or_else(|_| Err(invalid!("the evaluator has a bug that this op brings out")))
-    })
-}
-
 /// Runs a plain op, or starts a control op.
 pub(super) fn start(definition: &OpDef, cx: &mut Cx) -> Result<Next> {
     let plain = |cx: &mut Cx| match definition.behaviour {
@@ -60,6 +52,16 @@ pub(super) fn dequantized(data: &[Datum]) -> Result<Values> {
 }
 
 impl Program {
+    /// A fault in a kernel is an error at its op, and does not take the caller down. `room` is in bytes.
+    pub(super) fn guarded(&self, room: usize, work: &mut dyn FnMut() -> Result<Next>) -> Result<Next> {
+        let narrow = self.precision().filter(|precision| precision.narrow_accumulators).map(|it| it.half);
+        let caught = || {
+            catch_unwind(AssertUnwindSafe(work))
+                .unwrap_or_else(|_| Err(invalid!("the evaluator has a bug that this op brings out")))
+        };
+        crate::tensor::with_room(room, || kernels::accumulators::with(narrow, caught))
+    }
+
     /// Gives results the quantization of their declared types, adds control tokens, and notes wrong types.
     pub(super) fn conform(
         &self,
@@ -76,9 +78,7 @@ impl Program {
         }
         ensure!(results.len() == declared, "it gives {computed} results, but declares {declared}");
         for (datum, result) in results.iter_mut().zip(op.results()) {
-            if self.declared().is_some() {
-                *datum = super::widening::widen(datum)?;
-            }
+            self.floats().hold(datum, &self.plan(op).rounded)?;
             let (Datum::Tensor(tensor), Some(element)) = (datum, self.table().element(result.id())) else { continue };
             // Blockwise weights have scales that their type lacks.
             if tensor.element() != element && op.attr("tfl.scales").is_some() {
@@ -134,7 +134,7 @@ impl Program {
             scope: &mut Scope::empty(),
             cache: &self.plan(op).cache,
         };
-        let next = guarded(settings.limits.memory, &mut || start(definition, cx)).map_err(stop)?;
+        let next = self.guarded(settings.limits.memory, &mut || start(definition, cx)).map_err(stop)?;
         let mut results = if let Next::Done(results) = next { results } else { Values::new() };
         self.conform(op, &mut results, as_float, false, cx.world).map_err(stop)?;
         Ok(results.into_vec())

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::obstacles::is_unheld;
+use super::precision::{Floats, RoundedConstant};
 use crate::dialects;
 use crate::dialects::op::{OpDef, Prepared, ValueTable};
 use crate::ir::{Definition, Fidelity, Module, Op, OpId, Value, ValueId};
@@ -16,8 +17,7 @@ pub struct Program {
     definitions: Vec<Option<&'static OpDef>>,
     /// Seldom true, and spares every other run a look at each op's types.
     has_unheld_types: bool,
-    /// For one that is widened, the program in its own types.
-    declared: Option<Arc<Program>>,
+    floats: Floats,
     /// Made at the first run, as asking what can run needs neither.
     table: OnceLock<ValueTable>,
     plans: OnceLock<Vec<Plan>>,
@@ -26,6 +26,7 @@ pub struct Program {
 #[derive(Default)]
 pub(super) struct Plan {
     pub cache: Prepared,
+    pub rounded: RoundedConstant,
     /// The values that nothing needs once this op has finished in the order of its block.
     pub last_uses: smallvec::SmallVec<[ValueId; 4]>,
 }
@@ -46,29 +47,21 @@ fn last_user(value: Value<'_>) -> Option<Op<'_>> {
 
 impl Program {
     pub fn new(module: Arc<Module>) -> Arc<Self> {
-        Self::standing_for(module, None)
+        Self::with_floats(module, Floats::Declared)
     }
 
-    pub(super) fn standing_for(module: Arc<Module>, declared: Option<Arc<Self>>) -> Arc<Self> {
+    pub(super) fn with_floats(module: Arc<Module>, floats: Floats) -> Arc<Self> {
         let definitions = module.names.iter().map(|name| dialects::lookup(name)).collect();
         let has_unheld_types = module.values().any(|value| is_unheld(value.ty()));
-        Arc::new(Self {
-            module,
-            definitions,
-            has_unheld_types,
-            declared,
-            table: OnceLock::new(),
-            plans: OnceLock::new(),
-        })
+        Arc::new(Self { module, definitions, has_unheld_types, floats, table: OnceLock::new(), plans: OnceLock::new() })
     }
 
-    pub(super) fn declared(&self) -> Option<&Arc<Self>> {
-        self.declared.as_ref()
+    pub(super) fn floats(&self) -> &Floats {
+        &self.floats
     }
 
     pub(super) fn table(&self) -> &ValueTable {
-        let held_as = if self.declared.is_some() { super::widening::wide_element } else { std::convert::identity };
-        self.table.get_or_init(|| ValueTable::new(&self.module, held_as))
+        self.table.get_or_init(|| ValueTable::new(&self.module, &|element| self.floats.element(element)))
     }
 
     pub(super) fn plan(&self, op: Op) -> &Plan {

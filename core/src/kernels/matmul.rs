@@ -6,9 +6,12 @@ use std::ops::{Add, Mul};
 use num_complex::Complex32;
 use rayon::prelude::*;
 
+use super::accumulators::{self, NarrowSum};
 use super::{broadcast_shape, broadcast_to, effort, other_axes, transpose};
 use crate::ir::FloatKind;
-use crate::tensor::{Complex, DType, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text, unsupported};
+use crate::tensor::{
+    Complex, DType, Half, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text, unsupported,
+};
 
 /// Products with fewer multiplications than this are not worth packing or sharing out.
 const SMALL: usize = 1 << 12;
@@ -77,11 +80,23 @@ pub(super) trait Product {
             }
             Ok(out)
         }
+        fn narrowly<const IS_F16: bool>(
+            product: &(impl Product + ?Sized),
+            sides: [&Tensor; 2],
+            len: usize,
+        ) -> Result<Vec<f32>> {
+            let [a, b] = sides.map(|side| side.f32s().iter().map(|&it| NarrowSum::<IS_F16>(it)).collect::<Vec<_>>());
+            Ok(sum(product, &a, &b, len)?.into_iter().map(|sum| sum.0).collect())
+        }
         if [a.dtype(), b.dtype(), dtype].contains(&DType::String) {
             return Err(unsupported!("products of strings"));
         }
         let len = room_for(shape, if dtype.is_integer() { DType::I64 } else { dtype })?;
         match dtype {
+            DType::Float(_) if let Some(half) = accumulators::narrow() => {
+                let sums = if half == Half::F16 { narrowly::<true> } else { narrowly::<false> };
+                Tensor::from_f32s(dtype, shape, sums(self, [a, b], len)?)
+            }
             DType::F64 => Tensor::new(dtype, shape, sum(self, &a.floats(), &b.floats(), len)?),
             DType::Float(_) => Tensor::from_f32s(dtype, shape, sum(self, &a.f32s(), &b.f32s(), len)?),
             DType::Complex(FloatKind::F32) => {

@@ -3,6 +3,7 @@
 //! Every kernel checks its operands and returns an error instead of panicking. Kernels that move elements keep
 //! the operand's quantization parameters; those that compute see stored integers and give plain ones.
 
+pub(crate) mod accumulators;
 #[cfg(test)]
 mod agreement;
 pub(crate) mod array;

@@ -43,6 +43,10 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: FoldOrde
     let dtype = totals.dtype();
     let undefined = || op.undefined_for(dtype);
     match dtype {
+        DType::Float(_) if let (Binary::Add, Some(half)) = (op, super::accumulators::narrow()) => {
+            let format = half.format();
+            wide(totals, updates, walk, &|a: f64, b| format.round(a + b))
+        }
         DType::F32 => {
             let (start, function) = (totals.stored::<f32>()?.to_vec(), op.on_float().ok_or_else(undefined)?);
             let values = match op {

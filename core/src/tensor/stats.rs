@@ -18,6 +18,13 @@ pub struct Stats {
     pub deviation: f64,
 }
 
+impl Stats {
+    /// The largest finite magnitude.
+    pub fn peak(&self) -> Option<f64> {
+        Some(self.max.max(-self.min)).filter(|peak| !peak.is_nan())
+    }
+}
+
 /// Counts of the finite values in equal bins from `low` to `high`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Histogram {
@@ -79,6 +86,16 @@ impl Tensor {
             let batch = &mut buffer[..BATCH.min(len - start)];
             self.read_reals(start, batch);
             visit(batch);
+        }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        match self.data() {
+            // Without an early exit, the loop is vectorized.
+            Data::F32(values) => values.iter().fold(true, |all, value| all & value.is_finite()),
+            Data::F64(values) => values.iter().all(|value| value.is_finite()),
+            Data::Complex(values) => values.iter().all(|value| value.is_finite()),
+            _ => true,
         }
     }
 

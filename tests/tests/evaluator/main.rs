@@ -6,6 +6,7 @@ mod images;
 mod inputs;
 mod machine;
 mod ops;
+mod precision;
 mod session;
 mod undefined;
 

@@ -102,7 +102,7 @@ fn a_run_breaks_at_the_op_that_makes_a_nan() {
     let mut window = with_input(LOOP, "[1, -5]");
     window.command("Break at NaN or infinity");
     press(&mut window, Key::F5);
-    window.assert_shows("stablehlo.log at line 13 made a NaN or an infinity");
+    window.assert_shows("stablehlo.log at line 13 made a NaN from −");
     window.assert_shows("1 NaN");
     assert!(window.selected_text().starts_with("%log"));
     let progress = window.canvas().look().overlay.clone();
@@ -222,7 +222,33 @@ fn an_infinite_constant_is_no_alarm() {
     let mut window = Window::with_example("attention");
     press(&mut window, Key::F5);
     let svg = window.exported("run.svg");
-    assert!(svg.contains("= −∞") && svg.contains("not reached") && !svg.contains("NaN or infinity"));
+    assert!(svg.contains("= −∞") && svg.contains("not reached") && !svg.contains(">infinity<"));
+}
+
+#[test]
+fn a_mask_is_healthy_until_f16_overflows_beside_it() {
+    let mut window = with_input(
+        "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+          %mask = stablehlo.constant dense<[0.0, 0xFF800000]> : tensor<2xf32>
+          %square = stablehlo.multiply %x, %x : tensor<2xf32>
+          %masked = stablehlo.add %square, %mask : tensor<2xf32>
+          %kept = stablehlo.maximum %masked, %x : tensor<2xf32>
+          %one = stablehlo.divide %kept, %square : tensor<2xf32>
+          return %one : tensor<2xf32>
+        }",
+        "[300, 2]",
+    );
+    press(&mut window, Key::F5);
+    let sound = window.exported("sound.svg");
+    assert!(!sound.contains(">infinity<") && !sound.contains(">NaN<"));
+    window.command("Overlay: Headroom");
+    assert!(window.exported("headroom.svg").contains("90000 overflows"));
+
+    window.command("Run in f16");
+    window.assert_shows("stablehlo.multiply at line 3 overflowed: 90000 is past the 65504 of f16.");
+    assert!(window.selected_text().starts_with("%square"));
+    let spoiled = window.exported("spoiled.svg");
+    assert!(spoiled.contains("∞ began here") && spoiled.contains(">infinity<") && spoiled.contains(">NaN<"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `mlirscope run`: evaluates a function and reports its results.
 
+mod floats;
 mod given;
 mod report;
 mod saving;
@@ -9,15 +10,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mlirscope_core::Progress;
-use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, Observer, Program, Settings, Stop, Trace};
+use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, NonFinite, Observer, Program, Settings, Stop, Trace};
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, EntryError};
 use mlirscope_core::source::Source;
 use report::{RunReport, RunStatus, ValueLine, line, print, take_notes};
 use saving::{check_targets, save, trace_names};
 
-use super::evaluation::{InputArgs, LimitArgs, explain, named_value};
+use super::evaluation::{InputArgs, LimitArgs, PrecisionArgs, explain, named_value};
 use super::input::{has_errors, open_source, read_module};
+use super::picture::Style;
 use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
@@ -26,6 +28,8 @@ Examples:
   mlirscope run model.mlir --inputs in.npz --outputs out.npz   by name or as arg0, … in; out0, … out
   mlirscope run model.mlir --input x=x.npy --input 1=[2,3]
   mlirscope run model.mlir --inputs cat.jpg --image-scale imagenet
+  mlirscope run model.mlir --precision f16 -o nan.png          where a GPU's NaN begins
+  mlirscope run model.mlir --headroom                          the ops that come nearest to overflow in f16
   mlirscope run model.mlir --supply 17=boxes.npy               the value of an unsupported op's %17";
 
 #[derive(clap::Args)]
@@ -53,6 +57,16 @@ pub(super) struct RunArgs {
     /// Evaluate this many times over, for timing
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     repeat: u32,
+    #[command(flatten)]
+    precision: PrecisionArgs,
+    /// List how near each op comes to overflow in f16, or in the type of --precision
+    #[arg(long)]
+    headroom: bool,
+    /// Draw each op's headroom, and where a NaN or an infinity began: .png or .svg
+    #[arg(short, long, value_name = "PICTURE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
     #[command(flatten)]
     limits: LimitArgs,
     /// Print JSON instead of a report
@@ -126,8 +140,8 @@ fn prepare(
     module: usize,
     terminal: &mut Terminal,
 ) -> Result<(Arc<Program>, Vec<OpId>), Failure> {
-    let program = Program::new(read_module(source, module, terminal)?.into());
-    let may_run_several = args.module == ModuleChoice::All && args.outputs.is_none() && args.trace.is_none();
+    let program = Program::new(read_module(source, module, terminal)?.into()).in_precision(args.precision.precision());
+    let may_run_several = args.module == ModuleChoice::All && [&args.outputs, &args.trace, &args.output] == [&None; 3];
     let mut entries: Vec<OpId> = match program.entry(args.entry.as_deref()) {
         Ok(entry) => vec![entry.id()],
         Err(EntryError::Several(_)) if may_run_several => {
@@ -163,7 +177,7 @@ fn run_entry(
             .map_err(|Failure(cause)| format!("--supply {name}: {cause}"))?;
         settings.supplied.insert(value.id(), tensor.into());
     }
-    let start = Machine::new(program, entry.id(), inputs.values(), settings);
+    let start = Machine::new(program, entry.id(), inputs.values(), settings.clone());
     let mut trace = Trace::new(entry.id());
     let observer: &mut dyn Observer = if args.trace.is_some() { &mut trace } else { &mut () };
     let (machine, end, quickest) =
@@ -177,6 +191,13 @@ fn run_entry(
         save(path, trace_names(named.collect(), entry))?;
     }
     let results = end.map_err(|stop| explain(program, &stop))?;
+    report.precision = program.precision();
+    if !results.iter().all(Datum::is_finite) {
+        let find = |progress: &Progress| NonFinite::find(program, entry.id(), inputs.values(), settings, progress);
+        let beginning = terminal.with_progress("Looking for where it began", find);
+        report.beginning = beginning.map_err(|stop| explain(program, &stop))?;
+    }
+    floats::examine(args, &start, report, terminal)?;
     let results: Vec<_> = results.iter().enumerate().map(|(index, datum)| (format!("out{index}"), datum)).collect();
     let ports = ops::result_ports(entry);
     for (index, (name, datum)) in results.iter().enumerate() {

@@ -1,9 +1,10 @@
 //! What `run` says of one run, as text and as JSON.
 
-use mlirscope_core::eval::{Datum, Machine, NoteKind};
+use mlirscope_core::eval::{Datum, Machine, NonFinite, NoteKind, Precision};
 use mlirscope_core::tensor::quant;
 use mlirscope_core::wording::counted;
 
+use super::floats::{HeadroomLine, NonFiniteLine};
 use crate::cli::Terminal;
 
 const MOST_LISTED: usize = 12;
@@ -35,6 +36,12 @@ pub(super) struct RunReport {
     pub inputs: Vec<ValueLine>,
     pub outputs: Vec<ValueLine>,
     pub notes: Vec<Remark>,
+    pub precision: Option<Precision>,
+    pub non_finite: Option<NonFiniteLine>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headroom: Option<Vec<HeadroomLine>>,
+    #[serde(skip)]
+    pub beginning: Option<NonFinite>,
     #[serde(skip)]
     pub has_unread_text: bool,
 }
@@ -100,9 +107,10 @@ pub(super) fn print(report: &RunReport, is_one_of_many: bool, terminal: &mut Ter
     let module = if is_one_of_many { format!("module {}: ", report.module) } else { String::new() };
     let checks =
         if report.checks > 0 { format!(", {}", counted(report.checks as usize, "check")) } else { String::new() };
+    let precision = report.precision.map_or(String::new(), |precision| format!(", rounded to {precision}"));
     let verb = if report.status == RunStatus::Error && report.outputs.is_empty() { "stopped after" } else { "ran" };
     terminal.line(format_args!(
-        "{module}@{entry} {verb} {} in {:.3} ms{checks}",
+        "{module}@{entry} {verb} {} in {:.3} ms{checks}{precision}",
         counted(report.steps as usize, "op"),
         report.seconds * 1e3
     ));
@@ -120,6 +128,11 @@ pub(super) fn print(report: &RunReport, is_one_of_many: bool, terminal: &mut Ter
     for kind in report.notes.chunk_by(|a, b| a.kind == b.kind) {
         list(kind.iter().map(remark), terminal);
     }
+    if let Some(ops) = &report.headroom {
+        terminal.line(if ops.is_empty() { "No op gave a float other than zero." } else { "Headroom, tightest first:" });
+        list(ops.iter().map(ToString::to_string), terminal);
+    }
+    report.non_finite.iter().for_each(|found| terminal.line(&found.message));
     if report.made_up && !report.outputs.is_empty() {
         terminal.line("These results rest on made-up values.");
     }

@@ -9,11 +9,13 @@ use mlirscope_core::tensor;
 
 use super::RunArgs;
 use crate::cli::Failure;
+use crate::cli::picture::picture_output;
 
 pub(super) fn check_targets(args: &RunArgs, modules: usize) -> Result<(), Failure> {
-    let outputs: Vec<_> = args.outputs.iter().chain(&args.trace).map(|path| (&**path, array_kind(path))).collect();
+    let mut outputs: Vec<_> = args.outputs.iter().chain(&args.trace).map(|path| (&**path, array_kind(path))).collect();
+    outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
     if modules > 1 && !outputs.is_empty() {
-        return Err("--outputs and --trace hold one run, so choose one module with --module N".into());
+        return Err("--outputs, --trace and -o hold one run, so choose one module with --module N".into());
     }
     let supplied = args.supply.iter().filter_map(|(_, text)| Given::path_in(text));
     let inputs: Vec<_> = supplied.chain(args.inputs.files()).chain([args.file.clone()]).collect();

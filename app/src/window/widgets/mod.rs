@@ -45,6 +45,20 @@ pub(crate) fn icon(ui: &mut Ui, icon: Icon, colour: Color32) {
     icons::paint(ui.painter(), icon, rect.center(), 16.0, colour);
 }
 
+pub(crate) fn check_box(ui: &mut Ui, is_checked: &mut bool, text: &str) -> Response {
+    let weak = UiPalette::of(ui).weak;
+    let shown = ui.scope(|ui| {
+        let looks = &mut ui.visuals_mut().widgets;
+        // With the usual rounding a check box looks like a radio button.
+        for state in [&mut looks.inactive, &mut looks.hovered, &mut looks.active] {
+            state.corner_radius = 3.into();
+            state.bg_stroke.color = weak;
+        }
+        ui.checkbox(is_checked, text)
+    });
+    shown.inner
+}
+
 /// The one button that a dialog or pane leads to.
 pub(crate) fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let palette = UiPalette::of(ui);

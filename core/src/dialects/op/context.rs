@@ -22,7 +22,7 @@ pub(crate) struct ValueTable {
 
 impl ValueTable {
     /// `held_as` gives the element type that a run holds a declared one in.
-    pub(crate) fn new(module: &Module, held_as: fn(Element) -> Element) -> Self {
+    pub(crate) fn new(module: &Module, held_as: &dyn Fn(Element) -> Element) -> Self {
         let mut elements = Vec::new();
         let mut seen = FxHashMap::default();
         let mut place = |value: Value| {

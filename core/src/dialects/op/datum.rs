@@ -56,6 +56,10 @@ impl Datum {
         }
     }
 
+    pub(crate) fn as_resource(&self) -> Option<ResourceId> {
+        if let Self::Resource(id) = self { Some(*id) } else { None }
+    }
+
     /// The parts of a tuple or a variant; empty for anything else.
     pub fn items(&self) -> &[Datum] {
         match self {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Machine;
 use crate::Progress;
 use crate::dialects::op::*;
-use crate::eval::execute::{guarded, start};
+use crate::eval::execute::start;
 use crate::eval::obstacles::{bodiless, valueless};
 use crate::eval::task::{Cursor, Frame, MOST_TASKS, Status, Thread};
 use crate::eval::{Event, Limit, Observer, Program, Stop, StopKind};
@@ -112,7 +112,7 @@ impl<'a> Driver<'a> {
         let attrs = op.attrs();
         let cx = &mut Cx { op, name, operands, attrs, world, process: *process, mode, table, scope, cache };
         let room = settings.limits.memory.saturating_sub(*live_bytes);
-        match effort::metered(allowance, progress, || guarded(room, &mut || code(cx))) {
+        match effort::metered(allowance, progress, || self.program.guarded(room, &mut || code(cx))) {
             Ok((request, spent)) => {
                 *work = work.saturating_add(spent);
                 Ok(request)

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::startup::Startup;
 use super::task::{Cursor, Frame, Status, Thread, Threads};
-use super::widening::widen;
 use super::{Datum, Note, Observer, Program, Resource, Settings, Stop};
 use crate::dialects::op::{Control, Process, Scope, Values, World};
 use crate::ir::{Op, OpId};
@@ -48,10 +47,11 @@ pub struct StackFrame {
 
 impl Machine {
     /// `arguments` are as [`super::Inputs::values`] gives them. Nothing runs yet: see [`Self::begin`].
-    pub fn new(program: &Arc<Program>, entry: OpId, arguments: Vec<Datum>, settings: Settings) -> Self {
+    pub fn new(program: &Arc<Program>, entry: OpId, mut arguments: Vec<Datum>, settings: Settings) -> Self {
         let state = Box::new(Startup::new(program, program.module().op(entry)));
-        let held = |argument: Datum| program.declared().and_then(|_| widen(&argument).ok()).unwrap_or(argument);
-        Self::with_frame(program, entry, arguments.into_iter().map(held).collect(), Some(state), settings)
+        // One that is too large to convert stays as it is, and its first use meets the limit.
+        arguments.iter_mut().for_each(|argument| _ = program.floats().hold(argument, &Default::default()));
+        Self::with_frame(program, entry, arguments.into(), Some(state), settings)
     }
 
     fn with_frame(

@@ -15,6 +15,7 @@ use history::{Latest, Watch};
 use record::RunMoment;
 pub use record::{OpState, RunSnapshot};
 
+use super::non_finite::Trails;
 use super::{Datum, Machine, Program, Settings};
 use crate::ir::{OpId, ValueId};
 use crate::{Cancelled, Progress};
@@ -44,7 +45,7 @@ pub enum Pause {
     Arrived,
     /// This op is next; or it is in the region of the op just run, for which a kernel stood in.
     Breakpoint(OpId),
-    /// This op has just made a NaN or an infinity from operands that had none.
+    /// This op has just made a NaN or an infinity: see [`RunSnapshot::beginning`].
     NonFinite(OpId),
     Cancelled,
     /// See [`Machine::end`].
@@ -70,7 +71,8 @@ impl Session {
         settings.steps_small_regions = true;
         let mut latest = Latest::default();
         let machine = Machine::new(program, entry, arguments.clone(), settings.clone());
-        let now = RunMoment::first(machine, &mut |value, datum| latest.keep(value, 0, datum, usize::MAX));
+        let trails = Trails::new(program, entry, &arguments);
+        let now = RunMoment::first(machine, trails, &mut |value, datum| latest.keep(value, 0, datum, usize::MAX));
         let checkpoints = Checkpoints::new(&now);
         let breakpoints = BTreeSet::new();
         let budget = DEFAULT_BUDGET;
@@ -101,7 +103,7 @@ impl Session {
         };
     }
 
-    /// Infinite constants, which masks and maxima start from, and scalar NaN constants are passed over.
+    /// What is [meant](super::NonFiniteKind::Meant) is passed over.
     pub fn set_break_on_non_finite(&mut self, breaks: bool) {
         self.breaks_on_non_finite = breaks;
     }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::dialects::stablehlo;
-use crate::eval::{Datum, Event, Machine, Observer};
+use crate::eval::non_finite::Trails;
+use crate::eval::{Datum, Event, Machine, NonFinite, NonFiniteKind, Observer};
 use crate::ir::{Block, Op, OpId, ValueId};
 use crate::tensor::{Stats, Tensor};
 use crate::{Cancelled, Progress};
@@ -57,6 +58,8 @@ pub(super) struct Made {
     /// How many steps had been taken once it last was.
     pub step: u64,
     pub stats: Option<Stats>,
+    non_finite: Option<NonFiniteKind>,
+    peak: f64,
 }
 
 /// The state of every op and the range of every value, at one moment.
@@ -64,6 +67,7 @@ pub(super) struct Made {
 pub struct RunSnapshot {
     states: Paged<OpState>,
     values: Paged<Made>,
+    beginning: Option<NonFinite>,
 }
 
 impl RunSnapshot {
@@ -74,6 +78,21 @@ impl RunSnapshot {
     /// Of the tensor that the value last held.
     pub fn stats(&self, value: ValueId) -> Option<Stats> {
         self.made(value).stats
+    }
+
+    /// The worst that the value last held.
+    pub fn non_finite(&self, value: ValueId) -> Option<NonFiniteKind> {
+        self.made(value).non_finite
+    }
+
+    /// The largest finite magnitude of all the floats that the value has held.
+    pub fn peak(&self, value: ValueId) -> f64 {
+        self.made(value).peak
+    }
+
+    /// Once the run has ended, where its results' NaN or infinity began. Before, what the last step began.
+    pub fn beginning(&self) -> Option<&NonFinite> {
+        self.beginning.as_ref()
     }
 
     /// How often the value has been given so far.
@@ -90,6 +109,7 @@ impl RunSnapshot {
 pub(super) struct RunMoment {
     pub machine: Machine,
     pub record: RunSnapshot,
+    trails: Trails,
     /// A measure of the time taken so far.
     pub work: u64,
 }
@@ -104,19 +124,23 @@ pub(super) struct Findings {
 
 impl RunMoment {
     /// `given` is told of each value as it is given.
-    pub(super) fn first(mut machine: Machine, given: &mut dyn FnMut(ValueId, &Datum)) -> Self {
+    pub(super) fn first(mut machine: Machine, mut trails: Trails, given: &mut dyn FnMut(ValueId, &Datum)) -> Self {
         let module = machine.program().module();
-        let mut record =
-            RunSnapshot { states: Paged::new(module.ops().len()), values: Paged::new(module.values().len()) };
+        let mut record = RunSnapshot {
+            states: Paged::new(module.ops().len()),
+            values: Paged::new(module.values().len()),
+            beginning: None,
+        };
         machine.begin(&mut Recorder {
             record: &mut record,
+            trails: &mut trails,
             given,
             step: 0,
             current: None,
             work: 0,
             findings: Findings::default(),
         });
-        Self { machine, record, work: 0 }
+        Self { machine, record, trails, work: 0 }
     }
 
     pub(super) fn step(
@@ -126,8 +150,16 @@ impl RunMoment {
     ) -> Result<Findings, Cancelled> {
         let step = self.machine.steps() + 1;
         let current = self.machine.current();
-        let mut recorder =
-            Recorder { record: &mut self.record, given, step, current, work: STEP_WORK, findings: Findings::default() };
+        self.trails.fresh = None;
+        let mut recorder = Recorder {
+            record: &mut self.record,
+            trails: &mut self.trails,
+            given,
+            step,
+            current,
+            work: STEP_WORK,
+            findings: Findings::default(),
+        };
         self.machine.try_step(progress, &mut recorder)?;
         self.work += recorder.work;
         Ok(recorder.findings)
@@ -135,6 +167,8 @@ impl RunMoment {
 
     pub(super) fn snapshot(&self) -> RunSnapshot {
         let mut snapshot = self.record.clone();
+        let of_results = self.machine.end().and_then(|end| self.trails.worst(end.as_ref().ok()?));
+        snapshot.beginning = of_results.or(self.trails.fresh.as_ref()).cloned();
         for (depth, frame) in self.machine.stack().into_iter().enumerate().rev() {
             snapshot.states.set(frame.op.index(), if depth == 0 { OpState::Current } else { OpState::Running });
         }
@@ -151,6 +185,7 @@ impl RunMoment {
 
 struct Recorder<'a> {
     record: &'a mut RunSnapshot,
+    trails: &'a mut Trails,
     given: &'a mut dyn FnMut(ValueId, &Datum),
     step: u64,
     /// The op that this step began with.
@@ -161,8 +196,12 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     fn give(&mut self, value: ValueId, datum: &Datum) {
-        let made =
-            Made { times: self.record.times(value) + 1, step: self.step, stats: datum.as_tensor().map(Tensor::stats) };
+        let stats = datum.as_tensor().map(Tensor::stats);
+        let is_float = datum.as_tensor().is_some_and(|tensor| tensor.dtype().is_float());
+        let peak =
+            stats.filter(|_| is_float).and_then(|stats| stats.peak()).unwrap_or(0.0).max(self.record.peak(value));
+        let non_finite = self.trails.worst(std::slice::from_ref(datum)).map(NonFinite::kind);
+        let made = Made { times: self.record.times(value) + 1, step: self.step, stats, non_finite, peak };
         self.work += made.stats.map_or(0, |stats| stats.count as u64);
         self.record.values.set(value.index(), made);
         (self.given)(value, datum);
@@ -175,23 +214,15 @@ impl Recorder<'_> {
             }
         }
     }
-
-    fn made_non_finite(&self, op: Op) -> bool {
-        let has = |value: crate::ir::Value, count: fn(Stats) -> usize| {
-            self.record.stats(value.id()).is_some_and(|stats| count(stats) > 0)
-        };
-        let made =
-            |count| op.results().any(|result| has(result, count)) && !op.operands().any(|operand| has(operand, count));
-        if op.operands().len() == 0 {
-            return made(|stats| if stats.count > 1 { stats.nans } else { 0 });
-        }
-        made(|stats| stats.nans) || made(|stats| stats.nans + stats.infinities)
-    }
 }
 
 impl Observer for Recorder<'_> {
     fn finished(&mut self, event: &Event) {
         let op = event.op;
+        self.trails.finished(event);
+        if self.trails.fresh.is_some() {
+            self.findings.non_finite.get_or_insert(op.id());
+        }
         op.results().zip(event.results).for_each(|(result, datum)| self.give(result.id(), datum));
         let state = match event {
             Event { is_dead: true, .. } => OpState::Dead,
@@ -209,10 +240,10 @@ impl Observer for Recorder<'_> {
             self.mark(op.descendants(), state);
             self.findings.stood_in = Some(op.id());
         }
-        self.findings.non_finite = self.made_non_finite(op).then_some(op.id());
     }
 
-    fn entered(&mut self, block: Block, arguments: &[Datum], _: usize) {
+    fn entered(&mut self, block: Block, arguments: &[Datum], depth: usize) {
+        self.trails.entered(block, arguments, depth);
         block.arguments().zip(arguments).for_each(|(argument, datum)| self.give(argument.id(), datum));
         self.mark(block.ops().flat_map(|op| std::iter::once(op).chain(op.descendants())), OpState::Unreached);
     }

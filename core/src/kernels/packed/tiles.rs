@@ -40,7 +40,8 @@ impl<T: PackedSample> Packed<T> {
     /// Whether a filter of `[height, width, channels in a group, features]` can be packed.
     pub(crate) fn suits(shape: &[usize], groups: usize) -> bool {
         let &[_, _, depth, features] = shape else { return false };
-        count(shape) > 0 && (groups == 1 || depth == 1 && features == groups && features >= PANEL)
+        let is_dense_or_depthwise = groups == 1 || depth == 1 && features == groups && features >= PANEL;
+        count(shape) > 0 && is_dense_or_depthwise && crate::kernels::accumulators::narrow().is_none()
     }
 
     /// The shape must be one that [`Self::suits`]. `bias` is empty, or has a value for each feature.

@@ -1,9 +1,10 @@
 //! The few attributes worth showing on a box, and a constant's value.
 
 use super::placement::short_device;
-use super::wording::{short_number, short_type, shorten};
+use super::wording::{short_type, shorten};
 use crate::ir::{Attr, Op, TypeKind};
 use crate::wording::counted;
+use crate::wording::short_number;
 
 const MOST_DETAILS: usize = 3;
 const MOST_CHARACTERS: usize = 36;

@@ -32,8 +32,8 @@ pub(crate) use placement::device_labels;
 pub use search::{Query, QueryError};
 pub use symbols::{ReferenceKind, Symbol, SymbolKind, SymbolReference, call_graph};
 pub use view::{Expansion, Grouping, TraceDirection, View, ViewScope};
-pub(crate) use wording::{short_number, shorten, storage_name};
 pub use wording::{short_type, value_type};
+pub(crate) use wording::{shorten, storage_name};
 
 use crate::ir::{Module, OpId};
 

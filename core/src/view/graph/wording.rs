@@ -47,24 +47,6 @@ pub(crate) fn storage_name(element: &Type) -> String {
     }
 }
 
-/// Three significant digits, and every digit of a modest whole number.
-pub(crate) fn short_number(number: f64) -> String {
-    let size = number.abs();
-    let digits = if number.is_nan() {
-        "NaN".into()
-    } else if size.is_infinite() {
-        "∞".into()
-    } else if size < 1e7 && (size.fract() == 0.0 || size >= 100.0) {
-        format!("{size:.0}")
-    } else if (1e-3..100.0).contains(&size) {
-        let decimals = (2.0 - size.log10().floor()) as usize;
-        format!("{size:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
-    } else {
-        format!("{size:.2e}").replace(".00e", "e").replace("0e", "e").replace('-', "−")
-    };
-    if number < 0.0 { format!("−{digits}") } else { digits }
-}
-
 /// At most `most` characters, cut in the middle, with nothing that would move or hide other text.
 pub(crate) fn shorten(text: &str, most: usize) -> String {
     let is_unsafe = |c: char| {
@@ -86,7 +68,10 @@ mod tests {
     #[test]
     fn numbers_keep_three_digits() {
         let numbers = [0.0, 6.0, -128.0, 0.0235294, 9.999, 1.5e-4, 1e9, f64::NEG_INFINITY];
-        assert_eq!(numbers.map(short_number), ["0", "6", "−128", "0.0235", "10", "1.5e−4", "1e9", "−∞"]);
+        assert_eq!(
+            numbers.map(crate::wording::short_number),
+            ["0", "6", "−128", "0.0235", "10", "1.5e−4", "1e9", "−∞"]
+        );
     }
 
     #[test]

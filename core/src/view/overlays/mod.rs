@@ -2,6 +2,7 @@
 
 mod diff;
 mod error;
+mod floats;
 mod quantization;
 
 use std::sync::Arc;
@@ -9,9 +10,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Definition, Module, Op, OpId, QuantType, Type, TypeKind, Value};
-use crate::view::graph::{Graph, device_labels, short_number};
+use crate::view::graph::{Graph, device_labels};
 use crate::view::scene::{CATEGORIES, Mark, Overlay, Tint};
-use crate::wording::counted;
+use crate::wording::{counted, short_number};
 
 /// A legend lists this many categories, and counts the rest.
 const MOST_LISTED: usize = 14;

@@ -2,7 +2,7 @@
 
 use crate::analysis::review::RealRange;
 use crate::ir::{Granularity, QuantType, Type};
-use crate::view::graph::short_number;
+use crate::wording::short_number;
 
 pub(crate) fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
     numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), number| (low.min(number), high.max(number)))

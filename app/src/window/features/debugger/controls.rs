@@ -139,7 +139,7 @@ impl Debugger {
             })
             .checked(self.breaks.at_non_finite),
         ];
-        DebugAction::ALL.map(of_action).into_iter().chain(others).collect()
+        DebugAction::ALL.map(of_action).into_iter().chain(others).chain(self.precision_commands()).collect()
     }
 
     pub(super) fn button(&mut self, action: DebugAction, ui: &mut Ui, document: &mut Document, host: &mut Host) {

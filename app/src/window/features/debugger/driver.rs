@@ -104,6 +104,7 @@ impl RunDriver {
         let module = machine.program().module();
         let made = match self.pause {
             Pause::NonFinite(op) => Some(op),
+            Pause::Ended if let Some(beginning) = snapshot.beginning() => Some(beginning.op),
             _ => stepped.filter(|&op| matches!(snapshot.state(op), OpState::Done | OpState::Unknown)),
         };
         let results = made.into_iter().flat_map(|op| module.op(op).results());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui};
 use mlirscope_core::eval::{Command as Go, Datum, OpState};
 use mlirscope_core::ir::{OpId, ValueId};
+use mlirscope_core::tensor::Half;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::Overlay;
 
@@ -71,6 +72,10 @@ impl Plugin for Debugger {
             if ui.add(button).on_hover_text(hint).clicked() {
                 self.act(action, document, host);
             }
+        }
+        let button = egui::Button::new(egui::RichText::new("Run in f16").size(12.0)).frame_when_inactive(false);
+        if ui.add(button).on_hover_text("Round every float as a GPU does, and find where a NaN begins").clicked() {
+            self.run_in(Some(Half::F16), document, host);
         }
     }
 

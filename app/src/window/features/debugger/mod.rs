@@ -8,6 +8,7 @@ mod form;
 mod history;
 mod hooks;
 mod overlays;
+mod precision;
 mod run;
 mod run_pane;
 mod setup;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use driver::{Breaks, RunOrder};
 use form::SetupForm;
 use mlirscope_core::analysis::diff::Diff;
-use mlirscope_core::eval::{Command as Go, Pause};
+use mlirscope_core::eval::Command as Go;
 use mlirscope_core::ir::{Module, Op, OpId};
 use run::DebugRun;
 use setup::{RunSetup, Runnable};
@@ -80,8 +81,10 @@ impl Debugger {
         self.follow_inputs(document);
         let Some(runnable) = &self.runnable else { return };
         if self.run.is_none() {
-            document.overlay =
-                document.overlay.filter(|&chosen| chosen == overlays::RANGE).or(Some(overlays::PROGRESS));
+            document.overlay = document
+                .overlay
+                .filter(|&chosen| [overlays::RANGE, overlays::HEADROOM].contains(&chosen))
+                .or(Some(overlays::PROGRESS));
             [RUN_PANE, TENSOR_PANE].iter().for_each(|pane| host.show_pane(pane.id));
         }
         self.tensor.forget();
@@ -164,7 +167,7 @@ impl Debugger {
         self.frame = 0;
         state.spot().into_iter().for_each(|op| document.reveal(op));
         let has_outputs = matches!(state.machine.end(), Some(Ok(outputs)) if !outputs.is_empty());
-        let output = (has_outputs && !matches!(state.pause, Pause::NonFinite(_))).then_some(TensorSubject::Output(0));
+        let output = (has_outputs && state.non_finite_spot().is_none()).then_some(TensorSubject::Output(0));
         self.tensor.arrive(output.or(state.focus.map(TensorSubject::Value)), document);
     }
 }

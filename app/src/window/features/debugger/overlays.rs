@@ -1,10 +1,12 @@
-//! The two ways to colour a run: by how far it has come, and by the size of its values.
+//! The ways to colour a run: by how far it has come, by the size of its values, and by their room to grow.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mlirscope_core::eval::{NoteKind, OpState};
+use mlirscope_core::analysis::headroom::Headroom;
+use mlirscope_core::eval::{NonFiniteKind, NoteKind, OpState};
 use mlirscope_core::ir::{Op, OpId, Value};
+use mlirscope_core::tensor::Half;
 use mlirscope_core::view::scene::{Mark, Overlay, Tint};
 
 use super::state::{RunState, is_computed};
@@ -12,16 +14,18 @@ use super::wording;
 
 pub(super) const PROGRESS: &str = "Execution";
 pub(super) const RANGE: &str = "Value range";
+pub(super) const HEADROOM: &str = "Headroom";
 /// The powers of ten at the two ends of the range overlay's scale.
 const DECADES: (f64, f64) = (-1.0, 3.0);
 
 pub(super) fn of(state: &RunState, breakpoints: &BTreeSet<OpId>) -> Vec<(&'static str, Arc<Overlay>)> {
     let finish = |(name, mut overlay): (_, Overlay)| {
         mark_place(&mut overlay, state, breakpoints);
+        state.beginning().into_iter().for_each(|beginning| overlay.mark_beginning(beginning));
         state.caveat.iter().for_each(|(label, _)| overlay.add_note(format!("Rests on {label}.")));
         (name, Arc::new(overlay))
     };
-    [(PROGRESS, progress(state)), (RANGE, range(state))].map(finish).into()
+    [(PROGRESS, progress(state)), (RANGE, range(state)), (HEADROOM, headroom(state))].map(finish).into()
 }
 
 fn dead() -> Mark {
@@ -33,7 +37,8 @@ fn mark_ranges(overlay: &mut Overlay, state: &RunState, finite: &dyn Fn(Value) -
     for value in state.module().values() {
         let is_fresh = value.producer().is_none_or(|op| state.snapshot.state(op.id()) == OpState::Done);
         if let Some(stats) = state.snapshot.stats(value.id()).filter(|_| is_fresh && is_computed(&value)) {
-            let mark = if stats.nans + stats.infinities > 0 { Mark::tinted(Tint::Bad) } else { finite(value) };
+            let tint = state.snapshot.non_finite(value.id()).and_then(NonFiniteKind::tint);
+            let mark = tint.map_or_else(|| finite(value), Mark::tinted);
             let badge = wording::range(&stats);
             overlay.mark_value(value.id(), if badge.is_empty() { mark } else { mark.badge(badge) });
         }
@@ -46,15 +51,13 @@ fn is_bypassed(op: Op, state: &RunState) -> bool {
     states.find(|&state| state != OpState::Unreached) == Some(OpState::Done)
 }
 
-/// What both overlays show. `done` marks an op that has run and given finite values.
-fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Overlay {
-    let mut overlay = Overlay::new(title);
+/// What every overlay shows. `done` marks an op that has run and given healthy values.
+fn base(mut overlay: Overlay, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Overlay {
     let snapshot = &state.snapshot;
     let unknown = Mark::tinted(Tint::Warning).dashed();
-    let wrong = Mark::tinted(Tint::Bad);
     let mut has_dead = false;
     let mut has_unknown = false;
-    let mut has_wrong = false;
+    let mut harms = BTreeSet::new();
     for op in state.module().ops() {
         let mark = match snapshot.state(op.id()) {
             OpState::Unreached if !is_bypassed(op, state) => None,
@@ -68,12 +71,14 @@ fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Ove
                 Some(unknown.clone())
             }
             OpState::Done => {
-                // An infinite constant is meant, as the start of a maximum or as a mask.
-                let stats = op.results().filter_map(|result| snapshot.stats(result.id()));
-                let mut stats = stats.filter(|stats| stats.nans > 0 || !op.unwrapped().is_constant());
-                let badge = stats.find_map(|stats| wording::non_finite(&stats));
-                has_wrong |= badge.is_some();
-                badge.map(|badge| wrong.clone().badge(badge)).or_else(|| done(op))
+                let harm = |result: Value| {
+                    let kind = snapshot.non_finite(result.id())?;
+                    let badge = wording::non_finite(&snapshot.stats(result.id())?)?;
+                    Some((kind, Mark::tinted(kind.tint()?).badge(badge)))
+                };
+                let worst = op.results().filter_map(harm).max_by_key(|&(kind, _)| kind);
+                harms.extend(worst.as_ref().map(|&(kind, _)| kind));
+                worst.map(|(_, mark)| mark).or_else(|| done(op))
             }
             OpState::Current | OpState::Running => None,
         };
@@ -84,7 +89,8 @@ fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Ove
     let legend = [
         (has_dead, dead(), "dead branch"),
         (has_unknown, unknown.clone(), "unknown"),
-        (has_wrong, wrong, "NaN or infinity"),
+        (harms.contains(&NonFiniteKind::Infinity), Mark::tinted(Tint::Warning), "infinity"),
+        (harms.contains(&NonFiniteKind::Nan), Mark::tinted(Tint::Bad), "NaN"),
     ];
     for (_, mark, label) in legend.into_iter().filter(|&(is_used, ..)| is_used) {
         overlay.add_legend(mark, label);
@@ -105,7 +111,7 @@ fn base(title: &str, state: &RunState, done: &dyn Fn(Op) -> Option<Mark>) -> Ove
 }
 
 fn progress(state: &RunState) -> Overlay {
-    let mut overlay = base(PROGRESS, state, &|_| Some(Mark::tinted(Tint::Good)));
+    let mut overlay = base(Overlay::new(PROGRESS), state, &|_| Some(Mark::tinted(Tint::Good)));
     mark_ranges(&mut overlay, state, &|_| Mark::tinted(Tint::Good));
     overlay.add_legend(Mark::tinted(Tint::Good), "done");
     overlay.add_legend(Mark::default(), "not reached");
@@ -114,15 +120,23 @@ fn progress(state: &RunState) -> Overlay {
 
 fn range(state: &RunState) -> Overlay {
     let mark = |value: Value| {
-        let stats = state.snapshot.stats(value.id()).filter(|stats| !stats.min.is_nan())?;
-        let heat = (stats.max.max(-stats.min).log10() - DECADES.0) / (DECADES.1 - DECADES.0);
+        let heat = (state.snapshot.stats(value.id())?.peak()?.log10() - DECADES.0) / (DECADES.1 - DECADES.0);
         Some((heat, Mark::tinted(Tint::Heat(heat.clamp(0.0, 1.0) as f32))))
     };
     let largest = |op: Op| op.results().filter_map(mark).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mark)| mark);
-    let mut overlay = base("Value range, by largest magnitude", state, &largest);
+    let mut overlay = base(Overlay::new("Value range, by largest magnitude"), state, &largest);
     mark_ranges(&mut overlay, state, &|value| mark(value).map(|(_, mark)| mark).unwrap_or_default());
     overlay.set_heat_legend(format!("{} or less", 10f64.powf(DECADES.0)), format!("{} or more", 10f64.powf(DECADES.1)));
     overlay
+}
+
+fn headroom(state: &RunState) -> Overlay {
+    let half = state.machine.program().precision().map_or(Half::F16, |precision| precision.half);
+    let mut headroom = Headroom::new(state.module(), half);
+    for op in state.module().ops() {
+        op.results().for_each(|result| headroom.add(op.id(), state.snapshot.peak(result.id())));
+    }
+    base(Overlay::of_headroom(&headroom), state, &|_| None)
 }
 
 fn mark_place(overlay: &mut Overlay, state: &RunState, breakpoints: &BTreeSet<OpId>) {

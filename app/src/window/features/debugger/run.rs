@@ -44,7 +44,7 @@ impl DebugRun {
         let setup = setup.clone();
         let breaks = breaks.clone();
         run.launch(order, jobs, move |slot, progress| {
-            Ok(slot.insert(RunDriver::new(setup.start(runnable.program())?)).begin(order, breaks, progress))
+            Ok(slot.insert(RunDriver::new(setup.start(&runnable)?)).begin(order, breaks, progress))
         });
         run
     }

@@ -1,8 +1,8 @@
 //! The Debugger pane: results, call stack, values, variables, breakpoints, and the setup of the next run.
 
 use eframe::egui::{self, RichText, Ui};
-use mlirscope_core::eval::{Datum, NoteKind, OpState};
-use mlirscope_core::ir::{Op, Value};
+use mlirscope_core::eval::{Datum, NonFiniteKind, NoteKind, OpState};
+use mlirscope_core::ir::{Op, Value, ValueId};
 use mlirscope_core::ops::Structure;
 use mlirscope_core::tensor::Stats;
 use mlirscope_core::view::graph::value_type;
@@ -38,15 +38,18 @@ fn in_scope<'a>(op: Op<'a>, state: &'a RunState) -> impl Iterator<Item = Value<'
 
 /// The statistics that the run has already taken of a subject.
 fn stats_of(subject: TensorSubject, state: &RunState) -> Option<Stats> {
-    let value = match subject {
+    state.snapshot.stats(value_of(subject, state)?)
+}
+
+fn value_of(subject: TensorSubject, state: &RunState) -> Option<ValueId> {
+    Some(match subject {
         TensorSubject::Value(value) => value,
         TensorSubject::Output(index) => {
             let body = state.module().op(state.entry).region(0).filter(|body| body.blocks().len() == 1)?;
             body.entry()?.ops().next_back()?.operand(index)?.id()
         }
         TensorSubject::Resource(_) | TensorSubject::Global(_) => return None,
-    };
-    state.snapshot.stats(value)
+    })
 }
 
 impl Debugger {
@@ -81,6 +84,7 @@ impl Debugger {
             widgets::inputs::summary(ui, self.run.as_ref().map_or(&document.inputs, |run| &run.setup.inputs), host);
         }
         self.state().iter().flat_map(|state| &state.details).for_each(|detail| _ = widgets::note(ui, detail));
+        self.precision_row(ui, document, host);
         match &self.run {
             None => {
                 _ = ui.horizontal(|ui| {
@@ -206,13 +210,7 @@ impl Debugger {
         let module = document.module().clone();
         let palette = UiPalette::of(ui);
         let mut at_non_finite = self.breaks.at_non_finite;
-        let looks = &mut ui.visuals_mut().widgets;
-        // With the usual rounding a check box looks like a radio button.
-        for state in [&mut looks.inactive, &mut looks.hovered, &mut looks.active] {
-            state.corner_radius = 3.into();
-            state.bg_stroke.color = palette.weak;
-        }
-        if ui.checkbox(&mut at_non_finite, "At NaN or infinity").changed() {
+        if widgets::check_box(ui, &mut at_non_finite, "At NaN or infinity").changed() {
             self.change_breaks(document, |breaks| breaks.at_non_finite = at_non_finite);
         }
         if self.breaks.ops.is_empty() {
@@ -258,10 +256,11 @@ impl Debugger {
         host: &mut Host,
     ) {
         let palette = UiPalette::of(ui);
-        let stats = self.state().and_then(|state| stats_of(subject, state));
+        let non_finite = self.state().and_then(|state| state.snapshot.non_finite(value_of(subject, state)?));
         let icon = match datum {
             Some(Datum::Unknown(_)) => (icons::WARNING, palette.warning),
-            _ if stats.is_some_and(|stats| stats.nans + stats.infinities > 0) => (icons::ERROR, palette.error),
+            _ if non_finite == Some(NonFiniteKind::Nan) => (icons::ERROR, palette.error),
+            _ if non_finite == Some(NonFiniteKind::Infinity) => (icons::WARNING, palette.warning),
             _ => (icons::DATA, palette.teal),
         };
         let row = ListRow {

@@ -1,9 +1,9 @@
 //! What a run starts from: the function, its inputs, supplied values and limits. Knows no widget.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use mlirscope_core::eval::{InputError, InputOrigin, Inputs, Limits, Program, Session, Settings};
+use mlirscope_core::eval::{InputError, InputOrigin, Inputs, Limits, Precision, Program, Session, Settings};
 use mlirscope_core::ir::{Module, OpId, ValueId};
 
 use crate::window::context::inputs::LoadedInputs;
@@ -14,16 +14,24 @@ use crate::window::context::jobs::JobError;
 pub(super) struct Runnable {
     pub module: Arc<Module>,
     program: Arc<OnceLock<Arc<Program>>>,
+    /// In the precision that was last asked for.
+    rounded: Arc<Mutex<Option<Arc<Program>>>>,
 }
 
 impl Runnable {
     pub(super) fn new(module: Arc<Module>) -> Self {
-        Self { module, program: Arc::default() }
+        Self { module, program: Arc::default(), rounded: Arc::default() }
     }
 
     /// Slow the first time: call it on a worker.
     pub(super) fn program(&self) -> &Arc<Program> {
         self.program.get_or_init(|| Program::new(self.module.clone()))
+    }
+
+    fn program_in(&self, precision: Option<Precision>) -> Arc<Program> {
+        let mut rounded = self.rounded.lock().unwrap_or_else(PoisonError::into_inner);
+        rounded.take_if(|program| program.precision() != precision);
+        rounded.get_or_insert_with(|| self.program().in_precision(precision)).clone()
     }
 }
 
@@ -33,6 +41,7 @@ pub(super) struct RunSetup {
     pub inputs: LoadedInputs,
     /// Literals or paths, for values that take the place of what ops compute. An empty one is not given.
     pub supplied: BTreeMap<ValueId, String>,
+    pub precision: Option<Precision>,
     pub limits: Limits,
 }
 
@@ -47,7 +56,8 @@ pub(super) struct Started {
 
 impl RunSetup {
     /// Reads files, so call it on a worker.
-    pub(super) fn start(&self, program: &Arc<Program>) -> Result<Started, JobError> {
+    pub(super) fn start(&self, runnable: &Runnable) -> Result<Started, JobError> {
+        let program = &runnable.program_in(self.precision);
         let entry = self.inputs.entry_in(program.module())?;
         let inputs = Inputs::new(entry, &self.inputs.given()?, &self.inputs.made_up(&self.limits)).map_err(
             |cause| match cause {

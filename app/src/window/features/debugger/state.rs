@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlirscope_core::eval::{Machine, NoteKind, Pause, RunSnapshot, StackFrame};
+use mlirscope_core::eval::{Machine, NonFinite, NoteKind, Pause, RunSnapshot, StackFrame};
 use mlirscope_core::ir::{Module, OpId, Value, ValueId};
 use mlirscope_core::ops::Port;
 use mlirscope_core::view::scene::Overlay;
@@ -52,6 +52,20 @@ impl RunState {
 
     /// The op that the user's eye should go to.
     pub(super) fn spot(&self) -> Option<OpId> {
-        if let Pause::NonFinite(op) = self.pause { Some(op) } else { self.machine.current() }
+        self.non_finite_spot().or(self.machine.current())
+    }
+
+    /// The op that the run paused after for a NaN or an infinity, or where that of its results began.
+    pub(super) fn non_finite_spot(&self) -> Option<OpId> {
+        match self.pause {
+            Pause::NonFinite(op) => Some(op),
+            _ => self.beginning().map(|beginning| beginning.op),
+        }
+    }
+
+    /// Of the NaN or infinity that the run paused for, or ended with.
+    pub(super) fn beginning(&self) -> Option<&NonFinite> {
+        let is_about_it = matches!(self.pause, Pause::NonFinite(_)) || matches!(self.machine.end(), Some(Ok(_)));
+        self.snapshot.beginning().filter(|_| is_about_it)
     }
 }

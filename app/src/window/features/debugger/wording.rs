@@ -1,6 +1,6 @@
 //! A run's values and places in a few words.
 
-use mlirscope_core::eval::{Datum, NoteKind, Pause, StackFrame, StopKind};
+use mlirscope_core::eval::{Datum, NonFiniteKind, NoteKind, Pause, StackFrame, StopKind};
 use mlirscope_core::ir::{Op, OpId, Value};
 use mlirscope_core::tensor::{Stats, Tensor};
 use mlirscope_core::wording::{counted, grouped};
@@ -99,7 +99,10 @@ pub(super) fn status(state: &RunState) -> (Mood, String) {
     let at = |op| place(state.module().op(op));
     let count = |kind| state.machine.notes().filter(|note| note.kind == kind).count();
     match (state.pause, state.machine.end(), state.machine.current()) {
-        (Pause::NonFinite(op), ..) => (Mood::Bad, format!("{} made a NaN or an infinity", at(op))),
+        _ if let Some(beginning) = state.beginning() => {
+            let mood = if beginning.kind() == NonFiniteKind::Nan { Mood::Bad } else { Mood::Wary };
+            (mood, beginning.sentences(state.machine.program()))
+        }
         (_, Some(Err(stop)), _) => {
             let advice = if matches!(stop.kind, StopKind::Limit(_)) { "; raise it under Limits" } else { "" };
             (Mood::Bad, format!("Stopped at {}: {stop}{advice}", at(stop.op)))
@@ -108,6 +111,9 @@ pub(super) fn status(state: &RunState) -> (Mood, String) {
             (Mood::Bad, format!("Finished, with poison from {}", at(note.op)))
         }
         (_, Some(Ok(_)), _) | (_, _, None) => match (count(NoteKind::CheckFailed), count(NoteKind::Unsupported)) {
+            (0, 0) if let Some(precision) = state.machine.program().precision() => {
+                (Mood::Good, format!("Finished in {precision}, with finite results"))
+            }
             (0, 0) => (Mood::Good, "Finished".into()),
             (0, unsupported) => (Mood::Wary, format!("Finished, with {}", counted(unsupported, "unsupported op"))),
             (failed, _) => (Mood::Bad, format!("Finished, with {}", counted(failed, "failed check"))),

@@ -5,7 +5,8 @@ use mlirscope_core::tensor::Stats;
 
 use crate::window::widgets::theme::UiPalette;
 
-pub(super) const NOT_FINITE: Color32 = Color32::from_rgb(0xff, 0x00, 0xd0);
+pub(super) const NAN: Color32 = Color32::from_rgb(0xff, 0x00, 0xd0);
+pub(super) const INFINITE: Color32 = Color32::from_rgb(0x70, 0x70, 0x70);
 const POSITIVE: Color32 = Color32::from_rgb(0xee, 0x7c, 0x1a);
 
 pub(crate) fn sign_colour(value: f64, palette: &UiPalette) -> Color32 {
@@ -38,7 +39,7 @@ impl Colours {
         const DIVERGING: [u32; 5] = [0x1d4e9e, 0x74a9dc, 0xf5f5f3, 0xee9a6a, 0xad1f24];
         const RISING: [u32; 5] = [0x1b1f4b, 0x2f5c98, 0x23979a, 0x84cb63, 0xf9e855];
         if !value.is_finite() {
-            return NOT_FINITE;
+            return if value.is_nan() { NAN } else { INFINITE };
         }
         let (stops, share) = match self.is_diverging() {
             true => (DIVERGING, 0.5 + 0.5 * value / self.high.max(-self.low)),

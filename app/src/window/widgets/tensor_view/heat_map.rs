@@ -7,7 +7,7 @@ use eframe::egui::{
 use mlirscope_core::tensor::{Stats, Tensor};
 use mlirscope_core::{Cancelled, Progress};
 
-use super::colours::{Colours, NOT_FINITE};
+use super::colours::{Colours, INFINITE, NAN};
 use super::numbers::{element_text, figure};
 use super::slice::{Plane, Slice};
 use crate::window::context::derived::Derived;
@@ -151,10 +151,12 @@ fn legend(colours: Colours, stats: &Stats, grid: &Grid, ui: &mut Ui) {
     let weak = UiPalette::of(ui).weak;
     let font = FontId::proportional(10.5);
     let mut bar = rect.with_max_y(rect.top() + 8.0).translate(vec2(0.0, 2.0));
-    if stats.nans + stats.infinities > 0 {
-        painter.rect_filled(bar.with_min_x(bar.right() - 40.0), 0, NOT_FINITE);
-        painter.text(bar.right_bottom() + vec2(-20.0, 2.0), Align2::CENTER_TOP, "NaN, ∞", font.clone(), weak);
-        bar.max.x -= 52.0;
+    for (_, colour, label) in
+        [(stats.nans, NAN, "NaN"), (stats.infinities, INFINITE, "∞")].into_iter().filter(|it| it.0 > 0)
+    {
+        painter.rect_filled(bar.with_min_x(bar.right() - 26.0), 0, colour);
+        painter.text(bar.right_bottom() + vec2(-13.0, 2.0), Align2::CENTER_TOP, label, font.clone(), weak);
+        bar.max.x -= 36.0;
     }
     if stats.min.is_nan() {
         return;

@@ -169,9 +169,11 @@ impl TensorView {
         if let Some(Summary { stats, .. }) = summary.filter(|summary| summary.stats.nans + summary.stats.infinities > 0)
         {
             ui.horizontal(|ui| {
-                for (count, what) in [(stats.nans, "NaN"), (stats.infinities, "infinite")] {
+                for (count, what, colour) in
+                    [(stats.nans, "NaN", palette.error), (stats.infinities, "infinite", palette.warning)]
+                {
                     if count > 0 {
-                        widgets::chip(ui, &format!("{} {what}", grouped(count)), palette.error);
+                        widgets::chip(ui, &format!("{} {what}", grouped(count)), colour);
                     }
                 }
             });

@@ -115,8 +115,9 @@ impl ElementTable {
                 slice.marked = response.clicked().then_some(index).or(slice.marked);
                 let real = tensor.real_at(index);
                 let is_wrong = !real.is_finite() && tensor.dtype() != DType::String;
+                let wrong = if real.is_nan() { palette.error } else { palette.warning };
                 let fill = match colours {
-                    _ if is_wrong => palette.error.gamma_multiply(0.15),
+                    _ if is_wrong => wrong.gamma_multiply(0.15),
                     Some(colours) => colours.wash(real, palette),
                     None => palette.chrome,
                 };
@@ -136,7 +137,7 @@ impl ElementTable {
                 }
                 let text = widgets::truncated(ui, &cell_text(tensor, index, value_width), font.clone(), cell.x - 4.0);
                 let at = end - vec2(stored_width as f32 * CHARACTER + text.size().x, text.size().y / 2.0);
-                painter.galley(at, text, if is_wrong { palette.error } else { palette.text });
+                painter.galley(at, text, if is_wrong { wrong } else { palette.text });
             }
         }
         self.foot(ui, tensor, slice, hovered, shown != counts || plane.rows * plane.columns < tensor.len());

@@ -1,0 +1,104 @@
+//! What `run` says and draws of overflow: where a NaN began, and each op's headroom.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mlirscope_core::analysis::headroom::{Fit, Headroom, OpHeadroom};
+use mlirscope_core::eval::{Machine, NonFinite, Program};
+use mlirscope_core::ir::{Module, OpId};
+use mlirscope_core::tensor::Half;
+use mlirscope_core::view::graph::{Graph, View};
+use mlirscope_core::view::scene::Overlay;
+
+use super::RunArgs;
+use super::report::RunReport;
+use crate::cli::evaluation::explain;
+use crate::cli::picture::{lay_out, write_picture};
+use crate::cli::{Failure, Terminal};
+
+#[derive(serde::Serialize)]
+struct NamedOp {
+    op: String,
+    line: usize,
+    name: Option<String>,
+}
+
+impl NamedOp {
+    fn of(op: OpId, module: &Module) -> Self {
+        let op = module.op(op);
+        Self { op: op.name().into(), line: op.line(), name: op.layer_name() }
+    }
+}
+
+#[derive(serde::Serialize)]
+pub(super) struct NonFiniteLine {
+    #[serde(flatten)]
+    place: NamedOp,
+    began_as: &'static str,
+    became_nan: Option<NamedOp>,
+    pub message: String,
+}
+
+impl NonFiniteLine {
+    fn of(beginning: &NonFinite, program: &Program) -> Self {
+        Self {
+            place: NamedOp::of(beginning.op, program.module()),
+            began_as: if beginning.began_as_nan { "nan" } else { "infinity" },
+            became_nan: beginning.spoiled_by.map(|op| NamedOp::of(op, program.module())),
+            message: beginning.sentences(program),
+        }
+    }
+}
+
+#[derive(serde::Serialize)]
+pub(super) struct HeadroomLine {
+    #[serde(flatten)]
+    place: NamedOp,
+    peak: f64,
+    factor: f64,
+    fit: Fit,
+    #[serde(skip)]
+    text: String,
+}
+
+impl fmt::Display for HeadroomLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let NamedOp { op, line, name } = &self.place;
+        write!(f, "{:20}  {op} at line {line}", self.text)?;
+        name.iter().try_for_each(|name| write!(f, "  {name}"))
+    }
+}
+
+/// Completes the report, and writes the picture. `start` is the machine before its first op.
+pub(super) fn examine(
+    args: &RunArgs,
+    start: &Machine,
+    report: &mut RunReport,
+    terminal: &mut Terminal,
+) -> Result<(), Failure> {
+    let program = start.program();
+    let module = program.module();
+    report.non_finite = report.beginning.as_ref().map(|beginning| NonFiniteLine::of(beginning, program));
+    if !args.headroom && args.output.is_none() {
+        return Ok(());
+    }
+    let mut headroom = Headroom::new(module, program.precision().map_or(Half::F16, |precision| precision.half));
+    let end = terminal.with_progress("Measuring", |progress| start.clone().run(progress, &mut headroom));
+    end.map_err(|stop| explain(program, &stop))?;
+    let line = |it: &OpHeadroom| HeadroomLine {
+        place: NamedOp::of(it.op, module),
+        peak: it.peak,
+        factor: it.factor,
+        fit: it.fit,
+        text: it.text(),
+    };
+    report.headroom = args.headroom.then(|| headroom.ops().iter().map(line).collect());
+    let Some(path) = &args.output else { return Ok(()) };
+    let mut overlay = Overlay::of_headroom(&headroom);
+    report.beginning.iter().for_each(|beginning| overlay.mark_beginning(beginning));
+    if report.made_up {
+        overlay.add_note("Rests on made-up values.");
+    }
+    let scene = lay_out(&Arc::new(Graph::new(module.clone())), &View::default(), terminal)?;
+    write_picture(scene, Some(overlay), None, path, &args.style, terminal)
+}
