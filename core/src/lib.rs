@@ -22,6 +22,7 @@ mod progress;
 pub mod source;
 pub mod syntax;
 pub mod tensor;
+pub mod tool;
 pub mod view;
 pub mod wording;
 

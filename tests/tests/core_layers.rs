@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 const ORDER: &str =
-    "progress wording escaping source ir syntax ops import files tensor kernels dialects eval analysis view";
+    "progress wording escaping source ir syntax ops import files tool tensor kernels dialects eval analysis view";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
