@@ -65,7 +65,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-fn tolerance(word: &str) -> Result<f64, &'static str> {
+pub(super) fn tolerance(word: &str) -> Result<f64, &'static str> {
     word.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("expected a number from 0 up")
 }
 
@@ -141,7 +141,7 @@ fn to_json(dump: &Dump, found: &Bisection) -> Value {
     })
 }
 
-fn side_by_side(value: &WrongValue, terminal: &mut Terminal) {
+pub(super) fn side_by_side(value: &WrongValue, terminal: &mut Terminal) {
     let WrongValue { expected, actual, deviation, .. } = value;
     if expected.shape() != actual.shape() {
         return terminal.line(format_args!("  expected {}, found {}", expected.type_text(), actual.type_text()));

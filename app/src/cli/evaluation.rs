@@ -8,7 +8,7 @@ use mlirscope_core::tensor::{Fill, Half, PixelScaling};
 use super::Failure;
 
 #[derive(clap::Args)]
-pub(super) struct InputArgs {
+pub(super) struct GivenArgs {
     /// An .npz or safetensors file of arrays named as the arguments are, or arg0, arg1, …; or an .npy, PNG or JPEG for
     /// the first argument
     #[arg(long, value_name = "FILE")]
@@ -20,6 +20,12 @@ pub(super) struct InputArgs {
     /// for floats, else by the argument's type]
     #[arg(long, value_name = "HOW", allow_hyphen_values = true)]
     image_scale: Option<PixelScaling>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct InputArgs {
+    #[command(flatten)]
+    pub(super) given: GivenArgs,
     /// How to make up the inputs that are not given: random, zeros, ones or ramp [default: random]
     #[arg(long, value_name = "HOW")]
     pub(super) fill: Option<Fill>,
@@ -37,6 +43,25 @@ pub(super) fn named_value(pair: &str) -> Result<(String, String), &'static str> 
 }
 
 impl InputArgs {
+    pub(super) fn given(&self) -> Result<Given, Failure> {
+        self.given.given()
+    }
+
+    pub(super) fn made_up(&self, limits: &LimitArgs) -> MadeUp {
+        MadeUp {
+            fill: self.fill.unwrap_or_default(),
+            seed: self.seed,
+            dynamic_size: self.dynamic_size.unwrap_or(MadeUp::default().dynamic_size),
+            memory: limits.limits().memory,
+        }
+    }
+
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.given.files()
+    }
+}
+
+impl GivenArgs {
     /// Reads the files.
     pub(super) fn given(&self) -> Result<Given, Failure> {
         let mut given = Given::default();
@@ -48,15 +73,6 @@ impl InputArgs {
             given.add(name, text)?;
         }
         Ok(given)
-    }
-
-    pub(super) fn made_up(&self, limits: &LimitArgs) -> MadeUp {
-        MadeUp {
-            fill: self.fill.unwrap_or_default(),
-            seed: self.seed,
-            dynamic_size: self.dynamic_size.unwrap_or(MadeUp::default().dynamic_size),
-            memory: limits.limits().memory,
-        }
     }
 
     /// The files that [`Self::given`] reads.

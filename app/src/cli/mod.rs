@@ -11,6 +11,7 @@ mod passes;
 mod picture;
 mod run;
 mod terminal;
+mod verify;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -56,6 +57,8 @@ enum CliCommand {
     Run(run::RunArgs),
     /// Show where a quantized model loses accuracy
     Compare(compare::Args),
+    /// Find the first op at which a device's captured tensors go wrong
+    Verify(verify::Args),
     /// List the snapshots of a pass dump
     Passes(passes::Args),
     /// Compare the structure of two modules
@@ -108,6 +111,7 @@ fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<CommandOutc
         Some(CliCommand::Export(args)) => export::run(args, terminal),
         Some(CliCommand::Run(args)) => run::run(args, terminal),
         Some(CliCommand::Compare(args)) => compare::run(args, terminal),
+        Some(CliCommand::Verify(args)) => verify::run(args, terminal),
         Some(CliCommand::Passes(args)) => passes::run(args, terminal),
         Some(CliCommand::Diff(args)) => diff::run(args, terminal),
         Some(CliCommand::Bisect(args)) => bisect::run(args, terminal),

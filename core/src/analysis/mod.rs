@@ -8,3 +8,4 @@ pub mod dump;
 pub mod headroom;
 pub mod history;
 pub mod review;
+pub mod verify;

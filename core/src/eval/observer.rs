@@ -26,6 +26,9 @@ pub struct Event<'a> {
 pub trait Observer {
     fn finished(&mut self, _event: &Event) {}
 
+    /// May put other values in the place of an op's results, before anything sees or uses them.
+    fn revise(&mut self, _op: Op, _operands: &[Datum], _results: &mut [Datum]) {}
+
     /// A block is about to run on these arguments, `depth` calls deep.
     fn entered(&mut self, _block: Block, _arguments: &[Datum], _depth: usize) {}
 }

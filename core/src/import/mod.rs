@@ -84,6 +84,15 @@ pub fn open(path: &Path) -> Result<Arc<Source>, OpenError> {
     from_bytes(name, bytes)
 }
 
+/// Whether a file is in one of the binary formats that are read.
+pub(crate) fn may_be_model(path: &Path) -> bool {
+    let recognized = || {
+        let range = ByteRange::of_file(File::open(path).ok()?, path).ok()?;
+        importer_for(&range.read_at_most(0, HEAD_BYTES).ok()?, &range)
+    };
+    path.is_file() && recognized().is_some()
+}
+
 pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Arc<Source>, OpenError> {
     if bytes.starts_with(GZIP_MAGIC) {
         bytes = gunzip(&bytes)?;

@@ -97,6 +97,11 @@ impl<'m> Op<'m> {
         matches!(self.dialect(), "interpreter" | "sdy")
     }
 
+    /// Whether its dialect always lays images out as batch, row, column, channel.
+    pub(crate) fn has_channels_last(self) -> bool {
+        matches!(self.dialect(), "tfl" | "tosa")
+    }
+
     /// What an operand is to this op, such as `filter`.
     pub(crate) fn operand_name(self, index: usize) -> Option<&'static str> {
         let is_folding = self.structure() == Structure::Reduction && self.family() == Family::Reduction;

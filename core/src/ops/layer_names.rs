@@ -29,6 +29,12 @@ impl Op<'_> {
 }
 
 impl Value<'_> {
+    /// The index of the TFLite tensor that an argument or a constant is. An op's location lacks those of its results.
+    pub(crate) fn tensor_index(self) -> Option<usize> {
+        let place = self.location()?.names.into_iter().find(|name| is_importer_wrapper(name))?;
+        place.split_once(".tensor=")?.1.split(':').next()?.parse().ok()
+    }
+
     /// An argument's own name, a TFLite tensor's, or else that of the layer whose result this is.
     pub fn layer_name(self) -> Option<String> {
         let value = self.unwrapped();

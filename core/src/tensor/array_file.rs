@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
+use super::constant::element_bytes;
 use super::npy::{read_array, read_entries};
 use super::npy_header::MAGIC;
 use super::safetensors::read_safetensors;
 use super::saved::{SavedArray, damaged, typed};
-use super::{Photo, Tensor};
+use super::{DType, Data, Photo, Tensor};
 
 pub(crate) enum ArrayFile {
     Named(Vec<(String, SavedArray)>),
@@ -50,4 +51,19 @@ pub fn read_arrays(path: &Path) -> io::Result<Vec<(String, Tensor)>> {
         ArrayFile::Image(_) => Err(damaged("it is an image, and arrays are needed")),
     };
     read().map_err(|cause| io::Error::new(cause.kind(), format!("cannot read {}: {cause}", path.display())))
+}
+
+impl DType {
+    /// What an element takes in a file without a header. `None` for a string.
+    pub(crate) fn raw_bytes(self) -> Option<usize> {
+        (self != Self::String).then(|| element_bytes(self))
+    }
+}
+
+impl Tensor {
+    /// Little-endian elements without a header, along one axis. `None` unless the bytes are a whole number of them.
+    pub(crate) fn from_raw(dtype: DType, bytes: &[u8]) -> Option<Self> {
+        let width = dtype.raw_bytes().filter(|&width| bytes.len().is_multiple_of(width))?;
+        Self::new(dtype, &[bytes.len() / width], Data::from_bytes(dtype, bytes)).ok()
+    }
 }

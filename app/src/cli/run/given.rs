@@ -11,7 +11,7 @@ use crate::cli::evaluation::explain_input;
 pub(super) fn inputs(args: &RunArgs, given: &Given, entry: Op) -> Result<Inputs, Failure> {
     let inputs = Inputs::new(entry, given, &args.inputs.made_up(&args.limits)).map_err(|it| explain_input(&it))?;
     let lacking = inputs.each().iter().find(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
-    if let (Some(path), Some(input), None) = (&args.inputs.inputs, lacking, args.inputs.fill) {
+    if let (Some(path), Some(input), None) = (&args.inputs.given.inputs, lacking, args.inputs.fill) {
         return Err(
             format!("{} has no {}; add it, or make it up with --fill random", path.display(), input.name).into()
         );

@@ -10,22 +10,15 @@ use super::subject::Subject;
 use crate::analysis::contrast::carry::{carry_argument, pair_arguments};
 use crate::analysis::contrast::recording::Execution;
 use crate::analysis::contrast::twins::Twins;
-use crate::analysis::contrast::{Deviation, Tolerances};
+use crate::analysis::contrast::{Tolerances, WrongValue};
 use crate::analysis::diff::{Change, Diff, Difference};
 use crate::analysis::dump::Dump;
 use crate::ir::{Module, Op, OpId};
 use crate::ops::argument_ports;
-use crate::tensor::{Tensor, distance, strides};
+use crate::tensor::Tensor;
 
 /// How many other ops a note names.
 const MOST_NAMED: usize = 6;
-
-#[derive(Clone, Debug)]
-pub struct WrongValue {
-    pub actual: Tensor,
-    pub expected: Tensor,
-    pub deviation: Deviation,
-}
 
 /// How the culprit shows.
 #[derive(Clone, Debug)]
@@ -93,33 +86,6 @@ pub struct Culprit {
     pub draw: Option<Draw>,
     /// The inputs that show it, as that first snapshot takes them.
     pub inputs: Vec<(String, Tensor)>,
-}
-
-impl WrongValue {
-    /// How far each element is from the expected one, in row-major order. Empty if the shapes differ.
-    pub fn errors(&self) -> Vec<f64> {
-        if self.expected.shape() != self.actual.shape() {
-            return Vec::new();
-        }
-        self.expected.reals().into_iter().zip(self.actual.reals()).map(|(old, new)| distance(old, new)).collect()
-    }
-
-    /// The row-major indices of the elements that are furthest off, worst first.
-    pub fn worst(&self, most: usize) -> Vec<usize> {
-        let errors = self.errors();
-        let mut worst = Vec::new();
-        for (index, &error) in errors.iter().enumerate().filter(|(_, error)| **error > 0.0) {
-            worst.insert(worst.partition_point(|&other: &usize| errors[other] >= error), index);
-            worst.truncate(most);
-        }
-        worst
-    }
-
-    /// The coordinates of a row-major index into `actual`.
-    pub fn position(&self, index: usize) -> Vec<usize> {
-        let shape = self.actual.shape();
-        strides(shape).iter().zip(shape).map(|(&stride, &size)| index / stride.max(1) % size.max(1)).collect()
-    }
 }
 
 /// What the pass did to the op of an execution and to the constants that reach it, less the operands that still

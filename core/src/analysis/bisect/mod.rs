@@ -18,9 +18,11 @@ mod step;
 mod subject;
 mod walk;
 
-pub use culprit::{Culprit, Symptom, WrongValue};
+pub use culprit::{Culprit, Symptom};
 pub use draws::Draw;
 pub use findings::{BisectOptions, Bisection, EntryInputs, Trial, Unchecked, Verdict};
 pub use reasons::{Doubt, Hindrance, OpPlace};
 pub use report::{Stretch, Tone};
 pub use walk::bisect;
+
+pub use super::contrast::WrongValue;

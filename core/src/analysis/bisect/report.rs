@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::culprit::{Culprit, Symptom, WrongValue};
+use super::culprit::{Culprit, Symptom};
 use super::findings::{Bisection, Trial, Unchecked, Verdict};
 use super::reasons::{Doubt, Hindrance};
 use crate::analysis::dump::Dump;
@@ -69,19 +69,6 @@ impl Unchecked {
             self.doubt.to_string()
         } else {
             format!("{}: {}", listed(self.ops.iter()), self.doubt)
-        }
-    }
-}
-
-impl WrongValue {
-    /// Such as `4 of 6 elements are wrong; largest error: 0.25`.
-    pub fn summary(&self) -> String {
-        match self.deviation.outliers {
-            0 => format!(
-                "The elements are off by more than rounding would leave them; largest error: {}",
-                self.deviation
-            ),
-            wrong => format!("{wrong} of {} elements are wrong; largest error: {}", self.actual.len(), self.deviation),
         }
     }
 }

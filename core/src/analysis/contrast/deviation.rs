@@ -48,7 +48,7 @@ pub(super) fn scales(tensor: &Tensor) -> Option<Parameters<'_>> {
 
 impl Deviation {
     /// Of tensors that cannot be set side by side.
-    pub(super) fn unlike(count: usize) -> Self {
+    pub(in crate::analysis) fn unlike(count: usize) -> Self {
         Self { count, squares: f64::INFINITY, largest: f64::INFINITY, outliers: count.max(1), ..Self::default() }
     }
 

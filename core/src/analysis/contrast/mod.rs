@@ -13,6 +13,8 @@ pub(super) mod recording;
 pub(super) mod rerun;
 mod tolerance;
 pub(super) mod twins;
+mod wrong;
+pub(super) mod yardstick;
 
 pub use carry::CarryError;
 pub use deviation::Deviation;
@@ -20,3 +22,4 @@ pub(super) use grain::Sample;
 pub use pairing::PairedBy;
 pub(super) use tolerance::Undefined;
 pub use tolerance::{Dullness, Tolerances};
+pub use wrong::WrongValue;

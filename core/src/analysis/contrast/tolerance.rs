@@ -66,7 +66,7 @@ fn comparable(sample: &Sample, other: &Tensor) -> Option<Sample> {
 }
 
 /// LiteRT's kernels clamp an infinity to the largest float.
-fn unclamped(value: f64) -> f64 {
+pub(super) fn unclamped(value: f64) -> f64 {
     if value.abs() == f64::from(f32::MAX) { value * f64::INFINITY } else { value }
 }
 

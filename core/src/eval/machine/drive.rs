@@ -292,6 +292,9 @@ impl<'a> Driver<'a> {
         self.program
             .conform(op, &mut results, settings.as_float, check_shapes, world)
             .map_err(|cause| self.stop(op, cause))?;
+        if check_shapes && fate != OpFate::Dead {
+            self.observer.revise(op, operands, &mut results);
+        }
         self.report(op, operands, &results, fate);
         let made = results.iter().filter_map(Datum::as_tensor).map(Tensor::bytes).sum();
         let plan = self.program.plan(op);

@@ -1,5 +1,6 @@
 //! Every overlay, for the window and the commands alike: those of a module alone, and those of an analysis.
 
+mod device;
 mod diff;
 mod error;
 mod floats;

@@ -1,0 +1,201 @@
+//! `mlirscope verify`: the first op at which another runtime's tensors go wrong.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mlirscope_core::analysis::verify::{
+    Capture, CheckVerdict, ErrorSign, TensorCheck, Verification, VerifyError, VerifyOptions, verify,
+};
+use mlirscope_core::eval::Program;
+use mlirscope_core::files;
+use mlirscope_core::ir::FloatKind;
+use mlirscope_core::view::graph::{BoxKey, Graph, View, ViewScope};
+use mlirscope_core::view::scene::Overlay;
+
+use super::bisect::{side_by_side, tolerance};
+use super::evaluation::{GivenArgs, LimitArgs, explain, explain_input};
+use super::input::{open_source, read_module};
+use super::picture::{Style, lay_out, picture_output, write_picture};
+use super::{CommandOutcome, Failure, Terminal};
+
+/// Rows of each list in the report; `--all` and JSON have the rest.
+const MOST_LISTED: usize = 10;
+
+const EXAMPLES: &str = "\
+Examples:
+  mlirscope verify model.tflite --against device.npz              the capture has the inputs too
+  mlirscope verify model.tflite --against dump/ --inputs in.npz   a folder of .npy or raw .bin files
+  mlirscope verify model.tflite --against out0.bin --inputs in.npz --precision f16
+  mlirscope verify model.tflite --against device.npz -o fault.png --crop";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The model that the device ran
+    file: PathBuf,
+    /// The device's tensors: an .npz or safetensors file, or .npy or raw .bin files or a folder of them, named by tensor
+    /// name, TFLite index, SSA name or outN
+    #[arg(long, value_name = "CAPTURE", required = true)]
+    against: Vec<PathBuf>,
+    /// Which module of the file, counted from 1
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    module: usize,
+    /// The function's name or exported name [default: @main, else the only public function]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    #[command(flatten)]
+    inputs: GivenArgs,
+    /// What the device computes floats in [default: what its values show, else f32]
+    #[arg(long, value_name = "TYPE", value_parser = precision())]
+    precision: Option<FloatKind>,
+    /// How many steps one op may move a quantized result
+    #[arg(long, value_name = "X", default_value_t = VerifyOptions::default().steps, value_parser = tolerance)]
+    steps: f64,
+    /// How far one op may move a float, as a share of its size [default: 1e-4 for f32, 6 roundings for narrower types]
+    #[arg(long, value_name = "X", value_parser = tolerance)]
+    rtol: Option<f64>,
+    /// The capture has NCHW where the model has NHWC, and its files do not show that
+    #[arg(long)]
+    channels_first: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// List every captured tensor
+    #[arg(long)]
+    all: bool,
+    /// Draw the model with each op's verdict; the extension picks png or svg
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Draw only the ops that may be at fault, and their neighbours
+    #[arg(long, requires = "output")]
+    crop: bool,
+    #[command(flatten)]
+    style: Style,
+    /// Print JSON instead of a report
+    #[arg(long)]
+    json: bool,
+}
+
+fn precision() -> impl TypedValueParser<Value = FloatKind> {
+    let named =
+        |name: String| VerifyOptions::PRECISIONS.into_iter().find(|kind| kind.name() == name).ok_or("no such type");
+    PossibleValuesParser::new(VerifyOptions::PRECISIONS.map(FloatKind::name)).try_map(named)
+}
+
+fn list(title: &str, rows: Vec<String>, most: usize, terminal: &mut Terminal) {
+    if !rows.is_empty() {
+        terminal.line(format_args!("\n{title}"));
+    }
+    rows.iter().take(most).for_each(|row| terminal.line(format_args!("  {row}")));
+    if rows.len() > most {
+        terminal.line(format_args!("  … and {} more; --all lists them", rows.len() - most));
+    }
+}
+
+fn print(found: &Verification, all: bool, terminal: &mut Terminal) {
+    terminal.line(found.headline().1);
+    if let Some(culprit) = &found.culprit {
+        terminal.line(format_args!(
+            "  {}, line {}",
+            found.name(&found.checks[culprit.check]),
+            found.module.op(culprit.op).line()
+        ));
+        found.sentences(culprit).iter().for_each(|sentence| terminal.line(sentence));
+        side_by_side(&culprit.wrong, terminal);
+    }
+    let most = if all { usize::MAX } else { MOST_LISTED };
+    let what = |check: &TensorCheck| format!("{} {}", found.op_name(check), found.short_name(check));
+    let row = |check: &TensorCheck| {
+        let [own, total] = [check.own, check.total].map(|it| it.map_or("–".into(), |error| error.to_string()));
+        let line = found.module.op(check.op).line();
+        format!("{:9}  {own:>24}  {total:>24}  {line:>5}  {}", check.verdict.name(), what(check))
+    };
+    let shown: Vec<String> =
+        found.checks.iter().filter(|it| all || it.verdict == CheckVerdict::Wrong).map(row).collect();
+    if all || shown.len() > 1 {
+        list(
+            &format!("  {:9}  {:>24}  {:>24}  {:>5}  Tensor", "Verdict", "Own error", "In all", "Line"),
+            shown,
+            most,
+            terminal,
+        );
+    }
+    let unchecked = |check: &TensorCheck| match &check.verdict {
+        CheckVerdict::Unchecked(why) => Some(format!("{}: {}", what(check), found.reason(why))),
+        _ => None,
+    };
+    list("Not checked:", found.checks.iter().filter_map(unchecked).collect(), most, terminal);
+    list("Not paired:", found.unpaired.iter().map(|it| format!("{}: {}", it.key, it.reason)).collect(), most, terminal);
+    terminal.line("");
+    found.closing().iter().for_each(|sentence| terminal.line(sentence));
+    for sign in found.culprit.iter().flat_map(|culprit| &culprit.signs) {
+        match sign {
+            ErrorSign::Slight => terminal.note("note: --precision gives the device's precision"),
+            ErrorSign::Transposed { has_channels_first: true } => {
+                terminal.note("note: --channels-first reads the capture so")
+            }
+            _ => {}
+        }
+    }
+}
+
+fn draw(found: &Verification, args: &Args, path: &Path, terminal: &mut Terminal) -> Result<(), Failure> {
+    let graph = Arc::new(Graph::new(found.module.clone()));
+    let mut view = View::default();
+    let fault = found.culprit.as_ref().map(|culprit| BoxKey::of_value(found.module.value(culprit.value)));
+    if let Some(culprit) = found.culprit.as_ref().filter(|_| args.crop) {
+        let before = culprit.starts.iter().map(|(value, _)| BoxKey::of_value(found.module.value(*value)));
+        let after = found.module.value(culprit.value).uses().map(|used| used.op.id());
+        let ops = culprit.stretch.iter().copied().chain(after).map(BoxKey::of_op);
+        view.scope = ViewScope::Selection(before.chain(ops).chain(fault).collect());
+    }
+    let mut scene = lay_out(&graph, &view, terminal)?;
+    let closed = fault.map(|key| scene.closed_around(key)).unwrap_or_default();
+    if !closed.is_empty() {
+        closed.into_iter().for_each(|key| view.set_open(key, true));
+        scene = lay_out(&graph, &view, terminal)?;
+    }
+    let capture = args.against[0].file_name().unwrap_or_default().to_string_lossy();
+    write_picture(scene, Some(Overlay::of_verification(found, &capture)), None, path, &args.style, terminal)
+}
+
+pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
+    let outputs = Vec::from_iter(args.output.as_deref().map(picture_output).transpose()?);
+    files::check_outputs(&outputs, &[vec![args.file.clone()], args.against.clone(), args.inputs.files()].concat())?;
+    let program = Program::new(read_module(&open_source(&args.file)?, args.module, terminal)?.into());
+    let options = VerifyOptions {
+        entry: args.entry.clone(),
+        inputs: args.inputs.given()?,
+        precision: args.precision,
+        steps: args.steps,
+        relative: args.rtol,
+        channels_first: args.channels_first,
+        limits: args.limits.limits(),
+    };
+    let found = Capture::open(&args.against, options.limits.memory)
+        .and_then(|capture| {
+            terminal.with_progress("Verifying", |progress| verify(&program, &capture, &options, progress))
+        })
+        .map_err(|cause| match cause {
+            VerifyError::Stopped { stop, .. } => explain(&program, &stop),
+            VerifyError::Inputs(cause) => explain_input(&cause),
+            VerifyError::PastMemoryLimit(_) => format!("{cause}; raise it with --max-memory"),
+            cause => cause.to_string(),
+        })?;
+    if args.json {
+        terminal.json(&found.report());
+    } else {
+        print(&found, args.all, terminal);
+    }
+    if let Some(path) = &args.output {
+        draw(&found, &args, path, terminal)?;
+    }
+    if found.lacks_inputs() {
+        terminal.note("note: --inputs gives the inputs that the device ran on");
+    }
+    match () {
+        _ if found.culprit.is_some() => Ok(CommandOutcome::Finding),
+        _ if found.is_conclusive() => Ok(CommandOutcome::Clean),
+        _ => Err("no tensor that the device computed could be checked".into()),
+    }
+}

@@ -1,0 +1,318 @@
+//! A verification in words, for the command line and the window alike, and as JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::naming::results_of;
+use super::reading::Form;
+use super::{CheckVerdict, DeviceFinding, ErrorSign, Obstruction, TensorCheck, UnpairedReason, Verification};
+use crate::analysis::bisect::Tone;
+use crate::analysis::contrast::Deviation;
+use crate::analysis::contrast::events::is_constant;
+use crate::ir::{FloatKind, OpId};
+use crate::ops::{argument_ports, listed};
+use crate::wording::{counted, grouped};
+
+const FORMS: [(Form, &str); 10] = [
+    (Form::RawF16, "as f16"),
+    (Form::RawBf16, "as bf16"),
+    (Form::RawI32, "as i32"),
+    (Form::StoredAsFloats, "as stored integers, though saved as floats"),
+    (Form::OtherSign, "with the other sign, and so moved by 128"),
+    (Form::SameBits, "as the same bits with the other sign"),
+    (Form::Reshaped, "in the model's shape"),
+    (Form::Padded, "with padding cut off"),
+    (Form::ChannelsFirst, "as having the channels first (NCHW)"),
+    (Form::ChannelsLast, "as having the channels last (NHWC)"),
+];
+
+/// To three significant digits.
+fn figure(number: f64) -> f64 {
+    format!("{number:.2e}").parse().unwrap_or(number)
+}
+
+impl std::fmt::Display for UnpairedReason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::NoSuchTensor => f.write_str("the model has no tensor of this name or number"),
+            Self::Ambiguous(count) => write!(f, "{count} values have this name; use the index or the SSA name"),
+            Self::Twice => f.write_str("the capture has this tensor under another name too, which was used"),
+        }
+    }
+}
+
+impl CheckVerdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Agrees => "agrees",
+            Self::Wrong => "wrong",
+            Self::Input => "input",
+            Self::Unchecked(_) => "unchecked",
+        }
+    }
+}
+
+impl ErrorSign {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::NotFinite(_) => "not-finite",
+            Self::Overflow(_) => "overflow",
+            Self::Constant(_) => "constant",
+            Self::Transposed { .. } => "transposed",
+            Self::Scaled(_) => "scaled",
+            Self::Shifted(_) => "shifted",
+            Self::ShiftedByChannel => "shifted-by-channel",
+            Self::ScaledByChannel => "scaled-by-channel",
+            Self::Unclamped => "unclamped",
+            Self::Only { .. } => "some-indices",
+            Self::Border(_) => "border",
+            Self::Slight => "slight",
+        }
+    }
+
+    fn sentence(&self, finding: &DeviceFinding) -> String {
+        match self {
+            Self::NotFinite(count) => format!("The device has NaN or infinity in {}.", counted(*count, "element")),
+            Self::Overflow(kind) => format!("The right values there are too large for {}.", kind.name()),
+            Self::Constant(value) => {
+                format!("Every element is {}: the device may never have written this tensor.", figure(*value))
+            }
+            Self::Transposed { has_channels_first } => format!(
+                "The values are right, but have the channels {}: the op or the capture has the wrong layout.",
+                if *has_channels_first { "first (NCHW)" } else { "last (NHWC)" }
+            ),
+            Self::Scaled(factor) if (factor + 1.0).abs() < 0.05 => {
+                "The values have the wrong sign, as when the operands of a subtraction are swapped.".into()
+            }
+            Self::Scaled(factor) => {
+                format!("The values are {:.4} times the right ones, as with a wrong scale.", factor)
+            }
+            Self::Shifted(by) => match finding.wrong.expected.quant().map(|it| &it.scales[..]) {
+                Some([step]) => {
+                    format!("The values are all off by {:.1} steps, as with a wrong zero point.", by / step)
+                }
+                _ => format!("The values are all off by {}.", figure(*by)),
+            },
+            Self::ShiftedByChannel => {
+                "Each channel is off by a constant of its own, as with a wrong bias or input zero point.".into()
+            }
+            Self::ScaledByChannel => {
+                "Each channel is off by a factor of its own, as with wrong per-channel scales.".into()
+            }
+            Self::Unclamped => {
+                "Only values that should have been clamped are wrong, as when an activation is left out.".into()
+            }
+            Self::Only { axis, indices } => {
+                let numbers = listed(&indices.iter().map(ToString::to_string).collect::<Vec<_>>());
+                let plural = if indices.len() == 1 { "" } else { "s" };
+                match finding.axes.iter().find(|it| it.axis == *axis).and_then(|it| it.name).filter(|_| *axis > 0) {
+                    Some(name) => format!("The errors lie only in {name}{plural} {numbers}."),
+                    None => format!("The errors lie only at {numbers} along axis {axis}."),
+                }
+            }
+            Self::Border(edges) => {
+                let named = ["top", "bottom", "left", "right"].into_iter().zip(edges).filter(|edge| *edge.1);
+                let named: Vec<&str> = named.map(|edge| edge.0).collect();
+                let which = if named.len() == 4 { String::new() } else { format!(" ({})", named.join(", ")) };
+                format!("The errors lie only on the border{which}, as with wrong padding.")
+            }
+            Self::Slight => {
+                "The errors are small and everywhere. If the device computes in f16, tf32 or bf16, give that \
+                             as its precision."
+                    .into()
+            }
+        }
+    }
+}
+
+impl Verification {
+    /// The tensor's whole name in the model, if it has one.
+    pub fn layer_name(&self, check: &TensorCheck) -> Option<String> {
+        let value = self.module.value(check.value);
+        let position = || self.entry().arguments().position(|argument| argument == value);
+        value.layer_name().or_else(|| Some(argument_ports(self.entry()).swap_remove(position()?).name))
+    }
+
+    /// The same, or else its SSA name.
+    pub fn name(&self, check: &TensorCheck) -> String {
+        self.layer_name(check).unwrap_or_else(|| format!("%{}", self.module.value(check.value).name()))
+    }
+
+    /// The same, up to where a fused op lists its other layers.
+    pub fn short_name(&self, check: &TensorCheck) -> String {
+        self.name(check).split(';').next().unwrap_or_default().to_owned()
+    }
+
+    /// Such as `tfl.add`, or `input`.
+    pub fn op_name(&self, check: &TensorCheck) -> &str {
+        if check.op == self.entry { "input" } else { self.module.op(check.op).name() }
+    }
+
+    fn place(&self, op: OpId) -> String {
+        let op = self.module.op(op);
+        let layer = op.layer_name().map(|name| format!(" {}", name.split(';').next().unwrap_or_default()));
+        format!("{}{} (line {})", op.name(), layer.unwrap_or_default(), op.line())
+    }
+
+    /// The captured results of ops that were compared. Inputs and constants say nothing of what the device computes.
+    fn compared(&self) -> impl Iterator<Item = &TensorCheck> {
+        let is_computed = |check: &&TensorCheck| check.op != self.entry && !is_constant(self.module.value(check.value));
+        self.checks
+            .iter()
+            .filter(|check| matches!(check.verdict, CheckVerdict::Agrees | CheckVerdict::Wrong))
+            .filter(is_computed)
+    }
+
+    /// Whether anything was compared that could have been wrong.
+    pub fn is_conclusive(&self) -> bool {
+        self.culprit.is_some() || self.compared().next().is_some()
+    }
+
+    pub fn headline(&self) -> (Tone, String) {
+        let Some(culprit) = &self.culprit else {
+            let has_gaps = !self.unchecked_ops.is_empty() || !self.unpaired.is_empty();
+            return match () {
+                _ if !self.is_conclusive() => (Tone::Doubtful, "Nothing could be checked".into()),
+                _ if has_gaps => (Tone::Doubtful, "No fault in what could be checked".into()),
+                _ => (Tone::Good, "The device agrees with the model, but for rounding".into()),
+            };
+        };
+        let op = self.module.op(culprit.op);
+        let text = match culprit.stretch.len() {
+            0 => "The device was given another input".into(),
+            _ if op.is_constant() => "The device has other weights".into(),
+            _ if self.is_breakdown => format!("The device's NaN or infinity begins at {}", op.name()),
+            1 => format!("The device goes wrong at {}", op.name()),
+            count => format!("The device goes wrong within {}, up to {}", counted(count, "op"), op.name()),
+        };
+        (Tone::Bad, text)
+    }
+
+    /// Why a tensor has no verdict.
+    pub fn reason(&self, obstruction: &Obstruction) -> String {
+        match obstruction {
+            Obstruction::MissingInput => format!("it depends on {}, which was not given", listed(&self.missing_inputs)),
+            Obstruction::CannotRun(op, cause) => format!("{} cannot be run: {cause}", self.place(*op)),
+            Obstruction::MadeUp(op) => format!("the values of {} are random or left out", self.place(*op)),
+            Obstruction::NotReached => "the run did not come there".into(),
+            Obstruction::Drowned => "it is far off, but rounding can do as much here; capture tensors before it".into(),
+        }
+    }
+
+    /// What a wrong tensor says of its cause.
+    pub fn sentences(&self, finding: &DeviceFinding) -> Vec<String> {
+        let mut sentences: Vec<String> = finding.signs.iter().map(|sign| sign.sentence(finding)).collect();
+        if self.checks[finding.check].verdict != CheckVerdict::Wrong {
+            return sentences;
+        }
+        if self.is_breakdown {
+            sentences.push(
+                "No op is wrong on its own operands, but rounding or overflow leaves a result not finite.".into(),
+            );
+        }
+        if let [first, .., _] = finding.stretch[..] {
+            let middle = finding.stretch[(finding.stretch.len() - 1) / 2];
+            sentences.push(format!(
+                "Nothing was captured from {} up to here, so any of these {} may be at fault. Capture {} to narrow it down.",
+                self.place(first),
+                counted(finding.stretch.len(), "op"),
+                self.place(middle)
+            ));
+        }
+        sentences
+    }
+
+    fn results(&self) -> impl Iterator<Item = (usize, &TensorCheck)> {
+        let results = results_of(self.entry()).into_iter().enumerate();
+        results.filter_map(|(index, value)| Some((index, &self.checks[self.place_of(value.unwrapped().id())?])))
+    }
+
+    /// What was checked, what was not, and what was assumed.
+    pub fn closing(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let compared = self.compared().count();
+        let in_stretches = self.compared().filter(|check| !check.is_alone).count();
+        let wrong = self.checks.iter().filter(|check| check.verdict == CheckVerdict::Wrong).count();
+        match in_stretches {
+            _ if compared == 0 => {}
+            0 => lines.push(format!("Checked {}, each on the device's own operands.", counted(compared, "tensor"))),
+            _ => lines.push(format!(
+                "Checked {}, {} of them across ops that were not captured, where a fault as small as their rounding passes.",
+                counted(compared, "tensor"),
+                grouped(in_stretches)
+            )),
+        }
+        if wrong > 1 {
+            lines.push(format!("Wrong too, and not because of the first: {}.", counted(wrong - 1, "later tensor")));
+        }
+        if let Some(&first) = self.unchecked_ops.first() {
+            lines.push(format!(
+                "Not checked: {}, from {}.",
+                counted(self.unchecked_ops.len(), "op"),
+                self.place(first)
+            ));
+        }
+        let off = self.results().filter_map(|(index, check)| Some((index, check.total?)));
+        if let Some((index, total)) =
+            off.min_by(|a, b| a.1.sqnr().total_cmp(&b.1.sqnr())).filter(|it| it.1.largest > 0.0)
+        {
+            lines.push(format!("In all, out{index} differs from the model's own by up to {total}."));
+        }
+        match (self.rounded, self.precision()) {
+            (_, FloatKind::F32) => {}
+            (None, kind) => lines.push(format!("Floats may round as {} does.", kind.name())),
+            (Some(count), kind) => lines.push(format!(
+                "Floats may round as {0} does, since the capture has {1} rounded to {0}.",
+                kind.name(),
+                counted(count, "tensor")
+            )),
+        }
+        for (form, how) in FORMS {
+            let count = self.checks.iter().filter(|check| check.has_form(form)).count();
+            lines.extend((count > 0).then(|| format!("Read {} {how}.", counted(count, "tensor"))));
+        }
+        if self.has_state {
+            lines.push("The model keeps state, so the capture must be from the device's first run.".into());
+        }
+        lines.extend(self.input_details.iter().cloned());
+        lines
+    }
+
+    pub fn report(&self) -> Json {
+        // JSON has no infinity: `largest` is null for a difference in shape or in NaNs.
+        let error = |it: Deviation| json!({"largest": it.largest, "steps": it.steps});
+        let op = |&op: &OpId| {
+            let op = self.module.op(op);
+            json!({"op": op.name(), "name": op.layer_name(), "line": op.line()})
+        };
+        let tensor = |check: &TensorCheck| {
+            let reason = if let CheckVerdict::Unchecked(why) = &check.verdict { Some(self.reason(why)) } else { None };
+            json!({
+                "captured": check.key, "op": self.op_name(check), "name": self.layer_name(check),
+                "value": self.module.value(check.value).name(), "line": self.module.op(check.op).line(),
+                "verdict": check.verdict.name(), "reason": reason, "alone": check.is_alone,
+                "error": check.own.map(error), "total_error": check.total.map(error),
+            })
+        };
+        let culprit = |it: &DeviceFinding| {
+            let check = &self.checks[it.check];
+            let at = self.module.op(it.op);
+            let name = at.layer_name().filter(|_| it.op != self.entry).or_else(|| self.layer_name(check));
+            let axes = it.axes.iter().map(|axis| json!({"axis": axis.axis, "name": axis.name, "wrong": axis.counts}));
+            json!({
+                "op": self.op_name(check), "name": name, "line": at.line(), "value": self.module.value(it.value).name(),
+                "captured": check.key, "message": self.headline().1, "notes": self.sentences(it),
+                "error": error(it.wrong.deviation), "wrong": it.wrong.deviation.outliers, "count": it.wrong.actual.len(),
+                "signs": it.signs.iter().map(ErrorSign::name).collect::<Vec<_>>(),
+                "stretch": it.stretch.iter().map(op).collect::<Vec<_>>(), "axes": axes.collect::<Vec<_>>(),
+            })
+        };
+        json!({
+            "culprit": self.culprit.as_ref().map(culprit),
+            "unpaired": self.unpaired.iter().map(|it| &it.key).collect::<Vec<_>>(),
+            "unchecked": self.unchecked_ops.iter().map(op).collect::<Vec<_>>(),
+            "tensors": self.checks.iter().map(tensor).collect::<Vec<_>>(),
+            "precision": self.precision().name(),
+            "notes": self.closing(),
+        })
+    }
+}
