@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use super::{Elements, SourceText, Type};
+use super::{AffineMap, Elements, SourceText, Type};
 
 #[derive(Clone, Debug)]
 pub enum Attr {
@@ -24,6 +24,8 @@ pub enum Attr {
     Ints(Arc<[i64]>),
     Dict(Arc<[NamedAttr]>),
     Elements(Arc<Elements>),
+    /// An affine map or an integer set.
+    Affine(Arc<AffineMap>),
     /// A dialect attribute of `key = value` pairs. Convolution dimensions become one too.
     Record(Arc<Record>),
     /// A value whose spelling also says of what kind it is. The `as_*` readers see through it.
@@ -57,6 +59,12 @@ pub struct Qualified {
 impl NamedAttr {
     pub(crate) fn find<'a>(attrs: &'a [NamedAttr], name: &str) -> Option<&'a Attr> {
         attrs.iter().find(|attr| &*attr.name == name).map(|attr| &attr.value)
+    }
+}
+
+impl From<AffineMap> for Attr {
+    fn from(map: AffineMap) -> Self {
+        Self::Affine(Arc::new(map))
     }
 }
 
@@ -118,6 +126,10 @@ impl Attr {
             Self::Array(items) => Some(items),
             _ => None,
         }
+    }
+
+    pub(crate) fn as_affine(&self) -> Option<&AffineMap> {
+        if let Self::Affine(map) = self { Some(map) } else { None }
     }
 
     pub fn as_elements(&self) -> Option<&Elements> {
@@ -244,6 +256,7 @@ impl fmt::Display for Attr {
             Self::Ints(values) => write_list(f, "[", values, "]"),
             Self::Dict(fields) => write_list(f, "{", fields, "}"),
             Self::Elements(elements) => write!(f, "{elements}"),
+            Self::Affine(map) => write!(f, "{map}"),
             Self::Qualified(it) if f.alternate() => write!(f, "{:#} ({})", it.value, it.qualifier),
             Self::Qualified(it) => it.value.fmt(f),
             Self::Record(record) => write_list(f, &format!("#{}<", record.name), &record.fields, ">"),

@@ -3,6 +3,7 @@
 //! Storage is flat arrays with typed ids. [`Op`], [`Region`], [`Block`] and [`Value`] are cheap
 //! handles into a [`Module`]. Ops are numbered in pre-order, and op 0 is the root.
 
+mod affine;
 mod attr;
 mod diagnostic;
 mod elements;
@@ -13,6 +14,8 @@ mod quant_type;
 pub(crate) mod storage;
 mod types;
 
+pub use affine::AffineMap;
+pub(crate) use affine::{AffineExpr, AffineOperator, AffineTerm};
 pub use attr::{Attr, NamedAttr, Qualified, Record};
 pub use diagnostic::{Diagnostic, Severity};
 pub use elements::Elements;

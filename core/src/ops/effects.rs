@@ -1,7 +1,7 @@
 //! What an op does besides giving results.
 
 use super::facts::{Family, Purpose, Touch};
-use crate::ir::{Attr, Op, Type, TypeKind};
+use crate::ir::{Attr, Op, Type, TypeKind, Value};
 
 /// What an op does by itself, leaving out its regions and callees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,8 @@ pub(crate) struct Access {
     pub(crate) operand: usize,
     /// Also true where it only may.
     pub(crate) writes: bool,
+    /// False where it only overwrites or frees the contents, or looks at their shape.
+    pub(crate) reads: bool,
 }
 
 impl Type {
@@ -83,16 +85,40 @@ impl<'m> Op<'m> {
             let writes = match touch {
                 Touch::Nothing | Touch::Reads => false,
                 Touch::WritesOperand(written) => operand == written,
+                Touch::Frees => operand + self.results().len() < self.operands().len(),
                 Touch::Unknown | Touch::Writes | Touch::WritesOutputs => operand >= first_output,
             };
-            Access { operand, writes }
+            let reads = match touch {
+                Touch::Frees => false,
+                Touch::WritesOutputs if self.is_structured() => self.reads_elements(operand),
+                Touch::WritesOperand(_) | Touch::WritesOutputs => !writes,
+                _ => true,
+            };
+            Access { operand, writes, reads }
         })
     }
 
     /// Where the `outs` of a structured op begin. Its body yields a value for each.
-    fn first_output(self) -> usize {
+    pub(super) fn first_output(self) -> usize {
         let yields = self.sole_block().and_then(|block| block.terminator()).map(|end| end.operands().len());
         self.operands().len().saturating_sub(yields.unwrap_or(1).max(1))
+    }
+
+    /// Whether the buffers that it writes are freed by that.
+    pub(crate) fn frees(self) -> bool {
+        self.facts().touch == Touch::Frees
+    }
+
+    /// The tensor or buffer that its first result is a part or another shape of. For a buffer, both are one memory.
+    pub(crate) fn viewed(self) -> Option<Value<'m>> {
+        let is_shaped = |value: &Value| value.ty().shaped().is_some();
+        self.result(0).filter(|result| self.facts().purpose == Purpose::View && is_shaped(result))?;
+        self.operand(0).filter(is_shaped)
+    }
+
+    /// Whether it gives a tensor that has a shape and no contents.
+    pub(crate) fn is_blank(self) -> bool {
+        self.facts().purpose == Purpose::Blank && self.operands().all(|operand| operand.ty().shaped().is_none())
     }
 
     /// Whether it gives a variable, table or buffer: the one with its [`Self::state_name`], or else a new one.

@@ -60,11 +60,12 @@ fn main_function(module: &Module) -> Option<Op<'_>> {
     named(module, "main").or_else(first_subgraph)
 }
 
-/// The functions that a saved model runs, in order, before any entry in this scope.
+/// The functions that a saved model or an IREE module runs, in order, before any entry in this scope.
 pub(crate) fn session_initializers(scope: Option<Op<'_>>) -> Vec<Op<'_>> {
     let mut functions = Vec::new();
     let sessions = scope.into_iter().flat_map(Op::children);
     for session in sessions.filter(|op| op.is_initializer()) {
+        functions.extend(session.is_function().then_some(session));
         for attr in session.attrs() {
             attr.value.visit_symbols(&mut |name| functions.extend(session.lookup_symbol(name)));
         }

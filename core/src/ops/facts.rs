@@ -41,6 +41,10 @@ pub(super) enum Purpose {
     BiasAddition,
     /// Gives a variable, table or buffer: a new one, or the one that it names.
     Handle,
+    /// Gives a part or another shape of its first operand.
+    View,
+    /// Gives a tensor without contents, to be written into.
+    Blank,
     Global,
     Initializer,
     LoopSource,
@@ -70,6 +74,8 @@ pub(super) enum Touch {
     WritesOperand(usize),
     /// It writes the `outs` of a structured op, and reads the rest.
     WritesOutputs,
+    /// It ends their lives, but for those that its results are about.
+    Frees,
 }
 
 #[derive(Clone, Copy, Debug)]

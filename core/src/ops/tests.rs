@@ -38,7 +38,7 @@ fn effects_tell_reads_from_writes() {
     let of = |name, types: &[&str], attrs, result| {
         let module = applied(name, types, attrs, result);
         let op = subject(&module);
-        (op.effect(), op.accesses().map(|Access { operand, writes }| (operand, writes)).collect::<Vec<_>>())
+        (op.effect(), op.accesses().map(|Access { operand, writes, .. }| (operand, writes)).collect::<Vec<_>>())
     };
     let buffer = "memref<4xf32>";
     assert_eq!(of("tf.ReadVariableOp", &[VARIABLE], "", "f32"), (Effect::Reads, vec![(0, false)]));

@@ -65,8 +65,9 @@ impl<'a> Parser<'a> {
         match self.cursor.peek_word() {
             word @ ("true" | "false") => self.cursor.word().map(|_| Attr::Bool(word == "true")),
             "unit" => self.cursor.word().map(|_| Attr::Unit),
-            "dense" | "dense_resource" | "sparse" | "opaque" => self.elements(),
+            "dense" | "dense_resource" | "sparse" | "opaque" => self.elements_of(None),
             "array" => self.dense_array(),
+            "affine_map" | "affine_set" if let Some(map) = self.attempt(Self::affine_attr) => Ok(map),
             word @ ("affine_map" | "affine_set" | "strided" | "loc" | "distinct") => {
                 self.cursor.word()?;
                 for _ in 0..if word == "distinct" { 2 } else { 1 } {
@@ -80,6 +81,13 @@ impl<'a> Parser<'a> {
             _ if self.sees_type() => self.ty().map(Attr::Type),
             _ => Err(self.cursor.expected("an attribute")),
         }
+    }
+
+    fn affine_attr(&mut self) -> Parsed<Attr> {
+        self.cursor.word()?;
+        self.cursor.expect("<")?;
+        let map = self.affine_map()?;
+        self.cursor.expect(">").map(|()| map.into())
     }
 
     /// `array<i64: 1, 2>`

@@ -63,6 +63,8 @@ pub(super) struct Draft {
     pub operand_types: SmallVec<[Type; 4]>,
     /// Spares a form with one type for everything from repeating it in `operand_types`.
     pub operands_are_like_result: bool,
+    /// A value that the text names twice is one operand, so a line with other names may give another op.
+    pub merges_operands: bool,
     pub attrs: SmallVec<[NamedAttr; 2]>,
     pub regions: SmallVec<[RegionId; 2]>,
     pub successors: Vec<(Span, IndexRun)>,
@@ -98,7 +100,7 @@ impl<'a> Parser<'a> {
         if let Some(&kind) = self.op_kinds.get(name) {
             return kind;
         }
-        let isolated = name.ends_with(".func") || name.ends_with(".func_v1") || name.ends_with(".module");
+        let isolated = [".func", ".func_v1", ".module", ".initializer"].iter().any(|end| name.ends_with(end));
         let kind = OpKind { name: self.out.names.len() as u32, form: forms::find(name), isolated };
         self.out.names.push(name.into());
         self.op_kinds.insert(name.into(), kind);
@@ -123,6 +125,7 @@ impl<'a> Parser<'a> {
             operands: SmallVec::new(),
             operand_types: SmallVec::new(),
             operands_are_like_result: false,
+            merges_operands: false,
             attrs: SmallVec::new(),
             regions: SmallVec::new(),
             successors: Vec::new(),
@@ -252,9 +255,25 @@ impl<'a> Parser<'a> {
         operands: IndexRun,
         result_types: &[Type],
     ) -> IndexRun {
+        self.implied_op(name, span, (operands.start..operands.end).map(ValueId), Vec::new(), result_types)
+    }
+
+    /// Like [`Self::implicit_op`], with any operands and attributes.
+    pub(super) fn implied_op(
+        &mut self,
+        name: &str,
+        span: Span,
+        operands: impl Iterator<Item = ValueId>,
+        attrs: Vec<NamedAttr>,
+        result_types: &[Type],
+    ) -> IndexRun {
         let kind = self.op_kind(name);
         let mut draft = self.begin_op(kind, span.start());
-        draft.operands.extend((operands.start..operands.end).map(|index| Operand::known(ValueId(index))));
+        draft.operands.extend(operands.map(Operand::known));
+        draft.attrs.extend(attrs);
+        if name == "scf.forall.in_parallel" {
+            self.new_region(&mut draft);
+        }
         draft.result_types.extend(result_types.iter().cloned());
         let results = self.finish_op(&mut draft);
         let data = &mut self.out.ops[draft.id.index()];

@@ -15,13 +15,13 @@ use crate::source::Span;
 const BLOB_HEADER: usize = "0x04000000".len();
 
 impl<'a> Parser<'a> {
-    pub(super) fn elements(&mut self) -> Parsed<Attr> {
+    /// The type follows, unless the form has `implied` it.
+    pub(super) fn elements_of(&mut self, implied: Option<Type>) -> Parsed<Attr> {
         let start = self.cursor.at;
         let keyword = self.cursor.word()?;
         let inside = self.constant_body()?;
         let text = self.source_text(self.cursor.since(start));
-        self.cursor.expect(":")?;
-        let ty = self.ty()?;
+        let ty = implied.map_or_else(|| self.cursor.expect(":").and_then(|()| self.ty()), Ok)?;
         let data = match keyword {
             "dense" => self.values(inside, &ty),
             "sparse" => {

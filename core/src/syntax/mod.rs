@@ -3,6 +3,7 @@
 //! The generic form and the custom forms in `forms` are read exactly. Any other custom form is
 //! scanned by `fallback` and marked approximate.
 
+mod affine;
 mod aliases;
 mod attrs;
 mod builder;

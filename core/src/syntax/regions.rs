@@ -67,7 +67,8 @@ impl<'a> Parser<'a> {
         let last = self.scope.region.block.and_then(|block| self.out.blocks[block.index()].ops.last());
         last.is_some_and(|&op| {
             let op = self.out.op(op);
-            matches!(op.short_name(), "yield" | "return" | "fetch" | "assuming_yield") || op.name() == "scf.reduce"
+            matches!(op.short_name(), "yield" | "return" | "fetch" | "assuming_yield")
+                || matches!(op.name(), "scf.reduce" | "scf.forall.in_parallel" | "memref.alloca_scope.return")
         })
     }
 

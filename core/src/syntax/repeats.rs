@@ -103,7 +103,7 @@ impl Parser<'_> {
     pub(super) fn remember_line(&mut self, draft: &Draft) {
         let RepeatedLines { patterns, line, unknown_at } = &mut self.repeats;
         let is_whole_line = *unknown_at == Some(draft.start) && self.cursor.last_end == line.end;
-        if !is_whole_line || !draft.successors.is_empty() || !draft.regions.is_empty() {
+        if !is_whole_line || draft.merges_operands || !draft.successors.is_empty() || !draft.regions.is_empty() {
             return;
         }
         if draft.location != line.location() || draft.named_results() == 0 || patterns.len() >= MOST_PATTERNS {

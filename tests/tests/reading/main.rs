@@ -6,6 +6,7 @@ mod command;
 mod damage;
 mod forms;
 mod interruptions;
+mod lowered;
 mod repeats;
 mod wrappings;
 

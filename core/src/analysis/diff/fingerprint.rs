@@ -161,6 +161,7 @@ impl<'m> Fingerprints<'m> {
                 self.gap = elements.is_elided().then_some(Gap::Elided).or(self.gap);
                 mix(self.of_type(elements.ty()), hash_elements(elements))
             }
+            Attr::Affine(map) => self.of_text(&map.to_string()),
             Attr::Opaque(text) => self.of_text(text),
             Attr::Blob(text) => self.of_text(text.as_str()),
         }

@@ -50,7 +50,7 @@ pub(super) const ROWS: FactRows = &[
     (
         PASSING,
         "execute_region alloca_scope fusion named_computation manual_computation poly_call assuming in_parallel \
-         forall_in_parallel enter exit loop_cond switch_n next_iteration create_token after_all sharding_group mesh \
+         enter exit loop_cond switch_n next_iteration create_token after_all sharding_group mesh \
          tpu_compilation_result tpu_ordinal_selector",
     ),
     (PASSING.commuting(), "no_op control_trigger assuming_all"),
@@ -58,9 +58,13 @@ pub(super) const ROWS: FactRows = &[
     (PASSING.commuting().results(&[""]), "merge"),
     (CONTROL.purpose(Purpose::LoopSource).results(&[""]), "next_iteration_source"),
     (CONTROL.purpose(Purpose::LoopSink), "next_iteration_sink"),
-    (TERMINATOR, "return yield fetch condition br cf.switch scf.reduce ml_program.output unreachable"),
+    (
+        TERMINATOR,
+        "return yield fetch condition br cf.switch scf.reduce ml_program.output unreachable forall_in_parallel",
+    ),
     (TERMINATOR.branches(&["true", "false"]), "cond_br"),
     (CONTROL.purpose(Purpose::Initializer), "session_initializer"),
+    (CONTROL.purpose(Purpose::Initializer).structure(Structure::Function), "util.initializer"),
     (
         CONTROL.effect(Effect::Checks).touch(Touch::Reads),
         "assert check_numerics expect_eq expect_eq_const expect_almost_eq expect_almost_eq_const expect_close \

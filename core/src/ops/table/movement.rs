@@ -9,7 +9,7 @@ const MOVEMENT: Facts = Facts::of(Family::Movement);
 const COPYING: Facts = MOVEMENT.scaling(Scaling::Kept);
 const RESHAPING: Facts = MOVEMENT.scaling(Scaling::KeptByChannel);
 const GATHERING: Facts = COPYING.operands(&["table", "indices", "axis"]);
-/// Gives a view of a buffer, or its sizes.
+/// Looks at no element of a buffer.
 const VIEW: Facts = MOVEMENT.touch(Touch::Nothing);
 
 pub(super) const ROWS: FactRows = &[
@@ -77,8 +77,8 @@ pub(super) const ROWS: FactRows = &[
     (
         MOVEMENT,
         "extf extsi extui trunci sitofp uitofp index_cast index_castui casts castu scaling_extf cast_from_block_scaled \
-         concat concat_offset real_dynamic_slice scatter extract insert extract_slice insert_slice \
-         parallel_insert_slice collapse_shape expand_shape from_elements splat generate empty zeros_like ones_like \
+         concat concat_offset real_dynamic_slice scatter extract insert insert_slice \
+         parallel_insert_slice from_elements splat generate empty zeros_like ones_like \
          ub.poison constant_like constant_tensor iota dynamic_iota range lin_space linalg.index tuple \
          get_tuple_element conjugate_transpose reverse_sequence roll dilate densify space_to_batch batch_to_space \
          resize resize_bicubic resize_bilinear_grad resize_nearest_neighbor_grad crop_and_resize extract_image_patches \
@@ -94,12 +94,15 @@ pub(super) const ROWS: FactRows = &[
         "shape shape_n shape_of get_shape size rank dim get_dimension_size num_elements broadcast_args \
          broadcast_gradient_args minimum_broadcast_shapes from_extents from_extent_tensor to_extent_tensor get_extent \
          index_to_size size_to_index value_as_shape split_at meet shape_eq is_broadcastable shape.any shape.broadcast \
-         unrealized_conversion_cast tensor.cast tfr.cast stablehlo.bitcast memref.cast memref.reshape memref.transpose \
-         memref.collapse_shape memref.expand_shape subview view reinterpret_cast memory_space_cast assume_alignment \
-         distinct_objects extract_strided_metadata extract_aligned_pointer_as_index to_buffer to_memref getelementptr",
+         unrealized_conversion_cast tfr.cast stablehlo.bitcast distinct_objects extract_aligned_pointer_as_index \
+         to_buffer to_memref getelementptr index.sizeof",
     ),
     (
-        MOVEMENT.touch(Touch::WritesOutputs),
-        "linalg.fill linalg.copy linalg.transpose linalg.broadcast linalg.pack linalg.unpack fill_rng_2d",
+        MOVEMENT.purpose(Purpose::View),
+        "tensor.cast extract_slice collapse_shape expand_shape memref.cast memref.reshape memref.transpose subview view \
+         reinterpret_cast memory_space_cast assume_alignment extract_strided_metadata",
     ),
+    (MOVEMENT.purpose(Purpose::Blank), "tensor.empty alloc_tensor"),
+    (MOVEMENT.touch(Touch::WritesOperand(1)), "linalg.pack linalg.unpack"),
+    (MOVEMENT.touch(Touch::WritesOutputs), "linalg.fill linalg.copy linalg.transpose linalg.broadcast fill_rng_2d"),
 ];

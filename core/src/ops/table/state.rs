@@ -37,11 +37,12 @@ pub(super) const ROWS: FactRows = &[
          initialize_table initialize_table_from_text_file lookup_table_import lookup_table_insert lookup_table_remove \
          hashtable_import tensor_array_write tensor_array_scatter tensor_array_split tensor_array_grad \
          tensor_array_close stack_push stack_pop stack_close make_iterator rng_read_and_skip tf_promise store \
-         vector_store transfer_write maskedstore atomic_rmw generic_atomic_rmw dealloc realloc dma_start dma_wait \
+         vector_store transfer_write maskedstore atomic_rmw generic_atomic_rmw realloc dma_start dma_wait \
          global_store variable_write",
     ),
-    (WRITING.indexing(Indexing::Element { table: 1 }), "memref.store"),
-    (WRITING.touch(Touch::WritesOperand(1)), "memref.copy"),
+    (WRITING.touch(Touch::WritesOperand(1)).indexing(Indexing::Element { table: 1 }), "memref.store"),
+    (WRITING.touch(Touch::WritesOperand(1)), "memref.copy affine.store"),
+    (WRITING.touch(Touch::Frees), "dealloc"),
     (STATE.touch(Touch::WritesOperand(1)), "materialize_in_destination"),
     (
         WRITING.indexing(Indexing::ROWS),
@@ -63,7 +64,7 @@ pub(super) const ROWS: FactRows = &[
          tensor_list_stack tensor_list_concat tensor_list_split tensor_list_gather tensor_list_scatter \
          tensor_list_scatter_into_existing_list tensor_list_push_back tensor_list_pop_back tensor_list_resize \
          tensor_list_length tensor_list_element_shape optional_from_value optional_get_value optional_has_value \
-         optional_none alloc_tensor dealloc_tensor",
+         optional_none dealloc_tensor",
     ),
     (
         STATE.effect(Effect::Random),

@@ -2,10 +2,14 @@
 //!
 //! Most are one line of `table`, in the little language of `pattern`; the irregular ones are functions.
 
+mod affine;
+mod buffers;
 mod device;
 mod executor;
 mod function;
 mod hlo;
+mod linalg;
+mod linalg_body;
 mod pattern;
 mod structured;
 mod table;

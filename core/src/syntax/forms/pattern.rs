@@ -16,7 +16,7 @@
 //! | `$name` | whatever the function of that name in [`reader`] reads |
 //! | anything else | itself |
 
-use super::{Reader, device, executor, function, hlo, structured, tfg};
+use super::{Reader, affine, buffers, device, executor, function, hlo, linalg, structured, tfg};
 use crate::ir::Attr;
 use crate::syntax::attrs::string_attr;
 use crate::syntax::builder::Draft;
@@ -92,16 +92,21 @@ fn reader(word: &str) -> Option<Reader> {
         "R()" => |parser, draft| parser.result_types().map(|types| draft.result_types.extend(types)),
         "sig" => |parser, draft| parser.op_signature(draft),
         "same" => same_type,
+        "$affine_for" => affine::for_loop,
+        "$affine_inputs" => affine::inputs,
+        "$affine_parallel" => affine::parallel_loop,
         "$boolean" => structured::boolean_result,
         "$complex" => hlo::complex_type,
         "$constant" => function::constant,
         "$control" => executor::control_node,
         "$convolution" => hlo::convolution,
+        "$dealloc" => buffers::dealloc,
         "$dimensions" => hlo::dot_dimensions,
         "$element" => structured::element_result,
         "$enter" => executor::enter_types,
         "$fetched" => executor::fetched_types,
         "$for" => structured::for_loop,
+        "$forall" => structured::forall_loop,
         "$format" => hlo::float_format,
         "$function" => function::function,
         "$graph_controls" => tfg::returned_controls,
@@ -109,27 +114,36 @@ fn reader(word: &str) -> Option<Reader> {
         "$graph_op" => tfg::node,
         "$graph_types" => tfg::types,
         "$hlo_while" => hlo::while_loop,
+        "$if_named" => buffers::result_if_named,
         "$index_cases" => structured::index_cases,
         "$indirect" => function::indirect_call,
+        "$ins_outs" => linalg::plain_operands,
         "$island" => executor::island,
         "$last" => structured::last_type_result,
-        "$linalg" => structured::linalg,
+        "$linalg" => linalg::structured,
         "$loop_cond" => executor::loop_cond_types,
+        "$mapping" => linalg::mapping,
+        "$memref_global" => buffers::memref_global,
         "$merge" => executor::merge_types,
         "$else" => structured::else_region,
+        "$pack" => linalg::pack,
         "$parallel" => structured::parallel_loop,
         "$parameters" => structured::region_with_parameters,
+        "$permutation" => affine::permutation,
         "$reduce" => hlo::reduce,
         "$regions" => structured::region_list,
         "$replicate" => device::replicate,
         "$scan" => hlo::scan,
         "$select" => hlo::select_type,
         "$slice" => hlo::slice_ranges,
+        "$subscripts" => affine::subscripts,
         "$switch" => executor::switch_types,
         "$switch_cases" => structured::switch_cases,
         "$switch_n" => executor::switch_n_types,
         "$tfl" => function::tfl_binary,
+        "$to_tensor" => buffers::tensor_result,
         "$typed" => function::typed_operands,
+        "$util_global" => buffers::util_global,
         "$while" => structured::while_loop,
         _ => return None,
     })
@@ -207,15 +221,23 @@ fn read_capture(name: &'static str, kind: Capture, parser: &mut Parser<'_>, draf
         Capture::Fields => parser.fields(name)?,
         Capture::Text if matches!(parser.cursor.peek(), b'<' | b'[' | b'{') => parser.opaque(parser.cursor.at)?,
         Capture::Text => return Err(parser.cursor.expected("a bracket")),
-        Capture::Mixed => {
-            // MLIR marks the places of operands with the least 64-bit integer.
-            let item = |parser: &mut Parser<'_>| match parser.cursor.peek() {
-                b'%' => parser.operand().map(|operand| draft.operands.push(operand)).map(|()| i64::MIN),
-                _ => parser.cursor.integer(),
-            };
-            Attr::Ints(parser.list("[", "]", item)?.into())
-        }
+        Capture::Mixed if parser.cursor.sees("(") => mixed(parser, draft, "(", ")")?,
+        Capture::Mixed => mixed(parser, draft, "[", "]")?,
     })
+}
+
+/// Integers and operands. MLIR marks the places of operands with the least 64-bit integer.
+pub(super) fn mixed(
+    parser: &mut Parser<'_>,
+    draft: &mut Draft,
+    open: &'static str,
+    close: &'static str,
+) -> Parsed<Attr> {
+    let item = |parser: &mut Parser<'_>| match parser.cursor.peek() {
+        b'%' => parser.operand().map(|operand| draft.operands.push(operand)).map(|()| i64::MIN),
+        _ => parser.cursor.integer(),
+    };
+    Ok(Attr::Ints(parser.list(open, close, item)?.into()))
 }
 
 pub(super) fn same_type(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {

@@ -1,6 +1,6 @@
-//! The irregular forms of upstream dialects: loops, switches, linalg, and derived result types.
+//! The irregular forms of upstream dialects: loops, switches and derived result types.
 
-use super::function::typed_operands;
+use super::pattern::mixed;
 use crate::ir::{Attr, Type, TypeKind};
 use crate::source::Span;
 use crate::syntax::builder::{Draft, ParsedArgument};
@@ -54,21 +54,22 @@ pub(super) fn bindings(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<Vec
     })
 }
 
-fn typed(names: Vec<Span>, types: &[Type]) -> impl Iterator<Item = ParsedArgument> {
+pub(super) fn typed(names: Vec<Span>, types: &[Type]) -> impl Iterator<Item = ParsedArgument> {
     names.into_iter().zip(types).map(|(name, ty)| ParsedArgument::new(name, ty.clone()))
 }
 
-fn arrow_results(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
+pub(super) fn arrow_results(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     if parser.cursor.eat("->") {
         draft.result_types.extend(parser.result_types()?);
     }
     Ok(())
 }
 
-/// `scf.if` always has two regions; the second may be empty.
+/// An `if` always has two regions; the second may be empty.
 pub(super) fn else_region(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
     if parser.cursor.eat("else") {
-        return parser.region(draft, RegionBody { arguments: &[], terminator: YIELD });
+        let terminator = if parser.name_of(draft) == "affine.if" { Some("affine.yield") } else { YIELD };
+        return parser.region(draft, RegionBody { arguments: &[], terminator });
     }
     parser.new_region(draft);
     Ok(())
@@ -115,11 +116,42 @@ pub(super) fn while_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<(
     parser.region(draft, RegionBody::default())
 }
 
+/// `(%i, %j)`
+pub(super) fn counters(parser: &mut Parser<'_>) -> Parsed<Vec<ParsedArgument>> {
+    parser
+        .list("(", ")", |parser| Ok(ParsedArgument::new(parser.cursor.name_after(b'%', "a value")?, implied("index"))))
+}
+
+/// `(%i) in (4) shared_outs(%x = %y) -> types { … }`, or with `= (…) to (…) step (…)` for its bounds.
+pub(super) fn forall_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
+    let mut arguments = counters(parser)?;
+    let is_normal = parser.cursor.sees("in");
+    let mut sizes = Vec::new();
+    for (keyword, name, usual) in
+        [("=", "staticLowerBound", Some(0)), ("to", "staticUpperBound", None), ("step", "staticStep", Some(1))]
+    {
+        let first = draft.operands.len();
+        let list = match usual.filter(|_| is_normal) {
+            Some(usual) => Attr::Ints(vec![usual; arguments.len()].into()),
+            None => {
+                parser.cursor.expect(if is_normal { "in" } else { keyword })?;
+                mixed(parser, draft, "(", ")")?
+            }
+        };
+        parser.set(draft, name, list);
+        sizes.push((draft.operands.len() - first) as i64);
+    }
+    let shared = if parser.cursor.eat("shared_outs") { bindings(parser, draft)? } else { Vec::new() };
+    sizes.push(shared.len() as i64);
+    parser.set(draft, "operandSegmentSizes", Attr::Ints(sizes.into()));
+    arrow_results(parser, draft)?;
+    arguments.extend(typed(shared, &draft.result_types));
+    parser.region(draft, RegionBody { arguments: &arguments, terminator: Some("scf.forall.in_parallel") })
+}
+
 /// `(%i) = (%a) to (%b) step (%c) init (%x) -> types { … }`
 pub(super) fn parallel_loop(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
-    let counter =
-        |parser: &mut Parser<'_>| Ok(ParsedArgument::new(parser.cursor.name_after(b'%', "a value")?, implied("index")));
-    let arguments = parser.list("(", ")", counter)?;
+    let arguments = counters(parser)?;
     for keyword in ["=", "to", "step"] {
         parser.cursor.expect(keyword)?;
         parser.operands_in(draft, "(", ")")?;
@@ -158,66 +190,4 @@ pub(super) fn index_cases(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<
     parser.region(draft, body)?;
     draft.regions.rotate_right(1);
     Ok(())
-}
-
-/// `{…} ins(… : …) outs(… : …) attrs = {…} { … } -> types`. A named op's region is implied by its name.
-pub(super) fn linalg(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
-    parser.optional_attrs(draft)?;
-    let mut sizes = [0; 2];
-    for (keyword, size) in ["ins", "outs"].into_iter().zip(&mut sizes) {
-        if parser.cursor.eat(keyword) {
-            let first = draft.operands.len();
-            parser.cursor.expect("(")?;
-            parser.operand_list(draft)?;
-            typed_operands(parser, draft)?;
-            parser.cursor.expect(")")?;
-            *size = (draft.operands.len() - first) as i64;
-        }
-    }
-    parser.set(draft, "operandSegmentSizes", Attr::Ints(sizes.into()));
-    if parser.cursor.eat("attrs") {
-        parser.cursor.expect("=")?;
-        parser.optional_attrs(draft)?;
-    }
-    match parser.name_of(draft) {
-        "linalg.generic" => parser.region(draft, RegionBody::default())?,
-        _ => implied_linalg_body(parser, draft)?,
-    }
-    arrow_results(parser, draft)
-}
-
-/// Only where all elements have one type: otherwise the body also holds casts.
-fn implied_linalg_body(parser: &mut Parser<'_>, draft: &mut Draft) -> Parsed<()> {
-    let fault = parser.cursor.expected("operands of one element type");
-    let element = draft.operand_types.first().ok_or(fault)?.element().clone();
-    let is_float = matches!(element.kind(), TypeKind::Float(_));
-    let pick = |float, int| if is_float { float } else { int };
-    let steps: &[&str] = match parser.name_of(draft).trim_start_matches("linalg.") {
-        "fill" | "copy" => &[],
-        "add" => &[pick("arith.addf", "arith.addi")],
-        "sub" => &[pick("arith.subf", "arith.subi")],
-        "mul" => &[pick("arith.mulf", "arith.muli")],
-        "div" => &[pick("arith.divf", "arith.divsi")],
-        _ => &[pick("arith.mulf", "arith.muli"), pick("arith.addf", "arith.addi")],
-    };
-    let count = if steps.is_empty() { 2 } else { 3 };
-    if draft.operand_types.len() != count || draft.operand_types.iter().any(|ty| *ty.element() != element) {
-        return Err(fault);
-    }
-    let place = Span::new(parser.cursor.last_end, parser.cursor.last_end);
-    parser.with_region(draft, |parser, _| {
-        let block = parser.start_entry_block(&vec![ParsedArgument::new(Span::default(), element.clone()); count]);
-        let mut values = parser.out.blocks[block.index()].arguments;
-        // Values are numbered as they are made, so each step's two operands are neighbours:
-        // the inputs first, then the output with the product that follows it.
-        let mut first = values.start;
-        values.end = first + 1;
-        for step in steps {
-            let operands = crate::ir::storage::IndexRun { start: first, end: first + 2 };
-            values = parser.implicit_op(step, place, operands, std::slice::from_ref(&element));
-            first += 2;
-        }
-        parser.implicit_op("linalg.yield", place, values, &[]);
-        Ok(())
-    })
 }

@@ -21,6 +21,9 @@ pub(super) const DIALECTS: &[(&str, Rows)] = &[
     ("memref", MEMREF),
     ("bufferization", BUFFERIZATION),
     ("linalg", LINALG),
+    ("affine", AFFINE),
+    ("index", INDEX),
+    ("util", UTIL),
     ("gpu", GPU),
     ("ml_program", &[("func subgraph", "$function"), ("return output", TERMINATOR)]),
     ("sparse_tensor", &[("convert", CAST)]),
@@ -93,6 +96,8 @@ const SCF: Rows = &[
     ("for", "$for {}"),
     ("while", "$while attributes{}"),
     ("parallel", "$parallel {}"),
+    ("forall", "$forall {}"),
+    ("forall.in_parallel", "region {}"),
     ("reduce", "?( ( %* $typed ) $regions )? {}"),
     ("execute_region", "?( -> R() )? ?( no_inline:flag )? region {}"),
     ("index_switch", "% ?( -> R* )? $index_cases"),
@@ -135,6 +140,10 @@ const TENSOR: Rows = &[
     ("insert", "% into % [ %* ] {} : R"),
     ("extract_slice", SUBVIEW),
     ("insert_slice", "% into % static_offsets:mixed static_sizes:mixed static_strides:mixed {} : T into R"),
+    ("parallel_insert_slice", "% into % static_offsets:mixed static_sizes:mixed static_strides:mixed {} : T into T"),
+    ("gather", "% [ % ] gather_dims ( gather_dims:ints ) ?( unique:flag )? {} : sig"),
+    ("scatter", "% into % [ % ] scatter_dims ( scatter_dims:ints ) ?( unique:flag )? {} : sig"),
+    ("pack unpack", "$pack"),
     ("collapse_shape", COLLAPSE),
     ("expand_shape", EXPAND),
     ("reshape", RESHAPE),
@@ -159,6 +168,18 @@ const MEMREF: Rows = &[
     ("reshape", RESHAPE),
     ("view", "% [ % ] [ %* ] {} : T to R"),
     ("get_global", "name:symbol : R {}"),
+    ("global", "?( sym_visibility:string )? ?( constant:flag )? sym_name:name $memref_global {}"),
+    ("realloc", "% ?( ( % ) )? {} : T to R"),
+    ("transpose", "% $permutation {} : T to R"),
+    ("assume_alignment", "% , alignment:int {} : T $if_named"),
+    ("distinct_objects", "%* {} : R*"),
+    ("extract_strided_metadata", "% : T -> R* {}"),
+    ("extract_aligned_pointer_as_index", "% : T -> R {}"),
+    ("atomic_rmw", "kind:enum % , % [ %* ] {} : sig"),
+    ("generic_atomic_rmw", "% [ %* ] : T $element region {}"),
+    ("atomic_yield alloca_scope.return", TERMINATOR),
+    ("alloca_scope", "?( -> R() )? region=memref.alloca_scope.return {}"),
+    ("prefetch", "% [ %* ] , access:enum , locality < localityHint:int > , cache:enum {} : T"),
     (
         "reinterpret_cast",
         "% to offset : static_offsets:mixed , sizes : static_sizes:mixed , strides : static_strides:mixed {} : T to R",
@@ -166,16 +187,58 @@ const MEMREF: Rows = &[
 ];
 
 const BUFFERIZATION: Rows = &[
-    ("to_tensor", "% ?( restrict:flag )? ?( writable:flag )? {} : T to R"),
+    ("to_tensor", "% ?( restrict:flag )? ?( writable:flag )? {} : T $to_tensor"),
+    ("clone", CAST),
+    ("dealloc", "$dealloc {}"),
+    ("dealloc_tensor", "% {} : T"),
     ("to_buffer to_memref", "% ?( read_only:flag )? {} : T to R"),
-    ("alloc_tensor", "( %* ) ?( copy ( % ) )? {} : R"),
+    ("alloc_tensor", "( %* ) ?( copy ( % ) )? ?( size_hint = % )? {} : R"),
     ("materialize_in_destination", "% in ?( restrict:flag )? ?( writable:flag )? % {} : sig"),
 ];
 
 const LINALG: Rows = &[
     ("yield", TERMINATOR),
     ("index", "dim:int {} : R"),
-    ("generic fill copy matmul batch_matmul matvec vecmat dot add sub mul div", "$linalg"),
+    ("map reduce transpose broadcast", "$mapping"),
+    ("pack unpack", "$pack"),
+    ("softmax", "{} dimension ( dimension:int ) $ins_outs {} ?( -> R )?"),
+    ("*", "$linalg"),
+];
+
+const AFFINE: Rows = &[
+    ("yield", TERMINATOR),
+    ("apply min max", "map:attr $affine_inputs {} =index"),
+    ("for", "$affine_for {}"),
+    ("parallel", "$affine_parallel {}"),
+    ("if", "condition:attr $affine_inputs ?( -> R() )? region=affine.yield $else {}"),
+    ("load", "% $subscripts {} : T $element"),
+    ("store", "% , % $subscripts {} : T"),
+    ("vector_load", "% $subscripts {} : T , R"),
+    ("vector_store", "% , % $subscripts {} : T*"),
+    ("prefetch", "% $subscripts , access:enum , locality < localityHint:int > , cache:enum {} : T"),
+    ("delinearize_index", "% into static_basis:mixed {} : R*"),
+    ("linearize_index", "?( disjoint:flag )? [ %* ] by static_basis:mixed {} : R"),
+];
+
+const INDEX: Rows = &[
+    ("constant", "{} value:int =index"),
+    ("bool.constant", "{} value:bool =i1"),
+    ("sizeof", "{} =index"),
+    ("cmp", "pred:enum ( %* ) {} =i1"),
+    ("casts castu", CAST),
+    ("*", "%* {} =index"),
+];
+
+const UTIL: Rows = &[
+    ("func", "$function"),
+    ("initializer", "attributes{} region"),
+    ("return", TERMINATOR),
+    ("call", CALL),
+    ("global", "$util_global"),
+    ("global.load", "?( immutable:flag )? global:symbol {} : R"),
+    ("global.store", "% , global:symbol {} : T"),
+    ("optimization_barrier", "{} %* : R*"),
+    ("unfoldable_constant", "$constant"),
 ];
 
 const GPU: Rows = &[
