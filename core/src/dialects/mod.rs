@@ -12,7 +12,7 @@ mod math;
 pub(crate) mod op;
 mod quant;
 mod scf;
-mod sdy;
+pub(crate) mod sdy;
 mod shape;
 pub(crate) mod stablehlo;
 mod tensor;
@@ -23,6 +23,7 @@ mod tf_mlrt;
 pub(crate) mod tf_saved_model;
 mod tfl;
 mod tfr;
+mod tosa;
 
 use std::sync::LazyLock;
 
@@ -52,6 +53,7 @@ pub(crate) const DIALECTS: &[Dialect] = &[
     tf_mlrt::DIALECT,
     tfl::DIALECT,
     quant::DIALECT,
+    tosa::DIALECT,
 ];
 
 /// The definition of the op with this full name.

@@ -32,6 +32,11 @@ fn upstream_ops_compute_what_they_should() {
 }
 
 #[test]
+fn tosa_ops_compute_what_they_should() {
+    check_all(include_str!("programs/tosa.mlir"));
+}
+
+#[test]
 fn ops_meet_their_runtimes_on_nan_infinities_and_extremes() {
     check_all(include_str!("programs/edges_tf.mlir"));
     check_all(include_str!("programs/edges_tfl.mlir"));

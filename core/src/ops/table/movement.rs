@@ -95,7 +95,8 @@ pub(super) const ROWS: FactRows = &[
          broadcast_gradient_args minimum_broadcast_shapes from_extents from_extent_tensor to_extent_tensor get_extent \
          index_to_size size_to_index value_as_shape split_at meet shape_eq is_broadcastable shape.any shape.broadcast \
          unrealized_conversion_cast tfr.cast stablehlo.bitcast distinct_objects extract_aligned_pointer_as_index \
-         to_buffer to_memref getelementptr index.sizeof",
+         to_buffer to_memref getelementptr index.sizeof add_shape sub_shape mul_shape div_ceil_shape div_floor_shape \
+         mod_shape max_shape min_shape exp2_shape log2_ceil_shape log2_floor_shape concat_shape slice_shape",
     ),
     (
         MOVEMENT.purpose(Purpose::View),

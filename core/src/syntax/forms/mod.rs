@@ -14,6 +14,7 @@ mod pattern;
 mod structured;
 mod table;
 mod tfg;
+mod tosa;
 
 use std::sync::{LazyLock, OnceLock};
 

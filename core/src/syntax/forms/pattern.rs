@@ -142,6 +142,7 @@ fn reader(word: &str) -> Option<Reader> {
         "$switch_n" => executor::switch_n_types,
         "$tfl" => function::tfl_binary,
         "$to_tensor" => buffers::tensor_result,
+        "$tosa_if" => super::tosa::branch,
         "$typed" => function::typed_operands,
         "$util_global" => buffers::util_global,
         "$while" => structured::while_loop,

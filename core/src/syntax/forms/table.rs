@@ -28,7 +28,7 @@ pub(super) const DIALECTS: &[(&str, Rows)] = &[
     ("ml_program", &[("func subgraph", "$function"), ("return output", TERMINATOR)]),
     ("sparse_tensor", &[("convert", CAST)]),
     ("quant quantfork quantization", &[("qcast dcast scast", CAST)]),
-    ("tosa", &[("yield", TERMINATOR), ("*", FUNCTIONAL)]),
+    ("tosa", TOSA),
     ("vector", &[("transfer_read", "% [ %* ] , %* {} : T , R"), ("broadcast shape_cast", CAST)]),
     ("stablehlo mhlo", HLO),
     ("mhlo", MHLO),
@@ -339,9 +339,9 @@ const SDY: Rows = &[
     ("sharding_constraint reshard", "% sharding:text {} : same"),
     ("sharding_group", "% group_id = group_id:int {} : T"),
     ("propagation_barrier", "% allowed_direction = allowed_direction:enum {} : same"),
-    ("data_flow_edge", "% ?( sharding = sharding:text )? {} : same"),
+    ("data_flow_edge func_data_flow_edge", "% ?( sharding = sharding:text )? {} : same"),
     (
-        "all_gather all_slice all_reduce all_to_all reduce_scatter",
+        "all_gather all_slice all_reduce all_to_all reduce_scatter replicated_to_unreduced sharded_to_unreduced",
         "axes:text % out_sharding = out_sharding:text {} : same",
     ),
     ("collective_permute", "% out_sharding = out_sharding:text {} : same"),
@@ -355,6 +355,17 @@ const SDY: Rows = &[
         "< name:string > ( %* ) ?( in_shardings = in_shardings:text )? ?( out_shardings = out_shardings:text )? \
          $parameters {} : sig",
     ),
+];
+
+const TOSA: Rows = &[
+    ("cond_if", "% $tosa_if {}"),
+    ("while_loop", "$while attributes{}"),
+    // With nothing to yield, it is printed with a colon and no types.
+    ("yield", "%* {} ?( : T* )? ?( : )?"),
+    ("variable", "sym_name:name {} ?( = initial_value:attr )? ?( : type:attr )?"),
+    ("variable_read variable.read", "name:name {} : R"),
+    ("variable_write variable.write", "name:name {} , % : T"),
+    ("*", FUNCTIONAL),
 ];
 
 const TF_EXECUTOR: Rows = &[
