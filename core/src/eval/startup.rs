@@ -3,7 +3,7 @@
 use super::Program;
 use super::task::MOST_TASKS;
 use crate::dialects::op::*;
-use crate::dialects::{stablehlo, tf_saved_model};
+use crate::dialects::{sdy, stablehlo, tf_saved_model};
 use crate::ops;
 
 #[derive(Clone)]
@@ -12,20 +12,25 @@ pub(super) struct Startup {
     pending: Vec<OpId>,
     /// The replicas and partitions that the entry's collectives need.
     grid: [usize; 2],
+    /// The entry shares its inputs out among the devices itself, so giving them all the same ones makes nothing up.
+    shares_inputs: bool,
 }
 
 impl Startup {
     pub(super) fn new(program: &Program, entry: Op) -> Self {
         let mut ops = Vec::new();
-        if program.module().names.iter().any(|name| stablehlo::is_collective(name)) {
+        if program.module().names.iter().any(|name| stablehlo::is_collective(name) || name.contains(".custom_call")) {
             program.visit_reachable(vec![entry], &mut |op| {
                 ops.push(op);
                 !op.has_own_devices()
             });
         }
-        let grid = stablehlo::device_grid(&ops).unwrap_or([1, 1]);
+        let named = stablehlo::device_grid(&ops).unwrap_or([1, 1]);
+        let at_borders = sdy::borders::devices_at_borders(&ops);
+        let grid = at_borders.filter(|&devices| devices > named[1]).map_or(named, |devices| [1, devices]);
         let initializers = ops::initializers(entry).into_iter().rev();
-        Self { pending: std::iter::once(entry).chain(initializers).map(Op::id).collect(), grid }
+        let pending = std::iter::once(entry).chain(initializers).map(Op::id).collect();
+        Self { pending, grid, shares_inputs: at_borders.is_some() }
     }
 }
 
@@ -75,9 +80,11 @@ impl Control for Startup {
             replicas.saturating_mul(partitions) <= MOST_TASKS,
             "{replicas} × {partitions} devices are too many to simulate"
         );
-        cx.note(NoteKind::StandIn, || {
-            format!("it runs on {replicas} × {partitions} simulated devices with the same inputs; results are the first one's")
-        });
+        if !self.shares_inputs {
+            cx.note(NoteKind::StandIn, || {
+                format!("it runs on {replicas} × {partitions} simulated devices with the same inputs; results are the first one's")
+            });
+        }
         let task = |index| {
             let process = Process { replica: index / partitions, replicas, partition: index % partitions, partitions };
             Task { body: Body::Function(function.id()), arguments: arguments.clone(), process }

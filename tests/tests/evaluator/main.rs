@@ -8,6 +8,7 @@ mod machine;
 mod ops;
 mod precision;
 mod session;
+mod sharding;
 mod undefined;
 
 use std::sync::Arc;

@@ -1,34 +1,35 @@
-//! Meshes and shardings, read from the text of their attributes.
+//! Shardy's meshes and shardings, read from the text of their attributes.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::sharing::{MOST_DEVICES, Share, Sharing, Split};
 use crate::dialects::op::*;
 
-const MOST_DEVICES: usize = 1 << 12;
-
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
-/// `<@mesh, [{"a", "b"}, {?}]`, or the same with a mesh in place of its name.
+/// `<@mesh, [{"a", "b"}, {?}], unreduced={"c"}>`, or the same with a mesh in place of its name.
 static SHARDING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"<\s*(?:@"?([^,"]+)"?|mesh(<[^>]*>))\s*,\s*\[([^\]]*)\]"#));
+    LazyLock::new(|| pattern(r#"<\s*(?:@"?([^,"]+)"?|mesh(<[^>]*>))\s*,\s*\[([^\]]*)\]([^>]*)>"#));
 static DIMENSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{[^}]*\}"));
+static UNREDUCED: LazyLock<Regex> = LazyLock::new(|| pattern(r"unreduced\s*=\s*(\w*)\s*(\{[^}]*\})"));
 /// A name, and its size in a mesh or the colon of a sub-axis.
 static AXIS: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"(?:\s*=\s*([0-9]+)|(:))?"#));
+static NAMED_MESH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"([\w.$]+)"?\s*=\s*#sdy\.mesh(<[^>]*>)"#));
 
-/// The names of the axes in a text such as `{"a", "b"}`.
-pub(super) fn axis_names(text: &str) -> Vec<String> {
-    AXIS.captures_iter(text).map(|axis| axis[1].to_owned()).collect()
+/// One of the texts in which Shardy's attributes pass through XLA. Older ones have their quotes escaped twice.
+pub(super) fn frontend_text(op: Op, name: &str) -> Option<String> {
+    Some(op.attr("mhlo.frontend_attributes")?.field(name)?.as_str()?.replace('\\', ""))
 }
 
-#[derive(PartialEq)]
-pub(super) struct Mesh {
+#[derive(Default, PartialEq)]
+struct Mesh {
     axes: Vec<(String, usize)>,
-    /// The id of the device at each place, in row-major order.
-    pub devices: Vec<usize>,
+    /// For each device, its place in row-major order.
+    places: Vec<usize>,
 }
 
 impl Mesh {
@@ -37,20 +38,26 @@ impl Mesh {
         let (axes, ids) = text.split_once("device_ids").unwrap_or((text, ""));
         let axes = AXIS.captures_iter(axes).map(|axis| Some((axis[1].to_owned(), axis.get(2)?.as_str().parse().ok()?)));
         let axes: Vec<(String, usize)> = axes.collect::<Option<_>>()?;
+        if axes.is_empty() {
+            return Some(Self::default());
+        }
         let count = axes.iter().try_fold(1usize, |count, (_, size)| count.checked_mul(*size));
         let count = count.filter(|count| (1..=MOST_DEVICES).contains(count))?;
-        let ids = ids.split(|letter: char| !letter.is_ascii_digit()).filter_map(|id| id.parse().ok());
-        let devices: Vec<usize> =
-            Some(ids.collect()).filter(|ids: &Vec<_>| !ids.is_empty()).unwrap_or((0..count).collect());
-        (devices.len() == count && (0..count).all(|id| devices.contains(&id))).then_some(Self { axes, devices })
+        let ids = numbers(ids)?;
+        let places = if ids.is_empty() { (0..count).collect() } else { places_of(&ids)? };
+        (places.len() == count).then_some(Self { axes, places })
     }
 
-    pub(super) fn axis_names(&self) -> impl Iterator<Item = &String> {
-        self.axes.iter().map(|(name, _)| name)
+    fn named(op: Op, name: &str) -> Option<Self> {
+        if let Some(mesh) = op.lookup_symbol(name).and_then(|symbol| symbol.attr("mesh")) {
+            return Self::read(&mesh.to_string());
+        }
+        let meshes = op.ancestors().find_map(|outer| frontend_text(outer, "xla.sdy.meshes"))?;
+        Self::read(&NAMED_MESH.captures_iter(&meshes).find(|mesh| mesh[1] == *name)?[2])
     }
 
     /// Which of how many parts along these axes, the major one first, the device at this place has.
-    pub(super) fn part(&self, place: usize, axes: &[String]) -> (usize, usize) {
+    fn part(&self, place: usize, axes: &[String]) -> (usize, usize) {
         let places = axes.iter().filter_map(|name| self.axes.iter().position(|(found, _)| found == name));
         places.fold((0, 1), |(index, count), axis| {
             let step: usize = self.axes[axis + 1..].iter().map(|(_, size)| size).product();
@@ -58,30 +65,62 @@ impl Mesh {
             (index * size + place / step % size, count * size)
         })
     }
+
+    fn split(&self, dimensions: &[Vec<String>], unreduced: &[String]) -> Split {
+        let share = |&place: &usize| Share {
+            position: dimensions.iter().map(|axes| self.part(place, axes).0).collect(),
+            term: self.part(place, unreduced).0,
+        };
+        let parts = dimensions.iter().map(|axes| self.part(0, axes).1).collect();
+        Split { parts, shares: self.places.iter().map(share).collect() }
+    }
 }
 
-/// For each dimension of a tensor, the manual axes that it is split along.
-pub(super) type Splits = Vec<Vec<String>>;
+/// The runs of digits in a text.
+pub(super) fn numbers(text: &str) -> Option<Vec<usize>> {
+    let runs = text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty());
+    runs.map(|run| run.parse().ok()).collect()
+}
 
-/// Reads a sharding for each value, and the mesh that they must share.
-pub(super) fn read_shardings(op: Op, name: &str, manual: &[String], shared: &mut Option<Mesh>) -> Result<Vec<Splits>> {
-    let text = op.attr(name).ok_or_else(|| invalid!("`{name}` is missing"))?.to_string();
-    let refuse = || unsupported!("a manual computation with these `{name}`");
-    let mut all = Vec::new();
-    for sharding in SHARDING.captures_iter(&text) {
-        let named = || Some(op.lookup_symbol(sharding.get(1)?.as_str().trim())?.attr("mesh")?.to_string());
-        let mesh = sharding.get(2).map(|mesh| mesh.as_str().to_owned()).or_else(named);
-        let mesh = mesh.and_then(|mesh| Mesh::read(&mesh)).ok_or_else(refuse)?;
-        let mut axes: Vec<_> =
-            AXIS.captures_iter(&sharding[3]).filter(|it| manual.iter().any(|m| *m == it[1])).collect();
-        axes.sort_by(|a, b| a[1].cmp(&b[1]));
-        let is_odd = axes.iter().any(|axis| axis.get(3).is_some()) || axes.windows(2).any(|it| it[0][1] == it[1][1]);
-        if is_odd || text.contains("unreduced=") || shared.as_ref().is_some_and(|shared| *shared != mesh) {
+/// Where each device stands in a list that has them all once.
+pub(super) fn places_of(devices: &[usize]) -> Option<Vec<usize>> {
+    let mut places: Vec<usize> = (0..devices.len()).collect();
+    places.sort_by_key(|&place| devices[place]);
+    places.iter().map(|&place| devices[place]).eq(0..devices.len()).then_some(places)
+}
+
+/// Reads a list of shardings, of which only the axes that the text `manual` names count.
+pub(super) fn read_sharing(op: Op, shardings: &str, manual: &str) -> Result<Sharing> {
+    let refuse = || unsupported!("a manual computation with the shardings {shardings:.200}");
+    let manual: Vec<String> = AXIS.captures_iter(manual).map(|axis| axis[1].to_owned()).collect();
+    let mut shared = Mesh::default();
+    let mut splits = Vec::new();
+    for sharding in SHARDING.captures_iter(shardings) {
+        let mesh =
+            sharding.get(1).map_or_else(|| Mesh::read(&sharding[2]), |name| Mesh::named(op, name.as_str().trim()));
+        let mesh = mesh.ok_or_else(refuse)?;
+        // A mesh without axes stands for any other.
+        if mesh.axes.is_empty() {
+            splits.push(Split::default());
+            continue;
+        }
+        let mut unused = manual.clone();
+        let mut manual_axes = |text: &str| -> Option<Vec<String>> {
+            let axes = AXIS.captures_iter(text).filter(|axis| manual.iter().any(|name| *name == axis[1]));
+            let place = |axis: &regex::Captures, unused: &[String]| unused.iter().position(|name| *name == axis[1]);
+            axes.map(|axis| place(&axis, &unused).filter(|_| axis.get(3).is_none()).map(|at| unused.remove(at)))
+                .collect()
+        };
+        let dimensions: Option<Vec<_>> = DIMENSION.find_iter(&sharding[3]).map(|it| manual_axes(it.as_str())).collect();
+        let unreduced = UNREDUCED.captures(&sharding[4]).map_or(Some(Vec::new()), |unreduced| {
+            manual_axes(&unreduced[2]).filter(|_| matches!(&unreduced[1], "" | "sum"))
+        });
+        if !shared.axes.is_empty() && shared != mesh {
             return Err(refuse());
         }
-        *shared = Some(mesh);
-        let dimensions = DIMENSION.find_iter(&sharding[3]).map(|dimension| axis_names(dimension.as_str()));
-        all.push(dimensions.map(|axes| axes.into_iter().filter(|axis| manual.contains(axis)).collect()).collect());
+        splits.push(mesh.split(&dimensions.ok_or_else(refuse)?, &unreduced.ok_or_else(refuse)?));
+        shared = mesh;
     }
-    Ok(all)
+    let others: Vec<String> = shared.axes.iter().map(|axis| axis.0.clone()).filter(|it| !manual.contains(it)).collect();
+    Ok(Sharing { teams: shared.places.iter().map(|&place| shared.part(place, &others).0).collect(), splits })
 }

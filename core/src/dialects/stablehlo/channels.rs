@@ -5,7 +5,8 @@ use crate::dialects::op::*;
 pub(super) const OPS: &[OpDef] = &[
     OpDef::many("infeed", infeed).lenient().writing(),
     OpDef::many("outfeed", |cx| send(cx, "outfeed")).lenient().writing(),
-    OpDef::control("recv", |_| Next::start(Receive)).writing(),
+    OpDef::control("recv", |cx| super::callbacks::acknowledgement(cx).unwrap_or_else(|| Next::start(Receive)))
+        .writing(),
     OpDef::many("send", |cx| send(cx, &channel_name(cx))).lenient().writing(),
 ];
 

@@ -3,13 +3,14 @@
 use super::call_module::CALL_BACK;
 use super::call_options::{operands_and_shapes, option, whole_option};
 use super::rounds::combiner;
-use super::{indices, lapack, random, top_k};
+use super::{callbacks, indices, lapack, random, top_k};
 use crate::dialects::check::{self, Tolerance};
 use crate::dialects::op::*;
 
-pub(super) const OPS: &[OpDef] = &[OpDef::many("custom_call", call)
-    .only_if(|op| target(op).map(drop))
-    .or_as(|op| (op.attr("call_target_name")?.as_str()? == "tf.call_tf_function").then_some(&CALL_BACK))];
+pub(super) const OPS: &[OpDef] = &[OpDef::many("custom_call", call).only_if(|op| target(op).map(drop)).or_as(|op| {
+    let calls_back = op.attr("call_target_name")?.as_str()? == "tf.call_tf_function";
+    if calls_back { Some(&CALL_BACK) } else { crate::dialects::sdy::borders::definition(op) }
+})];
 
 type Target = fn(&mut Cx) -> Result<Values>;
 
@@ -30,6 +31,8 @@ pub(in crate::dialects) const TARGETS: &[(&str, Target)] = &[
     ("stablehlo.shape_refinement_operand_wrapper", |cx| Ok(values![cx.operand(0)?.clone()])),
     ("TopK", |cx| top_k(cx.tensor(0)?, cx.result_shape(0)?.pop().unwrap_or(0), true)),
     ("xla.sdy.FuncResultSharding", unchanged),
+    ("xla.sdy.PropagationBarrier", unchanged),
+    ("xla.sdy.ShardingGroup", callbacks::no_data),
 ];
 
 fn target(op: Op) -> Result<Target> {
@@ -41,6 +44,9 @@ fn target(op: Op) -> Result<Target> {
             && op.attr("called_computations").and_then(Attr::as_array).is_none_or(<[Attr]>::is_empty) =>
         {
             Ok(encoded_op)
+        }
+        None if callbacks::calls_python(name) => {
+            callbacks::check_gives_no_data(op).map(|()| callbacks::no_data as Target)
         }
         None if lapack::is_routine(name) => Ok(lapack::call),
         None => Err(unsupported!("the custom call @{name}")),

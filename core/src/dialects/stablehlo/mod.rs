@@ -4,6 +4,7 @@
 
 pub(super) mod call_module;
 mod call_options;
+mod callbacks;
 mod channels;
 mod collectives;
 mod contraction;
