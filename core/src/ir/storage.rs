@@ -167,6 +167,8 @@ pub struct Module {
     pub(crate) is_sketch: bool,
     /// For each name, its row in the table of op facts. `ops` fills it in when first asked.
     pub(crate) fact_rows: OnceLock<Box<[u16]>>,
+    /// Likewise, its row among the motifs.
+    pub(crate) motif_rows: OnceLock<Box<[Option<u8>]>>,
     use_index: OnceLock<UseIndex>,
     symbols: OnceLock<FxHashMap<Box<str>, Vec<OpId>>>,
 }
@@ -191,6 +193,7 @@ impl Module {
             linked: Vec::new(),
             is_sketch: false,
             fact_rows: OnceLock::new(),
+            motif_rows: OnceLock::new(),
             use_index: OnceLock::new(),
             symbols: OnceLock::new(),
         }

@@ -11,8 +11,10 @@ mod indices;
 mod iteration;
 mod kinds;
 mod layer_names;
+mod motifs;
 mod ports;
 mod regions;
+mod short_names;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,3 +28,4 @@ pub(crate) use iteration::IterationSpace;
 pub(crate) use ports::position_named;
 pub use ports::{Port, argument_ports, result_ports};
 pub use regions::Structure;
+pub use short_names::LayerNamer;

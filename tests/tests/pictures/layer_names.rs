@@ -5,7 +5,7 @@ use mlirscope_core::analysis::review::Review;
 use mlirscope_core::view::graph::Query;
 use mlirscope_tests::{Scratch, mlirscope};
 
-use crate::graph;
+use crate::{Drawing, graph, record};
 
 const MODEL: &str = r#"!q = tensor<2x!quant.uniform<i8:f32, 0.5>>
 func.func @main(%x: !q loc(fused<"tflite.subgraph=0.tensor=0:INPUT">["image"])) -> !q {
@@ -45,4 +45,43 @@ fn the_review_names_each_result() {
     let csv = String::from_utf8(csv).unwrap();
     let names: Vec<&str> = csv.lines().skip(1).map(|row| row.split(',').nth(4).unwrap()).collect();
     assert_eq!(names, ["image", "stem/act", "stem/left", "stem/right", "head"]);
+}
+
+/// What the boxes of a chain of ops with these names and locations show.
+fn short_names(ops: &[(&str, &str)]) -> Vec<Option<String>> {
+    let line = |(at, (op, name)): (usize, &(&str, &str))| {
+        format!("%v{} = \"{op}\"(%v{at}) : (tensor<f32>) -> tensor<f32> loc(\"{name}\")\n", at + 1)
+    };
+    let drawing = Drawing::of(&ops.iter().enumerate().map(line).collect::<String>(), &[]);
+    let boxes = drawing.boxes().iter().filter(|drawn| drawn["kind"] == "op");
+    boxes.map(|drawn| drawn["short_name"].as_str().map(String::from)).collect()
+}
+
+#[test]
+fn a_short_name_has_no_model_no_type_and_one_part_of_a_fusion() {
+    let names = short_names(&[
+        ("tfl.conv_2d", "net/b2_relu/Relu6;net/b2_bn/add_1;net/b2_expand/convolution;net/b2_bn/sub1"),
+        ("tfl.fully_connected", "net/ln/mul_2;net/attention/query/MatMul;net/attention/query/BiasAdd1"),
+        ("tfl.add", "Relu_4;add_1"),
+        ("tfl.add", "net/layer0/res1"),
+        ("tf.AddV2", "net/layer0/AddV2_3"),
+    ]);
+    let expected = [Some("b2_expand"), Some("attention/query"), None, Some("layer0/res1"), Some("layer0")];
+    assert_eq!(names.iter().map(Option::as_deref).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_short_name_has_none_of_the_transformations_of_jax() {
+    let names = short_names(&[
+        ("stablehlo.tanh", "jit(step)/jit(main)/jvp(block0)/mlp/tanh"),
+        ("stablehlo.negate", "jit(step)/transpose(jvp(block0))/mlp/neg"),
+        ("stablehlo.abs", "jit(step)/jvp()/abs"),
+    ]);
+    let expected = [Some("block0/mlp"), Some("backward/block0/mlp"), None];
+    assert_eq!(names.iter().map(Option::as_deref).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn boxes_show_their_layers_and_arguments_their_own_names() {
+    record(MODEL).expect(&["image", "%x", "stem/act", "head"]);
 }

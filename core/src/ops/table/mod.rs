@@ -12,7 +12,7 @@ mod state;
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Facts, Family, Purpose};
 use crate::ir::Op;
@@ -42,7 +42,7 @@ static TABLE: LazyLock<FactTable> = LazyLock::new(|| {
 });
 
 /// A name's dialect, if it has one, and the rest of it as every dialect spells it.
-fn key(name: &str) -> (&str, String) {
+pub(super) fn key(name: &str) -> (&str, String) {
     let (dialect, short_name) = name.split_once('.').unwrap_or(("", name));
     let letters = short_name.chars().filter(char::is_ascii_alphanumeric);
     let mut stem: String = letters.map(|letter| letter.to_ascii_lowercase()).collect();
@@ -63,6 +63,13 @@ fn row_of(name: &str) -> u16 {
     let named = [dialect, ""].into_iter().find_map(|dialect| by_name.get(&(dialect, stem.clone())).copied());
     let ends_so = |(_, endings): &(Facts, &str)| endings.split_whitespace().any(|ending| stem.ends_with(ending));
     named.unwrap_or_else(|| BY_ENDING.iter().position(ends_so).unwrap_or(0) as u16)
+}
+
+/// Whether a row names an op so, in any dialect.
+pub(super) fn is_known(short_name: &str) -> bool {
+    static STEMS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| TABLE.by_name.keys().map(|(_, stem)| stem.as_str()).collect());
+    !short_name.contains('.') && STEMS.contains(key(short_name).1.as_str())
 }
 
 impl Op<'_> {

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::rounded;
 use crate::escaping::write_json;
-use crate::ir::Value;
-use crate::view::graph::{BoxKind, DependencyRole, Flow, Link};
+use crate::view::graph::{BoxKind, Captioner, DependencyRole, Flow, Link};
 use crate::view::scene::Scene;
 
 #[derive(Serialize)]
@@ -26,6 +25,8 @@ struct DrawnBox<'s> {
     label: &'s str,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    short_name: Option<&'s str>,
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     open: Option<bool>,
@@ -47,6 +48,7 @@ struct DrawnEdge<'s> {
 
 fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
     let module = scene.graph().module();
+    let mut captioner = Captioner::new(&scene.tree);
     let parts = scene.tree.boxes.iter().zip(&scene.cards).zip(&scene.layout.boxes);
     let boxes = parts.map(|((shown, card), rect)| DrawnBox {
         ops: Vec::new(),
@@ -54,8 +56,10 @@ fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
         label: &card.caption.title,
         name: match shown.key.as_op() {
             Some(op) => module.op(op).layer_name(),
-            None => shown.key.value(module).filter(|_| shown.kind == BoxKind::Argument).and_then(Value::layer_name),
+            None => (shown.key.value(module).filter(|_| shown.kind == BoxKind::Argument))
+                .and_then(|value| value.layer_name().or_else(|| captioner.value_name(value))),
         },
+        short_name: card.caption.name.as_deref(),
         kind: match shown.kind {
             BoxKind::Op | BoxKind::Terminator => "op",
             BoxKind::Argument | BoxKind::Unused(_) => "argument",

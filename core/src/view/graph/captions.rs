@@ -13,6 +13,7 @@ use crate::ops::{Family, Port, argument_ports, bound_global, exported_names};
 use crate::wording::counted;
 
 const MOST_TITLE: usize = 64;
+const MOST_NAME: usize = 36;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tag {
@@ -38,6 +39,8 @@ pub(crate) struct Caption {
     /// How many bytes of the title are a dialect and its dot.
     pub prefix: usize,
     pub family: Family,
+    /// Its layer's name, shortened.
+    pub name: Option<String>,
     pub details: Vec<String>,
     pub rows: Vec<ConstantRow>,
     pub tags: Vec<Tag>,
@@ -52,6 +55,7 @@ impl Caption {
             title,
             prefix: 0,
             family: Family::Other,
+            name: None,
             details: Vec::new(),
             rows: Vec::new(),
             tags: Vec::new(),
@@ -98,7 +102,7 @@ impl<'t> Captioner<'t> {
     pub(crate) fn title(&mut self, key: BoxKey) -> Option<Arc<str>> {
         let graph = &*self.tree.graph;
         if let Some(value) = key.value(&graph.module) {
-            return Some(value_title(value).title);
+            return Some(self.of_value(value).title);
         }
         let node = self.tree.nesting.find(graph, key)?;
         let is_own = self.tree.nesting.nodes[node as usize].key == key;
@@ -153,6 +157,9 @@ impl<'t> Captioner<'t> {
                 worst = constant.fidelity();
             }
         }
+        if kind != BoxKind::Terminator && caption.family != Family::Constant && op.symbol_name().is_none() {
+            caption.name = self.tree.graph.namer().of_op(op).map(|name| shorten(&name, MOST_NAME));
+        }
         match kind {
             BoxKind::Container(Container::Function) => {
                 let name = Caption::titled(&format!("@{}", op.symbol_name().unwrap_or("?")));
@@ -193,8 +200,10 @@ impl<'t> Captioner<'t> {
 
     fn of_value(&mut self, value: Value<'_>) -> Caption {
         let mut caption = value_title(value);
-        let name = self.argument_name(value).or_else(|| value.layer_name()).filter(|name| *name != value.name());
-        caption.details.extend(name.map(|name| shorten(&name, 28)));
+        if let Some(name) = self.value_name(value).filter(|name| *name != value.name()) {
+            caption =
+                Caption { details: vec![caption.title.to_string()], ..Caption::titled(&shorten(&name, MOST_NAME)) };
+        }
         if value.uses().len() == 0 {
             caption.details.push(format!("{}, unused", value_type(value)));
         }
@@ -202,6 +211,10 @@ impl<'t> Captioner<'t> {
             caption.tags.push(Tag::Undefined);
         }
         caption
+    }
+
+    pub(crate) fn value_name(&mut self, value: Value<'_>) -> Option<String> {
+        self.argument_name(value).or_else(|| self.tree.graph.namer().of_value(value))
     }
 
     /// What the model's author called a function's argument, or the global that supplies it.

@@ -36,12 +36,14 @@ pub use wording::{short_type, value_type};
 pub(crate) use wording::{shorten, storage_name};
 
 use crate::ir::{Module, OpId};
+use crate::ops::LayerNamer;
 
 /// What depends on what in one module. Build it once and share it between views.
 pub struct Graph {
     module: Arc<Module>,
     flow: flow::FlowGraph,
     folding: folding::Folding,
+    namer: OnceLock<LayerNamer>,
     /// By op. Locations are slow to read, and most views need none.
     name_scopes: OnceLock<Vec<Option<Box<str>>>>,
     /// Made for the first trace.
@@ -57,6 +59,7 @@ impl Graph {
             module,
             flow,
             folding,
+            namer: OnceLock::new(),
             name_scopes: OnceLock::new(),
             dependence: OnceLock::new(),
             last_nesting: Mutex::default(),
@@ -74,7 +77,11 @@ impl Graph {
         Some(host).filter(|&host| !self.module.op(host).contains(own))
     }
 
+    pub fn namer(&self) -> &LayerNamer {
+        self.namer.get_or_init(|| LayerNamer::new(&self.module))
+    }
+
     fn name_scopes(&self) -> &[Option<Box<str>>] {
-        self.name_scopes.get_or_init(|| self.module.ops().map(placement::name_scope).collect())
+        self.name_scopes.get_or_init(|| self.module.ops().map(|op| self.namer().scope(op).map(Into::into)).collect())
     }
 }

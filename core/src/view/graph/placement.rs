@@ -1,4 +1,4 @@
-//! Where an op belongs: its device, and the name scope in its location.
+//! The device that an op belongs to.
 
 use std::sync::Arc;
 
@@ -50,14 +50,6 @@ pub(crate) fn device_labels(module: &Module) -> Vec<Option<Arc<str>>> {
         labels.push(own.or_else(|| labels[op.parent()?.id().index()].clone()));
     }
     labels
-}
-
-/// `model/dense` for an op located at `model/dense/MatMul`.
-pub(super) fn name_scope(op: Op<'_>) -> Option<Box<str>> {
-    let name = op.layer_name()?;
-    // TFLite joins the names of fused ops with semicolons.
-    let (scope, _) = name.split(';').next()?.rsplit_once('/')?;
-    Some(scope.trim_matches('/')).filter(|scope| !scope.is_empty()).map(Into::into)
 }
 
 #[cfg(test)]

@@ -87,6 +87,10 @@ impl Card {
             + title_style.width(name);
         width += sign(shown.kind).map_or(0.0, |sign| GAP + title_style.width(sign)) + tags;
         let mut height = title_height;
+        if let Some(name) = &caption.name {
+            width = width.max(shown.open.map_or(0.0, |_| TOGGLE_WIDTH) + TextStyle::NAME.width(name));
+            height += DETAIL_HEIGHT;
+        }
 
         for row in &caption.rows {
             let ty = module.op(row.op).result(0).map(|result| result.ty());
@@ -103,7 +107,8 @@ impl Card {
         let is_short =
             || caption.details.iter().map(|detail| TextStyle::DETAIL.width(detail)).sum::<f64>() < SHORT_DETAILS;
         let is_header = shown.open == Some(true);
-        let in_line = shown.kind == BoxKind::Argument || (is_constant || is_header) && is_short();
+        let in_line =
+            shown.kind == BoxKind::Argument || (is_constant || is_header) && caption.name.is_none() && is_short();
         let room = if in_line || is_header { f64::INFINITY } else { width.max(WRAP_WIDTH) };
         if caption.details.len() > 1 {
             caption.details = join_lines(caption.details, room);
@@ -124,10 +129,10 @@ impl Card {
 
     /// All that the box says, as plain lines.
     pub(crate) fn lines(&self) -> Vec<String> {
-        let Caption { title, details, rows, tags, .. } = &self.caption;
+        let Caption { title, name, details, rows, tags, .. } = &self.caption;
         let title = tags.iter().fold(title.to_string(), |title, &tag| format!("{title} ({})", tag_text(tag)));
         let rows = rows.iter().map(|row| format!("{} {}", row.operand, row.text));
-        std::iter::once(title).chain(details.iter().cloned()).chain(rows).collect()
+        std::iter::once(title).chain(name.clone()).chain(details.iter().cloned()).chain(rows).collect()
     }
 
     /// Whether the details follow the title on its line.
@@ -135,12 +140,17 @@ impl Card {
         self.size.height == self.title_height
     }
 
-    pub(super) fn detail_start(&self, rect: Rect, line: usize) -> Point {
+    /// How many lines lie between the title and the rows: the name, then the details.
+    fn line_count(&self) -> usize {
+        self.caption.name.iter().len() + self.caption.details.len()
+    }
+
+    pub(super) fn line_start(&self, rect: Rect, line: usize) -> Point {
         Point { x: rect.x + MARGIN, y: rect.y + self.title_height + DETAIL_HEIGHT * line as f64 + 1.5 }
     }
 
     pub(super) fn row_rect(&self, rect: Rect, row: usize) -> Rect {
-        let above = self.title_height + DETAIL_HEIGHT * self.caption.details.len() as f64;
+        let above = self.title_height + DETAIL_HEIGHT * self.line_count() as f64;
         let y = rect.y + above + (ROW_HEIGHT + ROW_GAP) * row as f64;
         Rect { x: rect.x + ROW_INSET, y, width: rect.width - 2.0 * ROW_INSET, height: ROW_HEIGHT }
     }

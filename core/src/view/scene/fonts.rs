@@ -63,6 +63,8 @@ impl TextStyle {
     pub(super) const TITLE: Self = Self { font: Font::Strong, size: 12.5 };
     /// The title of a terminator or an argument.
     pub(super) const MINOR_TITLE: Self = Self { font: Font::Strong, size: 11.0 };
+    /// A layer's name on its box.
+    pub(super) const NAME: Self = Self { font: Font::Regular, size: 10.5 };
     pub(super) const DETAIL: Self = Self { font: Font::Regular, size: 10.0 };
     pub(super) const LABEL: Self = Self { font: Font::Regular, size: 9.5 };
     pub(super) const BADGE: Self = Self { font: Font::Strong, size: 9.0 };

@@ -129,13 +129,10 @@ impl Pass<'_> {
         let card = &self.scene.cards[index];
         let indent =
             self.scene.tree.boxes[index].open.map_or(0.0, |_| self.slide(index, card.size.width) + TOGGLE_WIDTH);
-        for (line, text) in card.caption.details.iter().enumerate().filter(|_| !card.is_one_line()) {
-            self.canvas.text(
-                card.detail_start(rect, line).moved(indent, 0.0),
-                text,
-                TextStyle::DETAIL,
-                self.palette.muted,
-            );
+        let name = card.caption.name.iter().map(|name| (name, TextStyle::NAME, self.palette.text));
+        let details = card.caption.details.iter().map(|detail| (detail, TextStyle::DETAIL, self.palette.muted));
+        for (line, (text, style, ink)) in name.chain(details).enumerate().filter(|_| !card.is_one_line()) {
+            self.canvas.text(card.line_start(rect, line).moved(indent, 0.0), text, style, ink);
         }
         for (position, row) in card.caption.rows.iter().enumerate() {
             self.fade(style.faded);
