@@ -4,18 +4,19 @@ use std::num::Wrapping;
 use std::ops::{Add, Mul};
 
 use num_complex::Complex32;
-use rayon::prelude::*;
 
 use super::accumulators::{self, NarrowSum};
+use super::packed::packed_products;
+use super::threads::{share_tasks, threads_for};
+use super::vector::LANES;
 use super::{broadcast_shape, broadcast_to, effort, other_axes, transpose};
 use crate::ir::FloatKind;
 use crate::tensor::{
     Complex, DType, Half, Result, Shape, Tensor, count, ensure, invalid, room_for, shape_text, unsupported,
 };
 
-/// Products with fewer multiplications than this are not worth packing or sharing out.
+/// Products with fewer multiplications than this are not worth packing.
 const SMALL: usize = 1 << 12;
-const PARALLEL: usize = 1 << 20;
 
 /// A type that products are summed in.
 pub(super) trait Number: Copy + Default + Send + Sync + Add<Output = Self> + Mul<Output = Self> {
@@ -122,19 +123,22 @@ pub(super) fn for_blocks<T: Send>(
     cost: usize,
     work: &(dyn Fn(usize, &mut [T]) + Sync),
 ) -> Result<()> {
-    if cost < PARALLEL {
-        out.chunks_mut(block).enumerate().for_each(|(index, out)| work(index, out));
-    } else {
-        let is_cancelled = effort::cancellation();
-        out.par_chunks_mut(block).enumerate().filter(|_| !is_cancelled()).for_each(|(index, out)| work(index, out));
-    }
-    effort::check()
+    let threads = threads_for(cost / LANES).min(out.len().div_ceil(block));
+    share_tasks(threads, &mut out.chunks_mut(block).enumerate(), &|(), (index, out)| work(index, out))
 }
 
 struct Batched {
     m: usize,
     k: usize,
     n: usize,
+}
+
+impl Batched {
+    fn multiply(&self, a: &Tensor, b: &Tensor, dtype: DType, shape: &[usize]) -> Result<Tensor> {
+        let &Self { m, k, n } = self;
+        let packed = if count(&[m, k, n]) < SMALL { None } else { packed_products([a, b], [m, k, n], dtype, shape) };
+        packed.unwrap_or_else(|| self.apply(a, b, dtype, shape))
+    }
 }
 
 impl Product for Batched {
@@ -161,10 +165,10 @@ pub(crate) fn matmul(a: &Tensor, b: &Tensor, dtype: DType) -> Result<Tensor> {
     let batch = broadcast_shape(a_batch, b_batch)?;
     let batched = |last: [usize; 2]| [&batch[..], &last].concat();
     if count(b_batch) == 1 {
-        return Batched { m: count(a_batch).saturating_mul(m), k, n }.apply(a, b, dtype, &batched([m, n]));
+        return Batched { m: count(a_batch).saturating_mul(m), k, n }.multiply(a, b, dtype, &batched([m, n]));
     }
     let (a, b) = (broadcast_to(a, &batched([m, k]))?, broadcast_to(b, &batched([k, n]))?);
-    Batched { m, k, n }.apply(&a, &b, dtype, &batched([m, n]))
+    Batched { m, k, n }.multiply(&a, &b, dtype, &batched([m, n]))
 }
 
 /// The axes of the left and the right operand.
@@ -187,5 +191,5 @@ pub(crate) fn dot_general(a: &Tensor, b: &Tensor, dimensions: &DotDimensions, dt
     let fits = batch == other_batch && depth == other_depth;
     ensure!(fits, "the batch or contracting sizes of {} and {} differ", shape_text(a.shape()), shape_text(b.shape()));
     let product = Batched { m: count(&rows), k: count(&depth), n: count(&columns) };
-    product.apply(&left, &right, dtype, &[&batch[..], &rows, &columns].concat())
+    product.multiply(&left, &right, dtype, &[&batch[..], &rows, &columns].concat())
 }

@@ -15,6 +15,7 @@ mod decompositions;
 pub(crate) mod effort;
 mod elementwise;
 pub(crate) mod fixed_point;
+pub(crate) mod float_functions;
 mod fourier;
 mod indexing;
 mod linear_algebra;
@@ -28,7 +29,9 @@ mod ranking;
 mod reduction;
 mod scatter;
 pub(crate) mod special;
+mod threads;
 mod unary;
+mod vector;
 mod window;
 
 pub(crate) use binary::{Binary, Predicate, binary, clamp, compare};

@@ -3,7 +3,7 @@
 use super::binary::maximum_f32;
 use super::movement::same_dtype;
 use super::{Binary, NOWHERE, Window, Windows, broadcast_to, concatenate, effort, other_axes, pad, take, transpose};
-use crate::tensor::{Complex, DType, FloatFormat, Lane, Result, Shape, Tensor, count, ensure, room_for};
+use crate::tensor::{Complex, DType, Data, FloatFormat, Lane, Result, Shape, Stored, Tensor, count, ensure, room_for};
 
 /// Up to this many elements are combined strictly in order. Longer runs go in blocks, which keeps sums accurate.
 pub(crate) const IN_ORDER: usize = 256;
@@ -35,6 +35,17 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: FoldOrde
         })?;
         Ok(totals)
     }
+    fn stored<T: Stored + Copy>(
+        totals: &Tensor,
+        updates: &Tensor,
+        walk: FoldOrder,
+        op: impl Fn(T, T) -> T,
+    ) -> Result<Tensor>
+    where
+        Vec<T>: Into<Data>,
+    {
+        Tensor::new(totals.element(), totals.shape(), run(totals.stored()?.to_vec(), updates.stored()?, walk, op)?)
+    }
     fn wide<L: Lane>(totals: &Tensor, updates: &Tensor, walk: FoldOrder, op: &dyn Fn(L, L) -> L) -> Result<Tensor> {
         let values = run(totals.lanes().into_owned(), &updates.lanes(), walk, op)?;
         Tensor::from_lanes(totals.element(), totals.shape(), &values)
@@ -47,16 +58,12 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: FoldOrde
             let format = half.format();
             wide(totals, updates, walk, &|a: f64, b| format.round(a + b))
         }
-        DType::F32 => {
-            let (start, function) = (totals.stored::<f32>()?.to_vec(), op.on_float().ok_or_else(undefined)?);
-            let values = match op {
-                Binary::Add => run(start, updates.stored()?, walk, |a, b| a + b),
-                Binary::Max => run(start, updates.stored()?, walk, maximum_f32),
-                Binary::MaxOrFirst => run(start, updates.stored()?, walk, |a, b| if b > a { b } else { a }),
-                _ => run(start, updates.stored()?, walk, |a, b| function(a.into(), b.into()) as f32),
-            };
-            Tensor::new(dtype, totals.shape(), values?)
-        }
+        DType::F32 => match (op, op.on_float().ok_or_else(undefined)?) {
+            (Binary::Add, _) => stored(totals, updates, walk, |a: f32, b| a + b),
+            (Binary::Max, _) => stored(totals, updates, walk, maximum_f32),
+            (Binary::MaxOrFirst, _) => stored(totals, updates, walk, |a: f32, b| if b > a { b } else { a }),
+            (_, function) => stored(totals, updates, walk, |a: f32, b| function(a.into(), b.into()) as f32),
+        },
         DType::Float(kind) => {
             let (format, function) = (FloatFormat::of(kind), op.on_float().ok_or_else(undefined)?);
             wide(totals, updates, walk, &|a, b| format.round(function(a, b)))
@@ -67,6 +74,10 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: FoldOrde
             wide(totals, updates, walk, &|a, b| round(function(a, b)))
         }
         DType::String => Err(undefined()),
+        // What quantized means and pools take.
+        DType::I32 if op == Binary::Add => stored(totals, updates, walk, i32::wrapping_add),
+        DType::I8 if op == Binary::MaxOrFirst => stored(totals, updates, walk, i8::max),
+        DType::U8 if op == Binary::MaxOrFirst => stored(totals, updates, walk, u8::max),
         _ => {
             let function = op.on_integer().ok_or_else(undefined)?;
             wide(totals, updates, walk, &|a, b| dtype.wrap(function(a, b, dtype)))

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LN_2;
 
+use super::float_functions::{exp, logistic, map_f32, tanh};
 use super::{complex, map, special};
 use crate::tensor::{Complex, DType, Result, Tensor, invalid};
 
@@ -168,6 +169,9 @@ pub(crate) fn unary(op: Unary, tensor: &Tensor) -> Result<Tensor> {
     };
     let undefined = || invalid!("{op:?} is not defined for {}", tensor.element());
     match dtype {
+        DType::F32 if op == Unary::Exp => map_f32(tensor, exp),
+        DType::F32 if op == Unary::Logistic => map_f32(tensor, logistic),
+        DType::F32 if op == Unary::Tanh => map_f32(tensor, tanh),
         DType::Float(_) => map(tensor, result, &op.on_float().ok_or_else(undefined)? as &dyn Fn(f64) -> f64),
         DType::Complex(_) => map(tensor, result, &op.on_complex().ok_or_else(undefined)?),
         _ => {

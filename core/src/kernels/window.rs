@@ -65,7 +65,7 @@ impl Window {
     }
 
     /// The input index under this tap at this position, or [`NOWHERE`] over padding.
-    fn source(&self, input: usize, position: usize, tap: usize) -> usize {
+    pub(super) fn source(&self, input: usize, position: usize, tap: usize) -> usize {
         let spread = position as i128 * self.stride as i128 + tap as i128 * self.dilation as i128;
         let spread = usize::try_from(spread - i128::from(self.padding[0])).unwrap_or(NOWHERE);
         let index = spread / self.input_dilation;

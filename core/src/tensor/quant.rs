@@ -72,6 +72,13 @@ pub(crate) enum Ties {
 pub fn dequantize(tensor: &Tensor) -> Result<Tensor, Error> {
     let Some(uniform) = tensor.quant() else { return Ok(tensor.clone()) };
     let format = FloatFormat::of(uniform.expressed);
+    // The product of a float and a few bits is exact in double precision, so this rounds as the general way does.
+    if let (Data::I8(values), FloatKind::F32, &[scale], &[zero_point @ -128..128]) =
+        (tensor.data(), uniform.expressed, &uniform.scales[..], &uniform.zero_points[..])
+    {
+        let real = |&value: &i8| scale as f32 * (f32::from(value) - zero_point as f32);
+        return Tensor::new(DType::F32, tensor.shape(), values.iter().map(real).collect::<Vec<_>>());
+    }
     let real = |values: &mut [f64], scale: f64, zero_point: f64| {
         let scale = format.round(scale);
         values.iter_mut().for_each(|value| *value = scale * (*value - zero_point));

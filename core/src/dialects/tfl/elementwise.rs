@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
 use super::{has_no_quantized_values, quantized_result, result_bounds, unquantized};
 use crate::dialects::op::*;
+use crate::kernels::float_functions::{self, map_f32};
 use crate::kernels::nn::{Affine, Bounds, activations, arithmetic};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -22,7 +23,7 @@ pub(super) const OPS: &[OpDef] = &[
     unquantized("floor", "Floor"),
     OpDef::one("floor_div", floor_divide).only_if(has_no_quantized_values),
     unquantized("floor_mod", "FloorMod"),
-    OpDef::one("gelu", |cx| tabulated(cx, if cx.flag("approximate")? { &approximate_gelu } else { &gelu })),
+    OpDef::one("gelu", gelu),
     OpDef::one("greater", |cx| compare(cx, Predicate::Gt)),
     OpDef::one("greater_equal", |cx| compare(cx, Predicate::Ge)),
     OpDef::one("hard_swish", |cx| either(cx, &|x| x * (x + 3.0).clamp(0.0, 6.0) / 6.0, &activations::hard_swish)),
@@ -87,13 +88,38 @@ fn tabulated(cx: &Cx, function: &dyn Fn(f32) -> f32) -> Result<Tensor> {
     either(cx, function, &|input, result| activations::tabulated(input, result, function))
 }
 
-fn gelu(x: f32) -> f32 {
-    0.5 * x * libm::erfcf(x * -FRAC_1_SQRT_2)
+/// A table is made with the runtime's own `erfc` and `tanh`, as their last bit can decide an entry.
+fn gelu(cx: &mut Cx) -> Result<Tensor> {
+    let input = cx.tensor(0)?;
+    let is_approximate = cx.flag("approximate")?;
+    if let Some(result) = quantized_result(cx)? {
+        let entry = |x| if is_approximate { approximate_gelu(x, f32::tanh) } else { exact_gelu(x, libm::erfcf) };
+        return activations::tabulated(input, &result, &entry);
+    }
+    float_type(input)?;
+    match is_approximate {
+        true => map_f32(
+            input,
+            #[inline(always)]
+            |x| approximate_gelu(x, float_functions::tanh),
+        ),
+        false => map_f32(
+            input,
+            #[inline(always)]
+            |x| exact_gelu(x, float_functions::erfc),
+        ),
+    }
 }
 
-fn approximate_gelu(x: f32) -> f32 {
+#[inline(always)]
+fn exact_gelu(x: f32, erfc: impl Fn(f32) -> f32) -> f32 {
+    0.5 * x * erfc(x * -FRAC_1_SQRT_2)
+}
+
+#[inline(always)]
+fn approximate_gelu(x: f32, tanh: impl Fn(f32) -> f32) -> f32 {
     const SQRT_2_OVER_PI: f32 = (FRAC_2_SQRT_PI as f64 * std::f64::consts::FRAC_1_SQRT_2) as f32;
-    0.5 * x * (1.0 + (SQRT_2_OVER_PI * (x + 0.044715 * x * x * x)).tanh())
+    0.5 * x * (1.0 + tanh(SQRT_2_OVER_PI * (x + 0.044715 * x * x * x)))
 }
 
 fn relu(cx: &Cx, bounds: Bounds) -> Result<Tensor> {

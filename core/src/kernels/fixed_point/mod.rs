@@ -1,9 +1,11 @@
 //! Integer arithmetic that rounds as LiteRT's reference kernels do. Knows no tensor.
 
 mod functions;
+mod rescale;
 mod tables;
 
 pub(crate) use functions::{Q15, Q31, inverse_sqrt, log_of_sum, reciprocal};
+pub(super) use rescale::{LineRescale, rescale};
 pub(crate) use tables::{Interpolated, TableSigmoid};
 
 /// `value / 2^shift`, with ties away from zero.
@@ -46,20 +48,6 @@ impl Multiplier {
         round_shift(Q31.multiply(widened.into(), self.mantissa.into()), -self.exponent) as i32
     }
 
-    /// [`Self::apply`] for an exponent from -31 to 0 and a mantissa that is not negative. It has no branch, so
-    /// loops over it are vectorized.
-    #[inline(always)]
-    pub(crate) fn apply_fraction(self, value: i32) -> i32 {
-        let product = ((i64::from(value) * i64::from(self.mantissa) + (1 << 30)) >> 31) as i32;
-        let shift = self.exponent.wrapping_neg() as u32;
-        let mask = 1i32.wrapping_shl(shift).wrapping_sub(1);
-        product.wrapping_shr(shift) + i32::from(product & mask > (mask >> 1) + i32::from(product < 0))
-    }
-
-    pub(crate) fn is_fraction(self) -> bool {
-        (-31..=0).contains(&self.exponent) && self.mantissa >= 0
-    }
-
     /// The mantissa rounded to 16 bits.
     pub(crate) fn short_mantissa(self) -> i64 {
         ((i64::from(self.mantissa) + (1 << 15)) >> 16).min(i16::MAX.into())
@@ -97,15 +85,5 @@ mod tests {
         assert_eq!(Multiplier::new(3.0).apply(1 << 29), -3 << 29);
         assert_eq!(Multiplier::new(1e30).apply_wide(i64::MAX), i32::MAX);
         assert_eq!(Multiplier::new(1.0 - 1e-12), Multiplier::new(1.0));
-    }
-
-    #[test]
-    fn the_branchless_form_agrees() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..20_000 {
-            let multiplier = Multiplier { mantissa: random.i32(1 << 30..), exponent: random.i32(-31..=0) };
-            let value = random.i32(..) >> random.u32(0..32);
-            assert_eq!(multiplier.apply_fraction(value), multiplier.apply(value), "{multiplier:?} of {value}");
-        }
     }
 }

@@ -1,8 +1,12 @@
 //! One scale and zero point over 8 or 16 bits, which is what the integer kernels take and give.
 
-use crate::kernels::packed::vectorized;
+use crate::kernels::packed::PackedInput;
+use crate::kernels::vector::{convert, rewrite};
 use crate::kernels::{self, Binary, broadcast_shape, broadcast_to};
-use crate::tensor::{DType, Data, Element, FloatFormat, Result, Shape, Tensor, ensure, room_for, unsupported};
+use crate::tensor::{DType, Data, Element, FloatFormat, Result, Tensor, ensure, room_for, unsupported};
+
+/// So many elements are widened to their steps at a time.
+const BATCH: usize = 1 << 10;
 
 /// The real range that a fused activation keeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +27,7 @@ impl Bounds {
         if tensor.dtype() == DType::F32
             && let Data::F32(values) = tensor.data_mut()
         {
-            values.iter_mut().for_each(|value| *value = value.clamp(self.0, self.1));
+            rewrite(values, move |value| value.clamp(self.0, self.1));
             return Ok(tensor);
         }
         for (op, bound) in [(Binary::MaxOrFirst, self.0), (Binary::MinOrFirst, self.1)] {
@@ -116,31 +120,76 @@ impl Affine {
 
     /// How many steps each element is from real zero.
     pub(super) fn steps(&self, tensor: &Tensor) -> Vec<i32> {
+        let mut steps = vec![0; tensor.len()];
+        self.load_steps(tensor, 0, &mut steps);
+        steps
+    }
+
+    /// Fills `steps` with those of the elements from `start` on.
+    fn load_steps(&self, tensor: &Tensor, start: usize, steps: &mut [i32]) {
         let zero = self.zero;
         match tensor.data() {
-            Data::I8(values) => values.iter().map(|&value| i32::from(value) - zero).collect(),
-            _ => tensor.ints().iter().map(|&value| value as i32 - zero).collect(),
+            Data::I8(values) => convert(&values[start..], steps, move |value| i32::from(value) - zero),
+            Data::U8(values) => convert(&values[start..], steps, move |value| i32::from(value) - zero),
+            Data::I16(values) => convert(&values[start..], steps, move |value| i32::from(value) - zero),
+            _ => (start..).zip(steps).for_each(|(at, steps)| *steps = tensor.int_at(at) as i32 - zero),
         }
     }
 
-    /// [`Self::steps`] of an 8-bit tensor.
-    pub(super) fn short_steps(&self, tensor: &Tensor) -> Vec<i16> {
-        let zero = self.zero as i16;
-        match tensor.data() {
-            Data::I8(values) => values.iter().map(|&value| i16::from(value) - zero).collect(),
-            Data::U8(values) => values.iter().map(|&value| i16::from(value) - zero).collect(),
-            _ => self.steps(tensor).iter().map(|&steps| steps as i16).collect(),
-        }
+    /// An 8-bit tensor for the packed kernels.
+    pub(super) fn packed_input<'a>(&self, tensor: &'a Tensor) -> Result<PackedInput<'a>> {
+        Ok(match tensor.data() {
+            Data::U8(values) => PackedInput::Unsigned(values, self.zero as u8),
+            _ => PackedInput::Signed(tensor.stored()?, self.zero as i8),
+        })
     }
 
     /// The inverse of [`Self::steps`], clamping.
     pub(super) fn tensor(&self, shape: &[usize], steps: &[i32]) -> Result<Tensor> {
-        match self.is_wide() {
-            true => {
-                Tensor::new(&self.element, shape, steps.iter().map(|&at| self.store(at) as i16).collect::<Vec<_>>())
-            }
-            false => self.bytes(shape, vectorized(|| steps.iter().map(|&at| self.store(at) as i8).collect())),
+        self.by_batches(shape, &mut |start, batch| batch.copy_from_slice(&steps[start..][..batch.len()]))
+    }
+
+    /// A tensor whose steps `compute` gives a batch at a time, from the index that it gets on. Wide values then never
+    /// leave the nearest cache.
+    pub(super) fn by_batches(&self, shape: &[usize], compute: &mut dyn FnMut(usize, &mut [i32])) -> Result<Tensor> {
+        let mut result = Tensor::zeros(&self.element, shape)?;
+        let len = result.len();
+        let mut batch = vec![0; BATCH.min(len)];
+        let [least, most, zero] = [self.least - self.zero, self.most - self.zero, self.zero];
+        let stored = move |steps: i32| steps.min(most).max(least) + zero;
+        let data = result.data_mut();
+        for start in (0..len).step_by(BATCH) {
+            let batch = &mut batch[..BATCH.min(len - start)];
+            compute(start, batch);
+            let bytes = match data {
+                Data::I8(bytes) => &mut bytes[..],
+                Data::U8(bytes) => bytemuck::cast_slice_mut(bytes),
+                Data::I16(shorts) => {
+                    convert(batch, &mut shorts[start..], move |steps| stored(steps) as i16);
+                    continue;
+                }
+                _ => unreachable!("`new` takes no other storage"),
+            };
+            convert(batch, &mut bytes[start..], move |steps| stored(steps) as i8);
         }
+        Ok(result)
+    }
+
+    /// Broadcasts two quantized tensors against each other. `combine` gets batches of their steps, and leaves the
+    /// result's in the first.
+    pub(super) fn combine(&self, a: &Tensor, b: &Tensor, combine: &dyn Fn(&mut [i32], &mut [i32])) -> Result<Tensor> {
+        let shape = broadcast_shape(a.shape(), b.shape())?;
+        let mut right = vec![0; BATCH.min(room_for(&shape, self.dtype())?)];
+        let operand =
+            |tensor: &Tensor| -> Result<_> { Ok((Self::new(tensor.element())?, broadcast_to(tensor, &shape)?)) };
+        let (from_a, a) = operand(a)?;
+        let (from_b, b) = operand(b)?;
+        self.by_batches(&shape, &mut |start, left| {
+            let right = &mut right[..left.len()];
+            from_a.load_steps(&a, start, left);
+            from_b.load_steps(&b, start, right);
+            combine(left, right);
+        })
     }
 
     /// A tensor of these stored bytes, whether its type is signed or not.
@@ -155,24 +204,16 @@ impl Affine {
 
     /// Applies a function from the steps of `from` to the steps of this type.
     pub(super) fn map(&self, tensor: &Tensor, from: &Self, function: &dyn Fn(i32) -> i32) -> Result<Tensor> {
-        let mut steps = from.steps(tensor);
-        if from.is_wide() || steps.len() < 512 {
-            steps.iter_mut().for_each(|step| *step = function(*step));
-        } else {
-            let first = from.dtype().int_range().0 as i32 - from.zero;
-            let table: Vec<i32> = (first..first + 256).map(function).collect();
-            steps.iter_mut().for_each(|step| *step = table[(*step - first) as usize]);
+        let bytes: &[u8] = match tensor.data() {
+            Data::I8(bytes) => bytemuck::cast_slice(bytes),
+            Data::U8(bytes) => bytes,
+            _ => &[],
+        };
+        if bytes.len() < 512 || self.is_wide() {
+            return self.tensor(tensor.shape(), &from.steps(tensor).into_iter().map(function).collect::<Vec<_>>());
         }
-        self.tensor(tensor.shape(), &steps)
+        let stored = |byte: usize| if from.dtype() == DType::I8 { i32::from(byte as i8) } else { byte as i32 };
+        let table: [i8; 256] = std::array::from_fn(|byte| self.store(function(stored(byte) - from.zero)) as i8);
+        self.bytes(tensor.shape(), bytes.iter().map(|&byte| table[usize::from(byte)]).collect())
     }
-}
-
-/// The steps of two quantized tensors, broadcast against each other.
-pub(super) fn paired_steps(a: &Tensor, b: &Tensor) -> Result<(Shape, Vec<i32>, Vec<i32>)> {
-    let shape = broadcast_shape(a.shape(), b.shape())?;
-    room_for(&shape, DType::I64)?;
-    let steps =
-        |tensor: &Tensor| -> Result<_> { Ok(Affine::new(tensor.element())?.steps(&broadcast_to(tensor, &shape)?)) };
-    let (a, b) = (steps(a)?, steps(b)?);
-    Ok((shape, a, b))
 }

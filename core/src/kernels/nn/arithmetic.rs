@@ -1,22 +1,20 @@
 //! Functions of two quantized tensors, and changes of quantization.
 
-use super::affine::{Affine, paired_steps, scale_as_f32};
-use crate::kernels::fixed_point::{Multiplier, reciprocal};
-use crate::kernels::packed::vectorized;
+use super::affine::{Affine, scale_as_f32};
+use crate::kernels::fixed_point::{Multiplier, reciprocal, rescale};
+use crate::kernels::vector::{convert, merge, small_f32_to_int};
 use crate::kernels::{self, Binary, Predicate};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 
 fn zip(a: &Tensor, b: &Tensor, result: &Affine, function: &dyn Fn(i32, i32) -> i32) -> Result<Tensor> {
-    let (shape, a, b) = paired_steps(a, b)?;
-    result.tensor(&shape, &a.iter().zip(b).map(|(&a, b)| function(a, b)).collect::<Vec<_>>())
+    result.combine(a, b, &|a, b| a.iter_mut().zip(b).for_each(|(a, b)| *a = function(*a, *b)))
 }
 
-/// Multiplies each value, after shifting it left to make room for a fraction.
-pub(super) fn rescale(values: &mut [i32], headroom: i32, multiplier: Multiplier) {
-    if multiplier.is_fraction() {
-        vectorized(|| values.iter_mut().for_each(|value| *value = multiplier.apply_fraction(*value << headroom)));
-    } else {
-        values.iter_mut().for_each(|value| *value = multiplier.apply(*value << headroom));
+/// The product of two steps, or of two differences. Only those of 16-bit values can saturate, as they have 17 bits.
+fn multiply(left: &mut [i32], right: &[i32], is_wide: bool) {
+    match is_wide {
+        true => left.iter_mut().zip(right).for_each(|(left, &right)| *left = left.saturating_mul(right)),
+        false => merge(right, left, i32::wrapping_mul),
     }
 }
 
@@ -30,18 +28,23 @@ fn on_common_scale(op: Binary, a: &Tensor, b: &Tensor, result: &Affine) -> Resul
         (true, true) => 0,
     };
     let common = 2.0 * scales[0].max(scales[1]);
-    let (shape, mut left, mut right) = paired_steps(a, b)?;
-    rescale(&mut left, headroom, Multiplier::new(scales[0] / common));
-    rescale(&mut right, headroom, Multiplier::new(scales[1] / common));
-    let sign = if op == Binary::Add { 1 } else { -1 };
-    left.iter_mut().zip(right).for_each(|(left, right)| *left = left.wrapping_add(sign * right));
-    let mut unit = common / f64::from(1 << headroom);
-    if op == Binary::SquaredDifference {
-        left.iter_mut().for_each(|difference| *difference = difference.saturating_mul(*difference));
-        unit *= unit;
-    }
-    rescale(&mut left, 0, Multiplier::new(unit / f64::from(result.scale)));
-    result.tensor(&shape, &left)
+    let [from_left, from_right] = scales.map(|scale| Multiplier::new(scale / common));
+    let unit = common / f64::from(1 << headroom);
+    let unit = if op == Binary::SquaredDifference { unit * unit } else { unit };
+    let to_result = Multiplier::new(unit / f64::from(result.scale));
+    result.combine(a, b, &|left, right| {
+        rescale(left, headroom, from_left);
+        rescale(right, headroom, from_right);
+        match op {
+            Binary::Add => merge(right, left, i32::wrapping_add),
+            _ => merge(right, left, i32::wrapping_sub),
+        }
+        if op == Binary::SquaredDifference {
+            right.copy_from_slice(left);
+            multiply(left, right, result.is_wide());
+        }
+        rescale(left, 0, to_result);
+    })
 }
 
 fn divide(a: &Tensor, b: &Tensor, result: &Affine) -> Result<Tensor> {
@@ -68,10 +71,10 @@ pub(crate) fn binary(op: Binary, a: &Tensor, b: &Tensor, result: &Affine) -> Res
         Binary::Add | Binary::Sub | Binary::SquaredDifference => on_common_scale(op, a, b, result),
         Binary::Mul => {
             let multiplier = Multiplier::new(result.factor(&[result.operand(a)?.scale, result.operand(b)?.scale]));
-            let (shape, mut products, right) = paired_steps(a, b)?;
-            products.iter_mut().zip(right).for_each(|(left, right)| *left = left.saturating_mul(right));
-            rescale(&mut products, 0, multiplier);
-            result.tensor(&shape, &products)
+            result.combine(a, b, &|left, right| {
+                multiply(left, right, result.is_wide());
+                rescale(left, 0, multiplier);
+            })
         }
         Binary::Div => divide(a, b, result),
         _ => Err(unsupported!("this op on quantized values")),
@@ -101,13 +104,21 @@ pub(crate) fn compare(comparison: Predicate, a: &Tensor, b: &Tensor) -> Result<T
 
 /// Of `f32`. The runtime counts steps in 32 bits, so NaN and what is too large for those end at either bound.
 pub(crate) fn quantize(tensor: &Tensor, result: &Affine) -> Result<Tensor> {
-    let steps = |real: &f32| {
-        let steps = (real / result.scale).round();
-        // Beyond its range, an x86 converts a float to the least integer.
-        let steps = if steps < -(i32::MIN as f32) { steps as i32 } else { i32::MIN };
-        steps.wrapping_add(result.zero).clamp(i16::MIN.into(), i16::MAX.into()) - result.zero
-    };
-    result.tensor(tensor.shape(), &vectorized(|| tensor.f32s().iter().map(steps).collect::<Vec<_>>()))
+    const WRAP: f32 = (1u32 << 31) as f32;
+    const PAST_ANY_BOUND: f32 = (1 << 17) as f32;
+    let Affine { scale, zero, .. } = *result;
+    let reals = tensor.f32s();
+    result.by_batches(tensor.shape(), &mut |start, steps| {
+        let steps_of = |real: f32| {
+            let steps = (real / scale).round();
+            // Beyond its range, an x86 converts a float to the least integer. Adding the zero point may then wrap.
+            let steps = if steps.abs() < WRAP { steps } else { -WRAP };
+            let room = WRAP - steps.abs();
+            let wraps = if steps < 0.0 { room < -zero as f32 } else { room <= zero as f32 };
+            small_f32_to_int(if wraps { -steps } else { steps }.clamp(-PAST_ANY_BOUND, PAST_ANY_BOUND))
+        };
+        convert(&reals[start..], steps, steps_of);
+    })
 }
 
 /// The runtime changes one scale and zero point for another in integers. `None` for types that it has no kernel for.
@@ -124,6 +135,9 @@ pub(crate) fn requantize(tensor: &Tensor, result: &Element) -> Option<Result<Ten
             let steps = i64::from(multiplier.apply(stored.saturating_sub(from.zero_points[0]) as i32));
             steps.saturating_add(to.zero_points[0]).max(to.storage.min).min(to.storage.max)
         };
+        if let (Ok(from), Ok(to)) = (Affine::new(tensor.element()), Affine::new(result)) {
+            return to.map(tensor, &from, &|steps| multiplier.apply(steps));
+        }
         kernels::map(tensor, result.dtype(), &convert)?.retyped(result)
     };
     Some(convert())
@@ -140,22 +154,4 @@ pub(crate) fn align_part(part: &Tensor, result: &Affine) -> Result<Tensor> {
     }
     let scale = from.scale * (1.0 / result.scale);
     result.map(part, &from, &|steps| ((steps + from.zero) as f32 * scale - from.zero as f32 * scale).round() as i32)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn vectorized_rescaling_equals_the_plain_one() {
-        let mut random = fastrand::Rng::with_seed(4);
-        for _ in 0..200 {
-            let (multiplier, headroom) = (Multiplier::new(0.5f64.powf(0.01 + 30.0 * random.f64())), random.i32(0..=20));
-            let values: Vec<i32> = (0..67).map(|_| random.i32(..) >> random.i32(headroom..32)).collect();
-            let mut rescaled = values.clone();
-            rescale(&mut rescaled, headroom, multiplier);
-            assert!(multiplier.is_fraction());
-            assert_eq!(rescaled, values.iter().map(|value| multiplier.apply(value << headroom)).collect::<Vec<_>>());
-        }
-    }
 }

@@ -1,9 +1,8 @@
 //! Quantized reductions, pools and interpolation: results that each blend many elements.
 
 use super::affine::Affine;
-use super::arithmetic::rescale;
 use crate::kernels::array::{self, Sampling};
-use crate::kernels::fixed_point::{Multiplier, round_shift};
+use crate::kernels::fixed_point::{Multiplier, rescale, round_shift};
 use crate::kernels::{self, Binary, Window};
 use crate::tensor::{DType, Result, Tensor, count, ensure, invalid, room_for};
 

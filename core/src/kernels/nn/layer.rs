@@ -6,7 +6,7 @@
 use super::affine::{Affine, Bounds, scale_as_f32};
 use super::dynamic_range::Range;
 use super::requantize::{Requantizer, Rounding};
-use crate::kernels::packed::{Packed, PackedSample, float_sums, integer_sums};
+use crate::kernels::packed::{FilterLayout, Packed, PackedInput, float_sums, integer_sums};
 use crate::kernels::{self, Binary, Window, array};
 use crate::tensor::{DType, Element, Result, Tensor, count, ensure, shape_text, unsupported};
 
@@ -35,15 +35,15 @@ enum Scheme {
     Dynamic(Range, Vec<f32>),
 }
 
-enum Filter<T: PackedSample> {
+enum Filter {
     /// `[spatial…, channels in a group, features]`.
     General(Tensor),
-    Packed(Packed<T>),
+    Packed(Packed),
 }
 
 enum Kernel {
-    Float(Filter<f32>),
-    Quantized(Filter<i16>, Scheme),
+    Float(Filter),
+    Quantized(Filter, Scheme),
 }
 
 pub(crate) struct Layer {
@@ -57,12 +57,11 @@ pub(crate) struct Layer {
     groups: usize,
 }
 
-/// A quantized filter's steps from real zero with its axes arranged, and the scale of each feature.
-pub(super) fn filter_steps(filter: &Tensor, axes: &[usize]) -> Result<(Tensor, Vec<f32>)> {
+/// The scale of each feature of a quantized filter.
+fn feature_scales(filter: &Tensor, axes: &[usize]) -> Result<Vec<f32>> {
     let uniform = filter.quant().filter(|_| filter.dtype().bits() <= 16);
     let uniform = uniform.ok_or_else(|| unsupported!("weights of {} here", filter.element()))?;
-    let stored = kernels::transpose(&filter.retyped(filter.dtype())?, axes)?;
-    let features = stored.shape().last().copied().unwrap_or(1);
+    let features = filter.shape()[axes[axes.len() - 1]];
     if uniform.scales.len() > 1 && uniform.axis().as_ref() != axes.last() {
         return Err(unsupported!("weights whose scales vary along another axis than that of the features"));
     }
@@ -74,10 +73,39 @@ pub(super) fn filter_steps(filter: &Tensor, axes: &[usize]) -> Result<(Tensor, V
     let (least, most) = filter.dtype().int_range();
     let fits = |zero: &i64| (least..=most).contains(&i128::from(*zero));
     ensure!(uniform.zero_points.iter().all(fits), "a zero point does not fit {}", filter.dtype());
-    let steps: Vec<_> =
-        stored.ints().iter().zip(uniform.zero_points.iter().cycle()).map(|(x, zero)| (x - zero) as i32).collect();
-    let scales = uniform.scales.iter().cycle().take(features).map(|&scale| scale_as_f32(scale));
-    Ok((Tensor::new(DType::I32, stored.shape(), steps)?, scales.collect::<Result<_>>()?))
+    uniform.scales.iter().cycle().take(features).map(|&scale| scale_as_f32(scale)).collect()
+}
+
+fn zero_points(filter: &Tensor) -> &[i64] {
+    filter.quant().map_or(&[], |uniform| &uniform.zero_points)
+}
+
+/// A quantized filter's steps from real zero, with its axes arranged.
+fn filter_steps(filter: &Tensor, axes: &[usize]) -> Result<Vec<i32>> {
+    let stored = kernels::transpose(filter, axes)?;
+    Ok(stored.ints().iter().zip(zero_points(filter).iter().cycle()).map(|(x, zero)| (x - zero) as i32).collect())
+}
+
+/// The filter with its features first, as most are stored already.
+fn by_features(filter: &Tensor, axes: &[usize]) -> Result<Tensor> {
+    let mut axes = axes.to_vec();
+    axes.rotate_right(1);
+    kernels::transpose(filter, &axes)
+}
+
+/// Of up to 8 bits. `bias` is in the steps of the sums, or else it is added later.
+fn pack_steps(weights: &Weights, layout: FilterLayout, bias: &Tensor, scheme: &Scheme) -> Result<Packed> {
+    let Weights { filter, axes, .. } = *weights;
+    let bias: Vec<i32> = bias.stored::<i64>().unwrap_or_default().iter().map(|&bias| bias as i32).collect();
+    if filter.stored::<i8>().is_err() || zero_points(filter).iter().any(|&zero| zero != 0) {
+        let steps: Vec<i16> = filter_steps(filter, axes)?.into_iter().map(|steps| steps as i16).collect();
+        return Ok(Packed::shorts(&steps, layout, &bias));
+    }
+    let stored = by_features(filter, axes)?;
+    Ok(match scheme {
+        Scheme::Integer(..) => Packed::bytes(stored.stored()?, layout.features_first(), &bias),
+        Scheme::Dynamic(..) => Packed::shorts(stored.stored::<i8>()?, layout.features_first(), &bias),
+    })
 }
 
 impl Scheme {
@@ -137,25 +165,26 @@ impl Layer {
         if let Form::Dense(_) = form {
             shape.splice(..0, [1, 1]);
         }
-        let can_pack = form != Form::Transposed && Packed::<f32>::suits(&shape, groups);
+        let layout = FilterLayout::new(&shape, groups).filter(|_| form != Form::Transposed);
         let dtypes = [input.dtype(), filter.dtype(), result.dtype()];
         let kernel = if filter.quant().is_some() || input.quant().is_some() {
-            let (steps, scales) = filter_steps(filter, axes)?;
-            let scheme = Scheme::new(weights, scales, input, result, groups)?;
+            let scheme = Scheme::new(weights, feature_scales(filter, axes)?, input, result, groups)?;
             // The sums of 16-bit values need 64 bits.
-            let filter = if can_pack && dtypes.iter().all(|dtype| dtype.bits() <= 8 || dtype.is_float()) {
-                let steps: Vec<i16> = steps.stored::<i32>()?.iter().map(|&steps| steps as i16).collect();
-                let bias: Vec<i32> = bias.stored::<i64>().unwrap_or_default().iter().map(|&bias| bias as i32).collect();
-                Filter::Packed(Packed::new(&steps, &shape, groups, &bias))
-            } else {
-                Filter::General(steps.reshaped(&shape)?)
+            let filter = match layout.filter(|_| dtypes.iter().all(|dtype| dtype.bits() <= 8 || dtype.is_float())) {
+                Some(layout) => Filter::Packed(pack_steps(weights, layout, &bias, &scheme)?),
+                None => Filter::General(Tensor::new(DType::I32, &shape, filter_steps(filter, axes)?)?),
             };
             Kernel::Quantized(filter, scheme)
         } else if dtypes.iter().all(|dtype| dtype.is_float()) {
-            let filter = kernels::transpose(filter, axes)?.reshaped(&shape)?;
-            Kernel::Float(match can_pack && result.dtype() == DType::F32 {
-                true => Filter::Packed(Packed::new(&filter.f32s(), &shape, groups, &bias.f32s())),
-                false => Filter::General(filter),
+            let packed = match layout.filter(|_| result.dtype() == DType::F32) {
+                Some(layout) => {
+                    Packed::floats(&by_features(filter, axes)?.f32s(), layout.features_first(), &bias.f32s())
+                }
+                None => None,
+            };
+            Kernel::Float(match packed {
+                Some(packed) => Filter::Packed(packed),
+                None => Filter::General(kernels::transpose(filter, axes)?.reshaped(&shape)?),
             })
         } else {
             return Err(unsupported!("{} from {} and weights of {}", result, input.element(), filter.element()));
@@ -198,8 +227,9 @@ impl Layer {
             )?),
             Kernel::Float(Filter::Packed(packed)) => float_sums(packed, input, windows, [low, high]),
             Kernel::Quantized(Filter::Packed(packed), Scheme::Integer(from, requantizer)) => {
-                let finish = |sums: &[i32], bytes: &mut [i8]| requantizer.store_bytes(sums, bytes);
-                let (shape, bytes) = packed.run(&from.short_steps(input), input.shape(), windows, &finish)?;
+                let bytes = from.packed_input(input)?;
+                let (shape, bytes) =
+                    packed.convolve(bytes, input.shape(), windows, &|sums| requantizer.store_bytes(sums))?;
                 requantizer.result.bytes(&shape, bytes)
             }
             Kernel::Quantized(Filter::General(filter), Scheme::Integer(from, requantizer)) => {
@@ -212,7 +242,9 @@ impl Layer {
             Kernel::Quantized(filter, Scheme::Dynamic(range, weight_scales)) => {
                 let (steps, scales) = range.quantize(input, count(input.shape().get(1..).unwrap_or_default()))?;
                 let sums = match filter {
-                    Filter::Packed(packed) => integer_sums(packed, steps.stored()?, steps.shape(), windows)?,
+                    Filter::Packed(packed) => {
+                        integer_sums(packed, PackedInput::Shorts(steps.stored()?), steps.shape(), windows)?
+                    }
                     Filter::General(filter) => general(&steps, filter, DType::I32)?,
                 };
                 let (bias, mut reals) = (self.bias.f32s(), sums.f32s().into_owned());

@@ -1,9 +1,8 @@
 //! Batched matrix products in every scheme of quantization.
 
 use super::affine::Affine;
-use super::arithmetic::rescale;
 use super::dynamic_range::Range;
-use crate::kernels::fixed_point::Multiplier;
+use crate::kernels::fixed_point::{Multiplier, rescale};
 use crate::kernels::matmul;
 use crate::tensor::{DType, Element, Result, Tensor, unsupported};
 
@@ -25,15 +24,18 @@ pub(crate) fn batch_matmul(a: &Tensor, b: &Tensor, range: Range, result: &Elemen
         }
         (Some(_), Some(_), _) if result.dtype() == DType::I32 => matmul(&steps(a)?.0, &steps(b)?.0, DType::I32),
         (Some(_), Some(_), Some(_)) => {
-            let ((left, left_scale), (right, right_scale), result) = (steps(a)?, steps(b)?, Affine::new(result)?);
+            let (left, left_scale) = steps(a)?;
+            let (right, right_scale) = steps(b)?;
+            let result = Affine::new(result)?;
             let multiplier = Multiplier::new(result.factor(&[left_scale, right_scale]));
-            let sums = matmul(&left, &right, DType::I64)?;
-            let is_wide = result.operand(a)?.is_wide();
-            let narrowed = |&sum: &i64| if is_wide { multiplier.apply_wide(sum) } else { sum as i32 };
-            let mut steps: Vec<i32> = sums.ints().iter().map(narrowed).collect();
-            if !is_wide {
-                rescale(&mut steps, 0, multiplier);
+            if result.operand(a)?.is_wide() {
+                let sums = matmul(&left, &right, DType::I64)?;
+                let steps: Vec<_> = sums.ints().iter().map(|&sum| multiplier.apply_wide(sum)).collect();
+                return result.tensor(sums.shape(), &steps);
             }
+            let sums = matmul(&left, &right, DType::I32)?;
+            let mut steps = sums.stored()?.to_vec();
+            rescale(&mut steps, 0, multiplier);
             result.tensor(sums.shape(), &steps)
         }
         _ => Err(unsupported!("{result} from a product of {} and {}", a.element(), b.element())),

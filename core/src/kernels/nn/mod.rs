@@ -12,6 +12,8 @@ mod matrices;
 pub(crate) mod normalization;
 pub(crate) mod recurrent;
 mod requantize;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use affine::{Affine, Bounds};
 pub(crate) use dynamic_range::Range;

@@ -24,6 +24,8 @@ struct Exponentials {
     multiplier: Multiplier,
     /// Differences below this do not fit, and count for nothing.
     least: i32,
+    /// By the size of the difference.
+    table: [i32; 256],
 }
 
 impl Exponentials {
@@ -33,11 +35,13 @@ impl Exponentials {
             return Err(unsupported!("a quantized softmax whose beta times scale is not over 2^-26"));
         }
         let multiplier = Multiplier::new(factor.min(i32::MAX.into()));
-        Ok(Self { multiplier, least: -((31 << 26) >> multiplier.exponent) })
+        let least = -((31 << 26) >> multiplier.exponent);
+        let exp = |difference| if difference < least { 0 } else { Q31.exp(multiplier.apply(difference).into(), 5) };
+        Ok(Self { multiplier, least, table: std::array::from_fn(|size| exp(-(size as i32)) as i32) })
     }
 
     fn of(&self, difference: i32) -> i64 {
-        if difference < self.least { 0 } else { Q31.exp(self.multiplier.apply(difference).into(), 5) }
+        self.table[difference.unsigned_abs() as usize].into()
     }
 
     /// With 12 whole bits.
@@ -89,7 +93,7 @@ fn wide_softmax(input: &Tensor, scale: f32, result: &Affine) -> Result<Tensor> {
 pub(crate) fn log_softmax(input: &Tensor, result: &Affine) -> Result<Tensor> {
     result.expect(1.0 / 16.0, result.dtype().int_range().1 as i32)?;
     let exponentials = Exponentials::new(&result.operand(input)?, 1.0)?;
-    let Exponentials { multiplier, least } = exponentials;
+    let Exponentials { multiplier, least, .. } = exponentials;
     let inverse = Multiplier::new(2f64.powi(31 - multiplier.exponent) / f64::from(multiplier.mantissa));
     by_rows(input, result, &|row| {
         subtract_largest(row);

@@ -1,11 +1,9 @@
 //! From a layer's integer sums to its stored results, with a factor for each feature.
 
 use super::affine::Affine;
-use crate::kernels::fixed_point::Multiplier;
-use crate::kernels::packed::vectorized;
-
-/// The factors are repeated to at least this length, so that a layer with few features still fills the vectors.
-const RUN: usize = 256;
+use crate::kernels::fixed_point::{LineRescale, Multiplier};
+use crate::kernels::packed::FinishedSums;
+use crate::kernels::vector::{LANES, small_f64_to_int};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rounding {
@@ -20,79 +18,62 @@ pub(super) enum Rounding {
 pub(super) struct Requantizer {
     pub result: Affine,
     rounding: Rounding,
+    /// With zeros to fill the last line.
     factors: Vec<f64>,
-    mantissas: Vec<i32>,
-    exponents: Vec<i32>,
-    is_branchless: bool,
+    multipliers: Vec<Multiplier>,
+    lines: Vec<LineRescale>,
 }
 
 impl Requantizer {
-    /// There must be at least one factor.
-    pub(super) fn new(factors: Vec<f64>, rounding: Rounding, result: Affine) -> Self {
-        let multipliers = || factors.iter().map(|&factor| Multiplier::new(factor));
-        let is_branchless = rounding == Rounding::Twice && multipliers().all(Multiplier::is_fraction);
-        let repeated = multipliers().cycle().take(RUN.next_multiple_of(factors.len()));
-        let (mantissas, exponents) = repeated.map(|multiplier| (multiplier.mantissa, multiplier.exponent)).unzip();
-        Self { result, rounding, factors, mantissas, exponents, is_branchless }
+    /// There must be at least one factor, and none that is negative.
+    pub(super) fn new(mut factors: Vec<f64>, rounding: Rounding, result: Affine) -> Self {
+        let multipliers: Vec<_> = factors.iter().map(|&factor| Multiplier::new(factor)).collect();
+        let lines = multipliers.chunks(LANES).map(LineRescale::new).collect();
+        factors.resize(factors.len().next_multiple_of(LANES), 0.0);
+        Self { result, rounding, factors, multipliers, lines }
     }
 
     /// The steps from real zero of the sum at this index, counted from any first feature.
     pub(super) fn steps(&self, index: usize, sum: i64) -> i32 {
-        let feature = index % self.factors.len();
-        let multiplier = Multiplier { mantissa: self.mantissas[feature], exponent: self.exponents[feature] };
+        let feature = index % self.multipliers.len();
         match self.rounding {
-            Rounding::Twice => multiplier.apply(sum as i32),
-            Rounding::Wide => multiplier.apply_wide(sum),
+            Rounding::Twice => self.multipliers[feature].apply(sum as i32),
+            Rounding::Wide => self.multipliers[feature].apply_wide(sum),
             Rounding::Once => (sum as f64 * self.factors[feature]).round() as i32,
         }
     }
 
-    /// The stored bytes of sums that start at a first feature.
-    pub(super) fn store_bytes(&self, sums: &[i32], bytes: &mut [i8]) {
-        let Self { result, mantissas, exponents, .. } = self;
-        if !self.is_branchless {
-            let steps = sums.iter().enumerate().map(|(index, &sum)| self.steps(index, sum.into()));
-            return bytes.iter_mut().zip(steps).for_each(|(byte, steps)| *byte = result.store(steps) as i8);
-        }
-        vectorized(
-            #[inline(always)]
-            || {
-                let (least, most, zero) = (result.least - result.zero, result.most - result.zero, result.zero);
-                for (bytes, sums) in bytes.chunks_mut(mantissas.len()).zip(sums.chunks(mantissas.len())) {
-                    for (((byte, &sum), &mantissa), &exponent) in
-                        bytes.iter_mut().zip(sums).zip(mantissas).zip(exponents)
-                    {
-                        *byte =
-                            (Multiplier { mantissa, exponent }.apply_fraction(sum).min(most).max(least) + zero) as i8;
+    /// Stores bytes, for which the rounding is never the wide one.
+    pub(super) fn store_bytes(&self, sums: FinishedSums<i8>) {
+        let Affine { least, most, zero, .. } = self.result;
+        let [least, most] = [least - zero, most - zero];
+        if self.rounding == Rounding::Once {
+            let factors = self.factors.as_chunks::<LANES>().0;
+            return sums.store(
+                #[inline(always)]
+                move |line, sums| {
+                    let mut bytes = [0; LANES];
+                    for ((byte, &sum), factor) in bytes.iter_mut().zip(&sums.0).zip(&factors[line]) {
+                        let steps = f64::from(sum as i32) * factor;
+                        let steps = if steps < most.into() { steps } else { most.into() };
+                        let steps = if steps > least.into() { steps } else { least.into() };
+                        *byte = (small_f64_to_int(steps.round()) + zero) as i8;
                     }
+                    bytes
+                },
+            );
+        }
+        let lines = &self.lines[..];
+        sums.store(
+            #[inline(always)]
+            move |line, sums| {
+                let mut bytes = [0; LANES];
+                let rescale = &lines[line];
+                for (lane, byte) in bytes.iter_mut().enumerate() {
+                    *byte = (rescale.lane(lane).apply(sums.0[lane] as i32).min(most).max(least) + zero) as i8;
                 }
+                bytes
             },
         );
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::kernels::nn::Bounds;
-    use crate::tensor::Element;
-
-    #[test]
-    fn vectorized_bytes_equal_those_stored_one_by_one() {
-        let module =
-            crate::syntax::parse_text(r#"%0 = "a.b"() : () -> tensor<!quant.uniform<u8:f32, 0.05:100>>"#).unwrap();
-        let element = Element::of(module.values().next().unwrap().ty()).unwrap();
-        let mut random = fastrand::Rng::with_seed(3);
-        for features in [1, 3, 24, 300] {
-            let factors = (0..features).map(|_| 0.5f64.powf(1.0 + 16.0 * random.f64())).collect();
-            let result = Affine::new(&element).unwrap().bounded(Bounds(-1.0, 6.0));
-            let requantizer = Requantizer::new(factors, Rounding::Twice, result);
-            assert!(requantizer.is_branchless);
-            let sums: Vec<i32> = (0..900).map(|_| random.i32(..) >> random.u32(4..32)).collect();
-            let mut bytes = vec![0; sums.len()];
-            requantizer.store_bytes(&sums, &mut bytes);
-            let plain = |(at, &sum): (usize, &i32)| requantizer.result.store(requantizer.steps(at, sum.into())) as i8;
-            assert_eq!(bytes, sums.iter().enumerate().map(plain).collect::<Vec<_>>());
-        }
     }
 }

@@ -1,238 +1,208 @@
-//! The layout of the weights, and the loops that sum a tile of positions by a panel of features.
+//! The innermost loops: a tile of sums, some positions by some lines of features, that stays in registers.
 
-use std::sync::{Mutex, PoisonError};
+use crate::kernels::vector::*;
 
-use bytemuck::{Zeroable, cast};
+/// The positions of a tile, and of those that take the rest.
+pub(super) const TILE: usize = 6;
+pub(super) const SHORT_TILE: usize = 2;
+/// A depthwise tile loads an input for each product, so a wider one gains nothing.
+pub(super) const DEPTHWISE_WIDTH: usize = 2;
 
-use super::patches::{Patches, Tap};
-use super::vector::{LANES, PackedSample, Portable, VectorUnit};
-use crate::kernels::{Window, effort};
-use crate::tensor::{DType, Result, count, ensure, room_for, shape_text};
-
-/// A tile of sums is this many positions by two vectors of features, which takes 12 of AVX2's 16 registers.
-const TILE: usize = 6;
-pub(super) const PANEL: usize = 2 * LANES;
-/// The most positions in one task. Their sums stay in the cache until they are finished.
-const BLOCK: usize = 8 * TILE;
-/// Less work than this is done before another thread has woken.
-const PARALLEL: usize = 1 << 18;
-
-/// One value for each feature of a panel.
+/// Some words of a patch that lie side by side. In a depthwise patch, one tap.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
-struct PanelLine<T>([T; PANEL]);
-
-/// Turns the sums of some whole positions into results.
-type Finish<'a, S, O> = &'a (dyn Fn(&[S], &mut [O]) + Sync);
-
-pub(crate) struct Packed<T: PackedSample> {
-    /// For each panel of features, a line for each word of a patch.
-    weights: Vec<PanelLine<T::Word>>,
-    bias: Vec<PanelLine<T::Sum>>,
-    /// `[height, width, channels in a group, features]`.
-    shape: [usize; 4],
-    is_depthwise: bool,
-    /// Keeps to the portable instructions, so that tests can run them on any machine.
-    pub(super) is_portable: bool,
+pub(super) struct PatchRun {
+    /// In bytes from the patch's start.
+    pub offset: usize,
+    pub words: usize,
 }
 
-impl<T: PackedSample> Packed<T> {
-    /// Whether a filter of `[height, width, channels in a group, features]` can be packed.
-    pub(crate) fn suits(shape: &[usize], groups: usize) -> bool {
-        let &[_, _, depth, features] = shape else { return false };
-        let is_dense_or_depthwise = groups == 1 || depth == 1 && features == groups && features >= PANEL;
-        count(shape) > 0 && is_dense_or_depthwise && crate::kernels::accumulators::narrow().is_none()
+/// A part of the sums of some positions, for one strip of features.
+pub(super) struct TileWork<'a> {
+    pub input: &'a [u8],
+    /// Where the patch of each position starts. Their number is a multiple of [`SHORT_TILE`].
+    pub starts: &'a [usize],
+    pub runs: &'a [PatchRun],
+    /// The lines of the strip.
+    pub width: usize,
+    /// `width` lines for each word of the runs.
+    pub weights: &'a [VectorLine],
+    /// What every position starts from. Without it, each goes on from its sums.
+    pub bias: Option<&'a [VectorLine]>,
+    /// `width` lines for each position.
+    pub sums: &'a mut [VectorLine],
+}
+
+/// A [`VectorUnit`] with the loops compiled for it.
+pub(super) trait TileKernel: Send + Sync {
+    fn format(&self) -> LaneFormat;
+
+    /// The most lines in a strip.
+    fn width(&self) -> usize;
+
+    /// Each word of a patch meets every feature.
+    fn dense(&self, work: TileWork);
+
+    /// Each lane of the input meets its own feature. Not for bytes.
+    fn depthwise(&self, work: TileWork);
+}
+
+fn kernel<U: VectorUnit>() -> Option<Box<dyn TileKernel>> {
+    Some(Box::new(U::detect()?))
+}
+
+pub(super) fn float_kernel() -> Box<dyn TileKernel> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(found) = kernel::<Avx512Floats>().or_else(kernel::<Avx2Floats>) {
+        return found;
+    }
+    Box::new(PlainFloats)
+}
+
+pub(super) fn short_kernel() -> Box<dyn TileKernel> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(found) = kernel::<Avx512Shorts>().or_else(kernel::<Avx2Shorts>) {
+        return found;
+    }
+    Box::new(PlainShorts)
+}
+
+/// Only where one instruction sums the products of four bytes.
+pub(super) fn byte_kernel() -> Option<Box<dyn TileKernel>> {
+    let kernels: &[fn() -> _] = &[
+        #[cfg(target_arch = "x86_64")]
+        kernel::<Avx512VnniBytes>,
+        #[cfg(target_arch = "x86_64")]
+        kernel::<AvxVnniBytes>,
+        #[cfg(target_arch = "aarch64")]
+        kernel::<ArmDotBytes>,
+        #[cfg(test)]
+        kernel::<VnniStandIn>,
+        #[cfg(test)]
+        kernel::<ArmDotStandIn>,
+    ];
+    kernels.iter().find_map(|kernel| kernel())
+}
+
+// The conditions that are `const` keep loops from being compiled that the unit never runs.
+impl<U: VectorUnit> TileKernel for U {
+    fn format(&self) -> LaneFormat {
+        U::FORMAT
     }
 
-    /// The shape must be one that [`Self::suits`]. `bias` is empty, or has a value for each feature.
-    pub(crate) fn new(filter: &[T], shape: &[usize], groups: usize, bias: &[T::Sum]) -> Self {
-        let (features, is_depthwise) = (shape[3], groups > 1);
-        let per_word = if is_depthwise { 1 } else { T::PER_WORD };
-        let (panels, words) = (features.div_ceil(PANEL), (filter.len() / features).div_ceil(per_word));
-        let mut weights = vec![PanelLine([T::Word::zeroed(); PANEL]); panels * words];
-        for (depth, row) in filter.chunks(features).enumerate() {
-            for panel in 0..panels {
-                let part = &row[first_feature(panel, features)..];
-                for (word, &weight) in weights[panel * words + depth / per_word].0.iter_mut().zip(part) {
-                    match is_depthwise {
-                        true => *word = weight.alone(),
-                        false => bytemuck::cast_slice_mut(std::slice::from_mut(word))[depth % per_word] = weight,
-                    }
-                }
+    fn width(&self) -> usize {
+        U::WIDTH
+    }
+
+    fn dense(&self, work: TileWork) {
+        if const { U::WIDTH > 1 } {
+            match work.width {
+                4 => return strip::<U, 4, false>(*self, work),
+                3 => return strip::<U, 3, false>(*self, work),
+                2 => return strip::<U, 2, false>(*self, work),
+                _ => {}
             }
         }
-        let bias_of = |panel, lane| bias.get(first_feature(panel, features) + lane).copied().unwrap_or_default();
-        let line = |panel| PanelLine(std::array::from_fn(|lane| bias_of(panel, lane)));
-        let shape = [shape[0], shape[1], shape[2], features];
-        Self { weights, bias: (0..panels).map(line).collect(), shape, is_depthwise, is_portable: false }
+        strip::<U, 1, false>(*self, work);
     }
 
-    /// Convolves `[batch, height, width, channels]`, and gives the result's shape and elements.
-    pub(crate) fn run<O: Clone + Default + Send>(
-        &self,
-        input: &[T],
-        shape: &[usize],
-        windows: &[Window],
-        finish: Finish<T::Sum, O>,
-    ) -> Result<([usize; 4], Vec<O>)> {
-        let [height, width, depth, features] = self.shape;
-        let fits = shape.len() == 4 && shape[3] == if self.is_depthwise { features } else { depth };
-        ensure!(fits, "an input of {} does not fit a filter of {}", shape_text(shape), shape_text(&self.shape));
-        ensure!(windows.iter().map(|window| window.size).eq([height, width]), "the window is not the filter's size");
-        let patches = &Patches::new([shape[1], shape[2], shape[3]], [windows[0], windows[1]])?;
-        let shape = [shape[0], patches.output()[0], patches.output()[1], features];
-        let positions = room_for(&shape, DType::F32)? / features;
-        effort::spend_vectorized(&[positions, self.weights.len(), PANEL])?;
-        let mut out = vec![O::default(); positions * features];
-        let is_small = positions.saturating_mul(self.weights.len() * PANEL) < PARALLEL || positions <= TILE;
-        let threads = if is_small { 1 } else { rayon::current_num_threads().min(positions.div_ceil(TILE)) };
-        let block = positions.div_ceil(threads).next_multiple_of(TILE).clamp(TILE, BLOCK);
-        let tasks = Mutex::new(out.chunks_mut(block * features).enumerate());
-        let is_cancelled = effort::cancellation();
-        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !is_cancelled());
-        on_threads(threads, &|| {
-            let (mut sums, mut gathered) = (vec![T::Sum::default(); block * features + PANEL], Vec::new());
-            while let Some((index, out)) = next() {
-                let (first, positions) = (index * block, out.len() / features);
-                self.sum(SumBlock { input, patches, first, positions, sums: &mut sums, gathered: &mut gathered });
-                finish(&sums[..out.len()], out);
+    fn depthwise(&self, work: TileWork) {
+        if const { matches!(U::FORMAT, LaneFormat::Float | LaneFormat::Shorts) } {
+            if const { U::WIDTH > 1 } && work.width > 1 {
+                return strip::<U, DEPTHWISE_WIDTH, true>(*self, work);
             }
-        });
-        effort::check().map(|()| (shape, out))
-    }
-
-    fn sum(&self, task: SumBlock<T>) {
-        if !self.is_portable {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(cpu) = pulp::x86::V3::try_new() {
-                return cpu.vectorize(
-                    #[inline(always)]
-                    || self.sum_with(cpu, task),
-                );
-            }
+            strip::<U, 1, true>(*self, work);
         }
-        self.sum_with(Portable, task);
-    }
-
-    #[inline(always)]
-    fn sum_with(&self, unit: impl VectorUnit<T>, task: SumBlock<T>) {
-        if self.is_depthwise { self.depthwise(unit, task) } else { self.dense(unit, task) }
-    }
-
-    #[inline(always)]
-    fn dense<U: VectorUnit<T>>(&self, unit: U, task: SumBlock<T>) {
-        let SumBlock { input, patches, first, positions, sums, gathered } = task;
-        let (words, channels, features) = (self.weights.len() / self.bias.len(), patches.channels, self.shape[3]);
-        let depth = words * T::PER_WORD;
-        let rows: &[T::Word] = bytemuck::cast_slice(if patches.is_pointwise && channels == depth {
-            &input[first * depth..][..positions * depth]
-        } else {
-            gathered.clear();
-            gathered.resize(positions * depth, T::default());
-            patches.gather(input, first, depth, gathered);
-            gathered
-        });
-        for (panel, (weights, bias)) in self.weights.chunks(words).zip(&self.bias).enumerate() {
-            for top in (0..positions).step_by(TILE) {
-                let mut inputs = [&rows[..0]; TILE];
-                for (row, input) in inputs.iter_mut().enumerate() {
-                    *input = &rows[(top + row).min(positions - 1) * words..][..weights.len()];
-                }
-                let mut tile = [cast::<_, [U::Vector; 2]>(bias.0); TILE];
-                for word in 0..weights.len() {
-                    let [left, right]: [U::Vector; 2] = cast(weights[word].0);
-                    for row in 0..TILE {
-                        let input = cast([inputs[row][word]; LANES]);
-                        tile[row][0] = unit.multiply_add(tile[row][0], input, left);
-                        tile[row][1] = unit.multiply_add(tile[row][1], input, right);
-                    }
-                }
-                for (row, line) in tile.into_iter().enumerate() {
-                    let line: [T::Sum; PANEL] = cast(line);
-                    sums[(top + row) * features + first_feature(panel, features)..][..PANEL].copy_from_slice(&line);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn depthwise(&self, unit: impl VectorUnit<T>, task: SumBlock<T>) {
-        let SumBlock { input, patches, first, positions, sums, .. } = task;
-        let (mut taps, mut done, step) = (Vec::new(), 0, patches.step());
-        while done < positions {
-            let span = patches.span(first + done, &mut taps).min(positions - done);
-            let mut moved = 0;
-            while moved < span {
-                let (input, sums) = (&input[moved * step..], &mut sums[(done + moved) * self.shape[3]..]);
-                moved += match span - moved {
-                    4.. => self.depthwise_tile::<4, _>(unit, input, &taps, step, sums),
-                    _ => self.depthwise_tile::<1, _>(unit, input, &taps, step, sums),
-                };
-            }
-            done += span;
-        }
-    }
-
-    /// All features of `N` positions of a span, which share each load of weights. Gives `N`.
-    #[inline(always)]
-    fn depthwise_tile<const N: usize, U: VectorUnit<T>>(
-        &self,
-        unit: U,
-        input: &[T],
-        taps: &[Tap],
-        step: usize,
-        sums: &mut [T::Sum],
-    ) -> usize {
-        let [height, width, _, features] = self.shape;
-        for (panel, bias) in self.bias.iter().enumerate() {
-            let (weights, feature) = (&self.weights[panel * height * width..], first_feature(panel, features));
-            let mut tile = [cast::<_, [U::Vector; 2]>(bias.0); N];
-            for tap in taps {
-                let [left, right]: [U::Vector; 2] = cast(weights[tap.index].0);
-                for (position, line) in tile.iter_mut().enumerate() {
-                    let at = tap.offset + feature + position * step;
-                    let (samples, mut words) = (&input[at..at + PANEL], [T::Word::zeroed(); PANEL]);
-                    for lane in 0..PANEL {
-                        words[lane] = samples[lane].alone();
-                    }
-                    let words: [U::Vector; 2] = cast(words);
-                    *line = [unit.multiply_add(line[0], words[0], left), unit.multiply_add(line[1], words[1], right)];
-                }
-            }
-            for (position, line) in tile.into_iter().enumerate() {
-                let line: [T::Sum; PANEL] = cast(line);
-                sums[position * features + feature..][..PANEL].copy_from_slice(&line);
-            }
-        }
-        N
     }
 }
 
-/// The sums of some consecutive positions.
-struct SumBlock<'a, T: PackedSample> {
-    input: &'a [T],
-    patches: &'a Patches,
-    first: usize,
-    positions: usize,
-    /// Row-major, with room for whole tiles and a panel more.
-    sums: &'a mut [T::Sum],
-    gathered: &'a mut Vec<T>,
+fn strip<U: VectorUnit, const WIDTH: usize, const IS_DEPTHWISE: bool>(unit: U, work: TileWork) {
+    let (starts, last_starts) = work.starts.split_at(work.starts.len() / TILE * TILE);
+    let (sums, last_sums) = work.sums.split_at_mut(starts.len() * WIDTH);
+    tiles::<U, TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts, sums, ..work });
+    tiles::<U, SHORT_TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts: last_starts, sums: last_sums, ..work });
 }
 
-/// The last panel overlaps the one before, so that it is full. A lone panel that is not full spills into the sums of
-/// later positions, which are written after it.
+type Tile<const HEIGHT: usize, const WIDTH: usize> = [[VectorLine; WIDTH]; HEIGHT];
+
+fn tiles<U: VectorUnit, const HEIGHT: usize, const WIDTH: usize, const IS_DEPTHWISE: bool>(unit: U, work: TileWork) {
+    unit.enabled(
+        #[inline(always)]
+        move || {
+            let TileWork { input, starts, runs, weights, bias, sums, .. } = work;
+            let sums: &mut [Tile<HEIGHT, WIDTH>] = sums.as_chunks_mut().0.as_chunks_mut().0;
+            let bias = bias.and_then(|bias| bias.first_chunk::<WIDTH>());
+            let mut ahead = weights.as_ptr_range().end;
+            let weights = weights.as_chunks().0;
+            for (starts, sums) in starts.as_chunks().0.iter().zip(sums) {
+                let mut tile = [[VectorLine::default(); WIDTH]; HEIGHT];
+                for row in 0..HEIGHT {
+                    tile[row] = *bias.unwrap_or(&sums[row]);
+                }
+                if const { IS_DEPTHWISE } {
+                    add_taps(unit, &mut tile, input, starts, runs, weights);
+                } else {
+                    add_runs(unit, &mut tile, input, starts, runs, weights, &mut ahead);
+                }
+                *sums = tile;
+            }
+        },
+    );
+}
+
+/// Meanwhile it fetches the weights that come next, from `ahead` on, as a large layer's are not in the cache.
 #[inline(always)]
-fn first_feature(panel: usize, features: usize) -> usize {
-    (panel * PANEL).min(features.saturating_sub(PANEL))
+fn add_runs<const HEIGHT: usize, const WIDTH: usize>(
+    unit: impl VectorUnit,
+    tile: &mut Tile<HEIGHT, WIDTH>,
+    input: &[u8],
+    starts: &[usize; HEIGHT],
+    runs: &[PatchRun],
+    mut weights: &[[VectorLine; WIDTH]],
+    ahead: &mut *const VectorLine,
+) {
+    for &PatchRun { offset, words } in runs {
+        let own;
+        (own, weights) = weights.split_at(words);
+        let mut patches: [&[[u8; 4]]; HEIGHT] = [&[]; HEIGHT];
+        for row in 0..HEIGHT {
+            patches[row] = &input[starts[row] + offset..].as_chunks().0[..words];
+        }
+        for word in 0..words {
+            prefetch(ahead.wrapping_add(word));
+            for row in 0..HEIGHT {
+                let inputs = VectorLine([u32::from_ne_bytes(patches[row][word]); LANES]);
+                for line in 0..WIDTH {
+                    tile[row][line] = unit.multiply_add(tile[row][line], inputs, own[word][line]);
+                }
+            }
+        }
+        *ahead = ahead.wrapping_add(words);
+    }
 }
 
-/// The caller is one of the threads: it starts at once, where a sleeping one takes a tenth of a layer to wake.
-fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
-    if threads <= 1 {
-        return work();
+#[inline(always)]
+fn add_taps<const HEIGHT: usize, const WIDTH: usize>(
+    unit: impl VectorUnit,
+    tile: &mut Tile<HEIGHT, WIDTH>,
+    input: &[u8],
+    starts: &[usize; HEIGHT],
+    taps: &[PatchRun],
+    weights: &[[VectorLine; WIDTH]],
+) {
+    const LINE: usize = size_of::<VectorLine>();
+    // Patches of one length need one check of the bounds between them.
+    let reach = taps.last().map_or(0, |tap| tap.offset) + WIDTH * LINE;
+    let mut patches: [&[u8]; HEIGHT] = [&[]; HEIGHT];
+    for row in 0..HEIGHT {
+        patches[row] = &input[starts[row]..][..reach];
     }
-    rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| work()));
-        work();
-    });
+    for (tap, weights) in taps.iter().zip(weights) {
+        for row in 0..HEIGHT {
+            let lines = patches[row][tap.offset..][..WIDTH * LINE].as_chunks::<LINE>().0;
+            for line in 0..WIDTH {
+                let inputs = VectorLine(bytemuck::cast(lines[line]));
+                tile[row][line] = unit.multiply_add(tile[row][line], inputs, weights[line]);
+            }
+        }
+    }
 }

@@ -1,0 +1,144 @@
+//! The layout of a filter for the tiles.
+//!
+//! Features go in lines of 16, and lines in strips as wide as a tile. A strip has its lines for the first word of a
+//! patch, then those for the second, and so on. Each row of the filter starts a new word.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use super::tiles::{DEPTHWISE_WIDTH, TileKernel, byte_kernel, float_kernel, short_kernel};
+use crate::kernels::accumulators;
+use crate::kernels::vector::{LANES, VectorLine};
+use crate::tensor::count;
+
+/// The shape of a filter that can be packed, and the order of its values.
+#[derive(Clone, Copy)]
+pub(in crate::kernels) struct FilterLayout {
+    /// `[height, width, channels in a group, features]`.
+    pub(super) shape: [usize; 4],
+    pub(super) is_depthwise: bool,
+    /// How far apart the values of two neighbours in a patch are, and those of two features.
+    strides: [usize; 2],
+}
+
+impl FilterLayout {
+    /// Of a row-major `[height, width, channels in a group, features]`.
+    pub(in crate::kernels) fn new(shape: &[usize], groups: usize) -> Option<Self> {
+        let shape @ [_, _, depth, features] = <[usize; 4]>::try_from(shape).ok()?;
+        let suits = count(&shape) > 0 && (groups == 1 || depth == 1 && features == groups);
+        suits.then_some(Self { shape, is_depthwise: groups > 1, strides: [features, 1] })
+    }
+
+    /// The same filter, with its last axis stored first.
+    pub(in crate::kernels) fn features_first(self) -> Self {
+        Self { strides: [1, count(&self.shape[..3])], ..self }
+    }
+
+    pub(super) fn features(&self) -> usize {
+        self.shape[3]
+    }
+}
+
+pub(in crate::kernels) struct Packed {
+    pub(super) layout: FilterLayout,
+    pub(super) kernel: Box<dyn TileKernel>,
+    /// The lines of features in each.
+    pub(super) strips: Vec<Range<usize>>,
+    /// The words of a row of the filter.
+    pub(super) row_words: usize,
+    pub(super) weights: Vec<VectorLine>,
+    pub(super) bias: Vec<VectorLine>,
+    /// The sum of each feature's weights, if they are packed as bytes.
+    pub(super) totals: Vec<VectorLine>,
+}
+
+/// In each, `bias` is empty or has a value for each feature.
+impl Packed {
+    /// `None` if the sums are to be narrow, or if padding, which is multiplied here as zeros, would make NaN where the
+    /// general kernel does not.
+    pub(in crate::kernels) fn floats(filter: &[f32], layout: FilterLayout, bias: &[f32]) -> Option<Self> {
+        let must_skip_padding = layout.is_depthwise && !filter.iter().all(|weight| weight.is_finite());
+        let suits = !must_skip_padding && accumulators::narrow().is_none();
+        suits.then(|| Self::new(float_kernel(), filter, layout, bytemuck::cast_slice(bias), |weight| weight))
+    }
+
+    /// For an input of shorts or of bytes. No weight may be `i16::MIN`.
+    pub(in crate::kernels) fn shorts<T: Copy + Into<i16>>(filter: &[T], layout: FilterLayout, bias: &[i32]) -> Self {
+        let bias = bytemuck::cast_slice(bias);
+        match layout.is_depthwise {
+            true => Self::new(short_kernel(), filter, layout, bias, |weight| u32::from(weight.into() as u16)),
+            false => Self::new(short_kernel(), filter, layout, bias, T::into),
+        }
+    }
+
+    /// For an input of bytes.
+    pub(in crate::kernels) fn bytes(filter: &[i8], layout: FilterLayout, bias: &[i32]) -> Self {
+        let Some(kernel) = byte_kernel().filter(|_| !layout.is_depthwise) else {
+            return Self::shorts(filter, layout, bias);
+        };
+        let mut packed = Self::new(kernel, filter, layout, bytemuck::cast_slice(bias), |weight| weight);
+        let mut totals = vec![VectorLine::default(); packed.bias.len()];
+        for strip in &packed.strips {
+            for lines in packed.weights_of(strip).chunks(strip.len()) {
+                for (totals, line) in totals[strip.clone()].iter_mut().zip(lines) {
+                    for (total, word) in totals.0.iter_mut().zip(line.0) {
+                        let weights: [i8; 4] = bytemuck::cast(word);
+                        *total = total.wrapping_add_signed(weights.into_iter().map(i32::from).sum());
+                    }
+                }
+            }
+        }
+        packed.totals = totals;
+        packed
+    }
+
+    fn new<T: Copy, S: Pod>(
+        kernel: Box<dyn TileKernel>,
+        filter: &[T],
+        layout: FilterLayout,
+        bias: &[u32],
+        sample: impl Fn(T) -> S,
+    ) -> Self {
+        /// The samples of a row that are laid out together, so that the lines they go to stay in the cache.
+        const STRETCH: usize = 64;
+        let per_word = size_of::<u32>() / size_of::<S>();
+        let [height, width, depth, features] = layout.shape;
+        let [along, across] = layout.strides;
+        let row_len = width * depth;
+        let mut packed = Self::zeroed(kernel, layout, row_len.div_ceil(per_word), bias);
+        for (strip, row) in packed.strips.iter().flat_map(|strip| (0..height).map(move |row| (strip, row))) {
+            let lines = &mut packed.weights[(strip.start * height + row * strip.len()) * packed.row_words..];
+            for first in (0..row_len).step_by(STRETCH) {
+                for (lane, feature) in (strip.start * LANES..features.min(strip.end * LANES)).enumerate() {
+                    let values = &filter[row * row_len * along + feature * across..];
+                    for at in first..row_len.min(first + STRETCH) {
+                        let word = &mut lines[at / per_word * strip.len() + lane / LANES].0[lane % LANES];
+                        bytemuck::cast_slice_mut(std::slice::from_mut(word))[at % per_word] =
+                            sample(values[at * along]);
+                    }
+                }
+            }
+        }
+        packed
+    }
+
+    fn zeroed(kernel: Box<dyn TileKernel>, layout: FilterLayout, row_words: usize, biases: &[u32]) -> Self {
+        let lines = layout.features().div_ceil(LANES);
+        let widest = if layout.is_depthwise { kernel.width().min(DEPTHWISE_WIDTH) } else { kernel.width() };
+        // Even strips, as a narrow one does not keep the processor busy.
+        let parts = lines.div_ceil(widest);
+        let strips = (0..parts).map(|part| part * lines / parts..(part + 1) * lines / parts).collect();
+        let mut bias = vec![VectorLine::default(); lines];
+        for (line, values) in bias.iter_mut().zip(biases.chunks(LANES)) {
+            line.0[..values.len()].copy_from_slice(values);
+        }
+        let weights = vec![VectorLine::default(); lines * layout.shape[0] * row_words];
+        Self { layout, kernel, strips, row_words, weights, bias, totals: Vec::new() }
+    }
+
+    pub(super) fn weights_of(&self, strip: &Range<usize>) -> &[VectorLine] {
+        let words = self.layout.shape[0] * self.row_words;
+        &self.weights[strip.start * words..strip.end * words]
+    }
+}
