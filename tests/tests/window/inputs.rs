@@ -133,6 +133,13 @@ fn a_dropped_photo_is_scaled_as_stated_and_its_top_class_is_named() {
     window.click("Read labels…");
     window.enter("Path", &scratch.file("labels.txt", names[..12].concat()));
     assert_eq!(window.find("#10").value().as_deref(), Some("class 10"));
+    let numbered: Vec<_> = (0..12).map(|class| format!(r#""{class}": ["n0{class}", "kind {class}"]"#)).collect();
+    let with_background = format!("background\n{}", names[..12].concat());
+    for (text, name) in [(format!("{{{}}}", numbered.join(",")), "kind 10"), (with_background, "class 10")] {
+        window.click("Read labels…");
+        window.enter("Path", &scratch.file("labels.txt", text));
+        assert_eq!(window.find("#10").value().as_deref(), Some(name));
+    }
 
     window.click("Table");
     window.assert_shows("[0, 10] = 204.0");
