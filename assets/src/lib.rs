@@ -27,6 +27,11 @@ impl Example {
     pub fn text(&self) -> &'static str {
         str::from_utf8(self.bytes).unwrap_or_default()
     }
+
+    /// The name and the bytes of the device's tensors that come with it.
+    pub fn capture(&self) -> Option<(&'static str, &'static [u8])> {
+        (self.name == "faulty-device").then_some(("shapes_device.npz", include_bytes!("../examples/shapes_device.npz")))
+    }
 }
 
 macro_rules! examples {
@@ -44,6 +49,7 @@ macro_rules! examples {
 pub const EXAMPLES: &[Example] = examples! {
     "broken-pass" "broken_pass.log" "Broken pass" "A converter's pass log: press Bisect to find the faulty pass",
     "convnet-int8" "convnet_int8.mlir" "Int8 convnet" "A quantized TFLite classifier, with per-axis weights",
+    "faulty-device" "shapes.tflite" "Faulty device" "A model and a device's tensors: which of its kernels is wrong?",
     "convnet-float" "convnet_float.mlir" "Float convnet" "The same classifier before quantization",
     "executor-loop" "executor_loop.mlir" "Executor loop" "A TensorFlow graph that loops through Switch and Merge",
     "tpu-cluster" "tpu_cluster.mlir" "TPU cluster" "A training step replicated on two TPU cores",

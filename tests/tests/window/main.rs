@@ -18,4 +18,5 @@ mod remembering;
 mod source;
 mod timeline;
 mod tracing;
+mod verifying;
 mod watching;

@@ -25,6 +25,9 @@ pub(crate) trait Plugin: Any {
     /// Runs every frame, for documents in the background too. Poll jobs here.
     fn update(&mut self, document: &mut Document, host: &mut Host) {}
 
+    /// Arrays, images or folders of them were dropped. Those that it leaves in `paths` become the inputs.
+    fn take_files(&mut self, paths: &mut Vec<PathBuf>, document: &mut Document, host: &mut Host) {}
+
     /// For the menus, the palette, the keyboard and the shortcut sheet.
     fn commands(&self, document: &Document) -> Vec<UiCommand> {
         Vec::new()

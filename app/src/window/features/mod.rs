@@ -13,3 +13,4 @@ pub(crate) mod quant_table;
 pub(crate) mod search;
 pub(crate) mod source;
 pub(crate) mod timeline;
+pub(crate) mod verify;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use eframe::egui::{self, ThemePreference};
 use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::analysis::verify::Capture;
 
 use super::dock::Dock;
 use super::errands::Errands;
@@ -93,7 +94,8 @@ impl App {
     /// Opens a tab, or goes to the one that has it. Arrays and images become the inputs of the tab in front then.
     pub fn open(&mut self, origin: DocumentOrigin) {
         let DocumentOrigin::Paths(paths) = origin else { return self.open_tab(origin) };
-        let (inputs, documents): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_input_file(path));
+        let is_data = |path: &PathBuf| is_input_file(path) || Capture::is_loose_tensors(path);
+        let (inputs, documents): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_data);
         if !documents.is_empty() {
             self.open_tab(DocumentOrigin::Paths(documents));
         }

@@ -98,7 +98,7 @@ fn drop_hint(ui: &Ui) {
     let inputs = hovered.iter().filter(|file| file.path.as_deref().is_some_and(is_input_file)).count();
     let text = match hovered.len() - inputs {
         0 if inputs == 0 => return,
-        0 => "Drop to use as input".to_owned(),
+        0 => "Drop to use as input, or to verify as a device's tensors".to_owned(),
         1 => "Drop to open".to_owned(),
         count => format!("Drop to compare {}, in the order of their names", counted(count, "file")),
     };

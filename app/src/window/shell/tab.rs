@@ -19,7 +19,7 @@ use crate::window::context::jobs::{Job, JobError, Jobs, internal_error};
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{self, Pane};
 use crate::window::context::plugin::Plugin;
-use crate::window::features::{accuracy, debugger, flat_graphs, inputs, quant_table, timeline};
+use crate::window::features::{accuracy, debugger, flat_graphs, inputs, quant_table, timeline, verify};
 
 pub(super) struct Tab {
     pub origin: DocumentOrigin,
@@ -139,6 +139,11 @@ impl Tab {
             }
             _ => {}
         }
+        for plugin in &mut open.plugins {
+            if !self.input_files.is_empty() {
+                plugin.take_files(&mut self.input_files, &mut open.document, host);
+            }
+        }
         if !self.input_files.is_empty() {
             open.document.take_input_files(&std::mem::take(&mut self.input_files), host);
         }
@@ -201,6 +206,7 @@ fn plugins() -> Vec<Box<dyn Plugin>> {
         debugger::plugin(),
         inputs::plugin(),
         accuracy::plugin(),
+        verify::plugin(),
         flat_graphs::plugin(),
         quant_table::plugin(),
     ]

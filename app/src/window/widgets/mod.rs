@@ -8,6 +8,7 @@ pub(crate) mod lists;
 pub(crate) mod menus;
 pub(crate) mod modal;
 pub(crate) mod ops;
+pub(crate) mod tensor_pair;
 pub(crate) mod tensor_view;
 pub(crate) mod theme;
 

@@ -2,6 +2,7 @@
 
 use crate::tensor::quant::Parameters;
 use crate::tensor::{Tensor, distance};
+use crate::wording::{counted, short_number};
 
 /// How many elements are read at a time.
 const BATCH: usize = 256;
@@ -114,6 +115,15 @@ impl Deviation {
     /// Adds `more` to what is in `sum`.
     pub(in crate::analysis) fn gather(sum: &mut Option<Self>, more: Option<Self>) {
         *sum = sum.iter().copied().chain(more).reduce(Self::with);
+    }
+
+    /// The largest error in a few characters: `3 steps`, `0.021`.
+    pub fn brief(&self) -> String {
+        match self.steps {
+            _ if self.largest.is_infinite() => "not alike".into(),
+            Some(steps) => counted(steps.round() as usize, "step"),
+            None => short_number(self.largest),
+        }
     }
 
     /// The signal to noise ratio in decibels. Infinite if there is no error.

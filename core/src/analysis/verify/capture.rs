@@ -35,7 +35,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
 }
 
-fn holds_one_tensor(path: &Path) -> bool {
+pub(super) fn holds_one_tensor(path: &Path) -> bool {
     has_ending(path, &RAW_ENDINGS) || has_ending(path, &["npy"])
 }
 
@@ -124,9 +124,9 @@ impl Capture {
         Ok(Self { tensors: tensors.collect() })
     }
 
-    /// The names of the tensors at a path, if those can be told without reading them.
-    pub(super) fn keys(path: &Path) -> Vec<String> {
-        let files = listing(&[path.to_owned()]).unwrap_or_default().into_iter();
+    /// The names of the tensors at these paths, if those can be told without reading them.
+    pub(super) fn keys(paths: &[PathBuf]) -> Vec<String> {
+        let files = listing(paths).unwrap_or_default().into_iter();
         let keys = |(key, path): (String, PathBuf)| match holds_one_tensor(&path) {
             true => vec![key],
             false => archived(&path).unwrap_or_default().into_iter().map(|entry| entry.0).collect(),
@@ -135,8 +135,8 @@ impl Capture {
     }
 
     /// Samples are often numbered as tensors are, but they are all of one size, which is an argument's.
-    pub(super) fn could_be_samples(path: &Path, entry: Op<'_>) -> bool {
-        let files = listing(&[path.to_owned()]).unwrap_or_default();
+    pub(super) fn could_be_samples(paths: &[PathBuf], entry: Op<'_>) -> bool {
+        let files = listing(paths).unwrap_or_default();
         let size = |(_, path): &(String, PathBuf)| path.metadata().ok().map(|found| found.len());
         let is_alike = |file| has_ending(&files[0].1, &["npy"]) && size(file) == size(&files[0]);
         let fits = |argument: Value| match ArrayFile::read(&files[0].1) {

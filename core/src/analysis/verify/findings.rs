@@ -68,6 +68,8 @@ pub enum UnpairedReason {
     Ambiguous(usize),
     /// The capture has other values for the same tensor under another name, and those were used.
     Twice,
+    /// It is far off, and the tensors after it are right without it and wrong with it.
+    Stale,
 }
 
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@
 //! be off there.
 
 mod capture;
+mod conclusion;
 mod findings;
 mod judge;
 mod naming;
@@ -14,11 +15,12 @@ mod rounding;
 mod runs;
 mod signs;
 mod stretch;
+mod verifying;
 
 pub use capture::Capture;
 pub use findings::{CheckVerdict, DeviceFinding, Obstruction, TensorCheck, Unpaired, UnpairedReason, Verification};
-pub use judge::verify;
 pub use signs::{AxisErrors, ErrorSign};
+pub use verifying::verify;
 
 use crate::eval::{Given, InputError, Limits, Stop};
 use crate::ir::FloatKind;

@@ -1,10 +1,11 @@
 //! Which of a model's values a captured tensor's name means.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::capture::holds_one_tensor;
 use super::{Capture, UnpairedReason};
 use crate::analysis::contrast::events::is_constant;
 use crate::ir::{Definition, Op, Value};
@@ -155,9 +156,21 @@ impl<'m> TensorNames<'m> {
 }
 
 impl Capture {
-    /// Whether the files at a path are named after what `entry` computes, and so are not just inputs for it.
-    pub fn is_meant_for(entry: Op<'_>, path: &Path) -> bool {
-        let keys = Self::keys(path);
+    /// Those of some files and folders that are a capture of `entry`, and not inputs for it. Raw files are never inputs.
+    pub fn among(paths: &[PathBuf], entry: Op<'_>) -> Vec<PathBuf> {
+        let (loose, mut taken): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| holds_one_tensor(path));
+        taken.retain(|path| Self::is_meant_for(entry, std::slice::from_ref(path)));
+        // One numbered array is more likely a sample.
+        let is_sample = matches!(&loose[..], [only] if only.file_stem().and_then(|it| number(it.to_str()?)).is_some());
+        if loose.iter().any(|path| Self::is_loose_tensors(path)) || !is_sample && Self::is_meant_for(entry, &loose) {
+            taken.extend(loose);
+        }
+        taken
+    }
+
+    /// Whether these files are named after what `entry` computes.
+    fn is_meant_for(entry: Op<'_>, paths: &[PathBuf]) -> bool {
+        let keys = Self::keys(paths);
         let ports = argument_ports(entry);
         let is_input = |key: &&str| {
             crate::ops::position_named(key).is_some_and(|index| index < ports.len())
@@ -170,6 +183,6 @@ impl Capture {
         // The empty key keeps a lone file from being taken for the result whatever it is called.
         let paired = TensorNames::new(entry).pair(&[&keys[..], &[""]].concat());
         let computed = paired.iter().flatten().filter(|&&value| value.producer().is_some() && !is_constant(value));
-        computed.count() > 0 && !(keys.iter().all(|key| number(key).is_some()) && Self::could_be_samples(path, entry))
+        computed.count() > 0 && !(keys.iter().all(|key| number(key).is_some()) && Self::could_be_samples(paths, entry))
     }
 }

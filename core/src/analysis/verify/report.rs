@@ -10,7 +10,7 @@ use crate::analysis::contrast::Deviation;
 use crate::analysis::contrast::events::is_constant;
 use crate::ir::{FloatKind, OpId};
 use crate::ops::{argument_ports, listed};
-use crate::wording::{counted, grouped};
+use crate::wording::{counted, grouped, short_number};
 
 const FORMS: [(Form, &str); 10] = [
     (Form::RawF16, "as f16"),
@@ -25,16 +25,14 @@ const FORMS: [(Form, &str); 10] = [
     (Form::ChannelsLast, "as having the channels last (NHWC)"),
 ];
 
-/// To three significant digits.
-fn figure(number: f64) -> f64 {
-    format!("{number:.2e}").parse().unwrap_or(number)
-}
-
 impl std::fmt::Display for UnpairedReason {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::NoSuchTensor => f.write_str("the model has no tensor of this name or number"),
             Self::Ambiguous(count) => write!(f, "{count} values have this name; use the index or the SSA name"),
+            Self::Stale => {
+                f.write_str("later tensors were not computed from it, so the device seems never to write it")
+            }
             Self::Twice => f.write_str("the capture has this tensor under another name too, which was used"),
         }
     }
@@ -74,7 +72,7 @@ impl ErrorSign {
             Self::NotFinite(count) => format!("The device has NaN or infinity in {}.", counted(*count, "element")),
             Self::Overflow(kind) => format!("The right values there are too large for {}.", kind.name()),
             Self::Constant(value) => {
-                format!("Every element is {}: the device may never have written this tensor.", figure(*value))
+                format!("Every element is {}: the device may never have written this tensor.", short_number(*value))
             }
             Self::Transposed { has_channels_first } => format!(
                 "The values are right, but have the channels {}: the op or the capture has the wrong layout.",
@@ -90,7 +88,7 @@ impl ErrorSign {
                 Some([step]) => {
                     format!("The values are all off by {:.1} steps, as with a wrong zero point.", by / step)
                 }
-                _ => format!("The values are all off by {}.", figure(*by)),
+                _ => format!("The values are all off by {}.", short_number(*by)),
             },
             Self::ShiftedByChannel => {
                 "Each channel is off by a constant of its own, as with a wrong bias or input zero point.".into()
@@ -231,7 +229,7 @@ impl Verification {
         let mut lines = Vec::new();
         let compared = self.compared().count();
         let in_stretches = self.compared().filter(|check| !check.is_alone).count();
-        let wrong = self.checks.iter().filter(|check| check.verdict == CheckVerdict::Wrong).count();
+        let wrong = self.wrong().count();
         match in_stretches {
             _ if compared == 0 => {}
             0 => lines.push(format!("Checked {}, each on the device's own operands.", counted(compared, "tensor"))),

@@ -62,8 +62,8 @@ impl<'a> Walk<'a> {
             self.seen.extend(op.callees().into_iter().map(|(_, callee)| callee.id()));
             for value in feeds(op).into_iter().map(Value::unwrapped) {
                 match value.definition() {
-                    _ if is_constant(value) => {}
                     _ if self.is_start(value) => walked.starts.push(value.id()),
+                    _ if is_constant(value) => {}
                     Definition::Result(op, _) => pending.push(op),
                     Definition::Argument(block, _) => pending.push(block.parent()),
                     Definition::Undefined => {}

@@ -1,17 +1,7 @@
 //! Marks each op by what a device made of it. Judges nothing itself.
 
-use crate::analysis::contrast::Deviation;
 use crate::analysis::verify::{CheckVerdict, Verification};
 use crate::view::scene::{Mark, Overlay, Tint};
-use crate::wording::{counted, short_number};
-
-fn size(error: Deviation) -> String {
-    match error.steps {
-        _ if error.largest.is_infinite() => "not alike".into(),
-        Some(steps) => counted(steps.round() as usize, "step"),
-        None => short_number(error.largest),
-    }
-}
 
 impl Overlay {
     /// `capture` names the device's tensors in the legend.
@@ -33,9 +23,9 @@ impl Overlay {
             let is_first = found.culprit.as_ref().is_some_and(|culprit| culprit.check == place);
             let mark = match (&check.verdict, check.own) {
                 (CheckVerdict::Wrong, Some(own)) if is_first => {
-                    first.clone().badge(format!("✕ first wrong · {}", size(own)))
+                    first.clone().badge(format!("✕ first wrong · {}", own.brief()))
                 }
-                (CheckVerdict::Wrong, Some(own)) => wrong.clone().badge(format!("✕ {}", size(own))),
+                (CheckVerdict::Wrong, Some(own)) => wrong.clone().badge(format!("✕ {}", own.brief())),
                 (CheckVerdict::Agrees, _) => agrees.clone().badge("✓"),
                 _ => continue,
             };

@@ -8,11 +8,11 @@ use mlirscope_core::analysis::contrast::Tolerances;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::ir::OpId;
 
-use super::tensors::{TensorPair, Views};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::jobs::Job;
 use crate::window::widgets;
+use crate::window::widgets::tensor_pair::{PairedViews, TensorPair};
 
 pub(super) struct BisectOutcome {
     pub found: Bisection,
@@ -42,7 +42,7 @@ pub(super) struct Bisector {
     pub tolerances: Tolerances,
     pub job: Option<Job<BisectOutcome>>,
     pub finding: Option<Arc<BisectOutcome>>,
-    views: Views,
+    views: PairedViews,
 }
 
 impl Bisector {
@@ -71,14 +71,18 @@ impl Bisector {
     /// Gives the wrong op once, when it has just been found.
     pub(super) fn update(&mut self, host: &mut Host) -> Option<(usize, OpId)> {
         self.finding = Job::finished(&mut self.job)?.map(Arc::new).map_err(|cause| host.report(cause)).ok();
-        self.views = Views::default();
+        self.views = PairedViews::default();
         self.finding.as_ref()?.wrong
     }
 
     pub(super) fn tensors(&mut self, ui: &mut Ui, document: &Document, host: &mut Host) {
         let Some(BisectOutcome { found, tensors, .. }) = self.finding.as_deref() else { return };
-        if let Some((culprit, pair)) = found.culprit.as_ref().zip(tensors.as_ref()) {
-            self.views.show(culprit, pair, ui, document, host);
+        if let Some((culprit, pair)) = found.culprit.as_ref().zip(tensors.as_ref())
+            && let Some(wrong) = culprit.wrong_value()
+        {
+            let titles = [("Expected, as", culprit.reference), ("Found", culprit.snapshot)];
+            let titles = titles.map(|(what, snapshot)| format!("{what} in snapshot {}", snapshot + 1));
+            self.views.show(wrong, pair, titles, ui, document, host);
         }
     }
 

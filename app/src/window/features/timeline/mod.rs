@@ -14,7 +14,6 @@ mod lists;
 mod op_history;
 mod stage;
 mod strip;
-mod tensors;
 mod track;
 
 use std::sync::{Arc, OnceLock, mpsc};

@@ -1,7 +1,7 @@
 //! The wrong tensor beside the expected one: heat maps of both and of their difference, and the worst elements.
 
 use eframe::egui::{self, Color32, Mesh, Rect, RichText, Sense, StrokeKind, Ui, vec2};
-use mlirscope_core::analysis::bisect::{Culprit, WrongValue};
+use mlirscope_core::analysis::contrast::WrongValue;
 use mlirscope_core::tensor::Tensor;
 use mlirscope_core::wording::grouped;
 
@@ -57,7 +57,7 @@ fn reach<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
     values.filter(|value| value.is_finite()).fold(0.0, |reach, value| value.abs().max(reach))
 }
 
-pub(super) struct TensorPair {
+pub(crate) struct TensorPair {
     maps: Vec<PairMap>,
     /// The element of the wrong tensor that each cell shows.
     cells: Cells,
@@ -66,7 +66,7 @@ pub(super) struct TensorPair {
 
 impl TensorPair {
     /// Slow on a large tensor: call it on a worker.
-    pub(super) fn new(wrong: &WrongValue) -> Self {
+    pub(crate) fn new(wrong: &WrongValue) -> Self {
         let errors = wrong.errors();
         let old = Cells::new(&wrong.expected, &errors);
         let cells = Cells::new(&wrong.actual, &errors);
@@ -138,7 +138,7 @@ impl TensorPair {
         });
     }
 
-    pub(super) fn show(&self, wrong: &WrongValue, ui: &mut Ui) {
+    pub(crate) fn show(&self, wrong: &WrongValue, ui: &mut Ui) {
         let WrongValue { expected, actual, deviation, .. } = wrong;
         let is_comparable = expected.shape() == actual.shape();
         let width = (ui.available_width() - 8.0 * self.maps.len() as f32) / self.maps.len() as f32;
@@ -169,26 +169,26 @@ impl TensorPair {
 
 /// Both tensors in full, showing the same elements.
 #[derive(Default)]
-pub(super) struct Views {
+pub(crate) struct PairedViews {
     sides: [TensorView; 2],
     has_been_shown: bool,
 }
 
-impl Views {
-    pub(super) fn show(
+impl PairedViews {
+    pub(crate) fn show(
         &mut self,
-        culprit: &Culprit,
+        wrong: &WrongValue,
         pair: &TensorPair,
+        [first, second]: [String; 2],
         ui: &mut Ui,
         document: &Document,
         host: &mut Host,
     ) {
-        let Some(wrong) = culprit.wrong_value() else { return };
-        let halves = [("expected", culprit.reference, &wrong.expected), ("found", culprit.snapshot, &wrong.actual)];
+        let halves = [("expected", first, &wrong.expected), ("found", second, &wrong.actual)];
         ui.columns(2, |columns| {
-            for (side, (ui, (name, snapshot, tensor))) in columns.iter_mut().zip(halves).enumerate() {
+            for (side, (ui, (name, title, tensor))) in columns.iter_mut().zip(halves).enumerate() {
                 let [own, other] = self.sides.get_disjoint_mut([side, 1 - side]).expect("two sides");
-                ui.strong(format!("{} in snapshot {}", if side == 0 { "Expected, as" } else { "Found" }, snapshot + 1));
+                ui.strong(title);
                 ui.push_id(name, |ui| own.show(ui, tensor, name, &document.jobs, host));
                 if let Some(&worst) = pair.worst.first().filter(|_| !self.has_been_shown) {
                     own.point_at(worst);
