@@ -31,14 +31,14 @@ fn inputs_weights_and_results_are_each_rounded() {
 }
 
 #[test]
-fn only_narrow_accumulators_stall_a_sum_of_ones() {
+fn only_narrow_accumulators_spoil_a_long_sum() {
     let sums = [
         r#"%r = "tfl.fully_connected"(%x, %x, %none) <{fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"}> : (R, R, none) -> tensor<1x1xf32>"#,
         r#"%r = "tfl.batch_matmul"(%x, %x) <{adj_x = false, adj_y = true}> : (R, R) -> tensor<1x1xf32>"#,
         "%r = stablehlo.dot_general %x, %x, contracting_dims = [1] x [1] : (R, R) -> tensor<1x1xf32>",
         r#"%r = "tfl.sum"(%x, %axis) <{keep_dims = true}> : (R, tensor<1xi32>) -> tensor<1x1xf32>"#,
     ];
-    for (sum, input) in sums.into_iter().zip(["1", "1", "1", "1.0078125"]) {
+    for (sum, input) in sums.into_iter().zip(["1", "1", "1", "0.4"]) {
         let text = format!(
             "func.func @main(%x: R) -> tensor<1x1xf32> {{
               %none = \"tfl.no_value\"() <{{value}}> : () -> none
@@ -51,7 +51,7 @@ fn only_narrow_accumulators_stall_a_sum_of_ones() {
         .replace("R)", "tensor<1x1024xf32>)");
         let flags = ["--input", &format!("0={input}"), "--precision", "bf16", "--narrow-accumulators"];
         let [wide, narrow] = [4, 5].map(|count| run_text(&text, &flags[..count])["outputs"][0]["summary"].clone());
-        let expected = if input == "1" { ["[[1024.0]]", "[[256.0]]"] } else { ["[[1032.0]]", "[[1024.0]]"] };
+        let expected = if input == "1" { ["[1024.0]", "[256.0]"] } else { ["[410.0]", "[472.0]"] };
         assert_eq!([wide, narrow], expected, "{sum}");
     }
 }
@@ -67,7 +67,10 @@ fn an_overflow_is_named_with_its_value_and_with_the_op_that_made_it_a_nan() {
     );
     assert_eq!(run(body, "T", &["--input", "0=300", "--precision", "bf16"])["non_finite"], Value::Null);
     let input = run("%r = stablehlo.abs %x : T", "T", &["--input", "0=70000", "--precision", "f16"]);
-    assert_eq!(input["non_finite"]["message"], "The input arg0 overflowed: 70000 is past the 65504 of f16.");
+    assert_eq!(
+        input["non_finite"]["message"],
+        "arg0 of func.func at line 1 overflowed: 70000 is past the 65504 of f16."
+    );
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn the_models_of_a_bundle_are_chosen_by_name() {
         Window::with(DocumentOrigin::path(scratch.file("both.task", bundle.finish().unwrap().into_inner())));
     window.assert_shows("branches.tflite, 1 of 2");
     window.click("Choose a module");
-    window.click("shapes.tflite");
+    window.click("2  shapes.tflite");
     assert!(window.shows("shapes.tflite, 2 of 2") && op_names(&window).contains(&"tfl.softmax"));
     window.key(Modifiers::NONE, Key::F5);
     window.assert_shows("Finished");

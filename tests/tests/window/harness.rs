@@ -66,7 +66,24 @@ impl Window {
         window
     }
 
+    /// With the outline and the source beside the graph, for the test to read.
     pub(crate) fn with(origin: DocumentOrigin) -> Self {
+        let mut window = Self::first_opening(origin);
+        window.show_outline_and_source();
+        window
+    }
+
+    pub(crate) fn show_outline_and_source(&mut self) {
+        let in_front = ["Problems", "Passes"]
+            .into_iter()
+            .find(|title| self.texts().iter().any(|text| text.starts_with(title) && text.ends_with(" pane")));
+        for title in ["Outline", "Source"].into_iter().chain(in_front) {
+            self.app_mut().run(&format!("Pane: {title}"));
+            self.settle();
+        }
+    }
+
+    pub(crate) fn first_opening(origin: DocumentOrigin) -> Self {
         let mut window = Self::empty();
         window.app_mut().open(origin);
         window.settle();

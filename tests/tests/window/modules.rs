@@ -44,14 +44,14 @@ fn a_function_is_found_in_any_and_the_list_opens_at_the_one_on_screen() {
     window.key(Modifiers::NONE, Key::Enter);
     assert_eq!(shown(&window), "f90");
     window.click("Choose a module");
-    assert!(window.texts().contains(&"93".to_owned()));
+    assert!(window.texts().contains(&"93  @f93".to_owned()));
 }
 
 #[test]
 fn the_problems_of_all_are_listed_and_lead_there() {
     let mut window = Window::with_text(THREE);
-    window.click("Problems 2 pane");
-    window.click("Error at line 7, module 2");
+    window.click("1 error");
+    window.click("Error at line 7, @second");
     assert!(window.selected_text().starts_with("%1") && window.is_marked("Line 7:"));
     window.key(Modifiers::NONE, Key::F8);
     assert!(window.selected_text().starts_with("%3") && window.is_marked("Line 13:"));

@@ -172,12 +172,11 @@ fn a_quantized_model_opens_with_its_overlay_and_each_overlay_has_a_legend() {
     let mut window = Window::with_example("convnet-int8");
     assert_eq!(window.canvas().overlay_kind(), Some(OverlayKind::Quantization));
     for _ in OverlayKind::ALL {
-        window.click("Fold the legend");
-        window.click("Show the legend");
+        assert_eq!(window.find("Legend").rect().top(), window.canvas().screen().bottom());
         window.key(PLAIN, Key::O);
     }
     window.command("Overlay: None");
-    assert!(window.canvas().look().overlay.is_none() && !window.shows("the legend"));
+    assert!(window.canvas().look().overlay.is_none() && !window.shows("Legend"));
 }
 
 #[test]
@@ -285,14 +284,12 @@ fn fitting_waits_for_a_layout_that_is_on_its_way() {
 }
 
 #[test]
-fn an_op_under_the_legend_is_brought_out() {
-    let mut window = Window::with_text(SMALL);
-    window.command("Overlay: Device");
-    let legend = window.find("Fold the legend").rect();
-    let place = window.place_of("%b");
-    window.app_mut().document_mut().unwrap().canvas.camera.pan(legend.center() - place);
-    window.select("%b");
-    assert!(!legend.contains(window.place_of("%b")));
+fn the_minimap_gives_way_to_a_box_in_its_corner() {
+    let mut window = Window::with_text(&chain(60));
+    let by = window.find("Minimap").rect().center() - window.place_of("%v3 ");
+    window.app_mut().document_mut().unwrap().canvas.camera.pan(by);
+    window.settle();
+    assert!(!window.shows("Minimap"));
 }
 
 #[test]

@@ -181,6 +181,7 @@ fn a_letter_that_the_bundled_fonts_lack_is_drawn_in_a_font_that_has_it() {
     let can_draw =
         |window: &Window| window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&egui::FontId::monospace(12.0), letter));
     window.send(Event::Paste(SMALL.into()));
+    window.command("Pane: Source");
     assert!(!can_draw(&window));
     window.send(Event::Paste(format!("// {letter}\n{SMALL}")));
     assert!(can_draw(&window));

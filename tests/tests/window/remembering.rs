@@ -13,7 +13,7 @@ fn with_small(settings: &str) -> Window {
 }
 
 #[test]
-fn the_theme_recent_files_and_closed_panes_are_remembered() {
+fn the_theme_recent_files_and_opened_panes_are_remembered() {
     let scratch = Scratch::default();
     let settings = scratch.path("config/settings.json");
     let mut window = Window::with_settings(Some(settings.clone().into()));
@@ -24,15 +24,16 @@ fn the_theme_recent_files_and_closed_panes_are_remembered() {
     let mut window = Window::with_settings(Some(settings.into()));
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Dark);
     window.click("model.mlir");
-    assert!(window.shows("Outline pane") && !window.shows("Source pane"));
+    assert!(!window.shows("Outline pane") && window.shows("Source pane"));
     window.command("Pane: Reset the layout");
-    window.assert_shows("Source pane");
+    assert!(!window.shows("Source pane"));
 }
 
 #[test]
 fn a_pane_that_is_dragged_elsewhere_stays_there() {
     let scratch = Scratch::default();
     let mut window = with_small(&scratch.path("settings.json"));
+    window.command("Pane: Outline");
     let inspector = window.find("Inspector pane").rect();
     window.drag(
         window.find("Outline pane").rect().center(),

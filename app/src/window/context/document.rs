@@ -13,6 +13,7 @@ use super::host::Host;
 use super::inputs::LoadedInputs;
 use super::jobs::Jobs;
 use super::lines::op_near;
+use super::naming::first_function;
 use super::origin::{self, DocumentOrigin};
 use super::pane::INPUTS;
 use super::survey::{FileSurvey, Surveyor};
@@ -87,9 +88,11 @@ impl Document {
         title.split('.').find(|stem| !stem.is_empty()).unwrap_or("model").into()
     }
 
-    /// What the file calls its module with this index, as a bundle does each of its models.
-    pub(crate) fn module_name(&self, index: usize) -> Option<&str> {
-        self.module().source().sections().get(index).filter(|_| self.claim.is_none())?.name.as_deref()
+    /// What the file calls its module with this index, as a bundle does each of its models; or else its first function.
+    pub fn module_name(&self, index: usize) -> Option<&str> {
+        let source = self.module().source();
+        let section = source.sections().get(index).filter(|_| self.claim.is_none())?;
+        section.name.as_deref().or_else(|| first_function(source.slice(section.span)))
     }
 
     /// The same, or else such as `module 2`.

@@ -23,6 +23,8 @@ pub(crate) enum HostMessage {
     Notify(String),
     Report(String),
     Open(DocumentOrigin),
+    /// Shows only the function of this name, in the tab that has just been opened.
+    Focus(String),
     ShowPane(&'static str),
     Search(String),
     ChooseFunction,

@@ -25,3 +25,12 @@ pub(crate) fn result_names(op: Op<'_>) -> impl Iterator<Item = String> {
 pub(crate) fn value_name(value: Value<'_>) -> String {
     Some(value.name()).filter(|name| !name.is_empty()).map_or("unnamed".into(), |name| format!("%{name}"))
 }
+
+/// Such as `@main`, in a module that has not been parsed.
+pub(crate) fn first_function(text: &str) -> Option<&str> {
+    let lines = text[..text.floor_char_boundary(200_000)].lines().map(str::trim_start);
+    let headings =
+        lines.filter(|line| !line.starts_with("//")).filter_map(|line| line.split_at_checked(line.find('@')?));
+    let (_, name) = headings.into_iter().find(|(before, _)| before.split([' ', '.']).any(|word| word == "func"))?;
+    name.split(['(', ' ', '<']).next()
+}

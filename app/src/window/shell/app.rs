@@ -9,6 +9,7 @@ use mlirscope_core::analysis::verify::Capture;
 
 use super::dock::Dock;
 use super::errands::Errands;
+use super::keys::Typeahead;
 use super::notices::Notices;
 use super::palette::{self, CommandPalette};
 use super::path_dialog::PathDialog;
@@ -57,6 +58,7 @@ pub struct App {
     pub(super) title: String,
     /// As the last frame left it: Escape has taken the focus away before this one starts.
     pub(super) control_has_keys: bool,
+    pub(super) typeahead: Typeahead,
 }
 
 impl App {
@@ -86,6 +88,7 @@ impl App {
             fonts: Fonts::install(ctx, surroundings.fonts),
             title: String::new(),
             control_has_keys: false,
+            typeahead: Typeahead::default(),
         };
         app.apply_appearance();
         app

@@ -7,6 +7,7 @@ use super::app::{App, AppCommand, Dialog};
 use super::filler::Filler;
 use super::{notices, shortcuts, status_bar, top_bar, welcome};
 use crate::window::context::inputs::is_input_file;
+use crate::window::context::pane::{INSPECTOR, OUTLINE};
 use crate::window::widgets::modal::modal;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, icons};
@@ -17,7 +18,10 @@ pub(super) fn show(app: &mut App, commands: &[AppCommand], ui: &mut Ui) -> Vec<A
     let bar = Frame::new().fill(UiPalette::of(ui).chrome).inner_margin(Margin::symmetric(8, 0));
     Panel::top("top bar").exact_size(40.0).frame(bar).show(ui, |ui| top_bar::show(app, commands, &mut chosen, ui));
     if app.document().is_some() || !app.errands.jobs.running().is_empty() {
-        Panel::bottom("status bar").exact_size(30.0).frame(bar).show(ui, |ui| status_bar::show(app, ui));
+        Panel::bottom("status bar")
+            .exact_size(30.0)
+            .frame(bar)
+            .show(ui, |ui| status_bar::show(app, commands, &mut chosen, ui));
     }
     egui::CentralPanel::no_frame().frame(Frame::new().fill(UiPalette::of(ui).panel)).show(ui, |ui| {
         middle(app, commands, &mut chosen, ui);
@@ -56,7 +60,12 @@ fn middle(app: &mut App, commands: &[AppCommand], chosen: &mut Vec<AppCommand>, 
         }
         return;
     };
-    let on_offer = open.panes_on_offer();
+    let mut on_offer = open.panes_on_offer();
+    // A dump has its list of passes beside the graph, and the inspector waits until there is something to inspect.
+    open.has_inspected |= open.document.canvas.selected().is_some() || app.to_show.contains(&INSPECTOR.id);
+    if open.document.claim.is_some() && !open.has_inspected && !app.dock.holds(OUTLINE.id) {
+        on_offer.retain(|&pane| pane != INSPECTOR);
+    }
     for id in app.to_show.drain(..) {
         on_offer.iter().filter(|pane| pane.id == id).for_each(|&pane| app.dock.reveal(pane));
     }

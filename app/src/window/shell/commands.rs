@@ -101,8 +101,13 @@ fn pane_list(app: &App, open: &OpenTab) -> Vec<AppCommand> {
     let closable = open.panes_on_offer().into_iter().filter(|pane| *pane != pane::GRAPH);
     let toggles = closable.map(|pane| {
         let is_shown = app.dock.is_in_front(pane.id);
-        let toggle = move |app: &mut App| if is_shown { app.dock.close(pane.id) } else { app.dock.reveal(pane) };
-        on_app(View, pane.title, toggle).checked(is_shown)
+        let toggle = move |app: &mut App| if is_shown { app.dock.close(pane.id) } else { app.to_show.push(pane.id) };
+        let command = on_app(View, pane.title, toggle).checked(is_shown);
+        match pane {
+            pane::OUTLINE => command.key(CTRL, Key::B),
+            pane::SOURCE => command.key(CTRL, Key::U),
+            _ => command,
+        }
     });
     let reset = on_app(View, "Reset the layout", |app| app.dock = Dock::new(None)).separated();
     toggles.chain([reset]).map(|command| command.group("Pane")).collect()

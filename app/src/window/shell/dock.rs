@@ -1,31 +1,26 @@
 //! The dockable panes: which are open and where. Knows a pane only by its id.
 
-use eframe::egui::{
-    self, Align2, FontId, Rect, Response, Sense, Stroke, Ui, Vec2, Visuals, WidgetInfo, WidgetType, vec2,
-};
-use egui_tiles::{Container, Linear, LinearDir, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree};
+use eframe::egui::Ui;
+use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
 
+use super::dock_look::{DockContents, TileBehaviour};
 use super::settings::PaneLayout;
-use crate::window::context::pane::{GRAPH, INSPECTOR, OUTLINE, PROBLEMS, Pane, PanePlace, SEARCH, SOURCE};
-use crate::window::widgets::icons;
+use crate::window::context::pane::{GRAPH, INSPECTOR, Pane, PanePlace, SOURCE};
 use crate::window::widgets::theme::UiPalette;
 
 pub(super) struct Dock {
     tree: Tree<String>,
 }
 
-/// What fills the panes.
-pub(super) trait DockContents {
-    fn pane(&mut self, id: &str, ui: &mut Ui);
-    /// Adds to the tab bar of the pane in front.
-    fn header(&mut self, id: &str, ui: &mut Ui);
-    fn title(&self, pane: Pane) -> String;
-}
+/// The shares of the window that a pane gets when it is the first on its side.
+const LEFT_SHARE: f32 = 0.19;
+const RIGHT_SHARE: f32 = 0.21;
+const SOURCE_SHARE: f32 = 0.26;
+const BOTTOM_SHARE: f32 = 0.4;
 
 fn usual() -> PaneLayout {
-    let tabs = |panes: &[Pane]| PaneLayout::Tabs { panes: panes.iter().map(|pane| pane.id.into()).collect(), front: 0 };
-    let middle = PaneLayout::Column(vec![(0.76, tabs(&[GRAPH])), (0.24, tabs(&[SOURCE]))]);
-    PaneLayout::Row(vec![(0.17, tabs(&[OUTLINE, PROBLEMS, SEARCH])), (0.61, middle), (0.22, tabs(&[INSPECTOR]))])
+    let alone = |pane: Pane| PaneLayout::Tabs { panes: vec![pane.id.into()], front: 0 };
+    PaneLayout::Row(vec![(1.0 - RIGHT_SHARE, alone(GRAPH)), (RIGHT_SHARE, alone(INSPECTOR))])
 }
 
 impl Dock {
@@ -60,38 +55,104 @@ impl Dock {
         self.tree.make_active(|id, _| id == tile);
     }
 
-    fn insert(&mut self, pane: Pane) -> TileId {
-        let neighbour = match pane.place {
-            PanePlace::Left => OUTLINE,
-            PanePlace::Centre => GRAPH,
-            PanePlace::Bottom => SOURCE,
-            PanePlace::Right => INSPECTOR,
+    pub(super) fn holds(&self, id: &str) -> bool {
+        self.tile_of(id).is_some()
+    }
+
+    /// The panes on one side of the graph, if there are any.
+    fn group_at(&self, place: PanePlace) -> Option<TileId> {
+        let tiles = &self.tree.tiles;
+        let graph = tiles.parent_of(self.tile_of(GRAPH.id)?)?;
+        let (direction, step) = match place {
+            PanePlace::Centre => return Some(graph),
+            PanePlace::Left => (LinearDir::Horizontal, -1),
+            PanePlace::Right => (LinearDir::Horizontal, 1),
+            PanePlace::Bottom => (LinearDir::Vertical, 1),
         };
-        let group = self.tile_of(neighbour.id).and_then(|tile| self.tree.tiles.parent_of(tile));
+        std::iter::successors(Some(graph), |&tile| tiles.parent_of(tile)).find_map(|tile| {
+            let Container::Linear(linear) = tiles.get_container(tiles.parent_of(tile)?)? else { return None };
+            let beside = linear.children.iter().position(|&child| child == tile)?.checked_add_signed(step)?;
+            let group = *linear.children.get(beside).filter(|_| linear.dir == direction)?;
+            matches!(tiles.get_container(group), Some(Container::Tabs(_))).then_some(group)
+        })
+    }
+
+    fn insert(&mut self, pane: Pane) -> TileId {
+        let group = self.group_at(pane.place);
+        let graph = self.group_at(PanePlace::Centre);
         let tiles = &mut self.tree.tiles;
         let tile = tiles.insert_pane(pane.id.into());
         if let Some(Tile::Container(group)) = group.and_then(|group| tiles.get_mut(group)) {
             group.add_child(tile);
-        } else if let Some(root) = self.tree.root {
-            let split = match pane.place {
-                PanePlace::Left => Linear::new_binary(LinearDir::Horizontal, [tile, root], 0.2),
-                PanePlace::Bottom => Linear::new_binary(LinearDir::Vertical, [root, tile], 0.72),
-                PanePlace::Centre | PanePlace::Right => Linear::new_binary(LinearDir::Horizontal, [root, tile], 0.76),
-            };
-            self.tree.root = Some(tiles.insert_container(split));
+            return tile;
+        }
+        let group = tiles.insert_tab_tile(vec![tile]);
+        let Some(root) = self.tree.root else { return tile };
+        if let (PanePlace::Bottom, Some(graph)) = (pane.place, graph) {
+            let parent = tiles.parent_of(graph);
+            let share = if pane == SOURCE { SOURCE_SHARE } else { BOTTOM_SHARE };
+            let column = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [graph, group], 1.0 - share));
+            match parent.and_then(|parent| tiles.get_mut(parent)) {
+                Some(Tile::Container(Container::Linear(row))) => {
+                    row.children.iter_mut().filter(|child| **child == graph).for_each(|child| *child = column);
+                    row.shares.replace_with(graph, column);
+                }
+                Some(Tile::Container(other)) => {
+                    other.remove_child(graph);
+                    other.add_child(column);
+                }
+                _ => self.tree.root = Some(column),
+            }
+            return tile;
+        }
+        let is_left = pane.place == PanePlace::Left;
+        let share = if is_left { LEFT_SHARE } else { RIGHT_SHARE };
+        match tiles.get_mut(root) {
+            // The room comes from the widest part, so that the panes on the other side keep theirs.
+            Some(Tile::Container(Container::Linear(row))) if row.dir == LinearDir::Horizontal => {
+                let share = share * row.children.iter().map(|&child| row.shares[child]).sum::<f32>();
+                let widest = row.children.iter().copied().max_by(|&a, &b| row.shares[a].total_cmp(&row.shares[b]));
+                widest.into_iter().for_each(|widest| row.shares[widest] = (row.shares[widest] - share).max(share));
+                row.children.insert(if is_left { 0 } else { row.children.len() }, group);
+                row.shares.set_share(group, share);
+            }
+            _ => {
+                let (parts, first) = if is_left { ([group, root], share) } else { ([root, group], 1.0 - share) };
+                self.tree.root = Some(tiles.insert_container(Linear::new_binary(LinearDir::Horizontal, parts, first)));
+            }
         }
         tile
     }
 
+    /// Hides what is not on offer, and each group that has nothing else. Says whether anything is left of the tile.
+    fn offer(&mut self, tile: TileId, on_offer: &[Pane]) -> bool {
+        let is_visible = match self.tree.tiles.get(tile) {
+            Some(Tile::Pane(id)) => on_offer.iter().any(|pane| pane.id == id),
+            Some(Tile::Container(group)) => {
+                group.children_vec().into_iter().filter(|&child| self.offer(child, on_offer)).count() > 0
+            }
+            None => false,
+        };
+        self.tree.set_visible(tile, is_visible);
+        is_visible
+    }
+
     /// Panes that are not on offer keep their place, unseen.
     pub(super) fn show(&mut self, ui: &mut Ui, on_offer: &[Pane], contents: &mut dyn DockContents) {
-        for tile in self.tree.tiles.tile_ids().collect::<Vec<_>>() {
-            if let Some(id) = self.tree.tiles.get_pane(&tile) {
-                self.tree.set_visible(tile, on_offer.iter().any(|pane| pane.id == id));
-            }
-        }
-        let mut behaviour = TileBehaviour { on_offer, contents, palette: UiPalette::of(ui), closed: None };
+        self.tree.root.into_iter().for_each(|root| _ = self.offer(root, on_offer));
+        let mut behaviour = TileBehaviour {
+            on_offer,
+            contents,
+            palette: UiPalette::of(ui),
+            closed: None,
+            tab_widths: Default::default(),
+        };
+        behaviour.tab_widths = behaviour.measure_tabs(&self.tree.tiles, ui);
         self.tree.ui(&mut behaviour, ui);
+        // Bars are measured as the last frame left them.
+        if behaviour.measure_tabs(&self.tree.tiles, ui) != behaviour.tab_widths {
+            ui.ctx().request_repaint();
+        }
         behaviour.closed.into_iter().for_each(|tile| _ = self.tree.remove_recursively(tile));
     }
 }
@@ -133,93 +194,4 @@ fn describe(tile: TileId, tiles: &Tiles<String>) -> Option<PaneLayout> {
         }
         Tile::Container(other) => PaneLayout::Row(other.children().filter_map(|&child| part(1.0, child)).collect()),
     })
-}
-
-struct TileBehaviour<'a> {
-    on_offer: &'a [Pane],
-    contents: &'a mut dyn DockContents,
-    palette: &'static UiPalette,
-    closed: Option<TileId>,
-}
-
-impl egui_tiles::Behavior<String> for TileBehaviour<'_> {
-    fn pane_ui(&mut self, ui: &mut Ui, _tile: TileId, id: &mut String) -> egui_tiles::UiResponse {
-        ui.painter().rect_filled(ui.max_rect(), 0, self.palette.panel);
-        ui.painter().hline(ui.max_rect().x_range(), ui.max_rect().top() + 0.5, (1.0, self.palette.border));
-        ui.shrink_clip_rect(ui.max_rect().with_min_y(ui.max_rect().top() + 1.0));
-        let margin = if [GRAPH.id, SOURCE.id].contains(&id.as_str()) { Vec2::ZERO } else { vec2(10.0, 8.0) };
-        let builder = egui::UiBuilder::new().id_salt(&*id).max_rect(ui.max_rect().shrink2(margin));
-        self.contents.pane(id, &mut ui.new_child(builder));
-        egui_tiles::UiResponse::None
-    }
-
-    fn tab_title_for_pane(&mut self, id: &String) -> egui::WidgetText {
-        let pane = self.on_offer.iter().find(|pane| pane.id == id);
-        pane.map(|&pane| self.contents.title(pane)).unwrap_or_default().into()
-    }
-
-    fn tab_ui(
-        &mut self,
-        tiles: &mut Tiles<String>,
-        ui: &mut Ui,
-        id: egui::Id,
-        tile: TileId,
-        state: &TabState,
-    ) -> Response {
-        let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
-        let colour = if state.active { self.palette.text } else { self.palette.weak };
-        let galley = ui.painter().layout_no_wrap(title.clone(), FontId::proportional(12.5), colour);
-        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 28.0, ui.available_height()));
-        let response = ui.interact(rect, id, Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, state.active, format!("{title} pane")));
-        if state.is_being_dragged {
-            return response;
-        }
-        let text = Align2::LEFT_CENTER.align_size_within_rect(galley.size(), rect.shrink2(vec2(12.0, 0.0)));
-        ui.painter().galley(text.min, galley, colour);
-        if state.active {
-            ui.painter().hline(text.x_range(), rect.bottom() - 1.0, (2.0, self.palette.accent));
-        }
-        if ui.rect_contains_pointer(rect) && tiles.get_pane(&tile).is_some_and(|id| id != GRAPH.id) {
-            let cross = Rect::from_center_size(rect.right_center() - vec2(7.0, 0.0), vec2(14.0, 14.0));
-            let close = ui.interact(cross, id.with("close"), Sense::CLICK);
-            close.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Close {title}")));
-            icons::paint(ui.painter(), icons::CLOSE, cross.center(), 12.0, self.palette.weak);
-            self.closed = self.closed.or((close.clicked() || response.middle_clicked()).then_some(tile));
-        }
-        response
-    }
-
-    fn tab_bar_trailing_ui(&mut self, tiles: &Tiles<String>, ui: &mut Ui, _tile: TileId, tabs: &Tabs) {
-        if let Some(id) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) {
-            self.contents.header(id, ui);
-        }
-    }
-
-    fn tab_bar_height(&self, _style: &egui::Style) -> f32 {
-        30.0
-    }
-
-    fn tab_bar_color(&self, _visuals: &Visuals) -> egui::Color32 {
-        self.palette.panel.lerp_to_gamma(self.palette.chrome, 0.5)
-    }
-
-    fn min_size(&self) -> f32 {
-        64.0
-    }
-
-    fn resize_stroke(&self, _style: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
-        match state {
-            egui_tiles::ResizeState::Idle => Stroke::new(1.0, self.palette.border),
-            _ => Stroke::new(2.0, self.palette.accent),
-        }
-    }
-
-    fn drag_preview_color(&self, _visuals: &Visuals) -> egui::Color32 {
-        self.palette.accent.gamma_multiply(0.15)
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { all_panes_must_have_tabs: true, flatten_tabs_in_tabs: true, ..Default::default() }
-    }
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{Ui, UiBuilder};
 use mlirscope_core::wording::grouped;
 
-use super::dock::DockContents;
+use super::dock_look::DockContents;
 use super::tab::OpenTab;
 use crate::window::context::host::Host;
 use crate::window::context::pane::{GRAPH, INSPECTOR, OUTLINE, PROBLEMS, Pane, SEARCH, SOURCE};
@@ -18,7 +18,7 @@ pub(super) struct Filler<'a> {
 
 impl DockContents for Filler<'_> {
     fn pane(&mut self, id: &str, ui: &mut Ui) {
-        let OpenTab { document, plugins, panes } = &mut *self.open;
+        let OpenTab { document, plugins, panes, .. } = &mut *self.open;
         let module = document.module().clone();
         // Each document keeps its own scroll positions.
         let ui = &mut ui.new_child(UiBuilder::new().id_salt(document.jobs.id()));
@@ -42,7 +42,7 @@ impl DockContents for Filler<'_> {
 
     fn header(&mut self, id: &str, ui: &mut Ui) {
         if id == GRAPH.id {
-            graph::breadcrumbs(&mut self.open.document.canvas, self.host, ui);
+            graph::header(&mut self.open.document, self.host, ui);
         }
     }
 

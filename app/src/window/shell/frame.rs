@@ -8,7 +8,7 @@ use super::app::App;
 use super::dock::Dock;
 use super::path_dialog::PathDialog;
 use super::tab::{Tab, TabChange};
-use super::{chrome, commands, keys};
+use super::{chrome, commands};
 use crate::window::context::host::HostMessage;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::paths;
@@ -23,6 +23,7 @@ impl App {
     /// One frame. A panic in it closes the document in front, whose tab then says why.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
+        self.typeahead.meter(&ctx);
         self.take_in(&ctx);
         self.deliver();
         self.update_tabs();
@@ -53,7 +54,8 @@ impl App {
         let ctx = ui.ctx().clone();
         let commands = commands::all(self);
         let is_free = self.dialog.is_none() && self.path_dialog.as_ref().is_none_or(|dialog| !dialog.is_on_screen());
-        let mut chosen = if is_free { keys::pressed(&commands, self.control_has_keys, &ctx) } else { Vec::new() };
+        let mut chosen =
+            if is_free { self.typeahead.pressed(&commands, self.control_has_keys, &ctx) } else { Vec::new() };
         chosen.extend(chrome::show(self, &commands, ui));
         for command in chosen {
             (command.action)(self);
@@ -97,6 +99,9 @@ impl App {
                 HostMessage::Notify(text) => self.notices.add(text, false),
                 HostMessage::Report(text) => self.notices.add(text, true),
                 HostMessage::Open(origin) => self.open(origin),
+                HostMessage::Focus(function) => {
+                    self.tab_mut().into_iter().for_each(|tab| tab.focus = Some(function.clone()))
+                }
                 HostMessage::ShowPane(id) => self.to_show.push(id),
                 HostMessage::Search(text) => {
                     if let Some((open, _)) = self.front_mut() {

@@ -6,6 +6,7 @@ pub(super) mod app;
 mod chrome;
 mod commands;
 mod dock;
+mod dock_look;
 mod errands;
 mod filler;
 mod frame;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use eframe::egui::{self, Align, Layout, RichText, Sense, Ui, vec2};
 use mlirscope_core::wording::counted;
 
-use super::app::App;
+use super::app::{App, AppCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::jobs::Running;
@@ -16,11 +16,22 @@ use crate::window::widgets::{self, icons};
 /// Most jobs end sooner, and a bar that flashed for each would be a nuisance.
 const PATIENCE: Duration = Duration::from_millis(200);
 
-pub(super) fn show(app: &mut App, ui: &mut Ui) {
+pub(super) fn show(app: &mut App, commands: &[AppCommand], chosen: &mut Vec<AppCommand>, ui: &mut Ui) {
     let mut running = app.errands.jobs.running();
     running.extend(app.tab().into_iter().flat_map(|tab| tab.jobs.running()));
     ui.horizontal_centered(|ui| {
+        for pane in [pane::OUTLINE, pane::SOURCE] {
+            let title = format!("Pane: {}", pane.title);
+            let Some(toggle) = commands.iter().find(|command| command.full_title() == title) else { continue };
+            let button = egui::Button::selectable(app.dock.is_in_front(pane.id), RichText::new(pane.title).size(12.0));
+            let response = ui.add(button);
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Toggle the {}", pane.id))
+            });
+            chosen.extend(response.clicked().then(|| toggle.clone()));
+        }
         if let Some((open, host)) = app.front_mut() {
+            ui.separator();
             open.plugins.iter_mut().for_each(|plugin| plugin.controls(ui, &mut open.document, host));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

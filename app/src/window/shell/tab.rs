@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use eframe::egui;
 use mlirscope_core::Progress;
 use mlirscope_core::ir::Severity;
+use mlirscope_core::view::graph::{BoxKey, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
 
 use super::panes::StandardPanes;
@@ -29,6 +30,8 @@ pub(super) struct Tab {
     pub failure: Option<String>,
     /// Arrays and images that become its inputs once it is open.
     pub input_files: Vec<PathBuf>,
+    /// The function to show by itself once it is open.
+    pub focus: Option<String>,
     loading: Option<Job<(ReadContents, CanvasDrawing, Option<FileWatch>)>>,
     reloading: Option<Job<ReadContents>>,
     watch: Option<FileWatch>,
@@ -38,6 +41,7 @@ pub(super) struct OpenTab {
     pub document: Document,
     pub plugins: Vec<Box<dyn Plugin>>,
     pub panes: StandardPanes,
+    pub has_inspected: bool,
 }
 
 /// What the window must do about a tab after its update.
@@ -56,6 +60,7 @@ impl Tab {
             open: None,
             failure: None,
             input_files: Vec::new(),
+            focus: None,
             loading: None,
             reloading: None,
             watch: None,
@@ -147,6 +152,11 @@ impl Tab {
         if !self.input_files.is_empty() {
             open.document.take_input_files(&std::mem::take(&mut self.input_files), host);
         }
+        if let Some(name) = self.focus.take() {
+            let module = open.document.module().clone();
+            let function = module.functions().find(|function| function.symbol_name() == Some(&name));
+            function.into_iter().for_each(|it| open.document.canvas.set_scope(ViewScope::Box(BoxKey::of_op(it.id()))));
+        }
         open.update(host);
         self.failure = open.document.canvas.take_failure().or(self.failure.take());
         change
@@ -169,7 +179,8 @@ impl Tab {
             surveyor: Default::default(),
             inputs: LoadedInputs::default(),
         };
-        self.open = Some(OpenTab { document, plugins: plugins(), panes: StandardPanes::default() });
+        self.open =
+            Some(OpenTab { document, plugins: plugins(), panes: StandardPanes::default(), has_inspected: false });
     }
 }
 

@@ -108,8 +108,8 @@ impl NonFinite {
                 format!("{at} made {what} as it added up; with wide accumulators it gives {}.", short_number(*value))
             }
             NonFiniteCause::Constant => format!("{at} holds {what}."),
-            NonFiniteCause::Input(index, None) => format!("The input arg{index} holds {what}."),
-            NonFiniteCause::Input(index, Some(value)) => format!("The input arg{index} overflowed: {}.", past(*value)),
+            NonFiniteCause::Input(index, None) => format!("arg{index} of {at} holds {what}."),
+            NonFiniteCause::Input(index, Some(value)) => format!("arg{index} of {at} overflowed: {}.", past(*value)),
             NonFiniteCause::Mask(mask) => {
                 format!(
                     "{at} made a NaN from the infinities of {}, as a row that is wholly masked does.",

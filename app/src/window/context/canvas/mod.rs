@@ -44,8 +44,6 @@ pub struct GraphCanvas {
     aim: Option<Aim>,
     glide: Option<Camera>,
     screen: egui::Rect,
-    /// The parts of it that the legend and the minimap hide.
-    pub(crate) covered: Vec<egui::Rect>,
     back: Vec<HistoryStop>,
     forward: Vec<HistoryStop>,
     failure: Option<String>,
@@ -70,7 +68,6 @@ impl GraphCanvas {
             aim: Some(Aim::Start),
             glide: None,
             screen: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0)),
-            covered: Vec::new(),
             back: Vec::new(),
             forward: Vec::new(),
             failure: None,

@@ -227,9 +227,7 @@ impl GraphCanvas {
         if fitted < zoom.min(READABLE) {
             return Some(Camera::hanging_from(self.top_of(rect), zoom, size));
         }
-        let is_in_sight = zoom == self.camera.zoom
-            && self.screen.shrink(12.0).contains_rect(on_screen)
-            && !self.covered.iter().any(|cover| cover.contains(on_screen.center()));
+        let is_in_sight = zoom == self.camera.zoom && self.screen.shrink(12.0).contains_rect(on_screen);
         (!is_in_sight)
             .then(|| Camera { centre: rect.center(), zoom: if fitted < 1.0 { zoom.min(fitted) } else { zoom } })
     }

@@ -4,7 +4,7 @@ use eframe::egui;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::{Hit, Point, Rect, Theme};
 
-use super::GraphCanvas;
+use super::{Aim, GraphCanvas};
 
 /// The time in which a glide covers about two thirds of the way that is left.
 const GLIDE_SECONDS: f32 = 0.05;
@@ -15,11 +15,23 @@ const HEADING: f32 = 32.0;
 impl GraphCanvas {
     /// Gives the canvas its place for this frame.
     pub(crate) fn place_on(&mut self, screen: egui::Rect) {
-        // A strip that comes or goes above the canvas leaves the scene where it is.
-        if screen.with_min_y(self.screen.top()) == self.screen {
-            self.camera.pan(self.screen.center() - screen.center());
+        let in_sight = |canvas: &Self| {
+            canvas
+                .selected()
+                .filter(|&key| canvas.screen_rect(key).is_some_and(|rect| canvas.screen.contains_rect(rect)))
+        };
+        if screen != self.screen {
+            let watched = in_sight(self);
+            // A strip or a pane that comes or goes leaves the scene where it is, unless it takes the left side.
+            let shift = self.screen.center() - screen.center();
+            let shift = egui::vec2(if screen.left() == self.screen.left() { shift.x } else { 0.0 }, shift.y);
+            self.camera.pan(shift);
+            self.glide.iter_mut().for_each(|goal| goal.pan(shift));
+            self.screen = screen;
+            if self.aim.is_none() && self.glide.is_none() && in_sight(self).is_none() {
+                self.aim = watched.map(Aim::Show);
+            }
         }
-        self.screen = screen;
         if self.rebuilding.is_none() {
             self.take_aim();
         }
@@ -79,11 +91,19 @@ impl GraphCanvas {
         (!is_background).then_some(hit)
     }
 
+    fn area_under(&self, part: egui::Rect) -> Rect {
+        let [from, to] = [part.min, part.max].map(|corner| self.camera.to_scene(corner, self.screen));
+        Rect { x: from.x, y: from.y, width: to.x - from.x, height: to.y - from.y }
+    }
+
+    /// Whether an op or a closed box reaches into a part of the screen.
+    pub(crate) fn has_boxes_in(&self, part: egui::Rect) -> bool {
+        !self.scene().leaves_around(self.area_under(part)).is_empty()
+    }
+
     /// Selects the boxes that lie wholly within a part of the screen.
     pub(crate) fn select_within(&mut self, band: egui::Rect) {
-        let [from, to] = [band.min, band.max].map(|corner| self.camera.to_scene(corner, self.screen));
-        let mut keys =
-            self.scene().boxes_within(Rect { x: from.x, y: from.y, width: to.x - from.x, height: to.y - from.y });
+        let mut keys = self.scene().boxes_within(self.area_under(band));
         keys.retain(|&key| self.screen_rect(key).is_some_and(|rect| band.contains_rect(rect)));
         self.select(keys);
     }

@@ -167,7 +167,8 @@ impl Debugger {
         self.frame = 0;
         state.spot().into_iter().for_each(|op| document.reveal(op));
         let has_outputs = matches!(state.machine.end(), Some(Ok(outputs)) if !outputs.is_empty());
-        let output = (has_outputs && state.non_finite_spot().is_none()).then_some(TensorSubject::Output(0));
+        let output =
+            (has_outputs && state.non_finite_spot().and(state.focus).is_none()).then_some(TensorSubject::Output(0));
         self.tensor.arrive(output.or(state.focus.map(TensorSubject::Value)), document);
     }
 }

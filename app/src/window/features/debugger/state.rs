@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlirscope_core::eval::{Machine, NonFinite, NoteKind, Pause, RunSnapshot, StackFrame};
+use mlirscope_core::eval::{Machine, NonFinite, NonFiniteKind, NoteKind, Pause, RunSnapshot, StackFrame};
 use mlirscope_core::ir::{Module, OpId, Value, ValueId};
 use mlirscope_core::ops::Port;
 use mlirscope_core::view::scene::Overlay;
@@ -59,7 +59,7 @@ impl RunState {
     pub(super) fn non_finite_spot(&self) -> Option<OpId> {
         match self.pause {
             Pause::NonFinite(op) => Some(op),
-            _ => self.beginning().map(|beginning| beginning.op),
+            _ => self.beginning().filter(|it| it.kind() != NonFiniteKind::Meant).map(|beginning| beginning.op),
         }
     }
 

@@ -101,7 +101,8 @@ pub(super) fn status(state: &RunState) -> (Mood, String) {
     match (state.pause, state.machine.end(), state.machine.current()) {
         _ if let Some(beginning) = state.beginning() => {
             let mood = if beginning.kind() == NonFiniteKind::Nan { Mood::Bad } else { Mood::Wary };
-            (mood, beginning.sentences(state.machine.program()))
+            let ending = if state.is_over() { "Finished, but " } else { "" };
+            (mood, format!("{ending}{}", beginning.sentences(state.machine.program())))
         }
         (_, Some(Err(stop)), _) => {
             let advice = if matches!(stop.kind, StopKind::Limit(_)) { "; raise it under Limits" } else { "" };

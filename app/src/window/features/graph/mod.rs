@@ -1,8 +1,9 @@
 //! The graph pane: the document's canvas, with its tooltips, menu, zoom controls and breadcrumbs.
 
+mod chooser;
 pub(crate) mod commands;
 
-use eframe::egui::{self, Align, Layout, PointerButton, Rect, RichText, Ui, UiBuilder, vec2};
+use eframe::egui::{self, Align, Layout, PointerButton, RichText, Ui, vec2};
 use mlirscope_core::view::graph::{BoxKey, ViewScope, value_type};
 use mlirscope_core::view::scene::Hit;
 
@@ -44,11 +45,19 @@ pub(crate) fn show(document: &mut Document, plugins: &mut [Box<dyn Plugin>], hos
     if let Some(hit) = hovered.filter(has_tooltip) {
         response.on_hover_ui_at_pointer(|ui| tooltip(hit, document, plugins, ui));
     }
-    let canvas = &mut document.canvas;
-    let top = Rect::from_min_size(canvas.screen().min, vec2(canvas.screen().width(), 50.0)).shrink(10.0);
-    let mut corner = ui.new_child(UiBuilder::new().max_rect(top).layout(Layout::right_to_left(Align::Min)));
-    corner.spacing_mut().item_spacing.x = 2.0;
-    widgets::card(&corner).inner_margin(2).show(&mut corner, |ui| zoom_controls(canvas, ui));
+}
+
+/// What stands beside the graph's tab: which module and box is shown, and the zoom.
+pub(crate) fn header(document: &mut Document, host: &mut Host, ui: &mut Ui) {
+    let mut room = ui.max_rect().with_min_x(ui.cursor().left()).intersect(ui.clip_rect());
+    let part = |room, layout| egui::UiBuilder::new().max_rect(room).layout(layout);
+    let mut right = ui.new_child(part(room.shrink2(vec2(8.0, 0.0)), Layout::right_to_left(Align::Center)));
+    right.spacing_mut().item_spacing.x = 2.0;
+    zoom_controls(&mut document.canvas, &mut right);
+    room.max.x = right.min_rect().left();
+    let mut left = ui.new_child(part(room, Layout::left_to_right(Align::Center)));
+    left.shrink_clip_rect(room);
+    breadcrumbs(document, host, &mut left);
 }
 
 fn zoom_controls(canvas: &mut GraphCanvas, ui: &mut Ui) {
@@ -105,13 +114,16 @@ fn tooltip(hit: Hit, document: &Document, plugins: &mut [Box<dyn Plugin>], ui: &
 }
 
 /// Back, forward, and the boxes from the module in to the selection. A click on one shows it alone.
-pub(crate) fn breadcrumbs(canvas: &mut GraphCanvas, host: &mut Host, ui: &mut Ui) {
+fn breadcrumbs(document: &mut Document, host: &mut Host, ui: &mut Ui) {
+    let canvas = &mut document.canvas;
     for (icon, label, back) in [(icons::BACK, "Go back", true), (icons::FORWARD, "Go forward", false)] {
         if ui.add_enabled_ui(canvas.can_go(back), |ui| widgets::icon_button(ui, icon, label)).inner.clicked() {
             canvas.go(back);
         }
     }
     ui.add_space(6.0);
+    chooser::module_chooser(document, ui);
+    let canvas = &mut document.canvas;
     ui.spacing_mut().button_padding = vec2(5.0, 2.0);
     let palette = UiPalette::of(ui);
     let mut crumbs = crumbs(canvas);

@@ -18,6 +18,7 @@ use crate::window::context::clipboard::copy_selection;
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::naming::{op_title, value_name};
+use crate::window::context::pane::SOURCE;
 use crate::window::context::per_module::PerModule;
 use crate::window::context::plugin::Plugin;
 use crate::window::context::survey::ListedProblem;
@@ -79,7 +80,7 @@ fn heading(key: BoxKey, op: Option<Op<'_>>, document: &mut Document, host: &mut 
         if count > 1 {
             widgets::chip(ui, &format!("{} selected", grouped(count)), palette.accent);
         }
-        op.into_iter().for_each(|op| chips(op, ui));
+        op.into_iter().for_each(|op| chips(op, host, ui));
     });
     for problem in op.map_or(&[][..], |op| problems_of(op, document)).iter().take(MOST_PROBLEMS) {
         let (_, colour) = severity_sign(problem.severity, palette);
@@ -110,13 +111,18 @@ fn problems_of<'d>(op: Op<'_>, document: &'d Document) -> &'d [ListedProblem] {
     document.survey().problems_in(op.span().start()..end)
 }
 
-fn chips(op: Op<'_>, ui: &mut Ui) {
+fn chips(op: Op<'_>, host: &mut Host, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
+    if !op.is_implicit() && !op.span().is_empty() {
+        let line = widgets::chip(ui, &format!("line {}", op.line()), palette.accent).interact(egui::Sense::click());
+        if line.on_hover_text("Show the source").on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            host.show_pane(SOURCE.id);
+        }
+    }
     let island = op.wrapper();
     let facts = [
         op.symbol_name().map(|_| op.name().to_owned()),
         op.is_implicit().then(|| "implied by the custom form".into()),
-        (!op.is_implicit() && !op.span().is_empty()).then(|| format!("line {}", op.line())),
         island.map(|island| format!("in {}", island.name())),
         (op.regions().len() > 0).then(|| counted(op.descendants().len(), "op")),
     ];

@@ -1,10 +1,7 @@
 //! The outline: a file's modules, and the ops of one as a tree.
 
-mod chooser;
-
 use std::collections::HashSet;
 
-use chooser::module_chooser;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, Structure};
@@ -71,7 +68,6 @@ impl OutlineTree {
     }
 
     pub(crate) fn show(&mut self, document: &mut Document, ui: &mut Ui) {
-        module_chooser(document, ui);
         let module = document.module().clone();
         let graph = document.canvas.scene().graph().clone();
         if self.lines.is_empty() {

@@ -16,6 +16,7 @@ use checks::Checks;
 use eframe::egui::{self, Rangef, Ui};
 use line::{FONT_SIZE, LINE_HEIGHT, SourceLine};
 use mlirscope_core::ir::Op;
+use mlirscope_core::ops;
 use mlirscope_core::view::graph::BoxKey;
 use page::SourcePage;
 use selection::{Drag, TextSelection};
@@ -29,6 +30,8 @@ use crate::window::widgets;
 const MOST_CACHED: usize = 1000;
 /// The names of more values than this are not lit up.
 const MOST_LIT: usize = 16;
+/// With no more lines than this above the code, the pane opens at the top.
+const MOST_ABOVE_CODE: usize = 3;
 
 pub(crate) struct Listing {
     /// The lines that are listed, by index in the clean text.
@@ -98,9 +101,12 @@ impl Listing {
             self.pointed = Some(place);
             self.seeks_column = true;
         }
-        if std::mem::take(&mut self.is_new) && document.module_number().1 > 1 {
-            target = target.or(Some(module.functions().next().map_or(module.span().start(), |op| op.span().start())));
-        }
+        // Aliases, licences and other modules may fill many screens before the code.
+        let opening = (std::mem::take(&mut self.is_new) && target.is_none()).then(|| {
+            let first = ops::entries(&module).first().copied().or_else(|| module.root().children().next());
+            line_index(source, first.map_or(module.span().start(), |op| op.span().start()))
+                .saturating_sub(self.lines.start)
+        });
         if self.cache.len() > MOST_CACHED {
             self.cache.clear();
         }
@@ -129,6 +135,11 @@ impl Listing {
         ui.spacing_mut().item_spacing.y = 0.0;
         let target = target.map(|offset| line_index(source, offset).saturating_sub(self.lines.start));
         let area = widgets::scrolled_to(egui::ScrollArea::both().animated(false), target, LINE_HEIGHT, ui);
+        let area = match opening.filter(|&row| row > MOST_ABOVE_CODE) {
+            Some(row) => area.vertical_scroll_offset((row - 1) as f32 * LINE_HEIGHT),
+            None if opening.is_some() => area.vertical_scroll_offset(0.0),
+            None => area,
+        };
         area.show_rows(ui, LINE_HEIGHT, self.lines.len(), |ui, shown| {
             drag.scroll(ui);
             shown.for_each(|row| self.row(self.lines.start + row, &page, document, plugins, ui));

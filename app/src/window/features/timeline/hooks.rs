@@ -5,14 +5,14 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 use mlirscope_core::analysis::diff::Change;
 use mlirscope_core::analysis::dump::Dump;
-use mlirscope_core::ir::OpId;
-use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::ir::{Op, OpId};
+use mlirscope_core::view::graph::{BoxKey, ViewScope};
 use mlirscope_core::view::scene::Overlay;
 
 use super::{BISECT, OVERLAY, OpenDump, PASSES, TENSORS, TEXT, Timeline, bisect, commands, details, lists, strip};
 use crate::window::context::command::UiCommand;
 use crate::window::context::document::Document;
-use crate::window::context::host::{Host, PathAnswer};
+use crate::window::context::host::{Host, HostMessage, PathAnswer};
 use crate::window::context::inputs::inputs_beside;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::Pane;
@@ -23,6 +23,11 @@ impl Plugin for Timeline {
     fn update(&mut self, document: &mut Document, host: &mut Host) {
         if let Some(other) = self.other_file.as_ref().and_then(PathAnswer::take) {
             host.open(DocumentOrigin::Paths([document.origin.files(), &[other]].concat()));
+            if let ViewScope::Box(key) = document.canvas.view().scope
+                && let Some(name) = document.module().op(key.op()).function().and_then(Op::symbol_name)
+            {
+                host.send(HostMessage::Focus(name.into()));
+            }
         }
         let dump = document.claim.clone().and_then(|claim| claim.downcast::<Dump>().ok());
         match dump {

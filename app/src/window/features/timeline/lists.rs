@@ -12,6 +12,9 @@ use crate::window::context::document::Document;
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons};
 
+/// What a row of the list needs for its icon and gaps, and for a function's name to be worth showing.
+const ROW_MARGINS: f32 = 42.0;
+const LEAST_DETAIL: f32 = 56.0;
 const LINE_HEIGHT: f32 = 18.0;
 /// A line of the text diff is cut here; that of a function with thousands of arguments is far longer.
 const MOST_LINE_BYTES: usize = 600;
@@ -43,8 +46,8 @@ fn program_chooser(open: &mut OpenDump, ui: &mut Ui) {
 pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
     program_chooser(open, ui);
-    let idle = open.program().filter(|&index| open.is_idle(index)).count();
-    ui.checkbox(&mut open.hides_unchanged, format!("Hide {} unchanged", grouped(idle)));
+    let idle = open.program().filter(|&index| open.is_idle(index) && !open.is_echo(index)).count();
+    widgets::check_box(ui, &mut open.hides_unchanged, &format!("Hide {} unchanged", grouped(idle)));
     ui.add_space(4.0);
     let visible = open.visible();
     let at = open.wanted.at;
@@ -64,10 +67,18 @@ pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
             None => (icons::OP, if open.is_idle(index) { palette.border } else { palette.weak }),
         };
         let moment = if snapshot.when == When::Before && snapshot.pass.is_some() { "before " } else { "" };
+        let text = format!("{}  {moment}{}", index + 1, short_title(snapshot));
+        let width = |text: &str, size| widgets::truncated(ui, text, FontId::proportional(size), f32::MAX).size().x;
+        // The name comes first, then the counts or at least their sum, then the function.
+        let spare = ui.available_width() - ROW_MARGINS - width(&text, 13.0);
+        let counts = open.summary(index).filter(|counts| counts.total() > 0);
+        let mut forms = counts.into_iter().flat_map(|counts| [signed(counts), grouped(counts.total())]);
+        let trailing = forms.find(|form| width(form, 11.5) <= spare).unwrap_or_default();
+        let function = snapshot.symbol().filter(|_| spare - width(&trailing, 11.5) > LEAST_DETAIL);
         let row = ListRow {
-            text: &format!("{}  {moment}{}", index + 1, short_title(snapshot)),
-            detail: &snapshot.symbol().map(|name| format!("@{name}")).unwrap_or_default(),
-            trailing: &open.summary(index).map(signed).unwrap_or_default(),
+            text: &text,
+            detail: &function.map(|name| format!("@{name}")).unwrap_or_default(),
+            trailing: &trailing,
             icon: Some(icon),
             selected: index == at,
             ..ListRow::default()

@@ -24,6 +24,7 @@ use mlirscope_core::Progress;
 use mlirscope_core::analysis::diff::Counts;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::ir::{Module, OpId};
+use mlirscope_core::source::When;
 use mlirscope_core::view::graph::BoxKey;
 use op_history::OpHistory;
 use stage::{DiffMode, Request, Stage, StageOrder, Staged};
@@ -151,9 +152,20 @@ impl OpenDump {
         self.summary(index).is_some_and(|counts| counts.total() == 0) && snapshot.breakdown().is_none()
     }
 
+    /// Whether it is what one pass was given, and so only repeats what the last gave. It is listed once it is seen to differ.
+    fn is_echo(&self, index: usize) -> bool {
+        let snapshots = self.dump.snapshots();
+        let follows_a_pass =
+            index > self.dump.program_of(index).snapshots.start && snapshots[index - 1].when == When::After;
+        let is_before = snapshots[index].when == When::Before && snapshots[index].pass.is_some();
+        let is_pending = self.summaries[index].get().is_none() && snapshots[index].breakdown().is_none();
+        follows_a_pass && is_before && (is_pending || self.is_idle(index))
+    }
+
     /// The snapshots on the timeline. The one on screen is never hidden.
     fn visible(&self) -> Vec<usize> {
-        self.program().filter(|&it| !self.hides_unchanged || it == self.wanted.at || !self.is_idle(it)).collect()
+        let is_hidden = |index: usize| self.is_echo(index) || self.hides_unchanged && self.is_idle(index);
+        self.program().filter(|&index| index == self.wanted.at || !is_hidden(index)).collect()
     }
 
     fn go(&mut self, snapshot: usize, reveal: Option<OpId>) {

@@ -1,4 +1,4 @@
-//! The small map in the canvas's corner.
+//! The small map in the canvas's corner. At rest, it gives way to any box that is there.
 
 use std::sync::{Arc, Weak};
 
@@ -12,6 +12,9 @@ use crate::window::widgets::theme::UiPalette;
 const SIZE: egui::Vec2 = vec2(150.0, 150.0);
 /// The map is never more than this many times smaller than the view. Of a larger scene it shows a part, and scrolls.
 const MOST_REDUCTION: f64 = 24.0;
+
+/// The seconds for which it stays over a box after the user has panned or zoomed.
+const LINGER: f64 = 1.5;
 
 /// The map as last drawn. While it shows the whole scene, it does not change from frame to frame.
 struct DrawnMinimap {
@@ -32,7 +35,9 @@ pub(super) fn show(canvas: &mut GraphCanvas, ui: &Ui, picture: &Arc<Picture>) {
     let zoom = whole.max(canvas.camera.zoom / MOST_REDUCTION);
     let size = vec2((bounds.width * zoom) as f32, (bounds.height * zoom) as f32).min(SIZE).max(vec2(48.0, 48.0));
     let map = egui::Rect::from_min_size(canvas.screen().max - size - vec2(16.0, 16.0), size);
-    canvas.covered.push(map);
+    if !is_in_use(canvas.camera, map, ui) && canvas.has_boxes_in(map.expand(4.0)) {
+        return;
+    }
 
     let response = ui.interact(map.expand(4.0), ui.id().with("minimap"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));
@@ -58,6 +63,25 @@ pub(super) fn show(canvas: &mut GraphCanvas, ui: &Ui, picture: &Arc<Picture>) {
         y: middle(top, height, visible.center().y, size.y),
     };
     paint(canvas, ui, picture, Camera { centre, zoom }, map);
+}
+
+/// Whether the camera has just moved, or the pointer has come to the map since. Only then may the map cover a box.
+fn is_in_use(camera: Camera, map: egui::Rect, ui: &Ui) -> bool {
+    let id = ui.id().with("minimap in use");
+    let (now, is_steered) = ui.input(|input| {
+        (
+            input.time,
+            input.pointer.any_down() || input.smooth_scroll_delta() != egui::Vec2::ZERO || input.zoom_delta() != 1.0,
+        )
+    });
+    let (last, until): (Camera, f64) = ui.data(|data| data.get_temp(id)).unwrap_or((camera, 0.0));
+    let is_kept = now < until && ui.rect_contains_pointer(map.expand(12.0));
+    let until = if is_steered && last != camera || is_kept { now + LINGER } else { until };
+    ui.data_mut(|data| data.insert_temp(id, (camera, until)));
+    if now < until {
+        ui.ctx().request_repaint_after_secs((until - now) as f32);
+    }
+    now < until
 }
 
 fn paint(canvas: &GraphCanvas, ui: &Ui, picture: &Arc<Picture>, camera: Camera, map: egui::Rect) {

@@ -18,7 +18,9 @@ pub(crate) struct CanvasResponse {
 
 /// Fills what is left of `ui`.
 pub(crate) fn show(canvas: &mut GraphCanvas, ui: &mut Ui) -> CanvasResponse {
-    let (screen, response) = ui.allocate_exact_size(ui.available_size_before_wrap(), Sense::CLICK | Sense::DRAG);
+    let strip = if canvas.look().overlay.is_some() { legend::HEIGHT } else { 0.0 };
+    let size = (ui.available_size_before_wrap() - egui::vec2(0.0, strip)).max(egui::Vec2::ZERO);
+    let (screen, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Canvas"));
     canvas.place_on(screen);
     let band = rubber_band(canvas, ui, &response);
@@ -40,7 +42,7 @@ pub(crate) fn show(canvas: &mut GraphCanvas, ui: &mut Ui) -> CanvasResponse {
         let accent = UiPalette::of(ui).accent;
         painter.rect(band, 2, accent.gamma_multiply(0.08), (1.0, accent), StrokeKind::Inside);
     }
-    canvas.covered = legend::show(&picture, screen, ui).into_iter().collect();
+    legend::show(&picture, egui::Rect::from_min_size(screen.left_bottom(), egui::vec2(size.x, strip)), ui);
     if canvas.minimap {
         minimap::show(canvas, ui, &picture);
     }

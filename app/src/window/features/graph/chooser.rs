@@ -12,16 +12,17 @@ pub(super) fn module_chooser(document: &mut Document, ui: &mut Ui) {
         return;
     }
     let source = document.module().source().clone();
-    let chooser =
-        egui::ComboBox::from_id_salt("module").width(ui.available_width()).truncate().icon(|ui, rect, _, _| {
-            icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), 16.0, UiPalette::of(ui).weak);
-        });
+    let chooser = egui::ComboBox::from_id_salt("module").width(220.0).truncate().icon(|ui, rect, _, _| {
+        icons::paint(ui.painter(), icons::UNFOLDED, rect.center(), 16.0, UiPalette::of(ui).weak);
+    });
+    let (_, place) = ui.allocate_space(vec2(226.0, 24.0));
     let list_id = ui.id().with("module list is open");
     let was_open = ui.data(|data| data.get_temp(list_id)) == Some(true);
     let title = match document.module_name(shown) {
         Some(name) => format!("{} of {count}: {name}", shown + 1),
         None => format!("Module {} of {count}", shown + 1),
     };
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(place));
     let chooser = chooser.selected_text(title).show_ui(ui, |ui| {
         ui.set_width(340.0);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -36,13 +37,8 @@ pub(super) fn module_chooser(document: &mut Document, ui: &mut Ui) {
             }
             let number = (index + 1).to_string();
             let line = format!("line {}", source.line_of(section.span.start()));
-            let row = ListRow {
-                text: section.name.as_deref().unwrap_or(&number),
-                detail: first_symbol(source.slice(section.span)),
-                trailing: &line,
-                selected: index == shown,
-                ..ListRow::default()
-            };
+            let name = document.module_name(index).map_or(number.clone(), |name| format!("{number}  {name}"));
+            let row = ListRow { text: &name, trailing: &line, selected: index == shown, ..ListRow::default() };
             if row.show(ui).clicked() {
                 document.show_module(index, None);
             }
@@ -51,11 +47,4 @@ pub(super) fn module_chooser(document: &mut Document, ui: &mut Ui) {
     });
     ui.data_mut(|data| data.insert_temp(list_id, chooser.inner == Some(true)));
     chooser.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, "Choose a module"));
-}
-
-/// A name for a module that has not been parsed.
-fn first_symbol(text: &str) -> &str {
-    let lines = text[..text.floor_char_boundary(20_000)].lines().filter(|line| !line.trim_start().starts_with("//"));
-    let from_sign = lines.filter_map(|line| Some(&line[line.find('@')?..])).next().unwrap_or_default();
-    from_sign.split(['(', ' ', ',', '}']).next().unwrap_or_default()
 }
