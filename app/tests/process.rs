@@ -54,7 +54,7 @@ fn it_has_a_version_examples_in_every_help_and_completions() {
     assert_eq!(printed(&["--version"]).trim(), concat!("mlirscope ", env!("CARGO_PKG_VERSION")));
     let completions = printed(&["completions", "bash"]);
     assert!(completions.contains("convnet-int8"));
-    for subcommand in ["inspect", "export", "run", "compare", "passes", "diff", "bisect"] {
+    for subcommand in ["inspect", "export", "run", "compare", "passes", "diff", "bisect", "extract", "reduce"] {
         assert!(printed(&[subcommand, "--help"]).contains(&format!("Examples:\n  mlirscope {subcommand} ")));
         assert!(completions.contains(subcommand));
     }
@@ -78,4 +78,20 @@ fn the_file_behind_standard_input_is_an_input() {
     let mut command = mlirscope(folder.path(), &["export", "-", "-o", "a.json"]);
     let Output { status, stderr, .. } = command.stdin(std::fs::File::open(&path).unwrap()).output().unwrap();
     assert!(status.code() == Some(2) && String::from_utf8_lossy(&stderr).contains("it is an input"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_reduction_keeps_the_best_so_far() {
+    let ops: String = (1..9).map(|index| format!("%{index} = \"a.b{index}\"(%{}) : (i1) -> i1\n", index - 1)).collect();
+    let folder = folder_with(&format!("func.func @main(%0: i1) -> i1 {{\n{ops}return %8 : i1\n}}"));
+    // It fails on all of the ops and on the first half, and at the next try has its caller interrupted.
+    let tool = r#"sh -c '[ -e halved ] && { kill -INT $PPID; sleep 100; }; grep -q b8 "$0" || touch halved; exit 1'"#;
+    let output = mlirscope(folder.path(), &["reduce", "a.mlir", "--test", tool, "-o", "out"]).output().unwrap();
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stderr).contains("may shrink further"),
+        "{output:?}"
+    );
+    let kept = std::fs::read_to_string(folder.path().join("out/model.mlir")).unwrap();
+    assert!(kept.contains("a.b4") && !kept.contains("a.b5"), "{kept}");
 }

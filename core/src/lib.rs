@@ -19,6 +19,7 @@ pub mod ir;
 mod kernels;
 pub mod ops;
 mod progress;
+pub mod report;
 pub mod source;
 pub mod syntax;
 pub mod tensor;

@@ -1,13 +1,14 @@
 //! Progress and cancellation, shared between long work and whoever waits for it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Clones share one state.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     fraction: Arc<AtomicU32>,
     cancelled: Arc<AtomicBool>,
+    news: Arc<Mutex<Option<String>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,6 +19,20 @@ impl Progress {
     /// From 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.fraction.load(Relaxed))
+    }
+
+    /// What the work last said of how far it is, where a fraction says too little.
+    pub fn news(&self) -> Option<String> {
+        self.news.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn say(&self, news: String) {
+        *self.news.lock().unwrap_or_else(PoisonError::into_inner) = Some(news);
+    }
+
+    /// For a step of the work: it is cancelled with this one, and what it reports goes unseen.
+    pub(crate) fn unreported(&self) -> Self {
+        Self { cancelled: self.cancelled.clone(), ..Self::default() }
     }
 
     pub fn cancel(&self) {

@@ -7,11 +7,11 @@ use mlirscope_core::analysis::bisect::{
     BisectOptions, Bisection, Culprit, Hindrance, OpPlace, Stretch, Symptom, Trial, Unchecked, WrongValue, bisect,
 };
 use mlirscope_core::analysis::contrast::{Deviation, Tolerances};
-use mlirscope_core::analysis::diff::Merged;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::files::{self, FileKind};
+use mlirscope_core::report::Illustration;
 use mlirscope_core::tensor::write_npz;
-use mlirscope_core::view::graph::{BoxKey, Graph, Grouping, View};
+use mlirscope_core::view::graph::Graph;
 use serde_json::{Value, json};
 
 use super::evaluation::{InputArgs, LimitArgs, limit_flag};
@@ -21,8 +21,6 @@ use super::{CommandOutcome, Failure, Terminal};
 
 /// Unchecked changes that the report lists; JSON has them all.
 const MOST_UNCHECKED: usize = 20;
-/// Elements of the wrong tensor listed beside the right one.
-const MOST_LISTED: usize = 6;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,11 +29,9 @@ Examples:
   mlirscope bisect input.mlir passes.log       with the input that a log lacks
   mlirscope bisect passes.log -o fault.png --save-inputs fault.npz";
 
+/// What a bisection is asked.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(super) struct Args {
-    #[command(flatten)]
-    dump: DumpArgs,
+pub(super) struct BisectArgs {
     /// The function to run, as the first snapshot names it [default: every public function and signature]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
@@ -49,9 +45,18 @@ pub(super) struct Args {
     #[arg(long, value_name = "X", default_value_t = Tolerances::default().steps, value_parser = tolerance)]
     steps: f64,
     #[command(flatten)]
-    inputs: InputArgs,
+    pub(super) inputs: InputArgs,
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    dump: DumpArgs,
+    #[command(flatten)]
+    bisect: BisectArgs,
     /// Write the inputs that show the fault, for --inputs
     #[arg(long, value_name = "OUT.npz")]
     save_inputs: Option<PathBuf>,
@@ -69,20 +74,22 @@ pub(super) fn tolerance(word: &str) -> Result<f64, &'static str> {
     word.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("expected a number from 0 up")
 }
 
-fn options(args: &Args) -> Result<BisectOptions, Failure> {
-    let mut tolerances = Tolerances::default();
-    tolerances.relative = args.rtol;
-    tolerances.absolute = args.atol;
-    tolerances.steps = args.steps;
-    Ok(BisectOptions {
-        entry: args.entry.clone(),
-        given: args.inputs.given()?,
-        fill: args.inputs.fill,
-        dynamic_size: args.inputs.dynamic_size,
-        seed: args.inputs.made_up(&args.limits).seed,
-        tolerances,
-        limits: args.limits.limits(),
-    })
+impl BisectArgs {
+    pub(super) fn options(&self) -> Result<BisectOptions, Failure> {
+        let mut tolerances = Tolerances::default();
+        tolerances.relative = self.rtol;
+        tolerances.absolute = self.atol;
+        tolerances.steps = self.steps;
+        Ok(BisectOptions {
+            entry: self.entry.clone(),
+            given: self.inputs.given()?,
+            fill: self.inputs.fill,
+            dynamic_size: self.inputs.dynamic_size,
+            seed: self.inputs.made_up(&self.limits).seed,
+            tolerances,
+            limits: self.limits.limits(),
+        })
+    }
 }
 
 fn to_json(dump: &Dump, found: &Bisection) -> Value {
@@ -141,20 +148,6 @@ fn to_json(dump: &Dump, found: &Bisection) -> Value {
     })
 }
 
-pub(super) fn side_by_side(value: &WrongValue, terminal: &mut Terminal) {
-    let WrongValue { expected, actual, deviation, .. } = value;
-    if expected.shape() != actual.shape() {
-        return terminal.line(format_args!("  expected {}, found {}", expected.type_text(), actual.type_text()));
-    }
-    terminal.line(value.summary());
-    terminal.line(format_args!("  {:20} {:>14} {:>14}", "at", "expected", "found"));
-    for index in value.worst(MOST_LISTED.min(if deviation.outliers == 0 { usize::MAX } else { deviation.outliers })) {
-        let at = format!("{:?}", value.position(index));
-        let [old, new] = [expected, actual].map(|it| it.real_at(index));
-        terminal.line(format_args!("  {at:20} {:>14?} {:>14?}", old as f32, new as f32));
-    }
-}
-
 fn print_stretches(dump: &Dump, stretches: &[Stretch], terminal: &mut Terminal) {
     let widest = |cell: &dyn Fn(&Stretch) -> usize| stretches.iter().map(cell).max().unwrap_or(0);
     let numbers = widest(&|stretch| stretch.numbers().len()) + 2;
@@ -171,7 +164,7 @@ fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
     if let Some(culprit) = &found.culprit {
         culprit.sentences(dump).iter().for_each(|sentence| terminal.line(sentence));
         culprit.differences.iter().for_each(|difference| terminal.line(format_args!("  {difference}")));
-        culprit.wrong_value().into_iter().for_each(|value| side_by_side(value, terminal));
+        culprit.wrong_value().into_iter().flat_map(WrongValue::lines).for_each(|line| terminal.line(line));
         found.failure(dump).iter().for_each(|failure| terminal.line(failure));
     }
     let diagnostic = found.breakdown.and_then(|index| dump.snapshots()[index].diagnostic.as_ref());
@@ -194,19 +187,9 @@ fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
 }
 
 fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: &mut Terminal) -> Result<(), Failure> {
-    let merged = Merged::new(culprit.diff.clone());
-    let wrong = merged.module().op(merged.of_after(culprit.op).ok_or("the wrong op is not in its snapshot")?);
-    let mut overlay = merged.overlay(&culprit.title(dump));
-    overlay.mark_culprit(wrong.id());
-    let mut view = View::default();
-    // The wrong op need not be one that changed, and must show all the same.
-    if let Grouping::Fold { ops, label } = merged.folding() {
-        let ops = ops.iter().copied().filter(|&op| !merged.module().op(op).contains(wrong.id())).collect();
-        view.grouping = Grouping::Fold { ops, label };
-    }
-    wrong.ancestors().for_each(|around| view.set_open(BoxKey::of_op(around.id()), true));
-    let scene = lay_out(&Arc::new(Graph::new(merged.module().clone())), &view, terminal)?;
-    write_picture(scene, Some(overlay), None, output, style, terminal)
+    let Illustration { module, view, overlay } = Illustration::of_culprit(culprit, &culprit.title(dump));
+    let scene = lay_out(&Arc::new(Graph::new(module)), &view, terminal)?;
+    write_picture(scene, overlay, None, output, style, terminal)
 }
 
 fn write_outputs(args: &Args, dump: &Dump, found: &Bisection, terminal: &mut Terminal) -> Result<(), Failure> {
@@ -229,8 +212,8 @@ fn write_outputs(args: &Args, dump: &Dump, found: &Bisection, terminal: &mut Ter
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let mut outputs = Vec::from_iter(args.save_inputs.as_deref().map(|path| (path, FileKind::Npz)));
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
-    files::check_outputs(&outputs, &[args.dump.paths.clone(), args.inputs.files()].concat())?;
-    let options = options(&args)?;
+    files::check_outputs(&outputs, &[args.dump.paths.clone(), args.bisect.inputs.files()].concat())?;
+    let options = args.bisect.options()?;
     let dump = args.dump.open(terminal)?;
     let found = terminal.with_progress("Running the snapshots", |progress| bisect(&dump, &options, progress))?;
     if args.json {

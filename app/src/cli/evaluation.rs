@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use mlirscope_core::eval::{Given, InputError, Limit, Limits, MadeUp, Precision, Program, Stop, StopKind};
+use mlirscope_core::eval::{
+    Given, InputError, InputOrigin, Inputs, Limit, Limits, MadeUp, Precision, Program, Stop, StopKind,
+};
+use mlirscope_core::ir::Op;
 use mlirscope_core::tensor::{Fill, Half, PixelScaling};
 
 use super::Failure;
@@ -56,6 +59,17 @@ impl InputArgs {
         }
     }
 
+    /// A file of inputs must have them all, unless the rest are asked to be made up.
+    pub(super) fn bind(&self, given: &Given, entry: Op, limits: &LimitArgs) -> Result<Inputs, Failure> {
+        let inputs = Inputs::new(entry, given, &self.made_up(limits)).map_err(|it| explain_input(&it))?;
+        let lacking = inputs.each().iter().find(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
+        if let (Some(path), Some(input), None) = (&self.given.inputs, lacking, self.fill) {
+            let advice = "add it, or make it up with --fill random";
+            return Err(format!("{} has no {}; {advice}", path.display(), input.name).into());
+        }
+        Ok(inputs)
+    }
+
     pub(super) fn files(&self) -> Vec<PathBuf> {
         self.given.files()
     }
@@ -73,6 +87,10 @@ impl GivenArgs {
             given.add(name, text)?;
         }
         Ok(given)
+    }
+
+    pub(super) fn has_any(&self) -> bool {
+        self.inputs.is_some() || !self.input.is_empty()
     }
 
     /// The files that [`Self::given`] reads.

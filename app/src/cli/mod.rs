@@ -5,10 +5,13 @@ mod compare;
 mod diff;
 mod evaluation;
 mod export;
+mod extract;
 mod input;
 mod inspect;
 mod passes;
 mod picture;
+mod reduce;
+mod reproducer;
 mod run;
 mod terminal;
 mod verify;
@@ -65,6 +68,10 @@ enum CliCommand {
     Diff(diff::DiffArgs),
     /// Find the first pass that changes the results
     Bisect(bisect::Args),
+    /// Cut ops out as a module that runs
+    Extract(extract::ExtractArgs),
+    /// Shrink a faulty pass, or a module that a tool fails on, to a reproducer
+    Reduce(reduce::ReduceArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -115,6 +122,8 @@ fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<CommandOutc
         Some(CliCommand::Passes(args)) => passes::run(args, terminal),
         Some(CliCommand::Diff(args)) => diff::run(args, terminal),
         Some(CliCommand::Bisect(args)) => bisect::run(args, terminal),
+        Some(CliCommand::Extract(args)) => extract::run(args, terminal),
+        Some(CliCommand::Reduce(args)) => reduce::run(args, terminal),
         Some(CliCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mlirscope", &mut script);

@@ -10,6 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use mlirscope_core::Progress;
 use mlirscope_core::escaping::{is_unsafe, write_json};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 struct Stream<'a> {
     writer: Box<dyn Write + 'a>,
@@ -20,6 +21,8 @@ pub struct Terminal<'a> {
     out: Stream<'a>,
     err: Stream<'a>,
     interactive: bool,
+    /// These are the process's own streams, so its signals are meant for the command.
+    is_standard: bool,
     /// The first failure to write standard output; later writes are skipped.
     failure: Option<io::Error>,
 }
@@ -39,6 +42,7 @@ impl<'a> Terminal<'a> {
         let err = io::stderr();
         Self {
             interactive: err.is_terminal(),
+            is_standard: true,
             out: Stream {
                 coloured: AutoStream::choice(&out) != ColorChoice::Never,
                 writer: Box::new(BufWriter::with_capacity(1 << 16, out)),
@@ -50,7 +54,7 @@ impl<'a> Terminal<'a> {
 
     pub fn captured(out: &'a mut Vec<u8>, err: &'a mut Vec<u8>) -> Self {
         let stream = |buffer: &'a mut Vec<u8>| Stream { writer: Box::new(buffer), coloured: false };
-        Self { out: stream(out), err: stream(err), interactive: false, failure: None }
+        Self { out: stream(out), err: stream(err), interactive: false, is_standard: false, failure: None }
     }
 
     fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
@@ -110,12 +114,25 @@ impl<'a> Terminal<'a> {
                     .with_message(plain(label).into_owned());
                 while finished.recv_timeout(Duration::from_millis(200)) == Err(mpsc::RecvTimeoutError::Timeout) {
                     bar.set_position((progress.fraction() * STEPS) as u64);
+                    progress.news().into_iter().for_each(|news| bar.set_message(format!("{}: {news}", plain(label))));
                     bar.tick();
                 }
                 bar.finish_and_clear();
             });
             let _running = running;
             work(progress)
+        })
+    }
+
+    /// Like [`Self::with_progress`], but the first Ctrl+C only cancels `work`, so that it can keep what it has.
+    pub(super) fn until_interrupted<T>(&mut self, label: &str, work: impl FnOnce(&Progress) -> T) -> io::Result<T> {
+        let is_standard = self.is_standard;
+        self.with_progress(label, |progress| {
+            for signal in [SIGINT, SIGTERM].into_iter().filter(|_| is_standard) {
+                signal_hook::flag::register_conditional_default(signal, progress.cancel_flag())?;
+                signal_hook::flag::register(signal, progress.cancel_flag())?;
+            }
+            Ok(work(progress))
         })
     }
 

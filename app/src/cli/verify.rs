@@ -10,13 +10,15 @@ use mlirscope_core::analysis::verify::{
 use mlirscope_core::eval::Program;
 use mlirscope_core::files;
 use mlirscope_core::ir::FloatKind;
+use mlirscope_core::report::{Reproducer, ReproducerKind};
 use mlirscope_core::view::graph::{BoxKey, Graph, View, ViewScope};
 use mlirscope_core::view::scene::Overlay;
 
-use super::bisect::{side_by_side, tolerance};
+use super::bisect::tolerance;
 use super::evaluation::{GivenArgs, LimitArgs, explain, explain_input};
 use super::input::{open_source, read_module};
 use super::picture::{Style, lay_out, picture_output, write_picture};
+use super::reproducer::ReproducerArgs;
 use super::{CommandOutcome, Failure, Terminal};
 
 /// Rows of each list in the report; `--all` and JSON have the rest.
@@ -27,7 +29,8 @@ Examples:
   mlirscope verify model.tflite --against device.npz              the capture has the inputs too
   mlirscope verify model.tflite --against dump/ --inputs in.npz   a folder of .npy or raw .bin files
   mlirscope verify model.tflite --against out0.bin --inputs in.npz --precision f16
-  mlirscope verify model.tflite --against device.npz -o fault.png --crop";
+  mlirscope verify model.tflite --against device.npz -o fault.png --crop
+  mlirscope verify model.tflite --against device.npz --reproducer bug/";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -71,6 +74,8 @@ pub(super) struct Args {
     crop: bool,
     #[command(flatten)]
     style: Style,
+    #[command(flatten)]
+    reproducer: ReproducerArgs,
     /// Print JSON instead of a report
     #[arg(long)]
     json: bool,
@@ -101,7 +106,7 @@ fn print(found: &Verification, all: bool, terminal: &mut Terminal) {
             found.module.op(culprit.op).line()
         ));
         found.sentences(culprit).iter().for_each(|sentence| terminal.line(sentence));
-        side_by_side(&culprit.wrong, terminal);
+        culprit.wrong.lines().iter().for_each(|line| terminal.line(line));
     }
     let most = if all { usize::MAX } else { MOST_LISTED };
     let what = |check: &TensorCheck| format!("{} {}", found.op_name(check), found.short_name(check));
@@ -161,7 +166,9 @@ fn draw(found: &Verification, args: &Args, path: &Path, terminal: &mut Terminal)
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let outputs = Vec::from_iter(args.output.as_deref().map(picture_output).transpose()?);
-    files::check_outputs(&outputs, &[vec![args.file.clone()], args.against.clone(), args.inputs.files()].concat())?;
+    let inputs = [vec![args.file.clone()], args.against.clone(), args.inputs.files()].concat();
+    files::check_outputs(&outputs, &inputs)?;
+    let folder = args.reproducer.check(ReproducerKind::Device, inputs)?;
     let program = Program::new(read_module(&open_source(&args.file)?, args.module, terminal)?.into());
     let options = VerifyOptions {
         entry: args.entry.clone(),
@@ -189,6 +196,14 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
     }
     if let Some(path) = &args.output {
         draw(&found, &args, path, terminal)?;
+    }
+    match (folder, found.culprit.as_ref().filter(|culprit| !culprit.stretch.is_empty())) {
+        (None, _) => {}
+        (Some(folder), None) => folder.note_unwritten("no op is blamed", terminal),
+        (Some(folder), Some(culprit)) => {
+            let made = terminal.with_progress("Extracting", |it| Reproducer::of_device(&found, culprit, &options, it));
+            folder.write(&made?, terminal)?;
+        }
     }
     if found.lacks_inputs() {
         terminal.note("note: --inputs gives the inputs that the device ran on");

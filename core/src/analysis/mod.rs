@@ -7,5 +7,7 @@ pub mod diff;
 pub mod dump;
 pub mod headroom;
 pub mod history;
+pub mod reduce;
 pub mod review;
+pub mod slice;
 pub mod verify;

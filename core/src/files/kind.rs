@@ -14,6 +14,7 @@ pub enum FileKind {
     Npy,
     Npz,
     Mlir,
+    Markdown,
 }
 
 /// Where the name of its first entry stands in a zip archive, after its length and that of the extra fields.
@@ -31,6 +32,7 @@ impl FileKind {
             "npy" => Self::Npy,
             "npz" => Self::Npz,
             "mlir" => Self::Mlir,
+            "md" => Self::Markdown,
             _ => return None,
         })
     }
@@ -48,6 +50,7 @@ impl FileKind {
                 Self::Npz
             }
             _ if head.starts_with(b"<svg") => Self::Svg,
+            _ if head.starts_with(b"# ") => Self::Markdown,
             _ if head.starts_with(b"digraph") => Self::Dot,
             _ if head.starts_with(b"{\"") => Self::Json,
             _ if text.lines().next().is_some_and(is_header) => Self::Csv,
@@ -66,6 +69,7 @@ impl FileKind {
             Self::Npy => "a NumPy array",
             Self::Npz => "a NumPy archive",
             Self::Mlir => "MLIR",
+            Self::Markdown => "Markdown",
         }
     }
 }

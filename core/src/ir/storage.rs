@@ -162,6 +162,8 @@ pub struct Module {
     /// What each `#name` and `!name` stands for.
     pub(crate) aliases: FxHashMap<Box<str>, Attr>,
     pub(crate) location_aliases: FxHashMap<Box<str>, Span>,
+    /// The whole definition of each alias of any kind, by its name with the sigil.
+    pub(crate) alias_spans: FxHashMap<Box<str>, Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) linked: Vec<super::LinkedModule>,
     pub(crate) is_sketch: bool,
@@ -189,6 +191,7 @@ impl Module {
             successors: Vec::new(),
             aliases: FxHashMap::default(),
             location_aliases: FxHashMap::default(),
+            alias_spans: FxHashMap::default(),
             diagnostics: Vec::new(),
             linked: Vec::new(),
             is_sketch: false,

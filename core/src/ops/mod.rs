@@ -18,6 +18,7 @@ mod short_names;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 pub(crate) use calls::Calling;
 pub(crate) use effects::Effect;

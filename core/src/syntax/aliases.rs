@@ -37,7 +37,14 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn alias_definition(&mut self) -> Parsed<()> {
-        let name = &self.cursor.text[self.cursor.at..self.cursor.name_end()];
+        let start = self.cursor.at;
+        let name = &self.cursor.text[start..self.cursor.name_end()];
+        self.define_alias(name)?;
+        self.out.alias_spans.insert(name.into(), self.cursor.since(start));
+        Ok(())
+    }
+
+    fn define_alias(&mut self, name: &'a str) -> Parsed<()> {
         self.cursor.advance(name.len());
         self.cursor.expect("=")?;
         if self.cursor.eat("loc") {

@@ -9,7 +9,7 @@ use super::cursor::{TextCursor, string_end};
 use super::fault::{Cause, Parsed, SyntaxFault};
 use super::parser::Parser;
 use crate::ir::{Attr, ElementData, Elements, Type};
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// A resource blob starts with `0x` and its alignment as 32 bits.
 const BLOB_HEADER: usize = "0x04000000".len();
@@ -100,6 +100,12 @@ impl<'a> Parser<'a> {
         self.cursor.advance(length + "#-}".len());
         Ok(())
     }
+}
+
+/// The string, with its quotes, of each resource that a section defines.
+pub(crate) fn resource_blobs(source: &Source, section: Span) -> FxHashMap<&str, Span> {
+    let digits = blobs(&source.text()[..section.end()], section.start()).into_iter();
+    digits.map(|(key, span)| (key, Span::new(span.start() - BLOB_HEADER - 1, span.end() + 1))).collect()
 }
 
 fn blobs(text: &str, start: usize) -> FxHashMap<&str, Span> {

@@ -31,6 +31,7 @@ mod value_names;
 
 use std::sync::Arc;
 
+pub(crate) use constants::resource_blobs;
 use parser::{Braces, Parser};
 
 use crate::ir::{Module, Severity};

@@ -23,6 +23,11 @@ impl From<Tensor> for SavedArray {
 }
 
 impl SavedArray {
+    /// A file holds the integers of a quantized tensor, and not its scales.
+    pub(crate) fn as_saved(tensor: &Tensor) -> Self {
+        tensor.retyped(tensor.dtype()).unwrap_or_else(|_| tensor.clone()).into()
+    }
+
     /// Opaque bytes are taken for values of the wanted type, if it is one that NumPy saves so.
     pub(crate) fn read_as(&self, wanted: Option<DType>) -> Result<Tensor> {
         if !self.is_opaque {

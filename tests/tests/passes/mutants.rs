@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, bisect};
 use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::analysis::reduce::{reduce_pair, working_ops};
 use mlirscope_core::eval::{Inputs, Machine, Program, Settings};
 use mlirscope_core::source::Source;
 use mlirscope_core::{Progress, syntax};
@@ -159,6 +160,16 @@ fn really_differ(before: &str, after: &str, random: &mut Rng) -> bool {
     })
 }
 
+/// Gives its index, and what it was.
+fn mutate_one(nodes: &mut [Node], random: &mut Rng) -> (usize, Node) {
+    let index = random.usize(2..nodes.len());
+    let original = nodes[index].clone();
+    while nodes[index] == original {
+        nodes[index] = mutated(random, &original, index);
+    }
+    (index, original)
+}
+
 fn count() -> u64 {
     std::env::var("MUTANTS").map_or(40, |count| count.parse().unwrap())
 }
@@ -170,11 +181,7 @@ fn a_mutated_op_is_blamed_or_listed_unless_it_changes_nothing() {
         let random = &mut Rng::with_seed(seed);
         let mut nodes = model(random);
         let before = print(&nodes, &mut || false);
-        let index = random.usize(2..nodes.len());
-        let original = nodes[index].clone();
-        while nodes[index] == original {
-            nodes[index] = mutated(random, &original, index);
-        }
+        let (index, original) = mutate_one(&mut nodes, random);
         let after = print(&nodes, &mut || false);
         let found = bisected(&before, &after);
         let outcome = match () {
@@ -207,4 +214,23 @@ fn rewrites_that_only_round_differently_are_not_blamed() {
     }
     println!("{} blamed and {listed} listed as unchecked, of {}", blamed.len(), count());
     assert!(blamed.is_empty(), "{}", blamed.join("\n"));
+}
+
+#[test]
+fn a_blamed_op_among_legal_rewrites_is_reduced_to_a_few() {
+    let mut sizes = std::collections::BTreeMap::<usize, usize>::new();
+    for seed in 0..count() {
+        let random = &mut Rng::with_seed(seed);
+        let mut nodes = model(random);
+        let before = print(&nodes, &mut || false);
+        mutate_one(&mut nodes, random);
+        let after = print(&nodes, &mut || random.bool());
+        let Some(culprit) = bisected(&before, &after).culprit else { continue };
+        let pair = reduce_pair(&culprit, &BisectOptions::default(), &Progress::default()).unwrap().culprit;
+        let size = working_ops(pair.diff.before()).max(working_ops(pair.diff.after()));
+        assert!(pair.place.name == culprit.place.name && size <= 12, "seed {seed}: {size} ops of\n{before}{after}");
+        *sizes.entry(size).or_default() += 1;
+    }
+    println!("{sizes:?}");
+    assert!(sizes.values().sum::<usize>() > count() as usize / 2, "{sizes:?}");
 }

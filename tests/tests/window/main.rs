@@ -15,6 +15,7 @@ mod opening;
 mod panes;
 mod quant_table;
 mod remembering;
+mod reproducers;
 mod room;
 mod source;
 mod timeline;

@@ -4,14 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use mlirscope_core::analysis::headroom::{Fit, Headroom, OpHeadroom};
+use mlirscope_core::analysis::slice::RunStart;
 use mlirscope_core::eval::{Machine, NonFinite, Program};
 use mlirscope_core::ir::{Module, OpId};
+use mlirscope_core::report::{Provenance, Reproducer, ReproducerKind};
 use mlirscope_core::tensor::Half;
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::Overlay;
 
 use super::RunArgs;
 use super::report::RunReport;
+use super::saving::input_files;
 use crate::cli::evaluation::explain;
 use crate::cli::picture::{lay_out, write_picture};
 use crate::cli::{Failure, Terminal};
@@ -101,4 +104,22 @@ pub(super) fn examine(
     }
     let scene = lay_out(&Arc::new(Graph::new(module.clone())), &View::default(), terminal)?;
     write_picture(scene, Some(overlay), None, path, &args.style, terminal)
+}
+
+/// Writes the folder of where a NaN or an infinity began, if one was asked for.
+pub(super) fn reproduce(
+    args: &RunArgs,
+    start: &RunStart,
+    report: &RunReport,
+    terminal: &mut Terminal,
+) -> Result<(), Failure> {
+    let Some(folder) = args.reproducer.check(ReproducerKind::NonFinite, input_files(args))? else { return Ok(()) };
+    let Some(beginning) = &report.beginning else {
+        folder.note_unwritten("the results are finite", terminal);
+        return Ok(());
+    };
+    let has_given_inputs = args.inputs.given.has_any() || !args.supply.is_empty();
+    let provenance = Provenance { name: start.program.module().source().name().into(), has_given_inputs };
+    let made = terminal.with_progress("Extracting", |it| Reproducer::of_non_finite(beginning, start, provenance, it));
+    folder.write(&made?, terminal)
 }

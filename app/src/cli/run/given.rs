@@ -1,23 +1,10 @@
-//! The values that `run` is given: arguments, and stand-ins for what an op computes.
+//! The stand-ins that `run` is given for what an op computes.
 
-use mlirscope_core::eval::{Given, InputOrigin, Inputs, Program};
+use mlirscope_core::eval::{Inputs, Program};
 use mlirscope_core::ir::{Definition, Op, Value};
 use mlirscope_core::tensor::Tensor;
 
-use super::RunArgs;
 use crate::cli::Failure;
-use crate::cli::evaluation::explain_input;
-
-pub(super) fn inputs(args: &RunArgs, given: &Given, entry: Op) -> Result<Inputs, Failure> {
-    let inputs = Inputs::new(entry, given, &args.inputs.made_up(&args.limits)).map_err(|it| explain_input(&it))?;
-    let lacking = inputs.each().iter().find(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
-    if let (Some(path), Some(input), None) = (&args.inputs.given.inputs, lacking, args.inputs.fill) {
-        return Err(
-            format!("{} has no {}; add it, or make it up with --fill random", path.display(), input.name).into()
-        );
-    }
-    Ok(inputs)
-}
 
 pub(super) fn supplied<'m>(
     program: &'m Program,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mlirscope_core::Progress;
+use mlirscope_core::analysis::slice::RunStart;
 use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, NonFinite, Observer, Program, Settings, Stop, Trace};
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, EntryError};
@@ -20,6 +21,7 @@ use saving::{check_targets, save, trace_names};
 use super::evaluation::{InputArgs, LimitArgs, PrecisionArgs, explain, named_value};
 use super::input::{has_errors, open_source, read_module};
 use super::picture::Style;
+use super::reproducer::ReproducerArgs;
 use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
@@ -29,6 +31,7 @@ Examples:
   mlirscope run model.mlir --input x=x.npy --input 1=[2,3]
   mlirscope run model.mlir --inputs cat.jpg --image-scale imagenet
   mlirscope run model.mlir --precision f16 -o nan.png          where a GPU's NaN begins
+  mlirscope run model.mlir --precision f16 --reproducer nan/   those ops as a module, with a report
   mlirscope run model.mlir --headroom                          the ops that come nearest to overflow in f16
   mlirscope run model.mlir --supply 17=boxes.npy               the value of an unsupported op's %17";
 
@@ -67,6 +70,8 @@ pub(super) struct RunArgs {
     output: Option<PathBuf>,
     #[command(flatten)]
     style: Style,
+    #[command(flatten)]
+    reproducer: ReproducerArgs,
     #[command(flatten)]
     limits: LimitArgs,
     /// Print JSON instead of a report
@@ -141,7 +146,8 @@ fn prepare(
     terminal: &mut Terminal,
 ) -> Result<(Arc<Program>, Vec<OpId>), Failure> {
     let program = Program::new(read_module(source, module, terminal)?.into()).in_precision(args.precision.precision());
-    let may_run_several = args.module == ModuleChoice::All && [&args.outputs, &args.trace, &args.output] == [&None; 3];
+    let may_run_several = args.module == ModuleChoice::All
+        && [&args.outputs, &args.trace, &args.output, &args.reproducer.reproducer] == [&None; 4];
     let mut entries: Vec<OpId> = match program.entry(args.entry.as_deref()) {
         Ok(entry) => vec![entry.id()],
         Err(EntryError::Several(_)) if may_run_several => {
@@ -164,7 +170,7 @@ fn run_entry(
 ) -> Result<(), Failure> {
     report.has_unread_text = has_errors(program.module());
     report.entry = entry.symbol_name().map(str::to_owned);
-    let inputs = given::inputs(args, given, entry)?;
+    let inputs = args.inputs.bind(given, entry, &args.limits)?;
     for (index, input) in inputs.each().iter().enumerate() {
         report.made_up |= matches!(input.origin, InputOrigin::MadeUp { .. });
         let summary = input.origin.to_string() + &input.detail.as_ref().map_or(String::new(), |it| format!(": {it}"));
@@ -193,11 +199,14 @@ fn run_entry(
     let results = end.map_err(|stop| explain(program, &stop))?;
     report.precision = program.precision();
     if !results.iter().all(Datum::is_finite) {
-        let find = |progress: &Progress| NonFinite::find(program, entry.id(), inputs.values(), settings, progress);
+        let find =
+            |progress: &Progress| NonFinite::find(program, entry.id(), inputs.values(), settings.clone(), progress);
         let beginning = terminal.with_progress("Looking for where it began", find);
         report.beginning = beginning.map_err(|stop| explain(program, &stop))?;
     }
     floats::examine(args, &start, report, terminal)?;
+    let start = RunStart { program: program.clone(), entry: entry.id(), arguments: inputs.values(), settings };
+    floats::reproduce(args, &start, report, terminal)?;
     let results: Vec<_> = results.iter().enumerate().map(|(index, datum)| (format!("out{index}"), datum)).collect();
     let ports = ops::result_ports(entry);
     for (index, (name, datum)) in results.iter().enumerate() {

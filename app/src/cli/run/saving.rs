@@ -1,10 +1,11 @@
 //! The files that `run` writes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mlirscope_core::eval::{Datum, Given};
 use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::ir::{Op, Value};
+use mlirscope_core::report::ReproducerKind;
 use mlirscope_core::tensor;
 
 use super::RunArgs;
@@ -14,12 +15,16 @@ use crate::cli::picture::picture_output;
 pub(super) fn check_targets(args: &RunArgs, modules: usize) -> Result<(), Failure> {
     let mut outputs: Vec<_> = args.outputs.iter().chain(&args.trace).map(|path| (&**path, array_kind(path))).collect();
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
-    if modules > 1 && !outputs.is_empty() {
+    if modules > 1 && (!outputs.is_empty() || args.reproducer.reproducer.is_some()) {
         return Err("--outputs, --trace and -o hold one run, so choose one module with --module N".into());
     }
+    args.reproducer.check(ReproducerKind::NonFinite, input_files(args))?;
+    Ok(files::check_outputs(&outputs, &input_files(args))?)
+}
+
+pub(super) fn input_files(args: &RunArgs) -> Vec<PathBuf> {
     let supplied = args.supply.iter().filter_map(|(_, text)| Given::path_in(text));
-    let inputs: Vec<_> = supplied.chain(args.inputs.files()).chain([args.file.clone()]).collect();
-    Ok(files::check_outputs(&outputs, &inputs)?)
+    supplied.chain(args.inputs.files()).chain([args.file.clone()]).collect()
 }
 
 fn array_kind(path: &Path) -> FileKind {

@@ -16,6 +16,7 @@ use super::lines::op_near;
 use super::naming::first_function;
 use super::origin::{self, DocumentOrigin};
 use super::pane::INPUTS;
+use super::reproducer::ReproducerRequest;
 use super::survey::{FileSurvey, Surveyor};
 
 pub struct Document {
@@ -29,6 +30,8 @@ pub struct Document {
     pub overlay: Option<&'static str>,
     /// An offset that the source pane is asked to show.
     pub(crate) source_place: Option<usize>,
+    /// Waits for the feature that makes reproducers.
+    pub(crate) reproducer: Option<ReproducerRequest>,
     pub(crate) surveyor: Surveyor,
     pub(crate) inputs: LoadedInputs,
 }
@@ -63,6 +66,11 @@ impl Document {
             Ok(()) => host.show_pane(INPUTS.id),
             Err(cause) => host.report(cause),
         }
+    }
+
+    pub(crate) fn ask_for_reproducer(&mut self, request: ReproducerRequest, host: &Host) {
+        self.reproducer = Some(request);
+        host.ctx.request_repaint();
     }
 
     pub(crate) fn survey(&self) -> &Arc<FileSurvey> {

@@ -16,4 +16,5 @@ pub(crate) mod pane;
 pub(crate) mod paths;
 pub(crate) mod per_module;
 pub(crate) mod plugin;
+pub(crate) mod reproducer;
 pub(crate) mod survey;

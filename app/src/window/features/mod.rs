@@ -10,6 +10,7 @@ pub(crate) mod inspector;
 pub(crate) mod outline;
 pub(crate) mod problems;
 pub(crate) mod quant_table;
+pub(crate) mod reproducer;
 pub(crate) mod search;
 pub(crate) mod source;
 pub(crate) mod timeline;

@@ -20,7 +20,7 @@ use crate::window::context::jobs::{Job, JobError, Jobs, internal_error};
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{self, Pane};
 use crate::window::context::plugin::Plugin;
-use crate::window::features::{accuracy, debugger, flat_graphs, inputs, quant_table, timeline, verify};
+use crate::window::features::{accuracy, debugger, flat_graphs, inputs, quant_table, reproducer, timeline, verify};
 
 pub(super) struct Tab {
     pub origin: DocumentOrigin,
@@ -176,6 +176,7 @@ impl Tab {
             claim: contents.claim,
             overlay: None,
             source_place: None,
+            reproducer: None,
             surveyor: Default::default(),
             inputs: LoadedInputs::default(),
         };
@@ -220,5 +221,6 @@ fn plugins() -> Vec<Box<dyn Plugin>> {
         verify::plugin(),
         flat_graphs::plugin(),
         quant_table::plugin(),
+        reproducer::plugin(),
     ]
 }

@@ -13,6 +13,7 @@ use crate::analysis::contrast::twins::Twins;
 use crate::analysis::contrast::{Tolerances, WrongValue};
 use crate::analysis::diff::{Change, Diff, Difference};
 use crate::analysis::dump::Dump;
+use crate::eval::Datum;
 use crate::ir::{Module, Op, OpId};
 use crate::ops::argument_ports;
 use crate::tensor::Tensor;
@@ -55,6 +56,7 @@ pub(super) struct Blame {
     pub entry: String,
     pub draw: Draw,
     pub inputs: Vec<(String, Tensor)>,
+    pub runs: [(OpId, Vec<Datum>); 2],
     pub drifts_since: Option<usize>,
 }
 
@@ -86,6 +88,8 @@ pub struct Culprit {
     pub draw: Option<Draw>,
     /// The inputs that show it, as that first snapshot takes them.
     pub inputs: Vec<(String, Tensor)>,
+    /// The entry of each module of the diff, and the arguments on which they differ.
+    pub(in crate::analysis) runs: [(OpId, Vec<Datum>); 2],
 }
 
 /// What the pass did to the op of an execution and to the constants that reach it, less the operands that still
@@ -194,7 +198,7 @@ impl Blame {
     pub(super) fn new(
         fault: Fault,
         diff: &Arc<Diff>,
-        old: &Subject,
+        [old, new]: [&Subject; 2],
         index: usize,
         start: &(Arc<Module>, OpId),
     ) -> Self {
@@ -206,13 +210,15 @@ impl Blame {
         });
         let entry = first.symbol_name().unwrap_or_default().to_owned();
         let draw = old.attempts[index].draw;
-        Self { fault, diff: diff.clone(), entry, draw, inputs: inputs.collect(), drifts_since: None }
+        let runs = [old, new].map(|subject| (subject.entry, subject.attempts[index].values()));
+        Self { fault, diff: diff.clone(), entry, draw, inputs: inputs.collect(), runs, drifts_since: None }
     }
 }
 
 impl Culprit {
     pub(super) fn new(blame: Blame, dump: &Dump, snapshot: usize, skipped: Vec<usize>) -> Self {
-        let Blame { fault: Fault { op, symptom, differences, notes }, diff, entry, draw, inputs, drifts_since } = blame;
+        let Blame { fault: Fault { op, symptom, differences, notes }, diff, entry, draw, inputs, runs, drifts_since } =
+            blame;
         let place = OpPlace::of(diff.after().op(op));
         let before_the_change = dump.previous(skipped.iter().copied().fold(snapshot, usize::min));
         Self {
@@ -230,6 +236,7 @@ impl Culprit {
             entry,
             draw: Some(draw).filter(|draw| !draw.is_as_asked()),
             inputs,
+            runs,
         }
     }
 

@@ -89,6 +89,14 @@ impl Culprit {
             Symptom::Lost { what, by } => format!("Nothing writes or sends {what} any more, as {by} did."),
             Symptom::Gained { what } => format!("{op} writes or sends {what}, which the earlier snapshot does not."),
         }];
+        sentences.extend(self.doubts_on_the_pass());
+        sentences.extend(self.notes.iter().cloned());
+        sentences
+    }
+
+    /// Why another pass, or none, may be at fault.
+    pub(crate) fn doubts_on_the_pass(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
         if self.author.is_none() {
             sentences
                 .push("If the log is of a split file, another section may begin here, and no pass be at fault.".into());
@@ -103,7 +111,6 @@ impl Culprit {
             let numbers = listed(self.skipped.iter().map(|snapshot| snapshot + 1));
             sentences.push(format!("The fault may also be in a snapshot that was skipped: {numbers}."));
         }
-        sentences.extend(self.notes.iter().cloned());
         sentences
     }
 }

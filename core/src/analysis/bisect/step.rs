@@ -246,7 +246,7 @@ impl<'a> Stepper<'a> {
                 fault.get_or_insert((index, found));
             }
         }
-        let mut blame = fault.map(|(index, fault)| Blame::new(*fault, &diff, &track.last, index, &track.start));
+        let mut blame = fault.map(|(index, fault)| Blame::new(*fault, &diff, [&track.last, &new], index, &track.start));
         let mut keeps_anchor = verdict == Verdict::Sound && blame.is_none();
         if keeps_anchor && !Rc::ptr_eq(&track.anchor, &track.last) {
             (keeps_anchor, blame) = self.drift(track, &new)?;
@@ -286,7 +286,10 @@ impl<'a> Stepper<'a> {
         Ok(match (Hearing { old, new, index, diff, setup: self.setup }).judge(None)?.outcome {
             Outcome::Fault(fault) => (
                 false,
-                Some(Blame { drifts_since: Some(old.snapshot), ..Blame::new(*fault, diff, old, index, &track.start) }),
+                Some(Blame {
+                    drifts_since: Some(old.snapshot),
+                    ..Blame::new(*fault, diff, [old, new], index, &track.start)
+                }),
             ),
             _ => (false, None),
         })

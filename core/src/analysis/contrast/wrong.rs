@@ -3,6 +3,8 @@
 use super::Deviation;
 use crate::tensor::{Tensor, distance, strides};
 
+const MOST_LISTED: usize = 6;
+
 #[derive(Clone, Debug)]
 pub struct WrongValue {
     pub actual: Tensor,
@@ -34,6 +36,22 @@ impl WrongValue {
     pub fn position(&self, index: usize) -> Vec<usize> {
         let shape = self.actual.shape();
         strides(shape).iter().zip(shape).map(|(&stride, &size)| index / stride.max(1) % size.max(1)).collect()
+    }
+
+    /// The summary, and a table of the elements that are furthest off.
+    pub fn lines(&self) -> Vec<String> {
+        let Self { expected, actual, deviation } = self;
+        if expected.shape() != actual.shape() {
+            return vec![format!("  expected {}, found {}", expected.type_text(), actual.type_text())];
+        }
+        let row = |index: usize| {
+            let at = format!("{:?}", self.position(index));
+            let [old, new] = [expected, actual].map(|it| it.real_at(index));
+            format!("  {at:20} {:>14?} {:>14?}", old as f32, new as f32)
+        };
+        let worst = self.worst(if deviation.outliers == 0 { MOST_LISTED } else { MOST_LISTED.min(deviation.outliers) });
+        let heading = format!("  {:20} {:>14} {:>14}", "at", "expected", "found");
+        [self.summary(), heading].into_iter().chain(worst.into_iter().map(row)).collect()
     }
 
     /// Such as `4 of 6 elements are wrong; largest error: 0.25`.

@@ -119,9 +119,15 @@ impl Dump {
 
     /// A log's snapshots, or else each module of the text as a program of its own.
     pub fn from_source(source: &Arc<Source>) -> Self {
+        Self::from_sources(&[source])
+    }
+
+    /// As [`Self::open`] takes their files.
+    pub fn from_sources(sources: &[&Arc<Source>]) -> Self {
         let mut programs = Programs::default();
-        programs.add(None, log::programs(source, source.name()));
-        Self::new(source.name().to_owned(), programs.finish(), Vec::new())
+        sources.iter().for_each(|source| programs.add(None, log::programs(source, source.name())));
+        let names: Vec<&str> = sources.iter().map(|source| source.name()).collect();
+        Self::new(names.join(", "), programs.finish(), Vec::new())
     }
 
     /// Only the programs whose name has this text.
@@ -270,6 +276,12 @@ impl Dump {
             }
             Breakdown::Later => format!("The compiler failed or crashed after {pass}, snapshot {number}."),
         })
+    }
+
+    /// The snapshot that the compiler was given when it first broke down.
+    pub fn input_of_breakdown(&self) -> Option<usize> {
+        let index = self.snapshots.iter().position(|snapshot| snapshot.breakdown().is_some())?;
+        if self.snapshots[index].breakdown() == Some(Breakdown::Failed) { self.previous(index) } else { Some(index) }
     }
 
     /// Such as `CSE: snapshot 7 → 8`.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::VerifyError;
 use crate::ir::{Op, Value};
-use crate::tensor::{ArrayFile, SavedArray, read_npz};
+use crate::tensor::{ArrayFile, SavedArray, Tensor, read_npz};
 
 const RAW_ENDINGS: [&str; 2] = ["bin", "raw"];
 /// A name's `/` may have become folders, but a whole disk is not to be searched.
@@ -119,9 +119,15 @@ impl Capture {
     }
 
     pub fn from_npz(bytes: &[u8]) -> Result<Self, VerifyError> {
-        let arrays = read_npz(io::Cursor::new(bytes))?.into_iter();
-        let tensors = arrays.map(|(key, tensor)| Captured { key, contents: Contents::Array(tensor.into()) });
-        Ok(Self { tensors: tensors.collect() })
+        Ok(Self::of_tensors(&read_npz(io::Cursor::new(bytes))?))
+    }
+
+    pub(crate) fn of_tensors(tensors: &[(String, Tensor)]) -> Self {
+        let captured = |(key, tensor): &(String, Tensor)| Captured {
+            key: key.clone(),
+            contents: Contents::Array(SavedArray::as_saved(tensor)),
+        };
+        Self { tensors: tensors.iter().map(captured).collect() }
     }
 
     /// The names of the tensors at these paths, if those can be told without reading them.

@@ -109,7 +109,7 @@ pub struct Verification {
     pub unpaired: Vec<Unpaired>,
     /// The ops that lead to a result, and that no checked tensor depends on.
     pub unchecked_ops: Vec<OpId>,
-    pub(super) arguments: Vec<Datum>,
+    pub(crate) arguments: Vec<Datum>,
     pub(super) missing_inputs: Vec<String>,
     /// What was decided about the inputs on the user's behalf.
     pub(super) input_details: Vec<String>,

@@ -46,8 +46,20 @@ impl Given {
     /// A text with one of these endings is a path, even if there is no such file.
     pub const FILE_ENDINGS: [&str; 6] = ["npy", "npz", "safetensors", "png", "jpg", "jpeg"];
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.additions.is_empty()
+    }
+
+    /// As an archive of them would give them.
+    pub(crate) fn of_tensors(tensors: &[(String, Tensor)]) -> Self {
+        let named = |(name, tensor): &(String, Tensor)| NamedValue {
+            name: name.clone(),
+            value: GivenValue::Data(GivenData::Array(SavedArray::as_saved(tensor))),
+        };
+        Self {
+            additions: Vec::from_iter((!tensors.is_empty()).then(|| tensors.iter().map(named).collect())),
+            ..Self::default()
+        }
     }
 
     /// The arrays of an `.npz` or safetensors file by their names; an `.npy` or an image for the first argument.

@@ -8,7 +8,7 @@ pub(super) use trails::Trails;
 
 use super::{Datum, Machine, Program, Settings, Stop};
 use crate::Progress;
-use crate::ir::{Op, OpId};
+use crate::ir::{Module, Op, OpId};
 use crate::wording::short_number;
 
 /// The beginning of some elements that are not finite.
@@ -74,6 +74,19 @@ impl NonFinite {
             _ if self.is_nan() => NonFiniteKind::Nan,
             _ => NonFiniteKind::Infinity,
         }
+    }
+
+    /// The op where they began, or that first takes the input which has them, and the op that made the NaN.
+    pub(crate) fn ends(&self, module: &Module) -> [OpId; 2] {
+        let first = match self.cause {
+            NonFiniteCause::Mask(mask) => return [mask, self.spoiled_by.unwrap_or(self.op)],
+            NonFiniteCause::Input(index, _) => {
+                let user = module.op(self.op).arguments().nth(index).and_then(|argument| argument.uses().next());
+                user.map_or(self.op, |user| user.op.id())
+            }
+            _ => self.op,
+        };
+        [first, self.spoiled_by.unwrap_or(first)]
     }
 
     fn is_nan(&self) -> bool {

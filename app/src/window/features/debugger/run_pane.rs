@@ -107,6 +107,12 @@ impl Debugger {
         if let Some((mood @ (Mood::Bad | Mood::Wary), status)) = self.state().map(|state| wording::status(state)) {
             ui.label(RichText::new(status).size(12.5).color(controls::colour(&mood, palette)));
         }
+        let beginning = self.state().and_then(|state| state.beginning()).filter(|it| it.kind() != NonFiniteKind::Meant);
+        if let (Some(beginning), Some(run), Some(runnable)) = (beginning, &self.run, &self.runnable)
+            && ui.button("Make a reproducer").on_hover_text("These ops as a module, with a report").clicked()
+        {
+            document.ask_for_reproducer(run.setup.clone().request(runnable.clone(), beginning.clone()), host);
+        }
     }
 
     fn pause(&mut self, state: &RunState, ui: &mut Ui, document: &mut Document, host: &mut Host) {

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use mlirscope_core::eval::{InputError, InputOrigin, Inputs, Limits, Precision, Program, Session, Settings};
+use mlirscope_core::analysis::slice::RunStart;
+use mlirscope_core::eval::{InputError, InputOrigin, Inputs, Limits, NonFinite, Precision, Program, Session, Settings};
 use mlirscope_core::ir::{Module, OpId, ValueId};
+use mlirscope_core::report::{Provenance, Reproducer};
 
 use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::jobs::JobError;
+use crate::window::context::reproducer::ReproducerRequest;
 
 /// A module that the first worker to need it makes ready to run. Clones share the result.
 #[derive(Clone)]
@@ -56,7 +59,7 @@ pub(super) struct Started {
 
 impl RunSetup {
     /// Reads files, so call it on a worker.
-    pub(super) fn start(&self, runnable: &Runnable) -> Result<Started, JobError> {
+    fn read(&self, runnable: &Runnable) -> Result<(RunStart, Inputs), JobError> {
         let program = &runnable.program_in(self.precision);
         let entry = self.inputs.entry_in(program.module())?;
         let inputs = Inputs::new(entry, &self.inputs.given()?, &self.inputs.made_up(&self.limits)).map_err(
@@ -65,13 +68,6 @@ impl RunSetup {
                 _ => cause.to_string(),
             },
         )?;
-        let made_up = inputs.each().iter().filter(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
-        let made_up = made_up.map(|input| format!("{} is {}.", input.name, input.origin)).collect();
-        let details = inputs
-            .each()
-            .iter()
-            .filter_map(|input| Some(format!("{}: {}", input.name, input.detail.as_ref()?)))
-            .collect();
         let mut settings = Settings::default();
         settings.limits = self.limits;
         for (&id, text) in self.supplied.iter().filter(|(_, text)| !text.trim().is_empty()) {
@@ -79,11 +75,30 @@ impl RunSetup {
             let tensor = Inputs::parse(text, value.ty()).map_err(|cause| format!("%{}: {cause}", value.name()))?;
             settings.supplied.insert(id, tensor.into());
         }
-        Ok(Started {
-            session: Session::new(program, entry.id(), inputs.values(), settings),
-            entry: entry.id(),
-            made_up,
-            details,
+        Ok((RunStart { program: program.clone(), entry: entry.id(), arguments: inputs.values(), settings }, inputs))
+    }
+
+    /// Likewise.
+    pub(super) fn start(&self, runnable: &Runnable) -> Result<Started, JobError> {
+        let (RunStart { program, entry, arguments, settings }, inputs) = self.read(runnable)?;
+        let made_up = inputs.each().iter().filter(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
+        let made_up = made_up.map(|input| format!("{} is {}.", input.name, input.origin)).collect();
+        let details = inputs
+            .each()
+            .iter()
+            .filter_map(|input| Some(format!("{}: {}", input.name, input.detail.as_ref()?)))
+            .collect();
+        Ok(Started { session: Session::new(&program, entry, arguments, settings), entry, made_up, details })
+    }
+
+    /// For the reproducer of a NaN or an infinity that began in a run from this.
+    pub(super) fn request(self, runnable: Runnable, beginning: NonFinite) -> ReproducerRequest {
+        ReproducerRequest::new("nan", move |progress| {
+            let (start, inputs) = self.read(&runnable)?;
+            let is_given = inputs.each().iter().any(|input| input.origin == InputOrigin::Given);
+            let has_given_inputs = is_given || !start.settings.supplied.is_empty();
+            let provenance = Provenance { name: runnable.module.source().name().into(), has_given_inputs };
+            Ok(Reproducer::of_non_finite(&beginning, &start, provenance, progress)?)
         })
     }
 }

@@ -1,7 +1,12 @@
 //! The Bisect pane: starting a bisection, and its finding.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, Label, RichText, Ui};
+use mlirscope_core::Progress;
 use mlirscope_core::analysis::bisect::{BisectOptions, Culprit, Stretch, Tone, bisect};
+use mlirscope_core::analysis::reduce::{FailureTest, reduce_pair, reduce_through};
+use mlirscope_core::report::Reproducer;
 use mlirscope_core::tensor::write_npz;
 
 use super::bisector::BisectOutcome;
@@ -10,6 +15,7 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::pane;
+use crate::window::context::reproducer::{ReproducerRequest, ToolRole};
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, ListRow, icons};
 
@@ -26,9 +32,25 @@ impl OpenDump {
             let given = inputs.given()?;
             let LoadedInputs { entry, fill, seed, .. } = inputs;
             let options = BisectOptions { entry, given, fill, seed, tolerances, ..BisectOptions::default() };
-            Ok(BisectOutcome::new(bisect(&dump, &options, progress)?, &dump))
+            Ok(BisectOutcome::new(bisect(&dump, &options, progress)?, options, &dump))
         }));
         host.show_pane(BISECT.id);
+    }
+
+    pub(super) fn reduce(&self, document: &mut Document, host: &Host) {
+        let Some(outcome) = self.bisector.finding.clone() else { return };
+        let dump = self.dump.clone();
+        let make = move |test: Option<FailureTest>, progress: &Progress| {
+            let BisectOutcome { found, options, .. } = &*outcome;
+            let culprit = found.culprit.as_ref().ok_or("no pass is blamed")?;
+            let pair = match test {
+                Some(test) => reduce_through(culprit, options, &test.trying, progress),
+                None => reduce_pair(culprit, options, progress),
+            };
+            Ok(Reproducer::of_pair(pair?, &dump, culprit, options))
+        };
+        let request = ReproducerRequest { noun: "reduced", tool: ToolRole::Compiler, make: Arc::new(make) };
+        document.ask_for_reproducer(request, host);
     }
 }
 
@@ -77,7 +99,7 @@ fn stretches(open: &mut OpenDump, title: &str, stretches: &[Stretch], ui: &mut U
     });
 }
 
-fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, host: &mut Host) {
+fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, document: &mut Document, host: &mut Host) {
     let palette = UiPalette::of(ui);
     let BisectOutcome { found, tensors, .. } = outcome;
     let (tone, verdict) = found.headline(&open.dump);
@@ -95,6 +117,10 @@ fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, host: &mut
         None => {}
     }
     found.closing(&open.dump).into_iter().for_each(|sentence| small_print(ui, sentence, palette.weak));
+    let about = "Cuts the two snapshots down to the few ops that still differ, to hand over with a report";
+    if found.culprit.is_some() && ui.button("Reduce to a reproducer").on_hover_text(about).clicked() {
+        open.reduce(document, host);
+    }
     if let Some(culprit) = found.culprit.as_ref().filter(|culprit| culprit.draw.is_some())
         && ui.button("Save these inputs…").clicked()
     {
@@ -114,10 +140,10 @@ fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, host: &mut
     stretches(open, "Verdicts", &outcome.stretches, ui);
 }
 
-pub(super) fn pane(open: &mut OpenDump, ui: &mut Ui, document: &Document, host: &mut Host) {
+pub(super) fn pane(open: &mut OpenDump, ui: &mut Ui, document: &mut Document, host: &mut Host) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         match open.bisector.finding.clone() {
-            Some(it) => finding(open, &it, ui, host),
+            Some(it) => finding(open, &it, ui, document, host),
             None if open.bisector.is_running() => _ = ui.weak("Running every snapshot…"),
             None => {
                 let about =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{DragValue, Ui};
-use mlirscope_core::analysis::bisect::{Bisection, Culprit, Stretch, Unchecked};
+use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Stretch, Unchecked};
 use mlirscope_core::analysis::contrast::Tolerances;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::ir::OpId;
@@ -16,6 +16,7 @@ use crate::window::widgets::tensor_pair::{PairedViews, TensorPair};
 
 pub(super) struct BisectOutcome {
     pub found: Bisection,
+    pub options: BisectOptions,
     /// The wrong op, in its snapshot's own module.
     pub wrong: Option<(usize, OpId)>,
     pub tensors: Option<TensorPair>,
@@ -25,7 +26,7 @@ pub(super) struct BisectOutcome {
 
 impl BisectOutcome {
     /// Slow: call it on a worker.
-    pub(super) fn new(found: Bisection, dump: &Dump) -> Self {
+    pub(super) fn new(found: Bisection, options: BisectOptions, dump: &Dump) -> Self {
         let culprit = found.culprit.as_ref();
         Self {
             wrong: culprit.and_then(|it| Some((it.snapshot, it.op_in(&*dump.module(it.snapshot).ok()?)?))),
@@ -33,6 +34,7 @@ impl BisectOutcome {
             stretches: found.stretches(dump),
             unchecked: found.unchecked_stretches(dump),
             found,
+            options,
         }
     }
 }

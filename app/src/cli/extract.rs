@@ -1,0 +1,99 @@
+//! `mlirscope extract`: cuts ops out of a model as a module that runs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mlirscope_core::Progress;
+use mlirscope_core::analysis::slice::{ExtractCaveat, RunStart, extract};
+use mlirscope_core::eval::{Program, Settings};
+use mlirscope_core::ir::OpId;
+use mlirscope_core::ops::EntryError;
+use mlirscope_core::report::{Provenance, Reproducer, ReproducerKind};
+use mlirscope_core::view::graph::{BoxKey, Graph, Query};
+
+use super::evaluation::{InputArgs, LimitArgs};
+use super::input::{open_source, read_module};
+use super::reproducer::FolderArgs;
+use super::{CommandOutcome, Failure, Terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  mlirscope extract model.tflite --select loc:block_3/ --inputs cat.jpg -o block/
+  mlirscope extract model.mlir --select op:softmax -o softmax/
+  mlirscope extract model.mlir --select %17 --trace up -o start/     and all that %17 depends on";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct ExtractArgs {
+    /// The model; `-` is standard input
+    file: PathBuf,
+    /// The ops to take, as a search finds them, such as `op:conv loc:block_3`
+    #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
+    select: String,
+    /// Also take what those ops depend on, or what depends on them
+    #[arg(long, value_enum)]
+    trace: Option<Reach>,
+    #[command(flatten)]
+    folder: FolderArgs,
+    /// Which module of the file, counted from 1
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    module: usize,
+    /// The function to run, whose ops are taken [default: @main, else the only public function]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Reach {
+    Up,
+    Down,
+}
+
+fn chosen(args: &ExtractArgs, graph: &Graph) -> Result<Vec<OpId>, Failure> {
+    let hits = graph.search(&Query::parse(&args.select, false)?, &Progress::default())?;
+    if hits.is_empty() {
+        return Err(format!("no op matches `{}`", args.select).into());
+    }
+    let keys: Vec<BoxKey> = hits.into_iter().map(BoxKey::of_op).collect();
+    let keys = match args.trace {
+        None => keys,
+        Some(Reach::Up) => graph.ancestors(&keys),
+        Some(Reach::Down) => graph.descendants(&keys),
+    };
+    Ok(keys.into_iter().filter_map(BoxKey::as_op).collect())
+}
+
+/// `None` for a fragment, which has no function.
+fn start(args: &ExtractArgs, program: &Arc<Program>) -> Result<Option<RunStart>, Failure> {
+    let entry = match program.entry(args.entry.as_deref()) {
+        Err(EntryError::NoFunction) if !args.inputs.given.has_any() => return Ok(None),
+        Err(cause @ EntryError::Several(_)) => return Err(format!("{cause} with --entry").into()),
+        entry => entry?,
+    };
+    let arguments = args.inputs.bind(&args.inputs.given()?, entry, &args.limits)?.values();
+    let mut settings = Settings::default();
+    settings.limits = args.limits.limits();
+    Ok(Some(RunStart { program: program.clone(), entry: entry.id(), arguments, settings }))
+}
+
+pub(super) fn run(args: ExtractArgs, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
+    let folder = args.folder.check(ReproducerKind::Extract, [vec![args.file.clone()], args.inputs.files()].concat())?;
+    let module = Arc::new(read_module(&open_source(&args.file)?, args.module, terminal)?);
+    let chosen = chosen(&args, &Graph::new(module.clone()))?;
+    let start = start(&args, &Program::new(module.clone()))?;
+    let part =
+        terminal.with_progress("Running", |progress| extract(&module, &chosen, start.as_ref(), None, progress))?;
+    let has = |is_it: fn(&ExtractCaveat) -> bool| part.caveats.iter().any(is_it);
+    let outcome = match () {
+        _ if has(|it| matches!(it, ExtractCaveat::DoesNotRun(_))) => CommandOutcome::Incomplete,
+        _ if has(|it| matches!(it, ExtractCaveat::Differs(_))) => CommandOutcome::Finding,
+        _ => CommandOutcome::Clean,
+    };
+    let provenance = Provenance { name: module.source().name().into(), has_given_inputs: args.inputs.given.has_any() };
+    folder.print_and_write(&Reproducer::of_extract(part, &module, start.as_ref(), provenance), terminal)?;
+    Ok(outcome)
+}

@@ -1,0 +1,61 @@
+//! The reproducers that need no finding.
+
+use std::sync::Arc;
+
+use mlirscope_core::analysis::reduce::reduce_failure;
+use mlirscope_core::analysis::slice::{RunStart, extract};
+use mlirscope_core::eval::{Inputs, Program, Settings};
+use mlirscope_core::ir::OpId;
+use mlirscope_core::report::{Provenance, Reproducer};
+use mlirscope_core::view::graph::BoxKey;
+
+use crate::window::context::document::Document;
+use crate::window::context::reproducer::{ReproducerRequest, ToolRole};
+
+/// With the values that the document's inputs give them.
+fn of_ops(document: &Document, chosen: Vec<OpId>) -> ReproducerRequest {
+    let module = document.module().clone();
+    let inputs = document.inputs.clone();
+    let name = document.origin.title();
+    ReproducerRequest::new("part", move |progress| {
+        let given = inputs.given()?;
+        let start = match inputs.entry_in(&module) {
+            Err(_) => None,
+            Ok(entry) => {
+                let settings = Settings::default();
+                let arguments = Inputs::new(entry, &given, &inputs.made_up(&settings.limits))?.values();
+                Some(RunStart { program: Program::new(module.clone()), entry: entry.id(), arguments, settings })
+            }
+        };
+        let part = extract(&module, &chosen, start.as_ref(), None, progress)?;
+        let provenance = Provenance { name: name.clone(), has_given_inputs: !given.is_empty() };
+        Ok(Reproducer::of_extract(part, &module, start.as_ref(), provenance))
+    })
+}
+
+pub(super) fn of_selection(document: &Document) -> ReproducerRequest {
+    let canvas = &document.canvas;
+    let members = |&key: &BoxKey| key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op]);
+    of_ops(document, canvas.selection().iter().flat_map(members).collect())
+}
+
+pub(super) fn of_trace(document: &Document) -> ReproducerRequest {
+    let traced = document.canvas.look().traced.iter().flat_map(|keys| keys.iter());
+    of_ops(document, traced.filter_map(|key| key.as_op()).collect())
+}
+
+pub(super) fn of_matches(document: &Document) -> ReproducerRequest {
+    of_ops(document, document.canvas.look().matches.to_vec())
+}
+
+pub(super) fn of_failure(document: &Document) -> ReproducerRequest {
+    let module = document.module().clone();
+    ReproducerRequest {
+        noun: "reduced",
+        tool: ToolRole::Test,
+        make: Arc::new(move |test, progress| {
+            let reduced = reduce_failure(&module, &test.ok_or("there is no command")?, progress)?;
+            Ok(Reproducer::of_failure(reduced, &module))
+        }),
+    }
+}
