@@ -68,8 +68,9 @@ pub(super) fn show_diagnostics<'a>(
 }
 
 fn render(source: &Source, problem: &Diagnostic) -> String {
-    let text = source.text();
-    let start = problem.span.start();
+    let text = source.written().text();
+    let span = source.written_span(problem.span);
+    let start = span.start();
     let visible = |piece: &str| piece.replace('\r', "").replace(is_unsafe, "\u{fffd}");
     let before = &text[text.floor_char_boundary(start.saturating_sub(CONTEXT))..start];
     let before = match before.rsplit_once('\n') {
@@ -83,8 +84,8 @@ fn render(source: &Source, problem: &Diagnostic) -> String {
         None if start + after.len() < text.len() => format!("{}…", visible(after)),
         None => visible(after),
     };
-    let marked = before.len()..before.len() + after.floor_char_boundary(problem.span.range().len());
-    let at = source.position(start);
+    let marked = before.len()..before.len() + after.floor_char_boundary(span.range().len());
+    let at = source.position(problem.span.start());
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let report = level
         .primary_title(plain(&problem.message))

@@ -60,6 +60,7 @@ struct Listed<'a> {
     program: &'a str,
     pass: Option<&'a str>,
     argument: Option<&'a str>,
+    stage: Option<&'a str>,
     when: &'static str,
     symbol: Option<&'a str>,
     failed: bool,
@@ -107,6 +108,7 @@ fn row<'a>(dump: &'a Dump, index: usize, changes: &Changes) -> Listed<'a> {
         program: &dump.program_of(index).name,
         pass: snapshot.pass.as_deref(),
         argument: snapshot.argument.as_deref(),
+        stage: snapshot.stage.as_deref(),
         when: if snapshot.when == When::Before { "before" } else { "after" },
         symbol: snapshot.symbol(),
         failed: snapshot.failed,
@@ -120,7 +122,11 @@ fn row<'a>(dump: &'a Dump, index: usize, changes: &Changes) -> Listed<'a> {
 }
 
 fn print(dump: &Dump, listed: &[(usize, &Snapshot, &Changes)], terminal: &mut Terminal) {
-    let width = listed.iter().map(|(_, snapshot, _)| snapshot.to_string().chars().count()).max().unwrap_or(0).min(70);
+    let title = |snapshot: &Snapshot| match &snapshot.stage {
+        Some(stage) => format!("{snapshot} ({stage})"),
+        None => snapshot.to_string(),
+    };
+    let width = listed.iter().map(|(_, snapshot, _)| title(snapshot).chars().count()).max().unwrap_or(0).min(70);
     let mut programs = ProgramHeadings::of(dump);
     for (index, snapshot, changes) in listed {
         programs.before(*index, terminal);
@@ -134,7 +140,7 @@ fn print(dump: &Dump, listed: &[(usize, &Snapshot, &Changes)], terminal: &mut Te
             Some(Breakdown::Unfinished) => "NEVER FINISHED  ",
             _ => "",
         };
-        terminal.line(format!("{:>4}  {:width$}  {failed}{summary}", index + 1, snapshot.to_string()).trim_end());
+        terminal.line(format!("{:>4}  {:width$}  {failed}{summary}", index + 1, title(snapshot)).trim_end());
         snapshot
             .diagnostic
             .iter()

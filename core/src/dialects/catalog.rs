@@ -22,7 +22,7 @@ fn page() -> Result<String, std::fmt::Error> {
         let names = ops.iter().map(|op| format!("`{}`{}", op.name, if op.precondition.is_some() { "*" } else { "" }));
         writeln!(page, "| {} | {} | {} |", dialect.names.join(", "), ops.len(), names.collect::<Vec<_>>().join(" "))?;
     }
-    let targets = super::stablehlo::custom_call::TARGETS.iter().map(|(name, _)| format!("`@{name}`"));
+    let targets = super::stablehlo::custom_call::targets().map(|(name, _)| format!("`@{name}`"));
     let targets = targets.collect::<Vec<_>>().join(" ");
     writeln!(
         page,

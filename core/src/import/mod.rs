@@ -9,6 +9,7 @@ mod embedded;
 mod flatbuffer;
 mod flex;
 pub(crate) mod flexbuffer;
+mod hlo;
 mod jax_export;
 mod mlir_text;
 mod printout;
@@ -103,7 +104,11 @@ pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Arc<Sou
         return importer.import(name.into(), &range);
     }
     source::refuse_binary(&head)?;
-    with_embedded_modules(Source::from_text(name, source::to_text(range.into_vec()?)?)?)
+    let text = Source::uncut(name.into(), source::to_text(range.into_vec()?)?)?;
+    match hlo::start_in(&text) {
+        Some(start) => hlo::translate(text, start),
+        None => with_embedded_modules(text.cut()?),
+    }
 }
 
 fn importer_for(head: &[u8], file: &ByteRange) -> Option<&'static Importer> {

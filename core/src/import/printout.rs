@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use crate::source::{
-    ByteRange, Harm, ImportProblem, Imported, OpenError, Packing, RESOURCE_PREFIX, Section, Source, Span, StoredValues,
+    ByteRange, Harm, ImportProblem, Imported, OpenError, Original, Packing, RESOURCE_PREFIX, Section, Source, Span,
+    StoredValues,
 };
 
 const MODULE_BREAK: &str = "// -----\n";
@@ -19,12 +20,18 @@ pub(crate) struct Printout {
     resources: Vec<StoredValues>,
     /// Each with the start of its line.
     problems: Vec<(usize, Harm, String)>,
+    original: Option<Original>,
 }
 
 impl Printout {
     /// For text that will follow that of `source`, and so shares its resources.
     pub(super) fn after(source: &Source) -> Self {
         Self { resources: source.imported().resources.clone(), ..Self::default() }
+    }
+
+    /// Lines will refer to the text that this one was made from.
+    pub(super) fn translating(self, original: Original) -> Self {
+        Self { original: Some(original), ..self }
     }
 
     pub(crate) fn push(&mut self, text: &str) {
@@ -100,7 +107,7 @@ impl Printout {
 
     pub(crate) fn finish(mut self, name: String, format: &'static str) -> Result<Arc<Source>, OpenError> {
         self.end_line();
-        let Self { text, modules, resources, problems, .. } = self;
+        let Self { text, modules, resources, problems, original, .. } = self;
         let ends: Vec<usize> = modules.iter().skip(1).map(|(start, _)| start - MODULE_BREAK.len()).collect();
         let sections = modules.into_iter().zip(ends.into_iter().chain([text.len()]));
         let sections = sections.map(|((start, name), end)| Section::named(Span::new(start, end), name)).collect();
@@ -113,7 +120,8 @@ impl Printout {
             }
             ImportProblem { line: known.1, harm, message }
         });
-        let imported = Imported { format: Some(format), resources, problems: problems.collect() };
+        let original = original.map(Arc::new);
+        let imported = Imported { format: Some(format), resources, problems: problems.collect(), original };
         Source::of_printout(name, text, sections, imported)
     }
 }

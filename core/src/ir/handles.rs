@@ -104,6 +104,12 @@ impl<'m> Op<'m> {
         self.module.source.slice(self.span())
     }
 
+    /// Its text as a person knows it, which for HLO is not the MLIR that it was read from.
+    pub fn written_text(self) -> &'m str {
+        let source = &self.module.source;
+        source.written().slice(source.written_span(self.span()))
+    }
+
     /// The line in the file as given, from 1.
     pub fn line(self) -> usize {
         self.module.source.line_of(self.span().start())

@@ -25,7 +25,7 @@ fn quoted_module(line: &str) -> Option<std::ops::Range<usize>> {
     let is_start = |at: usize| {
         let inside = line[at + 1..].trim_start_matches("\\n").trim_start_matches("\\0A").trim_start();
         let starts = ["module ", "module{", "func.func ", "func @", "#loc", "\\\"builtin.module", "\"builtin.module"];
-        starts.iter().any(|start| inside.starts_with(start))
+        inside.starts_with("HloModule ") || starts.iter().any(|start| inside.starts_with(start))
     };
     let (open, quote) = head.match_indices(['\'', '"']).find(|&(at, _)| is_start(at))?;
     // An op that carries a module in a string attribute is IR already.

@@ -81,8 +81,6 @@ fn name_line(line: &str) -> Option<OpenError> {
         |names: &[&str]| names.contains(&line.strip_suffix('{').unwrap_or_default().trim_end_matches([' ', ':']));
     let (kind, advice) = if starts(&["version https://git-lfs"]) {
         ("a Git LFS pointer", "fetch the real file with `git lfs pull`")
-    } else if starts(&["HloModule ", "ENTRY "]) {
-        ("XLA HLO text", "convert it with `hlo-translate --hlo-to-mlir FILE`, or print `lowered.as_text()` in JAX")
     } else if opens(&["node", "library", "versions", "graph_def", "meta_graphs"])
         || starts(&["node { ", "saved_model_schema_version"])
     {

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::sync::Arc;
 
-use super::Span;
 use super::bytes::{ByteRange, CHUNK_BYTES};
+use super::{Original, Span};
 
 /// A resource's key is this and its index.
 pub(crate) const RESOURCE_PREFIX: &str = "blob";
@@ -95,6 +96,7 @@ pub(crate) struct Imported {
     pub resources: Vec<StoredValues>,
     /// In the order of their lines.
     pub problems: Vec<ImportProblem>,
+    pub original: Option<Arc<Original>>,
 }
 
 impl Imported {

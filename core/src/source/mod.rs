@@ -10,6 +10,7 @@ mod foreign;
 mod header;
 mod imported;
 mod log_lines;
+mod original;
 mod positions;
 mod sections;
 
@@ -21,6 +22,7 @@ pub(crate) use decode::to_text;
 pub(crate) use foreign::{refuse_binary, saved_model};
 pub use header::{DumpHeader, When};
 pub(crate) use imported::{Harm, ImportProblem, Imported, MARKS, Packing, RESOURCE_PREFIX, StoredValues};
+pub(crate) use original::{Correspondence, Original};
 pub use positions::Position;
 use positions::Positions;
 pub use sections::Section;
@@ -86,6 +88,7 @@ impl OpenError {
 }
 
 /// One file or pasted text.
+#[derive(Default)]
 pub struct Source {
     name: String,
     text: String,
@@ -99,7 +102,11 @@ pub struct Source {
 impl Source {
     /// For a file, which may be of another format, see `import::open`.
     pub fn from_text(name: impl Into<String>, text: impl Into<String>) -> Result<Arc<Self>, OpenError> {
-        let mut text = text.into();
+        Self::uncut(name.into(), text.into())?.cut()
+    }
+
+    /// Clean text without sections, which may be of any language.
+    pub(crate) fn uncut(name: String, mut text: String) -> Result<Self, OpenError> {
         if text.len() > MOST_BYTES {
             return Err(OpenError::TooLarge);
         }
@@ -110,19 +117,16 @@ impl Source {
         if clean::is_needed(&text, positions.lines(&text)) {
             (text, positions) = clean::clean(text);
         }
-        let (sections, empty_snapshots) = sections::split(|| positions.lines(&text));
-        if sections.is_empty() || foreign::leads_with_other_text(&text) {
-            return Err(foreign::name_text(&text).unwrap_or(OpenError::NoOps));
+        Ok(Self { name, text, positions, ..Self::default() })
+    }
+
+    /// Finds the sections of a text that should be MLIR.
+    pub(crate) fn cut(mut self) -> Result<Arc<Self>, OpenError> {
+        (self.sections, self.empty_snapshots) = sections::split(|| self.positions.lines(&self.text));
+        if self.sections.is_empty() || foreign::leads_with_other_text(&self.text) {
+            return Err(foreign::name_text(&self.text).unwrap_or(OpenError::NoOps));
         }
-        Ok(Arc::new(Self {
-            name: name.into(),
-            text,
-            positions,
-            sections,
-            empty_snapshots,
-            imported: Imported::default(),
-            embedded: Vec::new(),
-        }))
+        Ok(Arc::new(self))
     }
 
     /// An importer's text is clean, and its sections are known.
@@ -138,16 +142,7 @@ impl Source {
         if sections.is_empty() {
             return Err(OpenError::NoOps);
         }
-        let positions = Positions::default();
-        Ok(Arc::new(Self {
-            name,
-            text,
-            positions,
-            sections,
-            empty_snapshots: Vec::new(),
-            imported,
-            embedded: Vec::new(),
-        }))
+        Ok(Arc::new(Self { name, text, sections, imported, ..Self::default() }))
     }
 
     /// Joins pieces of other sources into one section whose positions still refer to their files.
@@ -160,15 +155,7 @@ impl Source {
         let sections = vec![Section::in_log(Span::new(0, text.len()))];
         let resources = pieces.iter().map(|(source, _)| &source.imported.resources).find(|list| !list.is_empty());
         let imported = Imported { resources: resources.cloned().unwrap_or_default(), ..Imported::default() };
-        Arc::new(Self {
-            name: name.into(),
-            text,
-            positions,
-            sections,
-            empty_snapshots: Vec::new(),
-            imported,
-            embedded: Vec::new(),
-        })
+        Arc::new(Self { name: name.into(), text, positions, sections, imported, ..Self::default() })
     }
 
     /// The path or title that it was opened under.
@@ -211,12 +198,14 @@ impl Source {
 
     /// The line of an offset in the file as given, from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.positions.line(&self.text, offset)
+        let written = self.written();
+        written.positions.line(&written.text, self.written_offset(offset))
     }
 
     /// The line and column of an offset in the file as given.
     pub fn position(&self, offset: usize) -> Position {
-        self.positions.position(&self.text, offset)
+        let written = self.written();
+        written.positions.position(&written.text, self.written_offset(offset))
     }
 }
 

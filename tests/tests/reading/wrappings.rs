@@ -78,7 +78,6 @@ fn other_formats_are_named_with_advice() {
         (b"ML\xefR\x0d", "bytecode"),
         (b"module {\n// caf\xe9\n}", "UTF-8 at line 2"),
         (b"\xff\xd8\xff\xe0", "JPEG"),
-        (b"HloModule m\nENTRY e {\n  %a = f32[] parameter(0)\n}", "HLO text"),
         (b"node {\n  name: \"x\"\n}", "GraphDef"),
         (b"\x1f\x8b\x08\0", "gzip"),
         (b" \n", "empty"),

@@ -15,7 +15,9 @@ pub(crate) fn copy_selection(document: &Document, host: &mut Host) {
     ids.sort();
     // The text of an op holds that of the ops inside it.
     ids.dedup_by(|inner, outer| module.op(*outer).contains(*inner));
-    let texts: Vec<_> = ids.iter().map(|&id| module.op(id).text()).filter(|text| !text.is_empty()).collect();
+    let mut texts: Vec<_> =
+        ids.iter().map(|&id| module.op(id).written_text()).filter(|text| !text.is_empty()).collect();
+    texts.dedup_by(|a, b| std::ptr::eq(*a, *b));
     if !texts.is_empty() {
         host.ctx.copy_text(texts.join("\n"));
     }

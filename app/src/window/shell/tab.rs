@@ -93,11 +93,11 @@ impl Tab {
     /// Gives up the document after a panic on the UI thread, which may have left it in any state.
     pub(super) fn abandon(&mut self, panic: &(dyn Any + Send)) {
         if let (Some(open), DocumentOrigin::Paths(_), []) = (self.open.take(), &self.origin, self.origin.files())
-            && open.document.module().source().format().is_none()
+            && let source = open.document.module().source().written()
+            && source.format().is_none()
         {
             // Standard input cannot be read twice. An importer's text is no copy of it, as it lacks the weights.
-            self.origin =
-                DocumentOrigin::Text { name: self.origin.title(), text: open.document.module().source().text().into() };
+            self.origin = DocumentOrigin::Text { name: self.origin.title(), text: source.text().into() };
         }
         self.loading = None;
         self.reloading = None;

@@ -50,7 +50,7 @@ pub enum Hindrance {
     /// `ops` are all that the run met and could not run.
     #[error("{op}: {message}")]
     Unsupported { op: OpPlace, message: String, ops: Vec<String> },
-    #[error("{0}: its values are elided; dump again without eliding large constants")]
+    #[error("{0}: its values are elided; dump again without eliding large constants (XLA: --xla_dump_large_constants)")]
     Elided(OpPlace),
     #[error(
         "{0}: its resource is not in the snapshot; dump again with --mlir-print-ir-module-scope, and without eliding resources"

@@ -1,5 +1,6 @@
 //! Finds the files of a dump and puts them in the order they were written, from their names. Parses no IR.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -7,9 +8,10 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use regex::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snapshot::Storage;
+use super::xla::{self, XlaName};
 use super::{DumpError, Snapshot};
 use crate::source::{self, DumpHeader, When};
 
@@ -19,7 +21,7 @@ const BEFORE_OUTER: u64 = 0;
 const BEFORE: u64 = 1;
 const AFTER: u64 = 2;
 
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(&format!("^{text}$")).expect("a valid pattern")
 }
 
@@ -42,6 +44,7 @@ struct Naming {
     is_before: bool,
     /// Its pass ran on an op inside the module.
     is_nested: bool,
+    xla: Option<XlaName>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +105,12 @@ impl Entry {
         let mut naming = None;
         let mut written = None;
         let mut program = (in_folder && JAX.is_match(stem)).then(|| stem.to_owned());
-        if let Some(found) = CONVERTER.captures(stem) {
+        if let Some(found) = XlaName::parse(&name) {
+            let within = shown.strip_suffix(&name).filter(|_| in_folder).unwrap_or_default();
+            program = Some(format!("{within}{}", found.module));
+            counters = vec![found.position];
+            naming = Some(Naming { is_before: found.position == 0, xla: Some(found), ..Naming::default() });
+        } else if let Some(found) = CONVERTER.captures(stem) {
             let is_before = &found[4] == "before";
             counters =
                 vec![u64::from_str_radix(&found[1], 16).unwrap_or(0) + 1, if is_before { BEFORE } else { AFTER }];
@@ -136,12 +144,22 @@ impl Entry {
         Self { path, shown, in_folder, program, header, naming, run, counters, written }
     }
 
+    fn bytes(&self) -> u64 {
+        fs::metadata(&self.path).map_or(0, |metadata| metadata.len())
+    }
+
+    fn is_xla_snapshot(&self) -> bool {
+        self.naming.as_ref().is_some_and(|naming| naming.xla.is_some())
+    }
+
     /// The one snapshot that its name promises, unread; `None` for a file that must be read to know.
     pub(super) fn snapshot(&self) -> Option<Snapshot> {
         let naming = self.naming.as_ref()?;
-        let bytes = fs::metadata(&self.path).map_or(0, |metadata| metadata.len());
-        let unnamed = Snapshot::new(&self.shown, naming.label.clone(), Storage::File(self.path.clone(), bytes));
+        let unnamed = Snapshot::new(&self.shown, naming.label.clone(), Storage::File(self.path.clone(), self.bytes()));
         let when = if naming.is_before { When::Before } else { When::After };
+        if let Some(name) = &naming.xla {
+            return Some(name.describe(Snapshot { when, ..unnamed }));
+        }
         let snapshot = match self.header.clone() {
             Some(header) => unnamed.under(header),
             None => Snapshot { pass: naming.pass.clone(), when, ..unnamed },
@@ -152,7 +170,8 @@ impl Entry {
 
 fn may_hold_ir(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    !name.starts_with('.') && [".mlir", ".log", ".txt"].iter().any(|end| name.trim_end_matches(".gz").ends_with(end))
+    !name.starts_with('.')
+        && [".mlir", ".hlo", ".log", ".txt"].iter().any(|end| name.trim_end_matches(".gz").ends_with(end))
 }
 
 fn walk(root: &Path) -> Result<Vec<Entry>, DumpError> {
@@ -197,12 +216,31 @@ fn sort(entries: &mut [Entry]) {
     });
 }
 
+/// Leaves out what XLA writes beside its snapshots: buffer assignments, kernels and reports. Each `jnp` call outside
+/// a `jit` is a module too, so the user's own is taken to be the largest, and comes first. Other files come last.
+fn arrange_xla(entries: &mut Vec<Entry>) {
+    entries.retain(|entry| entry.is_xla_snapshot() || !xla::is_own(&entry.shown, entry.in_folder));
+    let mut sizes = FxHashMap::<Option<String>, u64>::default();
+    for entry in entries.iter().filter(|entry| entry.is_xla_snapshot()) {
+        let size = sizes.entry(entry.program.clone()).or_default();
+        *size = entry.bytes().max(*size);
+    }
+    entries.sort_by_cached_key(|entry| {
+        let size = sizes.get(&entry.program).copied();
+        (Reverse(size), size.map(|_| (entry.program.clone(), entry.counters.clone())))
+    });
+}
+
 /// Every file under these paths that may hold IR, in order.
 pub(super) fn list(paths: &[PathBuf]) -> Result<Vec<Entry>, DumpError> {
     let mut entries = Vec::new();
     for path in paths {
         if path.is_dir() {
             let mut found = walk(path)?;
+            // A pattern such as `module_0004.*` names the folder of a module's side files too.
+            if paths.len() > 1 && xla::is_own(&path.to_string_lossy(), false) {
+                found.retain(Entry::is_xla_snapshot);
+            }
             if let Some(cause) = source::saved_model(path).filter(|_| found.iter().all(|entry| entry.naming.is_none()))
             {
                 return Err(DumpError::Open { path: path.display().to_string(), cause });
@@ -218,6 +256,9 @@ pub(super) fn list(paths: &[PathBuf]) -> Result<Vec<Entry>, DumpError> {
     }
     if entries.iter().all(|entry| !entry.in_folder && entry.naming.is_some()) {
         sort(&mut entries);
+    }
+    if entries.iter().any(Entry::is_xla_snapshot) {
+        arrange_xla(&mut entries);
     }
     Ok(entries)
 }

@@ -8,6 +8,7 @@ mod programs;
 mod snapshot;
 mod splice;
 mod text;
+mod xla;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -35,7 +36,7 @@ const MOST_PROGRAMS_NAMED: usize = 12;
 pub enum DumpError {
     #[error("{path} {cause}")]
     Open { path: String, cause: OpenError },
-    #[error("{0} holds no MLIR: no .mlir, .log or .txt file in it or below it has an op")]
+    #[error("{0} holds no MLIR or HLO: no .mlir, .hlo, .log or .txt file in it or below it has an op")]
     NoSnapshots(String),
     #[error("no IR follows its header: the dump was cut off, or the pass printed nothing")]
     NoIr,

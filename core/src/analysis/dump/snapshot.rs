@@ -40,6 +40,8 @@ pub struct Snapshot {
     pub pass: Option<String>,
     /// The pass's flag with any options, such as `cse`.
     pub argument: Option<String>,
+    /// Where in the pipeline the pass stood, such as `in simplification`.
+    pub stage: Option<String>,
     pub when: When,
     /// Its pass failed, or never finished.
     pub failed: bool,
@@ -66,6 +68,7 @@ impl Snapshot {
         Self {
             pass: None,
             argument: None,
+            stage: None,
             when: When::After,
             failed: false,
             diagnostic: None,
@@ -155,8 +158,8 @@ impl Snapshot {
 
     pub(super) fn reads_like(&self, other: &Self) -> bool {
         let (Ok((ours, our_section)), Ok((theirs, their_section))) = (self.read(), other.read()) else { return false };
-        // The same text of two imported files stands for other weights.
-        ours.format().is_none()
+        // The same text of two binary files stands for other weights.
+        (ours.format().is_none() || ours.is_translated())
             && ours.slice(our_section.span).trim_ascii() == theirs.slice(their_section.span).trim_ascii()
     }
 

@@ -138,7 +138,7 @@ impl Rewrite<'_> {
         let text = format!("{head}{}\n{}{}", self.text, lines(true), resource_block(self.module, &keys));
         let sections = vec![Section::named(Span::new(0, text.len()), None)];
         let imported =
-            Imported { format: source.format(), resources: source.imported().resources.clone(), problems: Vec::new() };
+            Imported { format: source.format(), resources: source.imported().resources.clone(), ..Imported::default() };
         let source = with_embedded_modules(Source::of_printout(name.into(), text, sections, imported)?)?;
         let starts = self.starts.into_iter().map(|(op, start)| (op, head.len() + start)).collect();
         Ok(Excerpt { module: Arc::new(syntax::parse(&source, &source.sections()[0])), starts })

@@ -187,6 +187,10 @@ fn all_gather(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
 }
 
 fn all_to_all(cx: &mut Cx, shared: GroupValues) -> Result<Next> {
+    // Without axes, each operand goes whole to the member of its position.
+    if cx.find("split_dimension").is_none() && cx.operands.len() == shared.members.len() {
+        return each_result(cx, &|index| Ok(shared.operand(shared.rank)?[index].clone()));
+    }
     let (split, joined) = (cx.size("split_dimension")?, cx.size("concat_dimension")?);
     each_result(cx, &|index| {
         let own = |tensor| piece(tensor, split, shared.rank, shared.members.len());

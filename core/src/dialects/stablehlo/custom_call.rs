@@ -12,9 +12,13 @@ pub(super) const OPS: &[OpDef] = &[OpDef::many("custom_call", call).only_if(|op|
     if calls_back { Some(&CALL_BACK) } else { crate::dialects::sdy::borders::definition(op) }
 })];
 
-type Target = fn(&mut Cx) -> Result<Values>;
+pub(in crate::dialects) type Target = fn(&mut Cx) -> Result<Values>;
 
-pub(in crate::dialects) const TARGETS: &[(&str, Target)] = &[
+pub(in crate::dialects) fn targets() -> impl Iterator<Item = &'static (&'static str, Target)> {
+    TARGETS.iter().chain(super::compiled::TARGETS)
+}
+
+const TARGETS: &[(&str, Target)] = &[
     ("check.eq", |cx| Ok(values![truth(check::operands(cx, Tolerance::Absolute(1e-4))?)?.into()])),
     ("check.expect_almost_eq", |cx| check::expect(cx, Tolerance::Absolute(1e-3))),
     ("check.expect_close", |cx| check::expect(cx, Tolerance::Ulps(0, 3))),
@@ -37,7 +41,7 @@ pub(in crate::dialects) const TARGETS: &[(&str, Target)] = &[
 
 fn target(op: Op) -> Result<Target> {
     let name = op.attr("call_target_name").and_then(Attr::as_str).unwrap_or_default();
-    match TARGETS.iter().find(|(known, _)| *known == name) {
+    match targets().find(|(known, _)| *known == name) {
         Some(&(_, target)) => Ok(target),
         None if name.starts_with("mhlo.")
             && crate::dialects::lookup(name).is_some()

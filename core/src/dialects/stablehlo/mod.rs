@@ -7,6 +7,7 @@ mod call_options;
 mod callbacks;
 mod channels;
 mod collectives;
+mod compiled;
 mod contraction;
 mod control;
 pub(super) mod custom_call;
@@ -38,6 +39,7 @@ pub(super) const DIALECT: Dialect = Dialect {
     tables: &[
         channels::OPS,
         collectives::OPS,
+        compiled::OPS,
         contraction::OPS,
         control::OPS,
         custom_call::OPS,

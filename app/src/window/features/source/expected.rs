@@ -25,7 +25,8 @@ pub(super) fn show(checks: &Checks, function: Op<'_>, ui: &mut Ui) -> Option<usi
         egui::ScrollArea::both().auto_shrink(false).show_rows(ui, LINE_HEIGHT, offsets.len(), |ui, shown| {
             for &offset in &offsets[shown] {
                 let comment = &source.text()[offset..line_range(source, line_index(source, offset)).end];
-                let mut job = SourceLine::new(comment.trim_start_matches(['/', ' ']), false, checks).job(palette, &[]);
+                let mut job =
+                    SourceLine::new(comment.trim_start_matches(['/', ' ']), false, false, checks).job(palette, &[]);
                 job.sections.iter_mut().for_each(|section| section.format.line_height = Some(LINE_HEIGHT));
                 if ui.add(Label::new(job).extend().sense(Sense::CLICK)).clicked() {
                     clicked = Some(offset);

@@ -20,15 +20,16 @@ pub(super) struct SourceLine {
 }
 
 impl SourceLine {
-    pub(super) fn new(text: &str, unfolded: bool, checks: &Checks) -> Self {
-        let pieces =
-            tokens::split(text, unfolded, &|comment| checks.is_directive(comment)).into_iter().map(|(range, kind)| {
+    pub(super) fn new(text: &str, unfolded: bool, is_hlo: bool, checks: &Checks) -> Self {
+        let pieces = tokens::split(text, unfolded, is_hlo, &|comment| checks.is_directive(comment)).into_iter().map(
+            |(range, kind)| {
                 let shown = match kind {
                     TokenKind::Fold => format!(" … {} ", size(range.len())),
                     _ => text[range.clone()].replace(|c: char| c.is_control() && c != '\t', "·"),
                 };
                 (range, kind, shown)
-            });
+            },
+        );
         let pieces: Vec<_> = pieces.collect();
         let unfolded = pieces.iter().filter(|(_, kind, _)| *kind != TokenKind::Fold);
         let starts =
@@ -52,7 +53,9 @@ impl SourceLine {
             let mut format = TextFormat::simple(FontId::monospace(FONT_SIZE), colour);
             match kind {
                 TokenKind::Fold => format.background = palette.hover,
-                TokenKind::Value if lit.contains(shown) => format.background = palette.accent.gamma_multiply(0.2),
+                TokenKind::Value if lit.iter().any(|name| is_same_name(name, shown)) => {
+                    format.background = palette.accent.gamma_multiply(0.2)
+                }
                 _ => {}
             }
             job.append(shown, 0.0, format);
@@ -101,6 +104,11 @@ impl SourceLine {
         }
         columns
     }
+}
+
+/// HLO may leave out the `%`.
+pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+    a.trim_start_matches('%') == b.trim_start_matches('%')
 }
 
 fn size(bytes: usize) -> String {

@@ -2,6 +2,7 @@
 
 mod checks;
 mod expected;
+mod hlo_tokens;
 mod line;
 mod page;
 mod row;
@@ -34,7 +35,7 @@ const MOST_LIT: usize = 16;
 const MOST_ABOVE_CODE: usize = 3;
 
 pub(crate) struct Listing {
-    /// The lines that are listed, by index in the clean text.
+    /// The lines that are listed, by index in the text as written, which the offsets here refer to as well.
     lines: Range<usize>,
     cache: HashMap<usize, Arc<SourceLine>>,
     unfolded: HashSet<usize>,
@@ -46,6 +47,8 @@ pub(crate) struct Listing {
     pointed: Option<usize>,
     /// The pane has yet to scroll sideways to that byte.
     seeks_column: bool,
+    /// A byte to scroll to, though the selection stays.
+    sought: Option<usize>,
     is_new: bool,
     widest: f32,
 }
@@ -53,9 +56,10 @@ pub(crate) struct Listing {
 impl Listing {
     pub(crate) fn new(document: &Document) -> Self {
         let module = document.module();
-        let source = document.module().source();
+        let source = module.source().written();
         // Of a pass log, only the snapshot is listed.
-        let span = if document.claim.is_some() { module.span().range() } else { 0..source.text().len() };
+        let snapshot = document.claim.as_ref().map(|_| module.source().written_span(module.span()).range());
+        let span = snapshot.unwrap_or(0..source.text().len());
         Self {
             lines: line_index(source, span.start)..line_index(source, span.end.saturating_sub(1).max(span.start)) + 1,
             cache: HashMap::new(),
@@ -65,6 +69,7 @@ impl Listing {
             followed: None,
             pointed: None,
             seeks_column: false,
+            sought: None,
             is_new: true,
             widest: 0.0,
         }
@@ -73,7 +78,7 @@ impl Listing {
     /// The characters selected, unless another op has been selected since.
     pub(crate) fn selected_text<'d>(&self, document: &'d Document) -> Option<&'d str> {
         let range = self.selection.range().filter(|_| self.followed == document.canvas.selected())?;
-        Some(&document.module().source().text()[range])
+        Some(&document.module().source().written().text()[range])
     }
 
     pub(crate) fn show(&mut self, document: &mut Document, plugins: &mut [Box<dyn Plugin>], ui: &mut Ui) {
@@ -98,7 +103,7 @@ impl Listing {
         // The place may be in a module that is still on its way.
         if let Some(place) = document.source_place.take_if(|_| !document.canvas.is_busy()) {
             target = Some(place);
-            self.pointed = Some(place);
+            self.pointed = Some(source.written_offset(place));
             self.seeks_column = true;
         }
         // Aliases, licences and other modules may fill many screens before the code.
@@ -118,7 +123,10 @@ impl Listing {
             .map(|op| {
                 (
                     result_names(op.wrapper().unwrap_or(op)).take(MOST_LIT).collect(),
-                    op.function().map_or(module.span(), Op::span).range(),
+                    op.function()
+                        .filter(|_| !source.is_translated())
+                        .map_or(source.written_span(module.span()), Op::span)
+                        .range(),
                 )
             })
             .unwrap_or_default();
@@ -127,13 +135,14 @@ impl Listing {
         let page = SourcePage {
             module: &module,
             survey: &survey,
-            selected: op.map(|op| op.span().range()),
+            selected: op.map(|op| source.written_span(op.span()).range()),
             lit,
             gutter,
             drag,
         };
         ui.spacing_mut().item_spacing.y = 0.0;
-        let target = target.map(|offset| line_index(source, offset).saturating_sub(self.lines.start));
+        let target = target.map(|offset| source.written_offset(offset)).or(self.sought.take());
+        let target = target.map(|offset| line_index(source.written(), offset).saturating_sub(self.lines.start));
         let area = widgets::scrolled_to(egui::ScrollArea::both().animated(false), target, LINE_HEIGHT, ui);
         let area = match opening.filter(|&row| row > MOST_ABOVE_CODE) {
             Some(row) => area.vertical_scroll_offset((row - 1) as f32 * LINE_HEIGHT),

@@ -9,16 +9,17 @@ use eframe::egui::{
     vec2,
 };
 use mlirscope_core::ir::{Op, Severity, Value};
+use mlirscope_core::source::Source;
 use mlirscope_core::view::graph::BoxKey;
 
 use super::Listing;
-use super::line::{FONT_SIZE, LINE_HEIGHT, SourceLine};
+use super::line::{FONT_SIZE, LINE_HEIGHT, SourceLine, is_same_name};
 use super::page::SourcePage;
 use super::selection::TextSelection;
 use super::tokens::TokenKind;
 use crate::window::context::document::Document;
 use crate::window::context::icon::Icon;
-use crate::window::context::lines::{line_range, op_near};
+use crate::window::context::lines::{line_index, line_range, op_near};
 use crate::window::context::plugin::Plugin;
 use crate::window::context::survey::{FileSurvey, ListedProblem};
 use crate::window::widgets::icons;
@@ -58,7 +59,7 @@ impl SourceRow {
         let palette = UiPalette::of(ui);
         let painter = ui.painter();
         let gutter = Rect::from_x_y_ranges(page.gutter, self.rect.y_range());
-        let number = page.module.source().line_of(self.range.start);
+        let number = page.module.source().written().line_of(self.range.start);
         let at = gutter.right_center() - vec2(10.0, 0.0);
         let weak = palette.weak.gamma_multiply(if is_chosen { 1.0 } else { 0.7 });
         painter.text(at, Align2::RIGHT_CENTER, number, FontId::monospace(11.0), weak);
@@ -97,14 +98,16 @@ impl Listing {
         ui: &mut Ui,
     ) {
         let palette = UiPalette::of(ui);
-        let source = page.module.source();
+        let printed = page.module.source();
+        let source = printed.written();
         let range = line_range(source, index);
         let text = &source.text()[range.clone()];
-        let cut_up = || Arc::new(SourceLine::new(text, self.unfolded.contains(&index), &self.checks));
+        let cut_up =
+            || Arc::new(SourceLine::new(text, self.unfolded.contains(&index), printed.is_translated(), &self.checks));
         let line = self.cache.entry(index).or_insert_with(cut_up).clone();
         let lit = if page.lit.1.contains(&range.end.saturating_sub(1)) { &page.lit.0[..] } else { &[] };
         let galley = ui.painter().layout_job(line.job(palette, lit));
-        let problem = problem_in(page.survey, &range);
+        let problem = problem_in(page.survey, printed, &range);
         let note = problem.map(|problem| {
             ui.painter().layout_no_wrap(problem.message.clone(), FontId::proportional(11.5), Color32::PLACEHOLDER)
         });
@@ -120,7 +123,8 @@ impl Listing {
         self.selection.follow(page.drag, Rangef::new(rect.top(), lowest), &offset_at);
 
         let first_byte = range.end - text.trim_start().len();
-        let op = page.module.op_at(first_byte).filter(|op| op.span().start() == first_byte);
+        let op = page.module.op_at(printed.printed_offset(first_byte));
+        let op = op.filter(|op| printed.written_offset(op.span().start()) == first_byte);
         let mark = op.and_then(|op| plugins.iter().find_map(|plugin| plugin.source_mark(op.id(), document)));
         let mark = mark.unwrap_or_default();
         let is_chosen = page.selected.iter().map(|span| span.start).chain(self.pointed).any(|at| row.holds(at));
@@ -139,14 +143,15 @@ impl Listing {
             row.paint_selection(selected, palette.accent.gamma_multiply(0.3), &painter);
         }
         if let (Some(problem), Some(note), Some((_, colour))) = (problem, note, sign) {
-            row.paint_problem(problem.offset, note, colour, &painter);
+            row.paint_problem(printed.written_offset(problem.offset), note, colour, &painter);
         }
         if let Some(offset) = self.pointed.filter(|&at| row.holds(at) && std::mem::take(&mut self.seeks_column))
             && !painter.clip_rect().shrink2(vec2(1.0, 0.0)).x_range().contains(row.x_of(offset))
         {
             ui.scroll_with_delta(vec2(painter.clip_rect().center().x - row.x_of(offset), 0.0));
         }
-        let is_elsewhere = document.module_number().1 > 1 && !page.module.holds_offset(range.start);
+        let is_elsewhere =
+            document.module_number().1 > 1 && !page.module.holds_offset(printed.printed_offset(range.start));
         painter.multiply_opacity(if is_elsewhere { 0.5 } else { 1.0 });
         painter.galley(origin, row.galley.clone(), palette.text);
 
@@ -178,17 +183,25 @@ impl Listing {
             _ = self.unfolded.remove(&row.index) || self.unfolded.insert(row.index);
             self.cache.remove(&row.index);
         }
-        if !module.holds_offset(piece.start) {
-            let mut sections = module.source().sections().iter();
-            let index = sections.position(|section| section.span.range().contains(&piece.start));
+        let source = module.source();
+        let place = source.printed_offset(piece.start);
+        if !module.holds_offset(place) {
+            let mut sections = source.sections().iter();
+            let index = sections.position(|section| section.span.range().contains(&place));
             if let Some(index) = index.filter(|_| document.claim.is_none()) {
-                document.reveal_at(index, piece.start);
+                document.reveal_at(index, place);
             }
             return;
         }
-        let op = op_near(&module, piece.start);
+        let op = op_near(&module, place);
         if response.double_clicked() {
-            match op.and_then(|op| definition(op, &module.source().text()[piece.clone()], kind)) {
+            let word = &source.written().text()[piece.clone()];
+            if let Some(start) = computation_named(source, word, piece.start).filter(|_| kind == TokenKind::Symbol) {
+                self.pointed = Some(start);
+                self.sought = Some(start);
+                return;
+            }
+            match op.and_then(|op| definition(op, word, kind)) {
                 Some(key) if kind == TokenKind::Symbol => document.canvas.follow(key.op()),
                 Some(key) => document.canvas.jump(key),
                 None => self.selection = TextSelection::of(piece),
@@ -203,7 +216,7 @@ impl Listing {
 
 /// What a word in an op's text refers to.
 fn definition(op: Op<'_>, word: &str, kind: TokenKind) -> Option<BoxKey> {
-    let is_named = |value: &Value| value.name().split('#').next() == word.strip_prefix('%');
+    let is_named = |value: &Value| value.name().split('#').next().is_some_and(|name| is_same_name(name, word));
     match kind {
         TokenKind::Symbol => Some(BoxKey::of_op(op.lookup_symbol(word.strip_prefix('@')?.trim_matches('"'))?.id())),
         TokenKind::Value => op.operands().find(is_named).map(BoxKey::of_value),
@@ -211,7 +224,19 @@ fn definition(op: Op<'_>, word: &str, kind: TokenKind) -> Option<BoxKey> {
     }
 }
 
+/// Where the computation of HLO starts that this word refers to, which is above its use.
+fn computation_named(source: &Source, word: &str, used_at: usize) -> Option<usize> {
+    let above = source.is_translated().then(|| &source.written().text()[..used_at])?;
+    above.rfind(&format!("\n{word} ")).map(|line_break| line_break + 1)
+}
+
 /// The gravest problem that starts on a line.
-fn problem_in<'s>(survey: &'s FileSurvey, line: &Range<usize>) -> Option<&'s ListedProblem> {
-    survey.problems_in(line.start..line.end + 1).iter().min_by_key(|problem| problem.severity != Severity::Error)
+fn problem_in<'s>(survey: &'s FileSurvey, source: &Source, line: &Range<usize>) -> Option<&'s ListedProblem> {
+    let printed = line_range(source, line_index(source, source.printed_offset(line.end)));
+    let is_here = |problem: &&ListedProblem| (line.start..=line.end).contains(&source.written_offset(problem.offset));
+    survey
+        .problems_in(printed.start..printed.end + 1)
+        .iter()
+        .filter(is_here)
+        .min_by_key(|problem| problem.severity != Severity::Error)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 /// A string longer than this is folded.
 const LONG: usize = 96;
 /// The same for a constant's elements and a type's scales.
-const LONG_BODY: usize = 48;
+pub(super) const LONG_BODY: usize = 48;
 /// No line shows more bytes than this.
 const MOST_SHOWN: usize = 4000;
 
@@ -26,12 +26,18 @@ pub(super) enum TokenKind {
 }
 
 /// `unfolded` shows long pieces, as far as there is room.
-pub(super) fn split(line: &str, unfolded: bool, is_directive: &dyn Fn(&str) -> bool) -> Vec<(Range<usize>, TokenKind)> {
+pub(super) fn split(
+    line: &str,
+    unfolded: bool,
+    is_hlo: bool,
+    is_directive: &dyn Fn(&str) -> bool,
+) -> Vec<(Range<usize>, TokenKind)> {
     let mut pieces = Vec::new();
     let mut at = 0;
     let mut shown = 0;
     while at < line.len() {
-        let (length, kind) = next(line, at, unfolded, is_directive);
+        let special = is_hlo.then(|| super::hlo_tokens::next(&line[..at], &line[at..], unfolded)).flatten();
+        let (length, kind) = special.unwrap_or_else(|| next(line, at, unfolded, is_directive));
         let room = line[at..].floor_char_boundary(MOST_SHOWN - shown);
         if kind != TokenKind::Fold && length > room {
             pieces.extend([(at..at + room, kind), (at + room..line.len(), TokenKind::Fold)]);

@@ -47,8 +47,9 @@ fn change(open: &OpenDump, op: OpId, ui: &mut Ui) {
             (Some(new), _) => differences(&diff.differences(new), ui),
             (None, Some(old)) => {
                 ui.weak(format!("It was at line {}:", old.line()));
-                let end = old.text().floor_char_boundary(MOST_TEXT_BYTES);
-                widgets::code(ui, format!("{}{}", &old.text()[..end], if end < old.text().len() { "…" } else { "" }));
+                let text = old.written_text();
+                let end = text.floor_char_boundary(MOST_TEXT_BYTES);
+                widgets::code(ui, format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" }));
             }
             (None, None) => {}
         }

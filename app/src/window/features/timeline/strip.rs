@@ -97,6 +97,8 @@ fn place(open: &mut OpenDump, ui: &mut Ui) {
     let title = ui.add(Label::new(RichText::new(snapshot.to_string()).font(theme::bold(13.0))).truncate());
     if let Some(argument) = &snapshot.argument {
         title.on_hover_text(format!("--{argument}"));
+    } else if let Some(stage) = &snapshot.stage {
+        title.on_hover_text(stage);
     }
     ui.add_space(4.0);
     if let Some(comparison) = open.stage.comparison.as_ref().filter(|_| open.stage.request.at == open.wanted.at) {
