@@ -5,7 +5,7 @@
 use std::f64::consts::LOG2_E;
 
 use super::effort;
-use super::vector::convert;
+use super::vector::map_into;
 use crate::tensor::{Result, Tensor, room_for};
 
 /// Applies `function`, which must be inlined, to floats of up to 32 bits.
@@ -15,7 +15,7 @@ pub(crate) fn map_f32(tensor: &Tensor, function: impl Fn(f32) -> f32 + Copy) -> 
     let mut outputs = vec![0.0; room_for(tensor.shape(), tensor.dtype())?];
     for (outputs, inputs) in outputs.chunks_mut(BATCH).zip(inputs.chunks(BATCH)) {
         effort::check()?;
-        convert(inputs, outputs, function);
+        map_into(inputs, outputs, function);
     }
     Tensor::from_f32s(tensor.dtype(), tensor.shape(), outputs)
 }

@@ -34,6 +34,7 @@ impl FixedWord {
     }
 
     /// The product has the whole bits of both factors.
+    #[inline]
     pub(crate) fn multiply(self, a: i64, b: i64) -> i64 {
         self.saturate((a * b + (1 << (self.0 - 1))) >> self.0)
     }

@@ -9,6 +9,7 @@ pub(super) use rescale::{LineRescale, rescale};
 pub(crate) use tables::{Interpolated, TableSigmoid};
 
 /// `value / 2^shift`, with ties away from zero.
+#[inline]
 pub(crate) fn round_shift(value: i64, shift: i32) -> i64 {
     match shift.min(62) {
         ..=0 => value,

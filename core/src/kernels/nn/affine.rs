@@ -1,12 +1,15 @@
 //! One scale and zero point over 8 or 16 bits, which is what the integer kernels take and give.
 
 use crate::kernels::packed::PackedInput;
-use crate::kernels::vector::{convert, rewrite};
+use crate::kernels::threads::{share_tasks, threads_for};
+use crate::kernels::vector::{map_into, rewrite};
 use crate::kernels::{self, Binary, broadcast_shape, broadcast_to};
-use crate::tensor::{DType, Data, Element, FloatFormat, Result, Tensor, ensure, room_for, unsupported};
+use crate::tensor::{DType, Data, Element, FloatFormat, Result, Tensor, ensure, unsupported};
 
 /// So many elements are widened to their steps at a time.
 const BATCH: usize = 1 << 10;
+/// The elements in a thread's task.
+const TASK: usize = 8 * BATCH;
 
 /// The real range that a fused activation keeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,9 +132,9 @@ impl Affine {
     fn load_steps(&self, tensor: &Tensor, start: usize, steps: &mut [i32]) {
         let zero = self.zero;
         match tensor.data() {
-            Data::I8(values) => convert(&values[start..], steps, move |value| i32::from(value) - zero),
-            Data::U8(values) => convert(&values[start..], steps, move |value| i32::from(value) - zero),
-            Data::I16(values) => convert(&values[start..], steps, move |value| i32::from(value) - zero),
+            Data::I8(values) => map_into(&values[start..], steps, move |value| i32::from(value) - zero),
+            Data::U8(values) => map_into(&values[start..], steps, move |value| i32::from(value) - zero),
+            Data::I16(values) => map_into(&values[start..], steps, move |value| i32::from(value) - zero),
             _ => (start..).zip(steps).for_each(|(at, steps)| *steps = tensor.int_at(at) as i32 - zero),
         }
     }
@@ -146,46 +149,54 @@ impl Affine {
 
     /// The inverse of [`Self::steps`], clamping.
     pub(super) fn tensor(&self, shape: &[usize], steps: &[i32]) -> Result<Tensor> {
-        self.by_batches(shape, &mut |start, batch| batch.copy_from_slice(&steps[start..][..batch.len()]))
+        self.by_batches(shape, &|start, batch| batch.copy_from_slice(&steps[start..][..batch.len()]))
     }
 
     /// A tensor whose steps `compute` gives a batch at a time, from the index that it gets on. Wide values then never
     /// leave the nearest cache.
-    pub(super) fn by_batches(&self, shape: &[usize], compute: &mut dyn FnMut(usize, &mut [i32])) -> Result<Tensor> {
+    pub(super) fn by_batches(&self, shape: &[usize], compute: &(dyn Fn(usize, &mut [i32]) + Sync)) -> Result<Tensor> {
+        /// About the vector operations that an element takes.
+        const COST: usize = 2;
         let mut result = Tensor::zeros(&self.element, shape)?;
-        let len = result.len();
-        let mut batch = vec![0; BATCH.min(len)];
+        let threads = threads_for(COST * result.len());
+        let bytes: &mut [u8] = match result.data_mut() {
+            Data::I8(values) => bytemuck::cast_slice_mut(values),
+            Data::U8(values) => values,
+            Data::I16(values) => bytemuck::cast_slice_mut(values),
+            _ => return Err(unsupported!("arithmetic on {}", self.element)),
+        };
+        let size = self.dtype().stored_bytes();
         let [least, most, zero] = [self.least - self.zero, self.most - self.zero, self.zero];
         let stored = move |steps: i32| steps.min(most).max(least) + zero;
-        let data = result.data_mut();
-        for start in (0..len).step_by(BATCH) {
-            let batch = &mut batch[..BATCH.min(len - start)];
-            compute(start, batch);
-            let bytes = match data {
-                Data::I8(bytes) => &mut bytes[..],
-                Data::U8(bytes) => bytemuck::cast_slice_mut(bytes),
-                Data::I16(shorts) => {
-                    convert(batch, &mut shorts[start..], move |steps| stored(steps) as i16);
-                    continue;
+        share_tasks(threads, &mut bytes.chunks_mut(TASK * size).enumerate(), &|(), (task, bytes)| {
+            let mut steps = [0; BATCH];
+            for (batch, bytes) in bytes.chunks_mut(BATCH * size).enumerate() {
+                let steps = &mut steps[..bytes.len() / size];
+                compute(task * TASK + batch * BATCH, steps);
+                match self.is_wide() {
+                    true => map_into(steps, bytemuck::cast_slice_mut(bytes), move |steps| stored(steps) as i16),
+                    false => map_into(steps, bytes, move |steps| stored(steps) as u8),
                 }
-                _ => unreachable!("`new` takes no other storage"),
-            };
-            convert(batch, &mut bytes[start..], move |steps| stored(steps) as i8);
-        }
+            }
+        })?;
         Ok(result)
     }
 
     /// Broadcasts two quantized tensors against each other. `combine` gets batches of their steps, and leaves the
     /// result's in the first.
-    pub(super) fn combine(&self, a: &Tensor, b: &Tensor, combine: &dyn Fn(&mut [i32], &mut [i32])) -> Result<Tensor> {
+    pub(super) fn combine(
+        &self,
+        a: &Tensor,
+        b: &Tensor,
+        combine: &(dyn Fn(&mut [i32], &mut [i32]) + Sync),
+    ) -> Result<Tensor> {
         let shape = broadcast_shape(a.shape(), b.shape())?;
-        let mut right = vec![0; BATCH.min(room_for(&shape, self.dtype())?)];
         let operand =
             |tensor: &Tensor| -> Result<_> { Ok((Self::new(tensor.element())?, broadcast_to(tensor, &shape)?)) };
         let (from_a, a) = operand(a)?;
         let (from_b, b) = operand(b)?;
-        self.by_batches(&shape, &mut |start, left| {
-            let right = &mut right[..left.len()];
+        self.by_batches(&shape, &|start, left| {
+            let right = &mut [0; BATCH][..left.len()];
             from_a.load_steps(&a, start, left);
             from_b.load_steps(&b, start, right);
             combine(left, right);

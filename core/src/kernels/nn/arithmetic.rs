@@ -2,11 +2,11 @@
 
 use super::affine::{Affine, scale_as_f32};
 use crate::kernels::fixed_point::{Multiplier, reciprocal, rescale};
-use crate::kernels::vector::{convert, merge, small_f32_to_int};
+use crate::kernels::vector::{map_into, merge, small_f32_to_int};
 use crate::kernels::{self, Binary, Predicate};
 use crate::tensor::{DType, Element, Result, Tensor, ensure, unsupported};
 
-fn zip(a: &Tensor, b: &Tensor, result: &Affine, function: &dyn Fn(i32, i32) -> i32) -> Result<Tensor> {
+fn zip(a: &Tensor, b: &Tensor, result: &Affine, function: &(dyn Fn(i32, i32) -> i32 + Sync)) -> Result<Tensor> {
     result.combine(a, b, &|a, b| a.iter_mut().zip(b).for_each(|(a, b)| *a = function(*a, *b)))
 }
 
@@ -108,7 +108,7 @@ pub(crate) fn quantize(tensor: &Tensor, result: &Affine) -> Result<Tensor> {
     const PAST_ANY_BOUND: f32 = (1 << 17) as f32;
     let Affine { scale, zero, .. } = *result;
     let reals = tensor.f32s();
-    result.by_batches(tensor.shape(), &mut |start, steps| {
+    result.by_batches(tensor.shape(), &|start, steps| {
         let steps_of = |real: f32| {
             let steps = (real / scale).round();
             // Beyond its range, an x86 converts a float to the least integer. Adding the zero point may then wrap.
@@ -117,7 +117,7 @@ pub(crate) fn quantize(tensor: &Tensor, result: &Affine) -> Result<Tensor> {
             let wraps = if steps < 0.0 { room < -zero as f32 } else { room <= zero as f32 };
             small_f32_to_int(if wraps { -steps } else { steps }.clamp(-PAST_ANY_BOUND, PAST_ANY_BOUND))
         };
-        convert(&reals[start..], steps, steps_of);
+        map_into(&reals[start..], steps, steps_of);
     })
 }
 

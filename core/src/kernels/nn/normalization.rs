@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use super::affine::Affine;
-use crate::kernels::fixed_point::{Interpolated, Multiplier, Q31, inverse_sqrt, log_of_sum, reciprocal, round_shift};
+use crate::kernels::fixed_point::{
+    Interpolated, Multiplier, Q31, inverse_sqrt, log_of_sum, reciprocal, rescale, round_shift,
+};
 use crate::tensor::{Result, Tensor, ensure, unsupported};
 
 /// Rewrites each row of the input's steps as the result's.
@@ -40,13 +42,14 @@ impl Exponentials {
         Ok(Self { multiplier, least, table: std::array::from_fn(|size| exp(-(size as i32)) as i32) })
     }
 
-    fn of(&self, difference: i32) -> i64 {
-        self.table[difference.unsigned_abs() as usize].into()
+    #[inline]
+    fn of(&self, difference: i32) -> i32 {
+        self.table[usize::from(difference.unsigned_abs() as u8)]
     }
 
     /// With 12 whole bits.
     fn sum(&self, differences: &[i32]) -> Result<i32> {
-        let sum: i64 = differences.iter().map(|&difference| round_shift(self.of(difference), 12)).sum();
+        let sum: i64 = differences.iter().map(|&difference| round_shift(self.of(difference).into(), 12)).sum();
         sum.try_into().map_err(|_| unsupported!("a quantized softmax whose exponentials sum past 4096"))
     }
 }
@@ -62,10 +65,8 @@ pub(crate) fn softmax(input: &Tensor, beta: f32, result: &Affine) -> Result<Tens
     by_rows(input, result, &|row| {
         subtract_largest(row);
         let share = reciprocal(exponentials.sum(row)?, 12);
-        for value in row {
-            let fraction = Q31.multiply(share.mantissa.into(), exponentials.of(*value));
-            *value = round_shift(fraction, 31 - bits - share.exponent) as i32;
-        }
+        row.iter_mut().for_each(|value| *value = exponentials.of(*value));
+        rescale(row, 0, share.shifted(bits - 31));
         Ok(())
     })
 }

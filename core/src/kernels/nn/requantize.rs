@@ -53,8 +53,9 @@ impl Requantizer {
                 #[inline(always)]
                 move |line, sums| {
                     let mut bytes = [0; LANES];
-                    for ((byte, &sum), factor) in bytes.iter_mut().zip(&sums.0).zip(&factors[line]) {
-                        let steps = f64::from(sum as i32) * factor;
+                    let factors = &factors[line];
+                    for (lane, byte) in bytes.iter_mut().enumerate() {
+                        let steps = f64::from(sums.0[lane] as i32) * factors[lane];
                         let steps = if steps < most.into() { steps } else { most.into() };
                         let steps = if steps > least.into() { steps } else { least.into() };
                         *byte = (small_f64_to_int(steps.round()) + zero) as i8;

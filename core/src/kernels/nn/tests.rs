@@ -43,7 +43,7 @@ fn a_layers_bytes_equal_those_stored_one_by_one() {
 fn batches_and_tables_equal_single_elements() {
     let random = &mut Rng::with_seed(4);
     for (storage, zero) in [("i8", -20), ("u8", 131), ("i16", 0)] {
-        let a = stored(random, &element(storage, 0.02, zero), &[3, 347]);
+        let a = stored(random, &element(storage, 0.02, zero), &[3, 3001]);
         let b = stored(random, &element(storage, 0.07, zero + 9), &[3, 1]);
         let result = &Affine::new(&element(storage, 0.09, zero - 3)).unwrap();
         let single = |tensor: &Tensor, at| Tensor::from_ints(tensor.element(), &[], &[tensor.int_at(at)]).unwrap();
@@ -51,9 +51,17 @@ fn batches_and_tables_equal_single_elements() {
         let [add, sub, mul, square] = [Binary::Add, Binary::Sub, Binary::Mul, Binary::SquaredDifference].map(of_two);
         let rectify = |a: &Tensor, _: &Tensor| activations::rectify(a, 0.3, result).unwrap();
         for kernel in [&add as &dyn Fn(&Tensor, &Tensor) -> Tensor, &sub, &mul, &square, &rectify] {
+            let places = || (0..a.len()).rev().step_by(29);
             let plain: Vec<i64> =
-                (0..a.len()).map(|at| kernel(&single(&a, at), &single(&b, at / 347)).int_at(0)).collect();
-            on_each_processor(|processor| assert_eq!(*kernel(&a, &b).ints(), plain, "{storage} on {processor:?}"));
+                places().map(|at| kernel(&single(&a, at), &single(&b, at / 3001)).int_at(0)).collect();
+            on_each_processor(|processor| {
+                let whole = kernel(&a, &b);
+                assert_eq!(
+                    places().map(|at| whole.int_at(at)).collect::<Vec<_>>(),
+                    plain,
+                    "{storage} on {processor:?}"
+                );
+            });
         }
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use crate::kernels::{NOWHERE, Window};
+use crate::tensor::{DType, Result, room_for};
 
 /// Along one axis, pixels that are neighbours in the input and in the staged image.
 #[derive(Clone, Copy)]
@@ -35,14 +36,17 @@ pub(super) struct BlockAxis {
 
 impl BlockAxis {
     /// Blocks of `each` positions, but for the last.
-    pub(super) fn new(window: Window, input: usize, output: usize, each: usize) -> Self {
+    pub(super) fn new(window: Window, input: usize, output: usize, each: usize) -> Result<Self> {
         let step = staged_step(window);
+        if !is_one_stretch(window) {
+            room_for(&[output, window.size, size_of::<PixelStretch>()], DType::U8)?;
+        }
         let side = |first: usize| {
             let positions = first..output.min(first + each);
             BlockSide { positions: positions.len(), stretches: stretches(window, input, positions) }
         };
         let extent = (each.min(output) - 1) * step + window.size;
-        Self { input, step, extent, sides: (0..output).step_by(each).map(side).collect() }
+        Ok(Self { input, step, extent, sides: (0..output).step_by(each).map(side).collect() })
     }
 }
 
@@ -51,9 +55,13 @@ pub(super) fn staged_step(window: Window) -> usize {
     if window.dilation == 1 { window.stride.min(window.size) } else { window.size }
 }
 
+fn is_one_stretch(window: Window) -> bool {
+    window.dilation == 1 && window.input_dilation == 1 && window.stride <= window.size
+}
+
 fn stretches(window: Window, input: usize, positions: Range<usize>) -> SmallVec<[PixelStretch; 1]> {
     let step = staged_step(window);
-    if window.dilation == 1 && window.input_dilation == 1 && step == window.stride {
+    if is_one_stretch(window) {
         let start = |position: usize| position as i128 * step as i128 - i128::from(window.padding[0]);
         let first = start(positions.start);
         let [from, end] = [first, start(positions.end - 1) + window.size as i128].map(|at| at.clamp(0, input as i128));
@@ -100,4 +108,14 @@ impl BlockGrid {
         let columns = &self.across.sides[index % self.across.sides.len()];
         PositionBlock { index, image: band / self.down.sides.len(), lines, columns }
     }
+}
+
+/// The size of even parts of `total` that are at most `most`.
+pub(super) fn even_part(total: usize, most: usize) -> usize {
+    total.div_ceil(total.div_ceil(most))
+}
+
+/// So many parts of `0..total`, whose sizes differ by at most one.
+pub(super) fn even_ranges(total: usize, parts: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..parts).map(move |part| part * total / parts..(part + 1) * total / parts)
 }

@@ -3,66 +3,30 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::blocks::{BlockAxis, BlockGrid, PositionBlock, staged_step};
+use super::blocks::{BlockAxis, BlockGrid, PositionBlock, even_part, even_ranges, staged_step};
+use super::results::{FinishedSums, Unwritten, WrittenCount, written};
 use super::staging::{PackedInput, Stager};
 use super::tiles::{DEPTHWISE_WIDTH, PatchRun, SHORT_TILE, TILE, TileWork};
 use super::weights::Packed;
 use crate::kernels::threads::{share_tasks, threads_for};
-use crate::kernels::vector::{LANES, VectorLine, vectorized};
+use crate::kernels::vector::{LANES, LINE, VectorLine};
 use crate::kernels::{Window, effort};
 use crate::tensor::{DType, Result, count, ensure, room_for, shape_text};
 
-const LINE: usize = size_of::<VectorLine>();
 /// The most positions in a block. They share each fetch of the weights.
 const BLOCK: usize = 22 * TILE;
 /// Where one pass makes whole sums, so many positions are finished at a time, while they are in the nearest cache.
 const BATCH: usize = 6 * TILE;
 /// The lines of weights in one pass over a block, which stay in the nearest cache.
 const PASS: usize = 384;
-/// With so many tasks each, no thread waits long for the last.
-const TASKS_PER_THREAD: usize = 4;
+/// With so many blocks each, no thread waits long for the last.
+const BLOCKS_PER_THREAD: usize = 4;
 
-/// The whole sums of some positions for a strip of features, and the place for their results.
-pub(in crate::kernels) struct FinishedSums<'a, 'out, O> {
-    sums: &'a [VectorLine],
-    lines: Range<usize>,
-    rows: &'a mut [&'out mut [O]],
-    /// The line of features that the rows start with.
-    first_line: usize,
-}
-
-impl<O: Copy> FinishedSums<'_, '_, O> {
-    /// Stores what `finish` makes of each line of sums, which it gets with the line's number among the features.
-    #[inline(always)]
-    pub(in crate::kernels) fn store(self, finish: impl Fn(usize, &VectorLine) -> [O; LANES]) {
-        vectorized(
-            #[inline(always)]
-            move || {
-                for (row, sums) in self.rows.iter_mut().zip(self.sums.chunks_exact(self.lines.len())) {
-                    for (line, sums) in self.lines.clone().zip(sums) {
-                        let results = finish(line, sums);
-                        let rest = &mut row[(line - self.first_line) * LANES..];
-                        match rest.first_chunk_mut() {
-                            Some(whole) => *whole = results,
-                            None => store_part(results, rest),
-                        }
-                    }
-                }
-            },
-        );
-    }
-}
-
-#[inline(never)]
-fn store_part<O: Copy>(results: [O; LANES], part: &mut [O]) {
-    part.copy_from_slice(&results[..part.len()]);
-}
-
-struct ConvolutionTask<'a, O> {
+struct ConvolutionTask<'a, 'out, O> {
     block: PositionBlock<'a>,
     strips: &'a [Range<usize>],
     /// For each position, the results of those strips.
-    rows: Vec<&'a mut [O]>,
+    rows: Vec<Unwritten<'out, O>>,
 }
 
 /// What a thread keeps between its tasks.
@@ -88,7 +52,7 @@ struct ConvolutionPlan<'a> {
 
 impl Packed {
     /// Convolves `[batch, height, width, channels]`, and gives the result's shape and elements.
-    pub(in crate::kernels) fn convolve<O: Clone + Default + Send>(
+    pub(in crate::kernels) fn convolve<O: Send>(
         &self,
         input: PackedInput,
         shape: &[usize],
@@ -99,30 +63,18 @@ impl Packed {
         let features = self.layout.features();
         let positions = room_for(&result, DType::F32)? / features;
         effort::spend_vectorized(&[positions, self.weights.len(), LANES])?;
-        let mut out = vec![O::default(); positions * features];
         if positions == 0 {
-            return Ok((result, out));
+            return Ok((result, Vec::new()));
         }
         // Finishing a line of sums takes about as long as adding a word of a patch for each of its lanes.
         let threads = threads_for(count(&[positions, self.weights.len() + LANES * self.bias.len()]));
         let plan = ConvolutionPlan::new(self, input, shape, windows, result, threads)?;
         let groups = &plan.strip_groups(threads);
-        let mut rest = &mut out[..];
-        let mut tasks = (0..plan.grid.len()).flat_map(|index| {
-            let block = plan.grid.block(index);
-            let positions = block.lines.positions * block.columns.positions;
-            let task = |&strips| ConvolutionTask { block, strips, rows: Vec::with_capacity(positions) };
-            let mut tasks: Vec<_> = groups.iter().map(task).collect();
-            for mut row in rest.split_off_mut(..positions * features).unwrap_or_default().chunks_mut(features) {
-                for task in &mut tasks {
-                    let lines = task.strips[task.strips.len() - 1].end - task.strips[0].start;
-                    task.rows.extend(row.split_off_mut(..row.len().min(lines * LANES)));
-                }
-            }
-            tasks
-        });
-        share_tasks(threads, &mut tasks, &|scratch, task| plan.run(task, scratch, finish))?;
-        drop(tasks);
+        let out = written(positions * features, |mut rest, count| {
+            let mut tasks =
+                (0..plan.grid.len()).flat_map(|index| tasks_of(plan.grid.block(index), groups, features, &mut rest));
+            share_tasks(threads, &mut tasks, &|scratch, task| count(plan.run(task, scratch, finish)))
+        })?;
         Ok((result, out))
     }
 
@@ -135,9 +87,23 @@ impl Packed {
     }
 }
 
-/// The size of even parts of `total` that are at most `most`.
-fn even_part(total: usize, most: usize) -> usize {
-    total.div_ceil(total.div_ceil(most))
+/// A task for each group of strips. They take the block's results from the front of `rest`.
+fn tasks_of<'a, 'out, O>(
+    block: PositionBlock<'a>,
+    groups: &[&'a [Range<usize>]],
+    features: usize,
+    rest: &mut Unwritten<'out, O>,
+) -> Vec<ConvolutionTask<'a, 'out, O>> {
+    let positions = block.lines.positions * block.columns.positions;
+    let mut rows: Vec<_> = (0..positions).map(|_| rest.split_off(features)).collect();
+    if let &[strips] = groups {
+        return vec![ConvolutionTask { block, strips, rows }];
+    }
+    let task = |&strips: &&'a [Range<usize>]| {
+        let len = (strips[strips.len() - 1].end - strips[0].start) * LANES;
+        ConvolutionTask { block, strips, rows: rows.iter_mut().map(|row| row.split_off(len)).collect() }
+    };
+    groups.iter().map(task).collect()
 }
 
 impl<'a> ConvolutionPlan<'a> {
@@ -166,8 +132,8 @@ impl<'a> ConvolutionPlan<'a> {
             0 => [1, even_part(columns, most).next_multiple_of(TILE)],
             whole => [even_part(lines, whole), columns],
         };
-        let down = BlockAxis::new(windows[0], height, lines, block_lines);
-        let across = BlockAxis::new(windows[1], width, columns, block_columns);
+        let down = BlockAxis::new(windows[0], height, lines, block_lines)?;
+        let across = BlockAxis::new(windows[1], width, columns, block_columns)?;
         room_for(&[down.extent, across.extent, stager.pixel], DType::U8)?;
 
         let (runs, passes) = patch_runs(packed, stager.pixel, across.extent * stager.pixel);
@@ -181,11 +147,13 @@ impl<'a> ConvolutionPlan<'a> {
         Ok(Self { packed, stager, grid: BlockGrid { images, down, across }, is_pointwise, runs, passes, bias })
     }
 
-    /// Where blocks are few, threads share a block by its features. Then each fetches only its part of the weights.
+    /// Where blocks would not share out evenly, each is split by its features. A thread then fetches only its part of
+    /// the weights, in one stream.
     fn strip_groups(&self, threads: usize) -> Vec<&'a [Range<usize>]> {
-        let is_shared = threads > 1 && !self.packed.layout.is_depthwise;
-        let groups = if is_shared { (TASKS_PER_THREAD * threads).div_ceil(self.grid.len()) } else { 1 };
-        self.packed.strips.chunks(self.packed.strips.len().div_ceil(groups)).collect()
+        let Packed { strips, layout, .. } = self.packed;
+        let is_even = self.grid.len().is_multiple_of(threads) || self.grid.len() >= BLOCKS_PER_THREAD * threads;
+        let groups = if is_even || layout.is_depthwise { 1 } else { threads.min(strips.len()) };
+        even_ranges(strips.len(), groups).map(|group| &strips[group]).collect()
     }
 
     /// Gives the block's staged image, and where each position's patch starts in it.
@@ -216,8 +184,14 @@ impl<'a> ConvolutionPlan<'a> {
         (&scratch.staged[aligned..], starts)
     }
 
-    fn run<O>(&self, task: ConvolutionTask<O>, scratch: &mut ThreadScratch, finish: &dyn Fn(FinishedSums<O>)) {
+    fn run<O>(
+        &self,
+        task: ConvolutionTask<O>,
+        scratch: &mut ThreadScratch,
+        finish: &dyn Fn(FinishedSums<O>),
+    ) -> WrittenCount {
         let ConvolutionTask { block, strips, mut rows } = task;
+        let mut count = WrittenCount::default();
         let mut sums = std::mem::take(&mut scratch.sums);
         let (input, starts) = self.stage(block, scratch);
         let batch = if self.passes.len() == 1 { BATCH.min(starts.len()) } else { starts.len() };
@@ -225,10 +199,11 @@ impl<'a> ConvolutionPlan<'a> {
             sums.resize(sums.len().max(batch * strip.len()), VectorLine::default());
             for (rows, starts) in rows.chunks_mut(batch).zip(starts.chunks(batch)) {
                 self.sum(strip, input, starts, &mut sums);
-                finish(FinishedSums { sums: &sums, lines: strip.clone(), rows, first_line: strips[0].start });
+                finish(FinishedSums { sums: &sums, lines: strip.clone(), rows, count: &mut count });
             }
         }
         scratch.sums = sums;
+        count
     }
 
     fn sum(&self, strip: &Range<usize>, input: &[u8], starts: &[usize], sums: &mut [VectorLine]) {

@@ -2,7 +2,7 @@
 
 use super::blocks::{BlockGrid, PositionBlock};
 use super::weights::Packed;
-use crate::kernels::vector::{LaneFormat, convert};
+use crate::kernels::vector::{LaneFormat, map_into};
 use crate::tensor::{Result, invalid};
 
 /// The elements of `[batch, height, width, channels]`.
@@ -92,7 +92,7 @@ impl<'a> Stager<'a> {
 
     fn convert(&self, from: &[u8], to: &mut [u8]) {
         fn each<const N: usize, const M: usize>(from: &[u8], to: &mut [u8], function: impl Fn([u8; N]) -> [u8; M]) {
-            convert(from.as_chunks().0, to.as_chunks_mut().0, function);
+            map_into(from.as_chunks().0, to.as_chunks_mut().0, function);
         }
         let steps = |byte: u8, zero: u8| u16::from(byte).wrapping_sub(zero.into());
         match self.conversion {

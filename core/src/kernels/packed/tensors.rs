@@ -3,7 +3,7 @@
 use bytemuck::cast;
 
 use super::{FilterLayout, Packed, PackedInput};
-use crate::kernels::vector::{LANES, convert as convert_each};
+use crate::kernels::vector::{LANES, map_into};
 use crate::kernels::{Window, convert};
 use crate::tensor::{DType, Data, Result, Tensor, room_for};
 
@@ -88,7 +88,7 @@ fn as_shorts([a, b]: [&Tensor; 2], sums: DType) -> Option<[Vec<i16>; 2]> {
             return tensor.ints().iter().map(|&value| i16::try_from(value).ok().filter(|&it| it != i16::MIN)).collect();
         };
         let mut shorts = vec![0; values.len()];
-        convert_each(values, &mut shorts, |value| if value.unsigned_abs() < 1 << 15 { value as i16 } else { i16::MIN });
+        map_into(values, &mut shorts, |value| if value.unsigned_abs() < 1 << 15 { value as i16 } else { i16::MIN });
         (!shorts.contains(&i16::MIN)).then_some(shorts)
     };
     let is_narrow = [a.dtype(), b.dtype(), sums].iter().all(|dtype| dtype.is_integer() && dtype.bits() <= 32);

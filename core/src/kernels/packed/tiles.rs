@@ -119,7 +119,9 @@ fn strip<U: VectorUnit, const WIDTH: usize, const IS_DEPTHWISE: bool>(unit: U, w
     let (starts, last_starts) = work.starts.split_at(work.starts.len() / TILE * TILE);
     let (sums, last_sums) = work.sums.split_at_mut(starts.len() * WIDTH);
     tiles::<U, TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts, sums, ..work });
-    tiles::<U, SHORT_TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts: last_starts, sums: last_sums, ..work });
+    if !last_starts.is_empty() {
+        tiles::<U, SHORT_TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts: last_starts, sums: last_sums, ..work });
+    }
 }
 
 type Tile<const HEIGHT: usize, const WIDTH: usize> = [[VectorLine; WIDTH]; HEIGHT];
@@ -131,9 +133,10 @@ fn tiles<U: VectorUnit, const HEIGHT: usize, const WIDTH: usize, const IS_DEPTHW
             let TileWork { input, starts, runs, weights, bias, sums, .. } = work;
             let sums: &mut [Tile<HEIGHT, WIDTH>] = sums.as_chunks_mut().0.as_chunks_mut().0;
             let bias = bias.and_then(|bias| bias.first_chunk::<WIDTH>());
-            let mut ahead = weights.as_ptr_range().end;
+            let mut ahead = Lookahead::new(weights, WIDTH, starts.len() / HEIGHT);
             let weights = weights.as_chunks().0;
-            for (starts, sums) in starts.as_chunks().0.iter().zip(sums) {
+            for (at, starts) in starts.as_chunks().0.iter().enumerate() {
+                let sums = &mut sums[at];
                 let mut tile = [[VectorLine::default(); WIDTH]; HEIGHT];
                 for row in 0..HEIGHT {
                     tile[row] = *bias.unwrap_or(&sums[row]);
@@ -149,7 +152,26 @@ fn tiles<U: VectorUnit, const HEIGHT: usize, const WIDTH: usize, const IS_DEPTHW
     );
 }
 
-/// Meanwhile it fetches the weights that come next, from `ahead` on, as a large layer's are not in the cache.
+/// A large layer's weights are not in the cache, so those that come next are fetched at an even pace meanwhile.
+struct Lookahead {
+    at: *const VectorLine,
+    /// In bytes, for each word of each tile.
+    pace: usize,
+}
+
+impl Lookahead {
+    #[inline(always)]
+    fn new(weights: &[VectorLine], width: usize, tiles: usize) -> Self {
+        Self { at: weights.as_ptr_range().end, pace: width * LINE / tiles.max(width) }
+    }
+
+    #[inline(always)]
+    fn step(&mut self) {
+        prefetch(self.at);
+        self.at = self.at.wrapping_byte_add(self.pace);
+    }
+}
+
 #[inline(always)]
 fn add_runs<const HEIGHT: usize, const WIDTH: usize>(
     unit: impl VectorUnit,
@@ -158,17 +180,17 @@ fn add_runs<const HEIGHT: usize, const WIDTH: usize>(
     starts: &[usize; HEIGHT],
     runs: &[PatchRun],
     mut weights: &[[VectorLine; WIDTH]],
-    ahead: &mut *const VectorLine,
+    ahead: &mut Lookahead,
 ) {
     for &PatchRun { offset, words } in runs {
-        let own;
-        (own, weights) = weights.split_at(words);
+        let own = &weights[..words];
+        weights = &weights[words..];
         let mut patches: [&[[u8; 4]]; HEIGHT] = [&[]; HEIGHT];
         for row in 0..HEIGHT {
             patches[row] = &input[starts[row] + offset..].as_chunks().0[..words];
         }
         for word in 0..words {
-            prefetch(ahead.wrapping_add(word));
+            ahead.step();
             for row in 0..HEIGHT {
                 let inputs = VectorLine([u32::from_ne_bytes(patches[row][word]); LANES]);
                 for line in 0..WIDTH {
@@ -176,7 +198,6 @@ fn add_runs<const HEIGHT: usize, const WIDTH: usize>(
                 }
             }
         }
-        *ahead = ahead.wrapping_add(words);
     }
 }
 
@@ -189,16 +210,17 @@ fn add_taps<const HEIGHT: usize, const WIDTH: usize>(
     taps: &[PatchRun],
     weights: &[[VectorLine; WIDTH]],
 ) {
-    const LINE: usize = size_of::<VectorLine>();
     // Patches of one length need one check of the bounds between them.
     let reach = taps.last().map_or(0, |tap| tap.offset) + WIDTH * LINE;
     let mut patches: [&[u8]; HEIGHT] = [&[]; HEIGHT];
     for row in 0..HEIGHT {
         patches[row] = &input[starts[row]..][..reach];
     }
-    for (tap, weights) in taps.iter().zip(weights) {
+    for (at, tap) in taps.iter().enumerate() {
+        let weights = &weights[at];
+        let end = tap.offset + WIDTH * LINE;
         for row in 0..HEIGHT {
-            let lines = patches[row][tap.offset..][..WIDTH * LINE].as_chunks::<LINE>().0;
+            let lines = patches[row][tap.offset..end].as_chunks::<LINE>().0;
             for line in 0..WIDTH {
                 let inputs = VectorLine(bytemuck::cast(lines[line]));
                 tile[row][line] = unit.multiply_add(tile[row][line], inputs, weights[line]);

@@ -7,7 +7,10 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::tiles::{DEPTHWISE_WIDTH, TileKernel, byte_kernel, float_kernel, short_kernel};
+use super::blocks::even_ranges;
+use super::tiles::{
+    DEPTHWISE_WIDTH, PatchRun, SHORT_TILE, TileKernel, TileWork, byte_kernel, float_kernel, short_kernel,
+};
 use crate::kernels::accumulators;
 use crate::kernels::vector::{LANES, VectorLine};
 use crate::tensor::count;
@@ -78,16 +81,24 @@ impl Packed {
             return Self::shorts(filter, layout, bias);
         };
         let mut packed = Self::new(kernel, filter, layout, bytemuck::cast_slice(bias), |weight| weight);
-        let mut totals = vec![VectorLine::default(); packed.bias.len()];
+        // They are the sums over a patch of ones.
+        let ones = vec![1; 4 * packed.row_words * layout.shape[0]];
+        let runs = &[PatchRun { offset: 0, words: ones.len() / 4 }];
+        let mut totals = Vec::new();
         for strip in &packed.strips {
-            for lines in packed.weights_of(strip).chunks(strip.len()) {
-                for (totals, line) in totals[strip.clone()].iter_mut().zip(lines) {
-                    for (total, word) in totals.0.iter_mut().zip(line.0) {
-                        let weights: [i8; 4] = bytemuck::cast(word);
-                        *total = total.wrapping_add_signed(weights.into_iter().map(i32::from).sum());
-                    }
-                }
-            }
+            let mut sums = vec![VectorLine::default(); SHORT_TILE * strip.len()];
+            let weights = packed.weights_of(strip);
+            let starts = &[0; SHORT_TILE];
+            packed.kernel.dense(TileWork {
+                input: &ones,
+                starts,
+                runs,
+                width: strip.len(),
+                weights,
+                bias: None,
+                sums: &mut sums,
+            });
+            totals.extend_from_slice(&sums[..strip.len()]);
         }
         packed.totals = totals;
         packed
@@ -100,22 +111,20 @@ impl Packed {
         bias: &[u32],
         sample: impl Fn(T) -> S,
     ) -> Self {
-        /// The samples of a row that are laid out together, so that the lines they go to stay in the cache.
-        const STRETCH: usize = 64;
         let per_word = size_of::<u32>() / size_of::<S>();
         let [height, width, depth, features] = layout.shape;
         let [along, across] = layout.strides;
         let row_len = width * depth;
         let mut packed = Self::zeroed(kernel, layout, row_len.div_ceil(per_word), bias);
-        for (strip, row) in packed.strips.iter().flat_map(|strip| (0..height).map(move |row| (strip, row))) {
-            let lines = &mut packed.weights[(strip.start * height + row * strip.len()) * packed.row_words..];
-            for first in (0..row_len).step_by(STRETCH) {
-                for (lane, feature) in (strip.start * LANES..features.min(strip.end * LANES)).enumerate() {
-                    let values = &filter[row * row_len * along + feature * across..];
-                    for at in first..row_len.min(first + STRETCH) {
-                        let word = &mut lines[at / per_word * strip.len() + lane / LANES].0[lane % LANES];
-                        bytemuck::cast_slice_mut(std::slice::from_mut(word))[at % per_word] =
-                            sample(values[at * along]);
+        for strip in &packed.strips {
+            for (row, at) in (0..height).flat_map(|row| (0..row_len).map(move |at| (row, at))) {
+                let first =
+                    strip.start * height * packed.row_words + (row * packed.row_words + at / per_word) * strip.len();
+                for line in strip.clone() {
+                    let values = &filter[(row * row_len + at) * along + line * LANES * across..];
+                    let samples: &mut [S] = bytemuck::cast_slice_mut(&mut packed.weights[first + line - strip.start].0);
+                    for lane in 0..LANES.min(features - line * LANES) {
+                        samples[lane * per_word + at % per_word] = sample(values[lane * across]);
                     }
                 }
             }
@@ -127,8 +136,7 @@ impl Packed {
         let lines = layout.features().div_ceil(LANES);
         let widest = if layout.is_depthwise { kernel.width().min(DEPTHWISE_WIDTH) } else { kernel.width() };
         // Even strips, as a narrow one does not keep the processor busy.
-        let parts = lines.div_ceil(widest);
-        let strips = (0..parts).map(|part| part * lines / parts..(part + 1) * lines / parts).collect();
+        let strips = even_ranges(lines, lines.div_ceil(widest)).collect();
         let mut bias = vec![VectorLine::default(); lines];
         for (line, values) in bias.iter_mut().zip(biases.chunks(LANES)) {
             line.0[..values.len()].copy_from_slice(values);

@@ -9,6 +9,8 @@ pub(super) use units::*;
 
 /// The 32-bit lanes of a [`VectorLine`].
 pub(super) const LANES: usize = 16;
+/// Its bytes.
+pub(super) const LINE: usize = size_of::<VectorLine>();
 
 /// A cache line, and one register of AVX-512. A lane holds a float, a sum, two shorts or four bytes.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +24,7 @@ pub(super) enum LaneFormat {
     /// Neither may be `i16::MIN`.
     Shorts,
     /// Unsigned inputs and signed weights.
+    #[cfg_attr(not(any(test, target_arch = "x86_64")), expect(dead_code))]
     MixedBytes,
     #[cfg_attr(not(any(test, target_arch = "aarch64")), expect(dead_code))]
     SignedBytes,
@@ -61,8 +64,8 @@ pub(super) fn merge<A: Copy, B: Copy>(from: &[A], to: &mut [B], function: impl F
     vectorized(
         #[inline(always)]
         move || {
-            for (to, &from) in to.iter_mut().zip(from) {
-                *to = function(*to, from);
+            for at in 0..to.len().min(from.len()) {
+                to[at] = function(to[at], from[at]);
             }
         },
     );
@@ -70,7 +73,7 @@ pub(super) fn merge<A: Copy, B: Copy>(from: &[A], to: &mut [B], function: impl F
 
 /// [`merge`] that ignores the values in `to`.
 #[inline(always)]
-pub(super) fn convert<A: Copy, B: Copy>(from: &[A], to: &mut [B], function: impl Fn(A) -> B) {
+pub(super) fn map_into<A: Copy, B: Copy>(from: &[A], to: &mut [B], function: impl Fn(A) -> B) {
     merge(
         from,
         to,
@@ -79,7 +82,7 @@ pub(super) fn convert<A: Copy, B: Copy>(from: &[A], to: &mut [B], function: impl
     );
 }
 
-/// [`convert`] in place.
+/// [`map_into`] in place.
 #[inline(always)]
 pub(super) fn rewrite<A: Copy>(values: &mut [A], function: impl Fn(A) -> A) {
     merge(&vec![(); values.len()], values, move |value, ()| function(value));
