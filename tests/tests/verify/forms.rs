@@ -143,3 +143,17 @@ fn a_name_that_several_ops_have_is_not_guessed_at() {
     let strangers = rig.folder("strangers", |name, tensor| as_raw(&format!("other {name}"), tensor));
     assert_says(&rig.against(&strangers, &[]), 2, "no captured tensor matches");
 }
+
+#[test]
+fn weights_that_a_delegate_folds_are_left_out_but_wrongly_unpacked_ones_are_blamed() {
+    let model = r#"func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %packed_weights = "tfl.pseudo_const"() {value = dense<[1.5, -2.0, 0.25, 3.0]> : tensor<4xf16>} : () -> tensor<4xf16>
+  %w = "tfl.dequantize"(%packed_weights) : (tensor<4xf16>) -> tensor<4xf32>
+  %y = "tfl.mul"(%x, %w) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %y : tensor<4xf32>
+}"#;
+    let mut rig = Rig::sound(model);
+    rig.edit("w", |at, it| if at == 1 { 5e33 } else { it });
+    assert_says(&rig.verify(&[]), 0, "w: later tensors were not computed from it");
+    assert_eq!(Rig::new(model, &model.replace("0.25", "0.5")).culprit()["op"], "tfl.dequantize");
+}

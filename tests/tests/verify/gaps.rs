@@ -12,7 +12,7 @@ fn between_sparse_captures_the_stretch_is_named() {
     let device = altered(model, "project", "\"NONE\"", "\"RELU\"");
     let rig = Rig::new(model, &device).only(&["image", "stem", "residual", "output"]);
     assert_eq!(stretch(&rig), ["tfl.depthwise_conv_2d", "tfl.conv_2d", "tfl.add"]);
-    assert_says(&rig.verify(&[]), 1, "Capture tfl.conv_2d block/project/conv_2d");
+    assert_says(&rig.verify(&[]), 1, "capture %project, the result of tfl.conv_2d");
     assert_eq!(stretch(&rig.only(&["image", "output"])).len(), 9);
 }
 
@@ -39,7 +39,7 @@ fn without_inputs_all_but_the_first_op_is_checked() {
     let model = example("convnet-float");
     let all = ["stem", "spatial", "project", "residual", "pooled", "logits", "scores"];
     let reply = Rig::sound(model).only(&all).verify(&[]);
-    assert_says(&reply, 0, "stem/conv_2d: it depends on image, which was not given");
+    assert_says(&reply, 0, ": it depends on image, which was not given");
     assert_says(&reply, 0, "No fault in what could be checked");
     let faulty = Rig::new(model, &altered(model, "residual", "tfl.add", "tfl.sub")).only(&all);
     assert_eq!(faulty.culprit()["name"], "block/add");
@@ -57,7 +57,7 @@ fn an_op_that_cannot_run_here_is_listed_and_the_check_goes_on_behind_it() {
 #[test]
 fn the_ops_after_the_last_captured_tensor_are_not_checked() {
     let reply = Rig::sound(example("convnet-float")).only(&["image", "residual"]).verify(&[]);
-    assert_says(&reply, 0, "Not checked: 3 ops, from tfl.mean head/mean");
+    assert_says(&reply, 0, "Not checked: 3 ops, from tfl.mean");
 }
 
 const LOOP: &str = "func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {

@@ -22,12 +22,16 @@ fn a_dropped_capture_leads_to_the_wrong_op_and_both_tensors_without_a_click() {
     let scratch = Scratch::default();
     let mut window = with_model(&scratch);
     window.drop_files(&[&scratch.file("device.npz", capture())]);
-    for text in [FINDING, "The errors lie only in channel 4.", "By channel", "Found on the device"] {
+    for text in [FINDING, "The errors lie only in channel 4.", "By channel", "Channel 4"] {
         window.assert_shows(text);
     }
     assert!(window.document().selected_op().unwrap().layer_name().unwrap().starts_with("block/pointwise"));
     assert!(window.exported("device.svg").contains("first wrong: block/pointwise"));
 
+    window.click("Inspect both tensors");
+    window.assert_shows("Found on the device");
+
+    window.click("Its value");
     window.enter("How many steps one op may move", "255");
     window.assert_shows("The device agrees");
 }

@@ -230,6 +230,11 @@ pub(crate) fn scrolled_to(area: egui::ScrollArea, row: Option<usize>, height: f3
     area.vertical_scroll_offset(if (nearest - now).abs() <= height { nearest } else { (top - room / 3.0).max(0.0) })
 }
 
+/// A sentence or two, over as many lines as they need.
+pub(crate) fn wrapped(ui: &mut Ui, text: impl Into<String>, size: f32, colour: Color32) {
+    ui.add(Label::new(RichText::new(text).size(size).color(colour)).wrap());
+}
+
 /// A line or two of small print.
 pub(crate) fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).size(12.0).weak())

@@ -16,6 +16,7 @@ const MOST_CELLS: usize = 48;
 const MOST_LISTED: usize = 6;
 
 /// The elements of a tensor that its heat map shows, as rows of row-major indices.
+#[derive(Clone)]
 struct Cells {
     columns: usize,
     indices: Vec<usize>,
@@ -29,12 +30,17 @@ impl Cells {
         let count = tensor.len();
         let widths = (0..=shape.len()).map(|axis| shape[axis..].iter().product::<usize>().max(1));
         let width = widths.min_by_key(|&width| width.max(count / width)).unwrap_or(1);
+        Self::among(count, width, &|index| index, errors)
+    }
+
+    /// Of `count` elements in rows of `width`, whose indices `element` gives.
+    fn among(count: usize, width: usize, element: &dyn Fn(usize) -> usize, errors: &[f64]) -> Self {
         let height = count / width;
         let (columns, rows) = (width.min(MOST_CELLS), height.min(MOST_CELLS));
         let mut indices: Vec<Option<usize>> = vec![None; columns * rows];
         for index in 0..count {
             let cell = &mut indices[index / width * rows / height * columns + index % width * columns / width];
-            *cell = cell.filter(|&other| errors.get(other) >= errors.get(index)).or(Some(index));
+            *cell = cell.filter(|&other| errors.get(other) >= errors.get(element(index))).or(Some(element(index)));
         }
         Self { columns, indices: indices.into_iter().flatten().collect() }
     }
@@ -62,6 +68,8 @@ pub(crate) struct TensorPair {
     /// The element of the wrong tensor that each cell shows.
     cells: Cells,
     worst: Vec<usize>,
+    /// The only one that the maps show.
+    channel: Option<usize>,
 }
 
 impl TensorPair {
@@ -69,7 +77,22 @@ impl TensorPair {
     pub(crate) fn new(wrong: &WrongValue) -> Self {
         let errors = wrong.errors();
         let old = Cells::new(&wrong.expected, &errors);
-        let cells = Cells::new(&wrong.actual, &errors);
+        Self::with_cells(wrong, &errors, &old, Cells::new(&wrong.actual, &errors))
+    }
+
+    /// For two images of one shape with their channels last: the channel that has the worst element.
+    pub(crate) fn of_image(wrong: &WrongValue) -> Self {
+        let &[_, height @ (1..), width @ (1..), channels @ (1..)] = wrong.actual.shape() else {
+            return Self::new(wrong);
+        };
+        let errors = wrong.errors();
+        let worst = wrong.worst(1).first().copied().unwrap_or(0);
+        let first = worst - worst % (height * width * channels) + worst % channels;
+        let cells = Cells::among(height * width, width, &|pixel| first + pixel * channels, &errors);
+        Self { channel: Some(worst % channels), ..Self::with_cells(wrong, &errors, &cells.clone(), cells) }
+    }
+
+    fn with_cells(wrong: &WrongValue, errors: &[f64], old: &Cells, cells: Cells) -> Self {
         let expected = old.values(&wrong.expected);
         let found = cells.values(&wrong.actual);
         let shared = reach(expected.iter().chain(&found));
@@ -88,7 +111,7 @@ impl TensorPair {
                 values,
             });
         }
-        Self { maps, cells, worst: wrong.worst(MOST_LISTED) }
+        Self { maps, cells, worst: wrong.worst(MOST_LISTED), channel: None }
     }
 
     /// Returns the cell under the pointer.
@@ -153,7 +176,8 @@ impl TensorPair {
                 }
             }
         });
-        let key = format!("Orange is positive and blue negative, up to {}.", figure(self.maps[0].reach, 3));
+        let channel = self.channel.map(|channel| format!("Channel {channel}. ")).unwrap_or_default();
+        let key = format!("{channel}Orange is positive and blue negative, up to {}.", figure(self.maps[0].reach, 3));
         ui.label(RichText::new(key).size(11.0).weak());
         if expected.type_text() != actual.type_text() {
             widgets::text_field(ui, "Expected", expected.type_text());

@@ -21,24 +21,33 @@ pub(in crate::analysis) struct Allowance {
 pub(in crate::analysis) struct Excess {
     pub worst: f64,
     pub rms: f64,
-    /// The elements that are NaN or infinite on one side only, which the two figures leave out.
+    /// The largest error itself, and the most by which one passes its allowance.
+    pub largest: f64,
+    pub beyond: f64,
+    /// The elements that are NaN or infinite on one side only, which the other figures leave out.
     pub non_finite: usize,
 }
 
 impl Excess {
     pub(in crate::analysis) fn max(self, other: Self) -> Self {
         let non_finite = self.non_finite.max(other.non_finite);
-        Self { worst: self.worst.max(other.worst), rms: self.rms.max(other.rms), non_finite }
+        Self {
+            worst: self.worst.max(other.worst),
+            rms: self.rms.max(other.rms),
+            largest: self.largest.max(other.largest),
+            beyond: self.beyond.max(other.beyond),
+            non_finite,
+        }
     }
 }
 
 impl Allowance {
-    /// Calls `visit` with the index and the excess of each element that differs. The two have one shape.
-    pub(in crate::analysis) fn each_excess(
+    /// Calls `visit` with the index, the error and the allowance of each element that differs. The two have one shape.
+    pub(in crate::analysis) fn each_error(
         self,
         reference: &Tensor,
         values: &Tensor,
-        visit: &mut dyn FnMut(usize, f64),
+        visit: &mut dyn FnMut(usize, f64, f64),
     ) {
         if reference == values {
             return;
@@ -50,9 +59,7 @@ impl Allowance {
                 DType::String => reference.text_at(index) != values.text_at(index),
                 _ => reference.int_at(index) != values.int_at(index),
             };
-            let excess = |index| (2.0 * distance(reference.float_at(index), values.float_at(index))).clamp(2.0, 4.0);
-            let excess = |index| if dtype == DType::String { 2.0 } else { excess(index) };
-            return (0..reference.len()).filter(differs).for_each(|index| visit(index, excess(index)));
+            return (0..reference.len()).filter(differs).for_each(|index| visit(index, 1.0, 0.5));
         }
         let bands = scales.is_none().then(|| Bands::of(reference));
         let allowed = |index: usize, value: f64| match (&scales, &bands) {
@@ -72,11 +79,14 @@ impl Allowance {
                     _ if wanted <= -self.greatest && got <= -self.greatest => 0.0,
                     _ => distance(unclamped(wanted), unclamped(got)),
                 };
-                if error.is_infinite() {
-                    visit(index, error);
-                } else if error > 0.0 {
+                if error > 0.0 {
                     // Scales are `f32`, so whole steps come out a little more or less.
-                    visit(index, error / allowed(index, wanted).max(f64::MIN_POSITIVE) * (1.0 - 1e-6));
+                    visit(
+                        index,
+                        error,
+                        (allowed(index, if wanted.is_finite() { wanted } else { 0.0 }) * (1.0 + 1e-6))
+                            .max(f64::MIN_POSITIVE),
+                    );
                 }
             }
             true
@@ -86,10 +96,12 @@ impl Allowance {
     pub(in crate::analysis) fn excess(self, reference: &Tensor, values: &Tensor) -> Excess {
         let mut found = Excess::default();
         let mut squares = 0.0;
-        self.each_excess(reference, values, &mut |_, excess| match excess.is_finite() {
+        self.each_error(reference, values, &mut |_, error, allowed| match error.is_finite() {
             true => {
-                found.worst = found.worst.max(excess);
-                squares += excess * excess;
+                found.worst = found.worst.max(error / allowed);
+                found.largest = found.largest.max(error);
+                found.beyond = found.beyond.max(error - allowed);
+                squares += (error / allowed).powi(2);
             }
             false => found.non_finite += 1,
         });

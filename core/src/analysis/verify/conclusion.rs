@@ -37,6 +37,11 @@ impl Verification {
         self.checks.iter().filter(|check| check.verdict == CheckVerdict::Wrong)
     }
 
+    /// Whether an op makes it from constants alone, as one that dequantizes weights does.
+    pub(super) fn is_folded(&self, value: ValueId) -> bool {
+        self.module.value(value).producer().is_some_and(|op| op.operands().len() > 0 && op.operands().all(is_constant))
+    }
+
     /// A delegate never writes what it fuses or folds, and a dump then holds stale memory. Such a tensor is far off,
     /// and makes the next one look wrong too, where one from a faulty op is what the next was computed from.
     pub(super) fn maybe_stale(&self) -> FxHashSet<ValueId> {
@@ -56,7 +61,9 @@ impl Verification {
             [] | [ErrorSign::NotFinite(_)] => 2 * finding.wrong.deviation.outliers > finding.wrong.actual.len(),
             _ => false,
         };
-        suspects.into_iter().filter(|value| self.examine(self.places[value]).is_some_and(is_noise)).collect()
+        let noise = suspects.into_iter().filter(|value| self.examine(self.places[value]).is_some_and(is_noise));
+        let folded = self.wrong().map(|check| check.value).filter(|it| !results.contains(it) && self.is_folded(*it));
+        noise.chain(folded).collect()
     }
 
     pub(super) fn conclude(&mut self) {

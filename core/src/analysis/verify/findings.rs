@@ -11,6 +11,7 @@ use super::stretch::{Walk, Walked};
 use crate::analysis::contrast::{Deviation, WrongValue};
 use crate::eval::Datum;
 use crate::ir::{FloatKind, Module, Op, OpId, ValueId};
+use crate::ops::LayerNamer;
 use crate::tensor::Tensor;
 
 /// Why a captured tensor could not be checked. The run goes on from it all the same.
@@ -59,6 +60,8 @@ pub struct TensorCheck {
     pub(super) operands: Vec<Datum>,
     /// How many allowances rounding may move an element here.
     pub(super) limit: f64,
+    /// And how far past one allowance.
+    pub(super) reach: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +100,8 @@ pub struct DeviceFinding {
     pub starts: Vec<(ValueId, Tensor)>,
     pub signs: Vec<ErrorSign>,
     pub axes: Vec<AxisErrors>,
+    /// Both tensors are images of one shape, with their channels last.
+    pub is_image: bool,
 }
 
 pub struct Verification {
@@ -114,6 +119,7 @@ pub struct Verification {
     /// What was decided about the inputs on the user's behalf.
     pub(super) input_details: Vec<String>,
     pub(super) places: FxHashMap<ValueId, usize>,
+    pub(super) namer: LayerNamer,
     pub(super) rounding: Rounding,
     /// How many tensors showed the precision, if it was not given.
     pub(super) rounded: Option<usize>,
@@ -176,6 +182,9 @@ impl Verification {
             op: check.op,
             value: check.value,
             operands: check.operands.clone(),
+            is_image: op.has_channels_last()
+                && actual.shape() == expected.shape()
+                && matches!(actual.shape(), [(1..), (2..), (2..), _]),
             wrong: WrongValue { actual, expected, deviation },
             stretch: ops,
             starts: starts.into_iter().filter_map(start).collect(),

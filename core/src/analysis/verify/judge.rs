@@ -41,10 +41,21 @@ impl Suspect {
         1.0 + self.margin() * self.noise.worst
     }
 
+    /// Noise on a tensor's small elements is many allowances, and must not excuse as many on its large ones.
+    fn reach(&self) -> f64 {
+        self.margin() * self.noise.largest
+    }
+
     /// How many times too far off it is.
     fn overshoot(&self) -> f64 {
         let rms = RMS_SHARE + (1.0 - RMS_SHARE) / (self.count as f64).sqrt() + self.margin() * self.noise.rms;
         let finite = (self.excess.worst / self.limit()).max(self.excess.rms / rms);
+        let past_reach = if self.excess.beyond > self.reach() && self.reach() > 0.0 {
+            self.excess.beyond / self.reach()
+        } else {
+            0.0
+        };
+        let finite = finite.max(past_reach);
         if self.excess.non_finite > 0 { f64::INFINITY } else { finite }
     }
 
@@ -161,6 +172,7 @@ impl Judge<'_> {
         for (place, suspect) in suspects {
             let check = &mut self.checks[place];
             check.limit = suspect.limit();
+            check.reach = suspect.reach();
             let is_exact = check.found().quant().is_none() && !check.found().dtype().real().is_float();
             let is_far =
                 check.own.is_some_and(|own| if is_exact { 4 * suspect.count <= FEW } else { own.share() > DROWNED });

@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 use super::VerifyError;
 use super::capture::{Captured, Contents};
 use crate::analysis::contrast::Deviation;
+use crate::analysis::contrast::events::is_constant;
 use crate::eval::fit;
 use crate::ir::{DYNAMIC, FloatKind, Value};
 use crate::kernels;
-use crate::tensor::{DType, Element, Tensor, count, shape_text, to_shape};
+use crate::tensor::{self, DType, Element, Tensor, count, shape_text, to_shape};
 use crate::wording::grouped;
 
 /// Tensors look alike if their RMS difference is below this share of their RMS value.
@@ -66,7 +67,7 @@ impl Candidate {
         Self { tensor, forms: Vec::new() }
     }
 
-    fn with(&self, tensor: crate::tensor::Result<Tensor>, form: Form, is_stated: bool) -> Option<Self> {
+    fn with(&self, tensor: tensor::Result<Tensor>, form: Form, is_stated: bool) -> Option<Self> {
         Some(Self { tensor: tensor.ok()?, forms: [&self.forms[..], &[(form, is_stated)]].concat() })
     }
 }
@@ -86,12 +87,12 @@ pub(super) fn axis_order(form: Form, shape: &[usize]) -> Option<Vec<usize>> {
 }
 
 /// Reads a tensor's elements as those of `shape` with its axes in this order.
-pub(super) fn reordered(tensor: &Tensor, shape: &[usize], order: &[usize]) -> crate::tensor::Result<Tensor> {
+pub(super) fn reordered(tensor: &Tensor, shape: &[usize], order: &[usize]) -> tensor::Result<Tensor> {
     let stored: Vec<usize> = order.iter().map(|&axis| shape[axis]).collect();
     kernels::transpose(&tensor.reshaped(&stored)?, &kernels::inverse_permutation(order))
 }
 
-pub(super) fn looks_like(own: &Tensor, tensor: &Tensor) -> bool {
+fn looks_like(own: &Tensor, tensor: &Tensor) -> bool {
     Deviation::between(own, tensor, own).is_some_and(|deviation| deviation.share() < ALIKE)
 }
 
@@ -113,7 +114,7 @@ impl Wanted<'_> {
         self.own.map(|own| own.shape().to_vec()).or_else(declared)
     }
 
-    fn by_element(&self, element: &Element) -> crate::tensor::Result<Vec<Candidate>> {
+    fn by_element(&self, element: &Element) -> tensor::Result<Vec<Candidate>> {
         let dtype = element.dtype();
         let is_quantized = element.quant().is_some();
         let array = match &self.captured.contents {
@@ -191,7 +192,7 @@ impl Wanted<'_> {
         plain.into_iter().chain(others.flatten())
     }
 
-    fn fitted(&self, candidate: &Candidate) -> crate::tensor::Result<Fitted> {
+    fn fitted(&self, candidate: &Candidate) -> tensor::Result<Fitted> {
         let fed = fit(&candidate.tensor, self.value.ty())?;
         let is_off_grid = fed.quant().is_some()
             && candidate.tensor.dtype().is_float()
@@ -200,7 +201,7 @@ impl Wanted<'_> {
         Ok(Fitted { found, fed, forms: candidate.forms.iter().map(|form| form.0).collect() })
     }
 
-    fn misfit(&self, cause: Option<crate::tensor::Error>) -> VerifyError {
+    fn misfit(&self, cause: Option<tensor::Error>) -> VerifyError {
         let element = self.element();
         let shape = self.shape(0).filter(|_| self.own.is_some() || self.value.ty().element_count().is_some());
         let ours = match (&shape, &element) {
@@ -232,7 +233,7 @@ impl Wanted<'_> {
 struct Readings {
     ways: Vec<(Fitted, Vec<Form>, bool)>,
     /// Why a reading of the right shape did not have the type.
-    refusal: Option<crate::tensor::Error>,
+    refusal: Option<tensor::Error>,
 }
 
 impl Readings {
@@ -287,7 +288,7 @@ impl Habits {
             let Some((fitted, guessed, _)) = readings.ways.iter().find(|way| way.2) else { continue };
             guessed.iter().for_each(|&form| *votes.entry(form).or_default() += 1);
             has_own_order |= !fitted.forms.iter().any(|&form| form >= Form::ChannelsFirst)
-                && !crate::analysis::contrast::events::is_constant(wanted.value)
+                && !is_constant(wanted.value)
                 && fitted.fed.rank() > 3
                 && axis_order(Form::ChannelsFirst, fitted.fed.shape()).is_some()
                 && fitted.fed.stats().deviation > 0.0;

@@ -135,9 +135,9 @@ impl Verification {
         self.layer_name(check).unwrap_or_else(|| format!("%{}", self.module.value(check.value).name()))
     }
 
-    /// The same, up to where a fused op lists its other layers.
+    /// The same, as the graph shortens it.
     pub fn short_name(&self, check: &TensorCheck) -> String {
-        self.name(check).split(';').next().unwrap_or_default().to_owned()
+        self.namer.of_value(self.module.value(check.value)).unwrap_or_else(|| self.name(check))
     }
 
     /// Such as `tfl.add`, or `input`.
@@ -147,7 +147,7 @@ impl Verification {
 
     fn place(&self, op: OpId) -> String {
         let op = self.module.op(op);
-        let layer = op.layer_name().map(|name| format!(" {}", name.split(';').next().unwrap_or_default()));
+        let layer = self.namer.of_op(op).map(|name| format!(" {name}"));
         format!("{}{} (line {})", op.name(), layer.unwrap_or_default(), op.line())
     }
 
@@ -210,9 +210,10 @@ impl Verification {
         if let [first, .., _] = finding.stretch[..] {
             let middle = finding.stretch[(finding.stretch.len() - 1) / 2];
             sentences.push(format!(
-                "Nothing was captured from {} up to here, so any of these {} may be at fault. Capture {} to narrow it down.",
+                "Nothing was captured from {} up to here, so any of these {} may be at fault. To narrow it down, capture %{}, the result of {}.",
                 self.place(first),
                 counted(finding.stretch.len(), "op"),
+                self.module.op(middle).result(0).map(|value| value.name()).unwrap_or_default(),
                 self.place(middle)
             ));
         }

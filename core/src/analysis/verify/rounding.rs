@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::VerifyOptions;
 use crate::analysis::contrast::Deviation;
+use crate::analysis::contrast::events::is_constant;
 use crate::analysis::contrast::rerun::{Arithmetic, rerun};
 use crate::analysis::contrast::yardstick::Allowance;
 use crate::eval::{Datum, Program};
@@ -91,15 +92,30 @@ impl Rounding {
     }
 }
 
-/// About how many terms each result is the sum of.
-fn terms(op: Op, operands: &[Datum], result: &Tensor) -> f64 {
-    let mut sizes: Vec<f64> = operands.iter().filter_map(Datum::as_tensor).map(|it| it.len() as f64).collect();
-    sizes.sort_by(|a, b| b.total_cmp(a));
-    match (op.family(), &sizes[..]) {
-        (Family::Layer, [a, b, ..]) => (a * b / result.len() as f64).sqrt(),
-        (Family::Reduction, [a, ..]) => a / result.len() as f64,
-        _ => 0.0,
-    }
+fn rms(tensor: &Tensor) -> f64 {
+    let stats = tensor.stats();
+    Some(stats.mean.hypot(stats.deviation)).filter(|it| it.is_finite()).unwrap_or(0.0)
+}
+
+/// How far rounding after each addition moves a result that is a sum. Only `f16` is narrow and also summed in.
+fn spread_of_sums(op: Op, operands: &[Datum], result: &Tensor, kind: FloatKind) -> f64 {
+    let mut factors: Vec<&Tensor> = operands.iter().filter_map(Datum::as_tensor).collect();
+    let second = factors.get(1).map_or(0, |it| it.len());
+    factors.sort_by_key(|it| std::cmp::Reverse(it.len()));
+    let results = result.len() as f64;
+    let (terms, size) = match (op.family(), &factors[..]) {
+        (Family::Layer, [a, b, ..]) => {
+            let by_channel = result.shape().last().filter(|_| op.has_channels_last()).map_or(0, |size| second / size);
+            let terms = (a.len() as f64 * b.len() as f64 / results).sqrt().max(by_channel as f64);
+            // The sums on the way may be far larger than what a bias and an activation leave of them.
+            let on_the_way = if kind == FloatKind::F16 { terms.sqrt() * rms(a) * rms(b) } else { 0.0 };
+            (terms, rms(result).max(on_the_way))
+        }
+        (Family::Reduction, [a, ..]) => (a.len() as f64 / results, rms(result)),
+        _ => return 0.0,
+    };
+    let roundings = if kind == FloatKind::F16 || kind.bits() >= 32 { terms } else { terms.min(4.0) };
+    0.5 * unit(kind) * roundings.sqrt() * size
 }
 
 fn computes(op: Op) -> bool {
@@ -184,20 +200,10 @@ impl<'a> Shaker<'a> {
                 None if op.is_constant() && value.uses().all(|it| it.op.family() != Family::Layer) => {
                     narrowed(tensor, kind)
                 }
-                _ if !computes(op) || crate::analysis::contrast::events::is_constant(value) => None,
+                _ if !computes(op) || is_constant(value) => None,
                 Some(_) if is_judged(index) => None,
                 Some(_) => self.steps(tensor),
-                None => {
-                    // Only `f16` is also summed in.
-                    let sums = if kind == FloatKind::F16 || kind.bits() >= 32 {
-                        terms(op, operands, tensor)
-                    } else {
-                        terms(op, operands, tensor).min(4.0)
-                    };
-                    let stats = (sums > 0.0).then(|| tensor.stats()).filter(|it| it.mean.is_finite());
-                    let size = stats.map_or(0.0, |it| it.mean.hypot(it.deviation));
-                    self.floats(tensor, 0.5 * unit(kind) * sums.sqrt() * size)
-                }
+                None => self.floats(tensor, spread_of_sums(op, operands, tensor, kind)),
             };
             if let Some(shaken) = shaken {
                 *datum = shaken.into();

@@ -215,8 +215,8 @@ pub(super) fn read_signs(
         return ReadSigns::default();
     }
     let mut wrong = Vec::new();
-    rounding.allowance(op, expected).each_excess(expected, found, &mut |index, excess| {
-        wrong.extend((excess > check.limit).then_some(index));
+    rounding.allowance(op, expected).each_error(expected, found, &mut |index, error, allowed| {
+        wrong.extend((error > (allowed * check.limit).min(allowed + check.reach)).then_some(index));
     });
     let axes = if wrong.is_empty() { Vec::new() } else { by_axis(op, expected.shape(), &wrong) };
     let mut signs = places(op, expected.shape(), &wrong, &axes);

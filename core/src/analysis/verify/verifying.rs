@@ -18,7 +18,7 @@ use crate::Progress;
 use crate::analysis::contrast::Deviation;
 use crate::eval::{Datum, Input, InputOrigin, Inputs, MadeUp, Program};
 use crate::ir::{Op, Value};
-use crate::ops::listed;
+use crate::ops::{LayerNamer, listed};
 use crate::tensor::{Element, Fill, Tensor};
 
 type Pair<'a> = (&'a Captured, Value<'a>);
@@ -111,6 +111,7 @@ impl<'a> Verifier<'a> {
             expected: ours.filter(|_| value.producer().is_none()),
             operands: Vec::new(),
             limit: 1.0,
+            reach: 0.0,
         };
         let checks = pairs.iter().zip(&fitted).zip(ours).map(check).collect();
         Ok(Judge { runner, arguments, own, fitted, checks })
@@ -141,6 +142,7 @@ impl<'a> Verifier<'a> {
             input_details: inputs.iter().filter_map(detail).collect(),
             arguments: judge.arguments,
             places: FxHashMap::default(),
+            namer: LayerNamer::new(self.program.module()),
             rounding,
             rounded: self.options.precision.is_none().then_some(rounded),
             has_state: judge.own.has_state,
@@ -171,6 +173,8 @@ pub fn verify(
     let (dropped, kept): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(|(_, value)| stale.contains(&value.id()));
     unpaired.extend(dropped.iter().map(|(it, _)| Unpaired { key: it.key.clone(), reason: UnpairedReason::Stale }));
     let without = verifier.verify(&kept, unpaired)?;
-    let is_mended = without.wrong().count() + stale.len() < found.wrong().count();
+    // Two faulty ops in a row leave as many wrong as before. Weights that nothing was computed from may do so too.
+    let gain = usize::from(!stale.iter().all(|&value| found.is_folded(value)));
+    let is_mended = without.wrong().count() + stale.len() + gain <= found.wrong().count();
     Ok(if is_mended { without } else { found })
 }

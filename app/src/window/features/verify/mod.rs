@@ -20,13 +20,13 @@ use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::inputs::{LoadedInputs, inputs_beside};
 use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::origin::DocumentOrigin;
-use crate::window::context::pane::{Pane, PanePlace};
+use crate::window::context::pane::{GRAPH, Pane, PanePlace};
 use crate::window::context::paths::Wanted;
 use crate::window::context::plugin::Plugin;
 use crate::window::widgets::tensor_pair::{PairedViews, TensorPair};
 
 const PANE: Pane = Pane { id: "device", title: "Device", place: PanePlace::Right };
-const TENSORS: Pane = Pane { id: "device-tensors", title: "Model and device", place: PanePlace::Bottom };
+const TENSORS: Pane = Pane { id: "device-tensors", title: "Model and device", place: PanePlace::Centre };
 const OVERLAY: &str = "Device against model";
 
 pub(crate) fn plugin() -> Box<dyn Plugin> {
@@ -58,7 +58,8 @@ struct Examined {
 
 impl Examined {
     fn new(found: &Verification, finding: DeviceFinding) -> Self {
-        Self { pair: TensorPair::new(&finding.wrong), sentences: found.sentences(&finding), finding }
+        let pair = if finding.is_image { TensorPair::of_image } else { TensorPair::new };
+        Self { pair: pair(&finding.wrong), sentences: found.sentences(&finding), finding }
     }
 }
 
@@ -218,7 +219,7 @@ impl DeviceCheck {
         document.overlay = Some(OVERLAY);
         if let Some(culprit) = &verified.found.culprit {
             document.canvas.reveal(BoxKey::of_value(verified.found.module.value(culprit.value)));
-            host.show_pane(TENSORS.id);
+            host.show_pane(GRAPH.id);
         }
         self.followed = document.canvas.selected();
         self.views = PairedViews::default();

@@ -1,6 +1,6 @@
 //! The Device pane: the verdict, the tensor that is looked at, every captured tensor, and the settings.
 
-use eframe::egui::{self, Color32, Label, RichText, Ui};
+use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::analysis::bisect::Tone;
 use mlirscope_core::analysis::verify::{CheckVerdict, VerifyOptions};
 use mlirscope_core::view::graph::BoxKey;
@@ -10,11 +10,7 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::widgets::lists::list;
 use crate::window::widgets::theme::{self, UiPalette};
-use crate::window::widgets::{self, ListRow, icons};
-
-fn text(ui: &mut Ui, text: impl Into<String>, size: f32, colour: Color32) {
-    ui.add(Label::new(RichText::new(text).size(size).color(colour)).wrap());
-}
+use crate::window::widgets::{self, ListRow, icons, wrapped};
 
 /// Returns whether it was clicked.
 fn row(verified: &Verified, place: usize, is_selected: bool, ui: &mut Ui) -> bool {
@@ -53,7 +49,7 @@ fn examined(verified: &Verified, shown: &Examined, ui: &mut Ui, document: &mut D
     let is_first = verified.found.culprit.as_ref().is_some_and(|culprit| culprit.check == finding.check);
     if !is_first {
         widgets::code(ui, verified.names[finding.check].clone());
-        sentences.iter().for_each(|sentence| text(ui, sentence, 12.0, UiPalette::of(ui).text));
+        sentences.iter().for_each(|sentence| wrapped(ui, sentence, 12.0, UiPalette::of(ui).text));
     }
     pair.show(&finding.wrong, ui);
     finding.axes.iter().for_each(|errors| strips::show(errors, ui));
@@ -82,10 +78,10 @@ fn finding(verified: &Verified, ui: &mut Ui, document: &mut Document, host: &mut
     let mut clicked = None;
     if let Some(culprit) = &found.culprit {
         clicked = row(verified, culprit.check, false, ui).then_some(culprit.check);
-        found.sentences(culprit).into_iter().for_each(|sentence| text(ui, sentence, 13.0, palette.text));
+        found.sentences(culprit).into_iter().for_each(|sentence| wrapped(ui, sentence, 13.0, palette.text));
     }
     if found.lacks_inputs() {
-        text(ui, "The capture lacks the inputs that the device ran on. Drop them here.", 13.0, palette.warning);
+        wrapped(ui, "The capture lacks the inputs that the device ran on. Drop them here.", 13.0, palette.warning);
         if let Some(path) = &verified.nearby
             && widgets::primary_button(ui, "Use inputs.npz").on_hover_text(path.display().to_string()).clicked()
         {
@@ -97,12 +93,13 @@ fn finding(verified: &Verified, ui: &mut Ui, document: &mut Document, host: &mut
         widgets::section(ui, "Its value", |ui| examined(verified, shown, ui, document, host));
     }
     widgets::section(ui, "What was checked", |ui| {
-        verified.closing.iter().for_each(|sentence| text(ui, sentence, 12.0, palette.weak));
+        verified.closing.iter().for_each(|sentence| wrapped(ui, sentence, 12.0, palette.weak));
     });
     let selected = verified.examined.as_ref().map(|shown| shown.finding.check);
-    let titles = [("Wrong", "wrong"), ("Not checked", "unchecked"), ("Tensors that agree", "agrees")];
+    let titles = [("Wrong too", "wrong"), ("Not checked", "unchecked"), ("Tensors that agree", "agrees")];
     for (title, verdict) in titles {
         let places = (0..found.checks.len()).filter(|&place| found.checks[place].verdict.name() == verdict);
+        let places = places.filter(|&place| found.culprit.as_ref().is_none_or(|culprit| culprit.check != place));
         list(ui, title, places, &mut |ui, place| {
             clicked = row(verified, place, selected == Some(place), ui).then_some(place).or(clicked);
         });
@@ -161,7 +158,7 @@ impl DeviceCheck {
                         self.examine(place, document);
                     }
                 }
-                Some(Err(cause)) => text(ui, format!("Cannot verify: {cause}"), 13.0, UiPalette::of(ui).error),
+                Some(Err(cause)) => wrapped(ui, format!("Cannot verify: {cause}"), 13.0, UiPalette::of(ui).error),
                 None if self.job.is_some() => _ = ui.weak("Running each op on the device's tensors…"),
                 None => _ = ui.weak("Cancelled."),
             }
