@@ -11,6 +11,7 @@
 
 pub mod analysis;
 mod dialects;
+pub mod editor;
 pub mod escaping;
 pub mod eval;
 pub mod files;

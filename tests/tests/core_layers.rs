@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const ORDER: &str = "progress wording escaping source ir syntax ops import files tool tensor kernels dialects eval analysis view report";
+const ORDER: &str = "progress wording escaping source ir syntax ops import files tool editor tensor kernels dialects eval analysis view report";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {

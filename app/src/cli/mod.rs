@@ -8,12 +8,14 @@ mod export;
 mod extract;
 mod input;
 mod inspect;
+mod locate;
 mod passes;
 mod picture;
 mod reduce;
 mod reproducer;
 mod run;
 mod terminal;
+mod through;
 mod verify;
 
 use std::ffi::OsString;
@@ -21,6 +23,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{CommandFactory, Parser, Subcommand};
+use mlirscope_core::tool::Tool;
 pub use terminal::Terminal;
 
 const EXAMPLES: &str = "\
@@ -42,6 +45,9 @@ struct Arguments {
     /// Open a bundled example in the window
     #[arg(long, value_name = "NAME", value_parser = example_names())]
     example: Option<String>,
+    /// Run the file through this compiler at each save, such as 'mlir-opt --canonicalize', and show what it does
+    #[arg(long, value_name = "COMMAND")]
+    through: Option<Tool>,
     #[command(subcommand)]
     command: Option<CliCommand>,
 }
@@ -72,6 +78,10 @@ enum CliCommand {
     Extract(extract::ExtractArgs),
     /// Shrink a faulty pass, or a module that a tool fails on, to a reproducer
     Reduce(reduce::ReduceArgs),
+    /// Run a file through a compiler, and show each section's diff and whether its values agree
+    Through(through::Args),
+    /// Show where in Python an op was made
+    Locate(locate::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -124,23 +134,28 @@ fn dispatch(arguments: Arguments, terminal: &mut Terminal) -> Result<CommandOutc
         Some(CliCommand::Bisect(args)) => bisect::run(args, terminal),
         Some(CliCommand::Extract(args)) => extract::run(args, terminal),
         Some(CliCommand::Reduce(args)) => reduce::run(args, terminal),
+        Some(CliCommand::Through(args)) => through::run(args, terminal),
+        Some(CliCommand::Locate(args)) => locate::run(args, terminal),
         Some(CliCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mlirscope", &mut script);
             terminal.line(String::from_utf8_lossy(&script));
             Ok(CommandOutcome::Clean)
         }
-        None => open_window(arguments.paths, arguments.example),
+        None if arguments.through.is_some() && arguments.paths.is_empty() && arguments.example.is_none() => {
+            Err("--through needs a file to run the command on".into())
+        }
+        None => open_window(arguments),
     }
 }
 
 #[cfg(feature = "window")]
-fn open_window(paths: Vec<PathBuf>, example: Option<String>) -> Result<CommandOutcome, Failure> {
-    crate::window::open(paths, example)?;
+fn open_window(arguments: Arguments) -> Result<CommandOutcome, Failure> {
+    crate::window::open(arguments.paths, arguments.example, arguments.through)?;
     Ok(CommandOutcome::Clean)
 }
 
 #[cfg(not(feature = "window"))]
-fn open_window(_paths: Vec<PathBuf>, _example: Option<String>) -> Result<CommandOutcome, Failure> {
+fn open_window(_: Arguments) -> Result<CommandOutcome, Failure> {
     Err("this build has no window; `mlirscope export FILE -o OUT.png` draws without one".into())
 }

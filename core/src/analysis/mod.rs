@@ -10,4 +10,5 @@ pub mod history;
 pub mod reduce;
 pub mod review;
 pub mod slice;
+pub mod through;
 pub mod verify;

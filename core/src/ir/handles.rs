@@ -116,7 +116,11 @@ impl<'m> Op<'m> {
     }
 
     pub fn location(self) -> Option<Location> {
-        Location::read(self.module, self.data().location)
+        Location::read(self.module, self.location_span())
+    }
+
+    pub(super) fn location_span(self) -> Span {
+        self.data().location
     }
 
     pub fn operand_ids(self) -> &'m [ValueId] {

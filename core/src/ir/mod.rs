@@ -11,6 +11,7 @@ mod handles;
 mod linked;
 mod location;
 mod quant_type;
+mod stacks;
 pub(crate) mod storage;
 mod types;
 
@@ -24,6 +25,7 @@ pub use handles::{Block, Definition, Op, Region, Use, Value};
 pub(crate) use linked::{ENTRY_FUNCTION, LinkedModule, TF_CALLEE};
 pub use location::Location;
 pub use quant_type::{Granularity, QuantStorage, QuantType, StorageEncoding, Uniform};
+pub use stacks::CallSite;
 pub use storage::{BlockId, Fidelity, Module, OpId, RegionId, ValueId};
 pub use types::{DYNAMIC, FloatKind, Shaped, Type};
 pub(crate) use types::{Signedness, TypeKind};

@@ -186,6 +186,11 @@ impl Source {
         &self.sections
     }
 
+    /// The index of the section that an offset lies in, or else of the one before it.
+    pub fn section_at(&self, offset: usize) -> usize {
+        self.sections.partition_point(|section| section.span.start() <= offset).saturating_sub(1)
+    }
+
     /// Dump headers with no op after them, as at the end of a log that was cut off.
     pub fn empty_snapshots(&self) -> &[Section] {
         &self.empty_snapshots

@@ -127,3 +127,16 @@ fn the_bundled_device_has_one_wrong_channel_and_its_picture_names_the_layer() {
     assert!([&whole, &cropped].iter().all(|it| it.contains("first wrong: block/pointwise")));
     assert!(whole.contains("softmax") && !cropped.contains("softmax"));
 }
+
+#[test]
+fn long_sums_in_half_precision_are_rounding() {
+    let model = r#"func.func @main(%x: tensor<4x2048xf32>, %w: tensor<64x2048xf32>) -> tensor<4x64xf32> {
+  %none = "tfl.no_value"() {value} : () -> none
+  %y = "tfl.fully_connected"(%x, %w, %none) {fused_activation_function = "RELU", keep_num_dims = false, weights_format = "DEFAULT"} : (tensor<4x2048xf32>, tensor<64x2048xf32>, none) -> tensor<4x64xf32>
+  return %y : tensor<4x64xf32>
+}"#;
+    let mut rig = Rig::with_flags(model, model, &["--precision", "f16", "--narrow-accumulators"]);
+    assert_says(&rig.verify(&[]), 0, AGREES);
+    rig.edit("y", |at, it| if at % 64 == 9 { it + 4.0 } else { it });
+    assert_says(&rig.verify(&["--precision", "f16"]), 1, "4 of 256 elements are wrong");
+}

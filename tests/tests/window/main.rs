@@ -2,6 +2,7 @@
 #![cfg(feature = "window")]
 
 mod accuracy;
+mod compiling;
 mod debugger;
 mod exporting;
 mod flat_graphs;

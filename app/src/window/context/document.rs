@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mlirscope_core::ir::{Module, Op, OpId};
+use mlirscope_core::tool::Tool;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::overlays::OverlayKind;
 
@@ -28,6 +29,8 @@ pub struct Document {
     pub claim: Option<Arc<dyn Any + Send + Sync>>,
     /// A plug-in's overlay, by name. It replaces the built-in one for as long as it is on offer.
     pub overlay: Option<&'static str>,
+    /// A compiler that the command line has named, until a plug-in takes it up.
+    pub(crate) asked_tool: Option<Tool>,
     /// An offset that the source pane is asked to show.
     pub(crate) source_place: Option<usize>,
     /// Waits for the feature that makes reproducers.

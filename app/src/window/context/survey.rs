@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mlirscope_core::Progress;
 use mlirscope_core::analysis::review::Review;
-use mlirscope_core::ir::{Module, Severity};
+use mlirscope_core::ir::{Diagnostic, Module, Severity};
 use mlirscope_core::source::Source;
 use mlirscope_core::view::graph::Graph;
 
@@ -16,6 +16,7 @@ use super::origin;
 /// All modules stay in memory, so those of a larger file are not read until they are shown.
 const MOST_BYTES: usize = 64 << 20;
 
+#[derive(Clone)]
 pub(crate) struct ListedProblem {
     /// The index of its module in the file.
     pub module: usize,
@@ -84,15 +85,41 @@ impl FileSurvey {
 /// Keeps a survey in step with a canvas. Until the whole file is read, it is of the module on screen.
 #[derive(Default)]
 pub(crate) struct Surveyor {
+    /// What was read, with what a compiler has reported.
     pub survey: Arc<FileSurvey>,
+    read: Arc<FileSurvey>,
+    reported: Option<(Arc<Source>, Vec<Diagnostic>)>,
     job: Option<Job<FileSurvey>>,
 }
 
 impl Surveyor {
+    /// Lists a compiler's diagnostics in place of its last ones, for as long as this version of the file is shown.
+    pub(crate) fn report(&mut self, source: Arc<Source>, diagnostics: Vec<Diagnostic>) {
+        self.reported = Some((source, diagnostics)).filter(|(_, diagnostics)| !diagnostics.is_empty());
+        self.merge();
+    }
+
+    fn merge(&mut self) {
+        self.survey = self.read.clone();
+        let is_shown =
+            |source: &Arc<Source>| self.read.first_module().is_some_and(|it| Arc::ptr_eq(it.source(), source));
+        let Some((source, diagnostics)) = self.reported.as_ref().filter(|(source, _)| is_shown(source)) else { return };
+        let listed = |found: &Diagnostic| ListedProblem {
+            module: source.section_at(found.span.start()),
+            severity: found.severity,
+            offset: found.span.start(),
+            message: found.message.clone(),
+        };
+        let mut problems: Vec<_> = diagnostics.iter().map(listed).chain(self.read.problems.iter().cloned()).collect();
+        problems.sort_by_key(|problem| problem.offset);
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        self.survey = Arc::new(FileSurvey { modules: self.read.modules.clone(), problems, errors });
+    }
+
     /// The canvas shows the module with this index, of so many.
     pub(crate) fn update(&mut self, canvas: &GraphCanvas, (index, count): (usize, usize), jobs: &Jobs) {
         let source = canvas.module().source();
-        let is_same_file = self.survey.first_module().is_some_and(|known| Arc::ptr_eq(known.source(), source));
+        let is_same_file = self.read.first_module().is_some_and(|known| Arc::ptr_eq(known.source(), source));
         if !is_same_file {
             let source = source.clone();
             self.job = (count > 1 && source.text().len() <= MOST_BYTES).then(|| {
@@ -100,12 +127,13 @@ impl Surveyor {
             });
         }
         if let Some(Ok(survey)) = Job::finished(&mut self.job) {
-            self.survey = Arc::new(survey);
-            return;
+            self.read = Arc::new(survey);
+            return self.merge();
         }
-        let is_whole = is_same_file && count > 1 && self.survey.modules.len() == count;
-        if !is_whole && !self.survey.first_module().is_some_and(|known| Arc::ptr_eq(known, canvas.module())) {
-            self.survey = Arc::new(FileSurvey::of_screen(canvas, index));
+        let is_whole = is_same_file && count > 1 && self.read.modules.len() == count;
+        if !is_whole && !self.read.first_module().is_some_and(|known| Arc::ptr_eq(known, canvas.module())) {
+            self.read = Arc::new(FileSurvey::of_screen(canvas, index));
+            self.merge();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The panes and tools. Each knows the context and the widgets, and neither another feature nor the shell.
 
 pub(crate) mod accuracy;
+pub(crate) mod call_stack;
 pub(crate) mod debugger;
 pub(crate) mod export;
 pub(crate) mod flat_graphs;
@@ -13,5 +14,6 @@ pub(crate) mod quant_table;
 pub(crate) mod reproducer;
 pub(crate) mod search;
 pub(crate) mod source;
+pub(crate) mod through;
 pub(crate) mod timeline;
 pub(crate) mod verify;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use eframe::egui::{self, ThemePreference};
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::analysis::verify::Capture;
+use mlirscope_core::tool::Tool;
 
 use super::dock::Dock;
 use super::errands::Errands;
@@ -110,6 +111,13 @@ impl App {
             (None, None) => {}
         }
         self.host.ctx.request_repaint();
+    }
+
+    /// Runs the file in front through a compiler, once it is open and at each save.
+    pub fn run_through(&mut self, tool: Tool) {
+        if let Some(tab) = self.tab_mut() {
+            tab.asked_tool = Some(tool);
+        }
     }
 
     pub(super) fn open_dropped(&mut self, mut paths: Vec<PathBuf>) {

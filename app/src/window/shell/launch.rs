@@ -5,6 +5,7 @@ use std::sync::mpsc;
 
 use eframe::egui;
 use mlirscope_assets::{EXAMPLES, ICON_PNG};
+use mlirscope_core::tool::Tool;
 
 use super::app::{App, Surroundings};
 use super::settings;
@@ -18,7 +19,7 @@ const LARGEST: egui::Vec2 = egui::vec2(7680.0, 4320.0);
 const WITHOUT_WINDOW: &str = "`mlirscope export FILE -o OUT.png` draws without one";
 
 /// Opens the window on these files or folders, and returns when it closes. The error is a message for the user.
-pub(crate) fn open(paths: Vec<PathBuf>, example: Option<String>) -> Result<(), String> {
+pub(crate) fn open(paths: Vec<PathBuf>, example: Option<String>, through: Option<Tool>) -> Result<(), String> {
     let mut origins: Vec<_> = paths.into_iter().map(DocumentOrigin::path).collect();
     if let Some(name) = example {
         let names = || EXAMPLES.iter().map(|example| example.name).collect::<Vec<_>>().join(", ");
@@ -45,6 +46,7 @@ pub(crate) fn open(paths: Vec<PathBuf>, example: Option<String>) -> Result<(), S
             ));
         }
         origins.into_iter().for_each(|origin| app.open(origin));
+        through.into_iter().for_each(|tool| app.run_through(tool));
         Ok(Box::new(NativeWindow { app, drops: drops_passed_over(creation) }) as Box<dyn eframe::App>)
     };
     eframe::run_native(APP_ID, options, Box::new(create)).map_err(|cause| {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use eframe::egui;
 use mlirscope_core::Progress;
 use mlirscope_core::ir::Severity;
+use mlirscope_core::tool::Tool;
 use mlirscope_core::view::graph::{BoxKey, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
 
@@ -20,7 +21,9 @@ use crate::window::context::jobs::{Job, JobError, Jobs, internal_error};
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{self, Pane};
 use crate::window::context::plugin::Plugin;
-use crate::window::features::{accuracy, debugger, flat_graphs, inputs, quant_table, reproducer, timeline, verify};
+use crate::window::features::{
+    accuracy, call_stack, debugger, flat_graphs, inputs, quant_table, reproducer, through, timeline, verify,
+};
 
 pub(super) struct Tab {
     pub origin: DocumentOrigin,
@@ -32,6 +35,8 @@ pub(super) struct Tab {
     pub input_files: Vec<PathBuf>,
     /// The function to show by itself once it is open.
     pub focus: Option<String>,
+    /// Likewise, the compiler to run it through.
+    pub asked_tool: Option<Tool>,
     loading: Option<Job<(ReadContents, CanvasDrawing, Option<FileWatch>)>>,
     reloading: Option<Job<ReadContents>>,
     watch: Option<FileWatch>,
@@ -61,6 +66,7 @@ impl Tab {
             failure: None,
             input_files: Vec::new(),
             focus: None,
+            asked_tool: None,
             loading: None,
             reloading: None,
             watch: None,
@@ -157,6 +163,7 @@ impl Tab {
             let function = module.functions().find(|function| function.symbol_name() == Some(&name));
             function.into_iter().for_each(|it| open.document.canvas.set_scope(ViewScope::Box(BoxKey::of_op(it.id()))));
         }
+        open.document.asked_tool = self.asked_tool.take();
         open.update(host);
         self.failure = open.document.canvas.take_failure().or(self.failure.take());
         change
@@ -175,6 +182,7 @@ impl Tab {
             canvas: GraphCanvas::new(&self.jobs, drawing),
             claim: contents.claim,
             overlay: None,
+            asked_tool: None,
             source_place: None,
             reproducer: None,
             surveyor: Default::default(),
@@ -219,6 +227,8 @@ fn plugins() -> Vec<Box<dyn Plugin>> {
         inputs::plugin(),
         accuracy::plugin(),
         verify::plugin(),
+        through::plugin(),
+        call_stack::plugin(),
         flat_graphs::plugin(),
         quant_table::plugin(),
         reproducer::plugin(),

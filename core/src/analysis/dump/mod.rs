@@ -7,6 +7,7 @@ mod outline;
 mod programs;
 mod snapshot;
 mod splice;
+mod step;
 mod text;
 mod xla;
 

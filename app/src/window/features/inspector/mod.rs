@@ -183,10 +183,13 @@ fn op_sections(op: Op<'_>, canvas: &mut GraphCanvas, ui: &mut Ui) {
         });
     }
     quantization::show(&results, &operands, ui);
-    if let Some(location) = op.location() {
-        let parts: Vec<_> = location.names.iter().chain(&location.places).collect();
+    // Its functions and places have a section of their own.
+    let functions: Vec<_> = op.call_stacks().into_iter().flatten().filter_map(|site| site.function).collect();
+    let mut parts = op.location().map(|location| location.names).unwrap_or_default();
+    parts.retain(|name| !functions.contains(name));
+    if !parts.is_empty() {
         widgets::section(ui, "Location", |ui| {
-            paged(parts.len(), ui, &mut |ui, index| _ = widgets::code(ui, parts[index]))
+            paged(parts.len(), ui, &mut |ui, index| _ = widgets::code(ui, &parts[index]))
         });
     }
 }

@@ -1,14 +1,9 @@
 //! How passes and their changes are named and coloured.
 
-use eframe::egui::{Color32, Ui};
-use mlirscope_core::analysis::diff::{Change, Counts};
+use mlirscope_core::analysis::diff::Counts;
 use mlirscope_core::analysis::dump::Snapshot;
 
-use crate::window::widgets::theme;
-
-pub(super) fn colour(ui: &Ui, change: Change) -> Color32 {
-    theme::colour(theme::scene_theme(ui).palette().tint(change.tint()))
-}
+pub(super) use crate::window::widgets::diff_lines::colour;
 
 /// Such as `+3 −1 Δ2`.
 pub(super) fn signed(counts: Counts) -> String {

@@ -3,7 +3,6 @@
 //! The user's wishes are one [`Request`]. A worker turns it into a [`Stage`], one at a time, so scrubbing skips
 //! what it passes over.
 
-mod beside;
 mod bisect;
 mod bisector;
 mod commands;
@@ -18,7 +17,6 @@ mod track;
 
 use std::sync::{Arc, OnceLock, mpsc};
 
-use beside::Beside;
 use bisector::Bisector;
 use mlirscope_core::Progress;
 use mlirscope_core::analysis::diff::Counts;
@@ -34,6 +32,7 @@ use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::pane::{self, Pane, PanePlace};
 use crate::window::context::plugin::{Claim, Opening, Plugin};
+use crate::window::widgets::beside::Beside;
 
 /// A dump of more snapshots opens with those hidden that changed nothing.
 const MOST_SHOWN_UNASKED: usize = 60;

@@ -12,6 +12,7 @@ use mlirscope_core::view::scene::Overlay;
 use super::labels::short_title;
 use crate::window::context::canvas::{CanvasDrawing, Swap};
 use crate::window::context::jobs::JobError;
+use crate::window::widgets::beside::OtherSide;
 
 /// Unless the user says, a diff of fewer ops than this is shown whole.
 const FEWEST_FOLDED: usize = 60;
@@ -76,16 +77,10 @@ pub(super) struct Stage {
     pub problem: Option<String>,
 }
 
-/// The left half of side by side.
-pub(super) struct Before {
-    pub drawing: CanvasDrawing,
-    pub overlay: Arc<Overlay>,
-    pub diff: Arc<Diff>,
-}
-
 pub(super) struct Staged {
     pub stage: Stage,
-    pub before: Option<Before>,
+    /// The left half of side by side.
+    pub before: Option<OtherSide>,
     /// The op that was selected before a pass removed it, if it is here.
     pub found: Option<OpId>,
 }
@@ -250,7 +245,7 @@ impl StageOrder {
             view.grouping = swap.grouping.clone().unwrap_or(view.grouping);
             let drawing =
                 CanvasDrawing::new(diff.before().clone(), &view.map(|op| diff.follow_back(op)), None, progress);
-            drawing.map(|drawing| Before { drawing, overlay: Arc::new(overlay), diff })
+            drawing.map(|drawing| OtherSide { drawing, overlay: Arc::new(overlay), diff, is_later: false })
         });
         let found =
             self.lost.and_then(|(module, op)| stage.of_snapshot(Diff::new(module, stage.snapshot.clone()).follow(op)?));

@@ -1,4 +1,4 @@
-//! The earlier snapshot beside the document's canvas, with one camera, one selection and the same boxes open.
+//! The other side of a diff beside the document's canvas, with one camera, one selection and the same boxes open.
 
 use std::sync::Arc;
 
@@ -8,17 +8,41 @@ use mlirscope_core::ir::OpId;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::{Overlay, Point, Scene};
 
-use super::stage::Before;
 use crate::window::context::canvas::{Camera, CanvasDrawing, GraphCanvas};
 use crate::window::context::document::Document;
 use crate::window::context::jobs::Job;
 use crate::window::widgets::canvas;
 
-pub(super) struct Beside {
-    canvas: GraphCanvas,
+pub(crate) struct OtherSide {
+    pub drawing: CanvasDrawing,
+    pub overlay: Arc<Overlay>,
+    pub diff: Arc<Diff>,
+    /// It is the diff's `after`, and the document its `before`.
+    pub is_later: bool,
+}
+
+/// A diff, as the way between the document's ops and this side's.
+#[derive(Clone)]
+struct Crossing {
     diff: Arc<Diff>,
+    is_later: bool,
+}
+
+impl Crossing {
+    fn here(&self, op: OpId) -> Option<OpId> {
+        if self.is_later { self.diff.follow(op) } else { self.diff.follow_back(op) }
+    }
+
+    fn there(&self, op: OpId) -> Option<OpId> {
+        if self.is_later { self.diff.follow_back(op) } else { self.diff.follow(op) }
+    }
+}
+
+pub(crate) struct Beside {
+    canvas: GraphCanvas,
+    crossing: Crossing,
     overlay: Arc<Overlay>,
-    /// From a point of the later scene to the same place in the earlier one.
+    /// From a point of the document's scene to the same place in this one.
     offset: Point,
     /// What the document had selected when this last followed it.
     followed: Option<BoxKey>,
@@ -28,8 +52,8 @@ pub(super) struct Beside {
     leads: bool,
     /// A new canvas aims at its own start once, which the document must not follow.
     is_new: bool,
-    earlier: Half,
-    later: Half,
+    own: Half,
+    other: Half,
     /// This side in the document's new scope, grouping or expansion.
     redrawing: Option<Job<CanvasDrawing>>,
 }
@@ -70,8 +94,8 @@ fn shifted(camera: Camera, by: Point, sign: f64) -> Camera {
     Camera { centre: Point { x: camera.centre.x + sign * by.x, y: camera.centre.y + sign * by.y }, ..camera }
 }
 
-fn between(later: Point, earlier: Point) -> Point {
-    Point { x: earlier.x - later.x, y: earlier.y - later.y }
+fn between(other: Point, own: Point) -> Point {
+    Point { x: own.x - other.x, y: own.y - other.y }
 }
 
 fn canvas_of(drawing: CanvasDrawing, overlay: &Arc<Overlay>, document: &Document) -> GraphCanvas {
@@ -81,13 +105,13 @@ fn canvas_of(drawing: CanvasDrawing, overlay: &Arc<Overlay>, document: &Document
 }
 
 impl Beside {
-    pub(super) fn new(Before { drawing, overlay, diff }: Before, document: &Document) -> Self {
+    pub(crate) fn new(OtherSide { drawing, overlay, diff, is_later }: OtherSide, document: &Document) -> Self {
         let canvas = canvas_of(drawing, &overlay, document);
         Self {
-            earlier: Half::of(&canvas),
-            later: Half::of(&document.canvas),
+            own: Half::of(&canvas),
+            other: Half::of(&document.canvas),
             canvas,
-            diff,
+            crossing: Crossing { diff, is_later },
             overlay,
             offset: Point::default(),
             followed: None,
@@ -102,16 +126,16 @@ impl Beside {
         self.canvas.is_busy() || document.canvas.is_busy() || self.redrawing.is_some()
     }
 
-    pub(super) fn update(&mut self, document: &mut Document) {
+    pub(crate) fn update(&mut self, document: &mut Document) {
         self.canvas.update();
         if let Some(Ok(drawing)) = Job::finished(&mut self.redrawing) {
             self.canvas = canvas_of(drawing, &self.overlay, document);
-            self.earlier = Half::of(&self.canvas);
+            self.own = Half::of(&self.canvas);
             self.followed = None;
             self.is_adrift = true;
             self.is_new = true;
         }
-        if !self.earlier.is_outdated(&self.canvas) && !self.later.is_outdated(&document.canvas) {
+        if !self.own.is_outdated(&self.canvas) && !self.other.is_outdated(&document.canvas) {
             return;
         }
         // Each canvas has moved its own camera to keep the box that changed where it was.
@@ -123,43 +147,46 @@ impl Beside {
 
     /// Does to each side what the user has done to the other.
     fn mirror(&mut self, document: &mut Document) {
-        let diff = self.diff.clone();
-        let old = self.later.scene.view();
+        let crossing = self.crossing.clone();
+        let old = self.other.scene.view();
         let new = document.canvas.scene().view();
         if (&old.scope, &old.grouping, old.expansion) != (&new.scope, &new.grouping, new.expansion) {
-            let view = new.map(|op| diff.follow_back(op));
-            self.redrawing = Some(document.jobs.spawn("Laying out", move |progress| {
-                Ok(CanvasDrawing::new(diff.before().clone(), &view, None, progress)?)
-            }));
+            let module = self.canvas.module().clone();
+            let view = new.map(|op| crossing.here(op));
+            self.redrawing = Some(
+                document
+                    .jobs
+                    .spawn("Laying out", move |progress| Ok(CanvasDrawing::new(module, &view, None, progress)?)),
+            );
         } else {
-            let (here, there) = (self.earlier.toggled(&self.canvas), self.later.toggled(&document.canvas));
-            repeat(here, &|op| diff.follow(op), &mut document.canvas);
-            repeat(there, &|op| diff.follow_back(op), &mut self.canvas);
+            let (here, there) = (self.own.toggled(&self.canvas), self.other.toggled(&document.canvas));
+            repeat(here, &|op| crossing.there(op), &mut document.canvas);
+            repeat(there, &|op| crossing.here(op), &mut self.canvas);
         }
-        self.earlier = Half { echoes: self.canvas.is_busy(), ..Half::of(&self.canvas) };
-        self.later = Half { echoes: document.canvas.is_busy(), ..Half::of(&document.canvas) };
+        self.own = Half { echoes: self.canvas.is_busy(), ..Half::of(&self.canvas) };
+        self.other = Half { echoes: document.canvas.is_busy(), ..Half::of(&document.canvas) };
     }
 
-    pub(super) fn selected(&self) -> Option<OpId> {
+    pub(crate) fn selected(&self) -> Option<OpId> {
         self.canvas.selected()?.as_op()
     }
 
     /// Selects an op that only this side has.
-    pub(super) fn reveal(&mut self, op: OpId, document: &mut Document) {
+    pub(crate) fn reveal(&mut self, op: OpId, document: &mut Document) {
         document.canvas.select([]);
         self.canvas.reveal(BoxKey::of_op(op));
         self.followed = None;
         self.leads = true;
     }
 
-    fn earlier_key(&self, key: BoxKey) -> Option<BoxKey> {
-        key.map(|op| self.diff.follow_back(op)).filter(|&key| self.canvas.scene().rect_of(key).is_some())
+    fn own_key(&self, key: BoxKey) -> Option<BoxKey> {
+        key.map(|op| self.crossing.here(op)).filter(|&key| self.canvas.scene().rect_of(key).is_some())
     }
 
     /// Selects what the document has selected, and opens what hides it on this side only.
     fn follow(&mut self, document: &Document) {
         self.followed = document.canvas.selected();
-        let twin = self.followed.and_then(|key| self.earlier_key(key));
+        let twin = self.followed.and_then(|key| self.own_key(key));
         self.canvas.select(twin);
         self.is_adrift = self.is_adrift || twin.is_some();
         self.leads = false;
@@ -167,23 +194,22 @@ impl Beside {
         let hiding = twin.filter(|_| is_in_the_open).map(|twin| self.canvas.scene().closed_around(twin));
         for closed in hiding.into_iter().flatten() {
             self.canvas.set_open(closed, true);
-            self.earlier.echoes = true;
+            self.own.echoes = true;
         }
     }
 
     /// Puts the selection, or else an op near the middle, at the same place on both canvases.
     fn align(&mut self, document: &Document) {
-        let earlier = self.canvas.scene();
-        let later = document.canvas.scene();
-        let offset = |key: BoxKey| {
-            Some(between(later.rect_of(key)?.center(), earlier.rect_of(self.earlier_key(key)?)?.center()))
-        };
-        let nearby = || later.leaves_around(document.canvas.visible_area()).into_iter().find_map(offset);
-        self.offset = self.followed.and_then(offset).or_else(nearby).unwrap_or(between(later.start(), earlier.start()));
+        let own = self.canvas.scene();
+        let other = document.canvas.scene();
+        let offset =
+            |key: BoxKey| Some(between(other.rect_of(key)?.center(), own.rect_of(self.own_key(key)?)?.center()));
+        let nearby = || other.leaves_around(document.canvas.visible_area()).into_iter().find_map(offset);
+        self.offset = self.followed.and_then(offset).or_else(nearby).unwrap_or(between(other.start(), own.start()));
         self.is_adrift = false;
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, document: &mut Document) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, document: &mut Document) {
         if self.followed != document.canvas.selected() && !self.is_busy(document) {
             self.follow(document);
         }
@@ -193,7 +219,12 @@ impl Beside {
         let linked = shifted(document.canvas.camera, self.offset, 1.0);
         let selected = self.canvas.selected();
         self.canvas.camera = linked;
-        let panel = egui::Panel::left(ui.id().with("before")).frame(Frame::NONE).resizable(false);
+        let panel = if self.crossing.is_later {
+            egui::Panel::right(ui.id().with("after"))
+        } else {
+            egui::Panel::left(ui.id().with("before"))
+        };
+        let panel = panel.frame(Frame::NONE).resizable(false);
         let response = panel
             .exact_size(ui.available_width() / 2.0)
             .show(ui, |ui| canvas::show(&mut self.canvas, ui).response)
@@ -207,7 +238,7 @@ impl Beside {
             ui.ctx().request_repaint();
         }
         if self.canvas.selected() != selected {
-            let new = self.canvas.selected().and_then(|key| key.map(|op| self.diff.follow(op)));
+            let new = self.canvas.selected().and_then(|key| key.map(|op| self.crossing.there(op)));
             self.followed = new.filter(|&key| document.canvas.scene().rect_of(key).is_some());
             document.canvas.select(self.followed);
         }
