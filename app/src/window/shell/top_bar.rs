@@ -68,7 +68,8 @@ fn tabs(app: &mut App, ui: &mut Ui) {
     let titles = app.titles();
     let area =
         egui::ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
-    area.show(ui, |ui| {
+    // The button for another stays in view, however many tabs there are.
+    area.max_width((ui.available_width() - 28.0).max(0.0)).show(ui, |ui| {
         for (index, tab) in app.tabs.iter().enumerate() {
             let is_ambiguous =
                 titles.iter().filter(|title| **title == titles[index]).count() > 1 || says_nothing(&titles[index]);
@@ -82,11 +83,10 @@ fn tabs(app: &mut App, ui: &mut Ui) {
                 None => {}
             }
         }
-        if !app.tabs.is_empty() && widgets::icon_toggle(ui, icons::PLUS, "Open another", app.front.is_none()).clicked()
-        {
-            app.front = None;
-        }
     });
+    if !app.tabs.is_empty() && widgets::icon_toggle(ui, icons::PLUS, "Open another", app.front.is_none()).clicked() {
+        app.front = None;
+    }
     closed.into_iter().for_each(|index| app.close(index));
 }
 
