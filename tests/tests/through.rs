@@ -128,7 +128,7 @@ const LOCATED: &str = r#"#inner = loc("layer"("src/net.py":2:11 to :25))
 #loop = loc(callsite(#loop at #loop))
 func.func @main(%x: tensor<f32>) {
   %a = stablehlo.tanh %x : tensor<f32> loc("jit(model)/tanh"(callsite(#inner at #outer)))
-  %b = stablehlo.convert %a : tensor<f32> loc(fused["Abs:", callsite("gone.py":1:1 at #outer), callsite(#inner at #outer)])
+  %b = stablehlo.abs %a : tensor<f32> loc(fused["Abs:", callsite("gone.py":1:1 at #outer), callsite(#inner at #outer)])
   %c = stablehlo.abs %b : tensor<f32> loc(#loop)
   return
 }"#;
