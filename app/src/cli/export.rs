@@ -1,5 +1,6 @@
 //! `mlirscope export`: draws a module without a display, or writes it as MLIR text.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use mlirscope_core::ir::Module;
 use mlirscope_core::source::Source;
 use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, View, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
-use mlirscope_core::view::scene::{Overlay, Rect};
+use mlirscope_core::view::scene::{Overlay, Rect, Scene};
 
 use super::picture::{Style, lay_out, picture_output, write_picture};
 use super::{CommandOutcome, Failure, Terminal, input};
@@ -21,6 +22,7 @@ Examples:
   mlirscope export model.mlir -o body.svg --function body --expand all --theme dark
   mlirscope export model.mlir -o devices.png --group device --overlay device
   mlirscope export model.mlir -o block.png --select loc:block_3/ --scale 3
+  mlirscope export model.tflite -o third.svg --layer 3 --direction right
   mlirscope export passes.log -o fifth.png --module 5
   mlirscope export model.tflite -o model.mlir";
 
@@ -49,6 +51,12 @@ pub(super) struct Args {
     /// Put ops into boxes that the IR does not have
     #[arg(long, value_enum, default_value_t = Group::Auto)]
     group: Group,
+    /// Open each run of repeated layers to this one, from 1, or to `all`
+    #[arg(long, value_name = "N|all", value_parser = layer_choice)]
+    layer: Option<LayerChoice>,
+    /// Which way edges run
+    #[arg(long, value_enum, default_value_t = Direction::Down)]
+    direction: Direction,
     /// What the colours mean
     #[arg(long, value_enum, default_value_t = Colouring::Auto)]
     overlay: Colouring,
@@ -69,7 +77,7 @@ enum Expand {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Group {
-    /// Only large functions, by name scope or into runs of ops
+    /// Only large functions: by repeated layers and name scopes
     Auto,
     None,
     Device,
@@ -88,6 +96,43 @@ enum Colouring {
     Device,
     Dialect,
     Size,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Direction {
+    Down,
+    Right,
+}
+
+#[derive(Clone, Copy)]
+enum LayerChoice {
+    All,
+    One(NonZeroUsize),
+}
+
+fn layer_choice(text: &str) -> Result<LayerChoice, String> {
+    match text {
+        "all" => Ok(LayerChoice::All),
+        _ => text.parse().map(LayerChoice::One).map_err(|_| "expected a number from 1, or `all`".into()),
+    }
+}
+
+/// Opens the runs that a scene shows closed.
+fn open_runs(scene: &Scene, choice: LayerChoice, view: &mut View) -> Result<(), Failure> {
+    let runs: Vec<BoxKey> = scene.runs().collect();
+    let longest = runs.iter().map(|&run| scene.children(Some(run)).len()).max();
+    match (choice, longest) {
+        (_, None) => return Err("`--layer` needs repeated layers, and this picture has none".into()),
+        (LayerChoice::All, _) => runs.into_iter().for_each(|run| view.set_all_layers(run, true)),
+        (LayerChoice::One(number), Some(longest)) if number.get() > longest => {
+            return Err(format!("there is no layer {number}; the longest run has {longest}").into());
+        }
+        (LayerChoice::One(number), _) => {
+            let layers = runs.into_iter().filter_map(|run| scene.children(Some(run)).get(number.get() - 1).copied());
+            layers.for_each(|layer| scene.pick_layer(layer, view));
+        }
+    }
+    Ok(())
 }
 
 fn rectangle(text: &str) -> Result<Rect, String> {
@@ -126,7 +171,12 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
         Colouring::Dialect => Some(OverlayKind::Dialect),
         Colouring::Size => Some(OverlayKind::Size),
     };
-    let scene = lay_out(&graph, &view, terminal)?;
+    view.is_sideways = args.direction == Direction::Right;
+    let mut scene = lay_out(&graph, &view, terminal)?;
+    if let Some(choice) = args.layer {
+        open_runs(&scene, choice, &mut view)?;
+        scene = lay_out(&graph, &view, terminal)?;
+    }
     let overlay = overlay.map(|kind| Overlay::of(kind, &graph));
     write_picture(scene.clone(), overlay, args.area, &args.output, &args.style, terminal)?;
     if view.expansion == Expansion::Auto && scene.closed_count() > 0 {

@@ -26,6 +26,7 @@ pub use entries::{EntryError, entries, exported_names, find_entry, functions_wit
 pub(crate) use entries::{bound_global, initializers, listed, session_initializers};
 pub use facts::Family;
 pub(crate) use iteration::IterationSpace;
+pub(crate) use motifs::Motif;
 pub(crate) use ports::position_named;
 pub use ports::{Port, argument_ports, result_ports};
 pub use regions::Structure;

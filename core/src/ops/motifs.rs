@@ -42,7 +42,7 @@ const ROWS: [(Motif, &str); 10] = [
     (Motif::Softmax, "softmax"),
     (Motif::Exponential, "exp exponential"),
     (Motif::Norm, "rsqrt sqrt fused_batch_norm batch_norm_inference batch_norm_training l2_normalization"),
-    (Motif::Sum, "add addf broadcast_add"),
+    (Motif::Sum, "add add_any addf broadcast_add"),
     (Motif::Lookup, "gather gather_nd dynamic_gather resource_gather embedding_lookup"),
     (Motif::Broadcast, "broadcast broadcast_in_dim broadcast_to dynamic_broadcast_in_dim"),
     (Motif::VariableRead, "read_variable read_variable_op"),

@@ -37,15 +37,14 @@ fn leaf(name: &str) -> &str {
 fn push_scope(part: &str, scopes: &mut Vec<String>) {
     let mut inner = part;
     let mut is_call = part.ends_with("PartitionedCall");
+    let mut is_backward = false;
     while let Some((wrapper, rest)) = inner.strip_suffix(')').and_then(|rest| rest.split_once('(')) {
         is_call |= matches!(wrapper, "jit" | "pjit");
-        if wrapper == "transpose" {
-            scopes.push("backward".into());
-        }
+        is_backward |= wrapper == "transpose";
         inner = rest;
     }
     if !is_call && !inner.is_empty() {
-        scopes.push(inner.into());
+        scopes.push(if is_backward { format!("grad {inner}") } else { inner.into() });
     }
 }
 
@@ -55,6 +54,8 @@ impl<'n> NameParts<'n> {
         let motif = op.and_then(Op::motif).filter(|_| whole.contains(';'));
         let fitting = motif.and_then(|motif| scoped().find(|name| Motif::of_name(leaf(name)) == Some(motif)));
         let name = fitting.or_else(|| scoped().next()).or_else(|| whole.split(';').next()).unwrap_or(whole);
+        // A saved model's names end in that of their function.
+        let name = name.split_once('@').map_or(name, |(before, _)| before);
         // Older JAX follows an op's type with its parameters.
         let name = name.split_once('[').filter(|(before, _)| is_known(leaf(before))).map_or(name, |(before, _)| before);
         let (path, last) = name.rsplit_once('/').unwrap_or(("", name));

@@ -57,14 +57,14 @@ fn boxes_show_the_attributes_that_matter() {
 }
 
 #[test]
-fn only_a_constant_with_one_user_in_its_own_block_is_folded() {
+fn with_every_box_open_only_a_constant_with_one_user_in_its_own_block_is_folded() {
     let drawing = Drawing::of(
         r#"%once = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
         %twice = arith.constant 2 : i32
         %captured = "tfl.pseudo_const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
         %a = "x.a"(%once, %twice, %once) : (tensor<i32>, i32, tensor<i32>) -> i32
         "x.b"(%twice) ({ "x.c"(%captured) : (tensor<i32>) -> () }) : (i32) -> ()"#,
-        &[],
+        &["--expand", "all"],
     );
     assert_eq!(drawing.children(""), ["arith.constant", "tfl.pseudo_const", "x.a", "x.b"]);
     assert_eq!(drawing.edges("data"), ["arith.constant > x.a", "arith.constant > x.b", "tfl.pseudo_const > x.c"]);

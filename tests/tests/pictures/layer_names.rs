@@ -77,7 +77,7 @@ fn a_short_name_has_none_of_the_transformations_of_jax() {
         ("stablehlo.negate", "jit(step)/transpose(jvp(block0))/mlp/neg"),
         ("stablehlo.abs", "jit(step)/jvp()/abs"),
     ]);
-    let expected = [Some("block0/mlp"), Some("backward/block0/mlp"), None];
+    let expected = [Some("block0/mlp"), Some("grad block0/mlp"), None];
     assert_eq!(names.iter().map(Option::as_deref).collect::<Vec<_>>(), expected);
 }
 

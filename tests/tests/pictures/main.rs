@@ -5,7 +5,10 @@ mod damage;
 mod export;
 mod layer_names;
 mod navigation;
+mod noise;
 mod overlays;
+mod repeats;
+mod sideways;
 mod views;
 
 use std::sync::Arc;

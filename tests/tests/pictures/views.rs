@@ -41,7 +41,7 @@ fn a_device_that_is_left_and_entered_again_gets_two_groups() {
     let drawing = Drawing::of(&ops, &["--group", "device"]);
     assert_eq!(drawing.children(""), ["GPU", "CPU", "GPU"]);
     let drawing = Drawing::of(example("executor-loop"), &["--group", "device"]);
-    assert_eq!(drawing.children("tf_executor.graph"), ["GPU:0", "CPU:0", "tf_executor.fetch"]);
+    assert_eq!(drawing.children("tf_executor.graph"), ["CPU:0", "GPU:0", "tf_executor.fetch"]);
 }
 
 #[test]
@@ -53,13 +53,18 @@ fn name_scopes_nest_and_a_shared_prefix_makes_no_box() {
 }
 
 #[test]
-fn a_large_function_opens_on_its_name_scopes_or_its_first_ops() {
-    let scoped = Drawing::of(&chain(600, |at| format!("loc(\"layer{}/Neg\")", at / 200)), &[]);
-    assert_eq!(scoped.boxes().len(), 6);
-    let text = chain(600, |_| String::new());
+fn a_large_function_with_no_pattern_opens_on_its_name_scopes_or_its_first_part() {
+    let distinct = |text: String| {
+        let pieces = text.split("tf.Neg").enumerate();
+        pieces.map(|(at, rest)| if at == 0 { rest.into() } else { format!("x.op{at}{rest}") }).collect::<String>()
+    };
+    let scopes = ["stem", "body", "head"];
+    let scoped = Drawing::of(&distinct(chain(600, |at| format!("loc(\"{}/Neg\")", scopes[at / 200]))), &[]);
+    assert_eq!(scoped.children("@main"), ["%v0", "stem", "body", "head", "func.return"]);
+    let text = distinct(chain(600, |_| String::new()));
     let plain = Drawing::of(&text, &[]);
-    assert_eq!(plain.children("ops 1–99").len(), 100);
-    assert_eq!(plain.boxes().len(), 100 + 7 + 2);
+    assert_eq!(plain.children("op1, op2, op3").len(), 100);
+    assert_eq!(plain.boxes().len(), 100 + 6 + 3);
     assert_eq!(Drawing::of(&text, &["--expand", "all"]).children("@main").len(), 602);
 }
 

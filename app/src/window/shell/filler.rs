@@ -26,7 +26,7 @@ impl DockContents for Filler<'_> {
             _ if id == GRAPH.id => graph::show(document, plugins, self.host, ui),
             _ if id == INSPECTOR.id => panes.inspector.show(document, plugins, self.host, ui),
             _ if id == OUTLINE.id => {
-                panes.outline.get(&module, || OutlineTree::new(document.canvas.scene().graph())).show(document, ui)
+                panes.outline.get(&module, || OutlineTree::new(document.canvas.scene())).show(document, ui)
             }
             _ if id == PROBLEMS.id => panes.problems.show(document, self.host, ui),
             _ if id == SEARCH.id => panes.search.results(document, ui),

@@ -1,6 +1,7 @@
 //! The look, and the controls that panes are made of, so that all of them look alike. Knows no feature.
 
 pub(crate) mod beside;
+pub(crate) mod box_rows;
 pub(crate) mod canvas;
 pub(crate) mod diff_lines;
 pub(crate) mod fonts;

@@ -24,6 +24,9 @@ pub(super) fn write(picture: &Picture, out: &mut impl Write) -> io::Result<()> {
         "graph [compound=true labeljust=l style=\"rounded,filled\" bgcolor=\"{}\" fontsize=12 {font}]",
         hex(palette.canvas)
     )?;
+    if scene.view().is_sideways {
+        writeln!(out, "graph [rankdir=LR]")?;
+    }
     writeln!(out, "node [shape=box style=\"rounded,filled\" height=0.3 fontsize=11 {font}]")?;
     writeln!(out, "edge [arrowsize=0.6 fontsize=9 {font}]")?;
     let sources: FxHashSet<u32> = scene.tree.links.iter().map(|link| link.from).collect();

@@ -30,6 +30,11 @@ struct DrawnBox<'s> {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     open: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<usize>,
+    /// Which of its layers, from 0, are not like most.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    differing: Vec<usize>,
     x: f64,
     y: f64,
     width: f64,
@@ -50,25 +55,32 @@ fn drawn_boxes(scene: &Scene) -> Vec<DrawnBox<'_>> {
     let module = scene.graph().module();
     let mut captioner = Captioner::new(&scene.tree);
     let parts = scene.tree.boxes.iter().zip(&scene.cards).zip(&scene.layout.boxes);
-    let boxes = parts.map(|((shown, card), rect)| DrawnBox {
+    let boxes = parts.enumerate().map(|(index, ((shown, card), rect))| DrawnBox {
         ops: Vec::new(),
         parent: shown.parent,
         label: &card.caption.title,
         name: match shown.key.as_op() {
             Some(op) => module.op(op).layer_name(),
             None => (shown.key.value(module).filter(|_| shown.kind == BoxKind::Argument))
-                .and_then(|value| value.layer_name().or_else(|| captioner.value_name(value))),
+                .and_then(|value| value.layer_name().or_else(|| captioner.value_name(value)))
+                .or_else(|| card.caption.name.clone()),
         },
         short_name: card.caption.name.as_deref(),
         kind: match shown.kind {
             BoxKind::Op | BoxKind::Terminator => "op",
-            BoxKind::Argument | BoxKind::Unused(_) => "argument",
+            BoxKind::Argument | BoxKind::Arguments(..) => "argument",
             BoxKind::Undefined => "undefined",
             BoxKind::Outside => "outside",
             BoxKind::Container(_) if shown.key.as_op().is_some() => "op",
             BoxKind::Container(_) => "group",
         },
         open: shown.open,
+        repeats: scene.tree.repeats(index),
+        differing: (0..)
+            .zip(scene.tree.layers_of(index))
+            .filter(|(_, layer)| layer.differs)
+            .map(|(at, _)| at)
+            .collect(),
         x: rounded(rect.x),
         y: rounded(rect.y),
         width: rounded(rect.width),

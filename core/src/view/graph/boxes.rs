@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::flow::Dependency;
+use super::layers::default_layer;
 use super::links::{self, Link};
 use super::nesting::{BoxNesting, NOWHERE};
-use super::{BoxKey, BoxKind, Expansion, Graph, View, ViewScope};
+use super::{BoxKey, BoxKind, Container, Expansion, Graph, View, ViewScope};
 use crate::ir::{OpId, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +44,7 @@ enum ScopeStanding {
 }
 
 fn standings(nesting: &BoxNesting, graph: &Graph, scope: &ViewScope) -> Vec<ScopeStanding> {
-    let mut chosen: Vec<u32> = scope.keys().iter().filter_map(|&key| nesting.find(graph, key)).collect();
+    let mut chosen: Vec<u32> = scope.keys().iter().flat_map(|&key| nesting.find_all(graph, key)).collect();
     chosen.sort();
     let (Some(&first), Some(&last)) = (chosen.first(), chosen.last()) else {
         return vec![ScopeStanding::Within; nesting.nodes.len()];
@@ -67,6 +70,9 @@ impl BoxTree {
         let standings = standings(&nesting, graph, &view.scope);
         let mut shown = vec![NOWHERE; nesting.nodes.len()];
         let mut boxes: Vec<Shown> = Vec::new();
+        let mut default_layers = FxHashSet::default();
+        // The last box of layers that are not on show.
+        let mut stack = None;
         for ((index, node), &standing) in (0u32..).zip(&nesting.nodes).zip(&standings) {
             let parent = shown.get(node.parent as usize).copied().filter(|&parent| parent != NOWHERE);
             if standing == ScopeStanding::Beyond {
@@ -76,16 +82,37 @@ impl BoxTree {
                 shown[index as usize] = closed;
                 continue;
             }
+            let is_default = default_layers.contains(&index);
+            let is_stacked = node.kind == BoxKind::Container(Container::Layer)
+                && standing == ScopeStanding::Within
+                && !(is_default || view.toggled.contains_key(&node.key))
+                && !view.shows_all_layers(nesting.nodes[node.parent as usize].key);
+            if is_stacked && stack == Some((boxes.len(), parent)) {
+                shown[index as usize] = boxes.len() as u32 - 1;
+                boxes.last_mut().into_iter().for_each(|last| {
+                    *last =
+                        Shown { key: last.key.with_next_layer(), kind: BoxKind::Container(Container::Repeat), ..*last }
+                });
+                continue;
+            }
             let opens = || match (view.toggled.get(&node.key), view.expansion) {
-                _ if standing == ScopeStanding::Chosen && matches!(view.scope, ViewScope::Box(_)) => true,
+                _ if standing == ScopeStanding::Chosen
+                    && matches!(view.scope, ViewScope::Box(key) if key.count() == 1) =>
+                {
+                    true
+                }
                 (Some(&open), _) => open,
-                _ if standing == ScopeStanding::Around => true,
+                _ if standing == ScopeStanding::Around || is_default => true,
                 (None, Expansion::Auto) => node.starts_open,
                 (None, expansion) => expansion == Expansion::All,
             };
             shown[index as usize] = boxes.len() as u32;
             let open = nesting.has_children(index).then(opens);
             boxes.push(Shown { key: node.key, kind: node.kind, parent, open, node: index });
+            stack = is_stacked.then_some((boxes.len(), parent));
+            if open == Some(true) && standing != ScopeStanding::Around {
+                default_layers.extend(default_layer(graph, &nesting, view, index));
+            }
         }
         let mut tree = Self { graph: graph.clone(), boxes, links: Vec::new(), nesting, shown, link_of: Vec::new() };
         links::connect(&mut tree);
@@ -125,10 +152,20 @@ impl BoxTree {
         path
     }
 
+    /// `None` for a box that is not shown, or has nothing inside. A layer that shares a box with others is closed.
+    pub(crate) fn is_open(&self, key: BoxKey) -> Option<bool> {
+        let node = self.nesting.find(&self.graph, key)?;
+        let shown = &self.boxes[self.box_of_node(node)? as usize];
+        let is_stacked = shown.key.count() > 1
+            && self.nesting.nodes[node as usize].parent == self.nesting.nodes[shown.node as usize].parent;
+        shown.open.filter(|_| shown.node == node || is_stacked)
+    }
+
     /// Every op in or under the box of `key`.
     pub(crate) fn ops_in(&self, key: BoxKey) -> Vec<OpId> {
-        let Some(node) = self.nesting.find(&self.graph, key) else { return Vec::new() };
-        let inside = node..self.nesting.nodes[node as usize].end;
+        let nodes: Vec<u32> = self.nesting.find_all(&self.graph, key).collect();
+        let (Some(&first), Some(&last)) = (nodes.first(), nodes.last()) else { return Vec::new() };
+        let inside = first..self.nesting.nodes[last as usize].end;
         let ops = self.graph.module.ops().map(|op| op.id());
         ops.filter(|op| inside.contains(&self.nesting.homes[op.index()])).collect()
     }

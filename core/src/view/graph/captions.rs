@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::key::BoxPart;
 use super::placement::{device, own_device_label};
 use super::wording::{shorten, value_type};
-use super::{BoxKey, BoxKind, BoxTree, Container, details};
+use super::{BoxKey, BoxKind, BoxTree, Bunch, Container, details};
 use crate::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
 use crate::ops::{Family, Port, argument_ports, bound_global, exported_names};
 use crate::wording::counted;
 
 const MOST_TITLE: usize = 64;
-const MOST_NAME: usize = 36;
+pub(super) const MOST_NAME: usize = 36;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tag {
@@ -23,14 +23,26 @@ pub(crate) enum Tag {
     Damaged,
     Undefined,
     Outside,
+    /// A layer that is not like most of its run.
+    Differs,
+    /// A run with this many such layers.
+    Odd(usize),
 }
 
-/// A constant inside its user's box.
+/// A constant, a broadcast or the read of a variable inside its user's box.
 #[derive(Clone, Debug)]
 pub(crate) struct ConstantRow {
     pub op: OpId,
+    /// The ops that lead up to `op` and have no other place in this box.
+    pub behind: Vec<OpId>,
     pub operand: String,
     pub text: String,
+}
+
+impl ConstantRow {
+    pub(crate) fn ops(&self) -> impl Iterator<Item = OpId> {
+        std::iter::once(self.op).chain(self.behind.iter().copied())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +61,7 @@ pub(crate) struct Caption {
 }
 
 impl Caption {
-    fn titled(title: &str) -> Self {
+    pub(super) fn titled(title: &str) -> Self {
         let title = shorten(title, MOST_TITLE).into();
         Self {
             title,
@@ -65,7 +77,7 @@ impl Caption {
 }
 
 pub(crate) struct Captioner<'t> {
-    tree: &'t BoxTree,
+    pub(super) tree: &'t BoxTree,
     /// The bare caption of each op name.
     by_name: FxHashMap<&'t str, Caption>,
     /// By function.
@@ -79,17 +91,18 @@ impl<'t> Captioner<'t> {
 
     pub(crate) fn of_box(&mut self, index: usize) -> Caption {
         let shown = self.tree.boxes[index];
-        let node = &self.tree.nesting.nodes[shown.node as usize];
-        let mut caption = self.of_node(shown.node);
+        let mut caption = self.tree.caption_of_stack(shown.key).unwrap_or_else(|| self.of_node(shown.node));
         let summary = match (shown.kind, shown.open) {
             (BoxKind::Outside, _) => {
                 return Caption { details: Vec::new(), rows: Vec::new(), tags: vec![Tag::Outside], ..caption };
             }
             (BoxKind::Container(Container::Fold), _) | (_, Some(true)) => None,
-            (BoxKind::Container(Container::Run), _) => {
-                Some(format!("from line {}", self.tree.graph.module.op(node.key.op()).line()))
+            (_, Some(false)) => {
+                let nesting = &self.tree.nesting;
+                caption.details.extend(self.tree.closed_group_details(shown.node));
+                let ops = nesting.find_all(&self.tree.graph, shown.key).map(|node| nesting.nodes[node as usize].ops);
+                Some(counted(ops.sum::<u32>() as usize, "op"))
             }
-            (_, Some(false)) => Some(counted(node.ops as usize, "op")),
             (BoxKind::Container(Container::Function), None) => Some("declaration".into()),
             (BoxKind::Container(_), None) => Some("empty".into()),
             (_, None) => None,
@@ -104,6 +117,9 @@ impl<'t> Captioner<'t> {
         if let Some(value) = key.value(&graph.module) {
             return Some(self.of_value(value).title);
         }
+        if let Some(stack) = self.tree.caption_of_stack(key) {
+            return Some(stack.title);
+        }
         let node = self.tree.nesting.find(graph, key)?;
         let is_own = self.tree.nesting.nodes[node as usize].key == key;
         Some(if is_own { self.of_node(node) } else { self.named(graph.module.op(key.op())).clone() }.title)
@@ -117,9 +133,9 @@ impl<'t> Captioner<'t> {
         })
     }
 
-    fn of_node(&mut self, node: u32) -> Caption {
+    pub(super) fn of_node(&mut self, index: u32) -> Caption {
         let module = &*self.tree.graph.module;
-        let node = &self.tree.nesting.nodes[node as usize];
+        let node = &self.tree.nesting.nodes[index as usize];
         let op = module.op(node.key.op());
         match (node.key.part(), node.kind) {
             (BoxPart::Whole, kind) => {
@@ -131,8 +147,15 @@ impl<'t> Captioner<'t> {
                 let block = op.region(region as usize).and_then(|region| region.blocks().nth(block as usize));
                 Caption::titled(block.map(|block| block.label()).filter(|label| !label.is_empty()).unwrap_or("entry"))
             }
-            (BoxPart::Group(_), _) => Caption::titled(node.name.as_deref().unwrap_or_default()),
-            (_, BoxKind::Unused(count)) => Caption::titled(&counted(count as usize, "unused argument")),
+            (BoxPart::Group(_), _) => self.tree.caption_of_group(index),
+            (_, BoxKind::Arguments(bunch, count)) => {
+                let noun = match bunch {
+                    Bunch::Unused => "unused argument",
+                    Bunch::Variables => "variable",
+                    Bunch::Returned => "returned argument",
+                };
+                Caption::titled(&counted(count as usize, noun))
+            }
             _ => node.key.value(module).map_or_else(|| Caption::titled("?"), |value| self.of_value(value)),
         }
     }
@@ -140,23 +163,6 @@ impl<'t> Captioner<'t> {
     fn of_op(&mut self, op: Op<'t>, kind: BoxKind, names_device: bool) -> Caption {
         let folding = &self.tree.graph.folding;
         let mut caption = self.named(op).clone();
-        let mut worst = op.fidelity();
-        for (index, value) in op.operands().enumerate() {
-            let Some(constant) = value.producer().map(|producer| folding.principal(producer)) else { continue };
-            if constant == op || folding.host(constant.id()) != op.id() || op.contains(constant.id()) {
-                continue;
-            }
-            let operand = op.operand_name(index).map_or_else(|| format!("#{index}"), Into::into);
-            match caption.rows.iter_mut().find(|row| row.op == constant.id()) {
-                Some(row) => row.operand = shorten(&format!("{}, {operand}", row.operand), 20),
-                None => {
-                    caption.rows.push(ConstantRow { op: constant.id(), operand, text: details::of_constant(constant) })
-                }
-            }
-            if worst == Fidelity::Exact {
-                worst = constant.fidelity();
-            }
-        }
         if kind != BoxKind::Terminator && caption.family != Family::Constant && op.symbol_name().is_none() {
             caption.name = self.tree.graph.namer().of_op(op).map(|name| shorten(&name, MOST_NAME));
         }
@@ -175,6 +181,7 @@ impl<'t> Captioner<'t> {
         if let Some(reducer) = op.reducer() {
             caption.details.insert(0, shorten(reducer.short_name(), 24));
         }
+        let in_rows = self.add_rows(op, &mut caption);
         // With no edge to carry it, a result's type would show nowhere.
         let outer = folding.wrapper(op).unwrap_or(op);
         let mut results = outer.results().filter(|result| !result.ty().is_control());
@@ -190,7 +197,7 @@ impl<'t> Captioner<'t> {
         caption.tags.extend(
             folding.wrapper(op).filter(|island| Container::of(*island) == Container::Island).map(|_| Tag::Island),
         );
-        match worst {
+        match if op.fidelity() == Fidelity::Exact { in_rows } else { op.fidelity() } {
             Fidelity::Exact => {}
             Fidelity::Approximate => caption.tags.push(Tag::Approximate),
             Fidelity::Damaged => caption.tags.push(Tag::Damaged),

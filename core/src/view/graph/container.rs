@@ -20,8 +20,12 @@ pub(crate) enum Container {
     Block,
     DeviceGroup,
     ScopeGroup,
-    /// Consecutive ops of a large block.
-    Run,
+    /// Like layers, one after the other.
+    Repeat,
+    /// One of those.
+    Layer,
+    /// Consecutive boxes of a large block.
+    Part,
     /// Ops that the caller folds away.
     Fold,
 }

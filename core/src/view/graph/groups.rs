@@ -1,6 +1,7 @@
 //! Splits labelled members of a block into convex groups. Sees numbers and dependencies, never an op.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
@@ -10,12 +11,10 @@ pub(super) struct GroupPiece {
     pub label: Option<u32>,
     /// Ascending.
     pub members: Vec<u32>,
-    /// Sorting stably by this puts every piece after those that it depends on.
-    pub level: u32,
 }
 
 /// `members` ascend, and `needs[member]` lists what a member depends on. A dependency on a later member is
-/// ignored, which breaks cycles. The pieces come in the order of their first members.
+/// ignored, which breaks cycles. Each piece follows those that it needs, and else their first members decide.
 pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &[Vec<u32>]) -> Vec<GroupPiece> {
     let needed = |at: usize| {
         let earlier = &members[..at];
@@ -41,14 +40,37 @@ pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &[Ve
     }
     let mut pieces: Vec<GroupPiece> = Vec::new();
     let mut started = FxHashMap::default();
+    let mut piece_of = Vec::with_capacity(members.len());
     for ((&member, &label), &level) in members.iter().zip(labels).zip(&levels) {
         let index = label.map_or(pieces.len(), |label| *started.entry((label, level)).or_insert(pieces.len()));
         if index == pieces.len() {
-            pieces.push(GroupPiece { label, members: Vec::new(), level });
+            pieces.push(GroupPiece { label, members: Vec::new() });
         }
         pieces[index].members.push(member);
+        piece_of.push(index);
     }
-    pieces
+    let edges = (0..members.len()).flat_map(|at| needed(at).map(move |from| (from, at)));
+    in_order(pieces, edges.map(|(from, to)| (piece_of[from], piece_of[to])))
+}
+
+fn in_order(pieces: Vec<GroupPiece>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<GroupPiece> {
+    let mut users = vec![Vec::new(); pieces.len()];
+    let mut waiting = vec![0; pieces.len()];
+    for (from, to) in edges.filter(|(from, to)| from != to) {
+        users[from].push(to);
+        waiting[to] += 1;
+    }
+    let mut ready: BinaryHeap<_> = (0..pieces.len()).filter(|&piece| waiting[piece] == 0).map(Reverse).collect();
+    let mut pieces: Vec<Option<GroupPiece>> = pieces.into_iter().map(Some).collect();
+    let mut ordered = Vec::with_capacity(pieces.len());
+    while let Some(Reverse(piece)) = ready.pop() {
+        ordered.extend(pieces[piece].take());
+        for &user in &users[piece] {
+            waiting[user] -= 1;
+            ready.extend((waiting[user] == 0).then_some(Reverse(user)));
+        }
+    }
+    ordered
 }
 
 #[cfg(test)]
@@ -69,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_source_joins_its_user() {
-        assert_eq!(groups(&[1, 0, 1], &[&[], &[], &[0, 1]]), [vec![0, 2], vec![1]]);
+        assert_eq!(groups(&[1, 0, 1], &[&[], &[], &[0, 1]]), [vec![1], vec![0, 2]]);
     }
 
     #[test]
@@ -81,7 +103,7 @@ mod tests {
     }
 
     #[test]
-    fn every_dependency_between_groups_climbs_a_level() {
+    fn every_member_is_in_a_piece_after_those_that_it_needs() {
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..200 {
             let members: Vec<u32> = (0..30).collect();
@@ -89,9 +111,9 @@ mod tests {
             let needs: Vec<Vec<u32>> =
                 members.iter().map(|&at| (0..at).filter(|_| random.u8(..10) == 0).collect()).collect();
             let pieces = convex_pieces(&members, &labels, &needs);
-            let piece = |member| pieces.iter().find(|piece| piece.members.contains(&member)).unwrap();
+            let piece = |member| pieces.iter().position(|piece| piece.members.contains(&member)).unwrap();
             for (user, needs) in (0..).zip(&needs) {
-                assert!(needs.iter().all(|&from| piece(from) == piece(user) || piece(from).level < piece(user).level));
+                assert!(needs.iter().all(|&from| piece(from) <= piece(user)));
             }
         }
     }

@@ -26,6 +26,11 @@ pub(super) enum BoxPart {
     Undefined(u32),
     /// The group that starts with the op, by how many groups of the same block are around it.
     Group(u32),
+    /// That group, a layer, and those after it in its run: `count` in all.
+    Layers {
+        groups: u32,
+        count: u32,
+    },
 }
 
 impl BoxKey {
@@ -35,6 +40,28 @@ impl BoxKey {
 
     pub(super) fn part(self) -> BoxPart {
         self.part
+    }
+
+    /// Of several layers the first; any other key as it is.
+    pub(super) fn first_layer(self) -> Self {
+        match self.part {
+            BoxPart::Layers { groups, .. } => Self::new(self.op, BoxPart::Group(groups)),
+            _ => self,
+        }
+    }
+
+    /// The key of a layer and the next one, or of several layers and one more.
+    pub(super) fn with_next_layer(self) -> Self {
+        match self.part {
+            BoxPart::Group(groups) => Self::new(self.op, BoxPart::Layers { groups, count: 2 }),
+            BoxPart::Layers { groups, count } => Self::new(self.op, BoxPart::Layers { groups, count: count + 1 }),
+            _ => self,
+        }
+    }
+
+    /// How many boxes it names side by side.
+    pub(super) fn count(self) -> usize {
+        if let BoxPart::Layers { count, .. } = self.part { count as usize } else { 1 }
     }
 
     pub fn of_op(op: OpId) -> Self {

@@ -58,10 +58,11 @@ pub(super) fn connect(tree: &mut BoxTree) {
     tree.link_of = vec![NOWHERE; edges.len()];
     for (index, (edge, strands, values)) in (0..).zip(bundles) {
         strands.iter().for_each(|strand| tree.link_of[strand.edge as usize] = index);
+        let value = strands.iter().find(|strand| strand.edge == edge).and_then(|strand| strand.value);
         tree.links.push(Link {
             from: strands[0].from,
             to: strands[0].to,
-            dependency: edges[edge as usize].weight,
+            dependency: Dependency { value, ..edges[edge as usize].weight },
             values,
         });
     }
@@ -70,14 +71,16 @@ pub(super) fn connect(tree: &mut BoxTree) {
 fn strands(tree: &mut BoxTree) -> Vec<Strand> {
     let graph = tree.graph.clone();
     let within = tree.boxes.len() as u32;
-    let mut strands = Vec::with_capacity(graph.flow.graph.edge_count());
+    let mut strands = Vec::new();
     for edge in graph.flow.graph.edge_references() {
         let dependency = edge.weight();
         if matches!(dependency.role, DependencyRole::Forwarded | DependencyRole::Implied) {
             continue;
         }
+        let Some((source, value)) = graph.drawn_source(edge, tree.nesting.is_quiet) else { continue };
+        let dependency = &Dependency { value, ..*dependency };
         let home = |node: NodeIndex| tree.nesting.homes[node.index()];
-        let (source, target) = (home(edge.source()), home(edge.target()));
+        let (source, target) = (home(source), home(edge.target()));
         let is_within = |node: u32| tree.box_of_node(node).is_some_and(|index| index < within);
         let uses_itself = edge.source() == edge.target();
         if source == NOWHERE || target == NOWHERE || source == target && !uses_itself && dependency.flow != Flow::Back {

@@ -1,18 +1,28 @@
 //! A module's dependencies, and the nested boxes that a [`View`] of it shows. Knows no size, place or colour.
 
+mod asides;
 mod boxes;
 mod captions;
 mod container;
+mod contents;
 mod dependence;
 mod details;
 mod flow;
 mod folding;
+mod group;
+mod group_captions;
 mod groups;
 mod key;
+mod layers;
 mod links;
 mod nesting;
+mod oddities;
+mod outline;
 mod placement;
+mod repeats;
+mod rows;
 mod search;
+mod subject;
 mod symbols;
 mod trace;
 mod view;
@@ -25,17 +35,20 @@ pub(crate) use captions::{Caption, Captioner, ConstantRow, Tag};
 pub(crate) use container::Container;
 pub(crate) use flow::{DependencyRole, Flow};
 pub use key::BoxKey;
+pub(crate) use layers::RunLayer;
 pub(crate) use links::Link;
-pub(crate) use nesting::BoxKind;
+pub(crate) use nesting::{BoxKind, Bunch};
+pub use outline::OutlineEntry;
 pub use placement::device;
 pub(crate) use placement::device_labels;
 pub use search::{Query, QueryError};
+pub(crate) use subject::subject;
 pub use symbols::{ReferenceKind, Symbol, SymbolKind, SymbolReference, call_graph};
 pub use view::{Expansion, Grouping, TraceDirection, View, ViewScope};
 pub use wording::{short_type, value_type};
 pub(crate) use wording::{shorten, storage_name};
 
-use crate::ir::{Module, OpId};
+use crate::ir::Module;
 use crate::ops::LayerNamer;
 
 /// What depends on what in one module. Build it once and share it between views.
@@ -43,6 +56,8 @@ pub struct Graph {
     module: Arc<Module>,
     flow: flow::FlowGraph,
     folding: folding::Folding,
+    /// Made for the first view that does not show every op.
+    asides: OnceLock<asides::Asides>,
     namer: OnceLock<LayerNamer>,
     /// By op. Locations are slow to read, and most views need none.
     name_scopes: OnceLock<Vec<Option<Box<str>>>>,
@@ -59,6 +74,7 @@ impl Graph {
             module,
             flow,
             folding,
+            asides: OnceLock::new(),
             namer: OnceLock::new(),
             name_scopes: OnceLock::new(),
             dependence: OnceLock::new(),
@@ -68,13 +84,6 @@ impl Graph {
 
     pub fn module(&self) -> &Arc<Module> {
         &self.module
-    }
-
-    /// The op inside whose box this constant, or the island around it, is drawn.
-    pub fn sole_user(&self, constant: OpId) -> Option<OpId> {
-        let own = self.folding.principal(self.module.op(constant)).id();
-        let host = self.folding.host(constant);
-        Some(host).filter(|&host| !self.module.op(host).contains(own))
     }
 
     pub fn namer(&self) -> &LayerNamer {

@@ -1,6 +1,6 @@
 //! What a person asks to see. Comparable, so that nothing is laid out again unless it changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::BoxKey;
@@ -11,8 +11,12 @@ pub struct View {
     pub scope: ViewScope,
     pub grouping: Grouping,
     pub expansion: Expansion,
-    /// Boxes opened or closed against what `expansion` says.
+    /// Whether edges run from left to right, and not downwards.
+    pub is_sideways: bool,
+    /// Boxes opened or closed against what `expansion` says. The layers among them are those that their runs show.
     pub(super) toggled: BTreeMap<BoxKey, bool>,
+    /// Runs that show all their layers.
+    pub(super) spread: BTreeSet<BoxKey>,
 }
 
 /// What is drawn. Whatever it exchanges values with is drawn as a small box marked as outside.
@@ -38,7 +42,7 @@ impl ViewScope {
 /// Boxes that the IR does not have. Each is convex: no path leaves a group and comes back.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Grouping {
-    /// Only large blocks are grouped: by name scope, and into runs of ops where that leaves too many.
+    /// Only large blocks are grouped: by what repeats, by name scope, and into parts where that leaves too many.
     #[default]
     Auto,
     None,
@@ -71,13 +75,29 @@ pub enum TraceDirection {
 
 impl View {
     pub fn set_open(&mut self, key: BoxKey, open: bool) {
-        self.toggled.insert(key, open);
+        self.toggled.insert(key.first_layer(), open);
+    }
+
+    /// Opens a run to all its layers, or to those picked.
+    pub fn set_all_layers(&mut self, run: BoxKey, shows_all: bool) {
+        self.set_open(run, true);
+        if shows_all {
+            self.spread.insert(run);
+        } else {
+            self.spread.remove(&run);
+        }
+    }
+
+    /// Whether each layer of an open run has a box, and not only those picked.
+    pub fn shows_all_layers(&self, run: BoxKey) -> bool {
+        self.spread.contains(&run) || self.expansion == Expansion::All
     }
 
     /// Also forgets the boxes opened and closed one by one.
     pub fn set_expansion(&mut self, expansion: Expansion) {
         self.expansion = expansion;
         self.toggled.clear();
+        self.spread.clear();
     }
 
     /// The same view of another module. A scope whose ops are all gone becomes the whole module.
@@ -98,6 +118,7 @@ impl View {
             other => other.clone(),
         };
         let toggled = self.toggled.iter().filter_map(|(key, &open)| Some((key.map(counterpart)?, open))).collect();
-        Self { scope, grouping, expansion: self.expansion, toggled }
+        let spread = self.spread.iter().filter_map(|key| key.map(counterpart)).collect();
+        Self { scope, grouping, toggled, spread, ..*self }
     }
 }

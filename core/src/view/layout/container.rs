@@ -21,6 +21,8 @@ pub(super) struct ContainerPlan {
     pub header: Size,
     pub title_width: f64,
     pub padding: f64,
+    /// Whether it is to be mirrored in the diagonal, so that its header is on its left.
+    pub is_turned: bool,
     pub thorough: bool,
 }
 
@@ -63,7 +65,7 @@ impl ContainerPlan {
             parts.push(Component { cells: &cells_of[part], wires: &wires_of[part], drawing });
         }
         let gated = cells.iter().position(|cell| cell.role.is_gate()).map(|gate| part_of[gate] as usize);
-        let (corners, size) = arrange(&parts, gated);
+        let (corners, size) = arrange(&parts, gated, self.is_turned);
         Ok(self.frame(&parts, &corners, size))
     }
 
@@ -91,9 +93,12 @@ impl ContainerPlan {
         let mut entries: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell].role == CellRole::Entry).collect();
         entries.sort_by(|&a, &b| corners[a].x.total_cmp(&corners[b].x));
 
-        let mut width = self.header.width.max(inner.width + 2.0 * self.padding);
-        let mut left = (width - inner.width) / 2.0;
-        let clear_of_title = self.title_width + PITCH / 2.0;
+        let (beside, above, clear_of_title) = match self.is_turned {
+            true => (self.header.width, 0.0, self.header.width),
+            false => (0.0, self.header.height, self.title_width + PITCH / 2.0),
+        };
+        let mut width = self.header.width.max(beside + inner.width + 2.0 * self.padding);
+        let mut left = (width + beside - inner.width) / 2.0;
         if let Some(needed) = entries.first().map(|&first| clear_of_title - corners[first].x)
             && needed > left
             && needed + inner.width + self.padding <= width + MOST_WIDENING
@@ -110,9 +115,9 @@ impl ContainerPlan {
             })
             .collect();
         width = width.max(on_border.last().map_or(0.0, |last| last + PITCH));
-        let top = self.header.height + if detour > 0.0 { self.padding.max(detour.ceil() + 7.0) } else { self.padding };
+        let top = above + if detour > 0.0 { self.padding.max(detour.ceil() + 7.0) } else { self.padding };
         let shift = Point { x: left, y: top };
-        let height = top + inner.height + self.padding;
+        let height = (top + inner.height + self.padding).max(self.header.height);
 
         for (corner, cell) in corners.iter_mut().zip(cells) {
             *corner =
@@ -129,8 +134,8 @@ impl ContainerPlan {
                 let first = waypoints.len() as u32;
                 let inside = part.drawing.waypoints_of(path);
                 if cells[from].role == CellRole::Entry {
-                    let below_header = Point { y: self.header.height, ..corners[from] };
-                    let in_line = Point { x: origin.x + inside[0].at.x, y: self.header.height + detour };
+                    let below_header = Point { y: above, ..corners[from] };
+                    let in_line = Point { x: origin.x + inside[0].at.x, y: above + detour };
                     waypoints.extend([corners[from], below_header, in_line].map(flow));
                 }
                 waypoints.extend(inside.iter().map(|point| Waypoint { at: origin + point.at, ..*point }));
@@ -146,7 +151,14 @@ impl ContainerPlan {
 }
 
 /// The part with the gates needs a free way to the top and the bottom, so the others are packed beside it.
-fn arrange(parts: &[Component], gated: Option<usize>) -> (Vec<Point>, Size) {
+fn arrange(parts: &[Component], gated: Option<usize>, is_turned: bool) -> (Vec<Point>, Size) {
+    let pack = |sizes: &[Size]| match is_turned {
+        true => {
+            let (corners, size) = pack(&sizes.iter().map(|size| size.turned()).collect::<Vec<_>>());
+            (corners.into_iter().map(Point::turned).collect(), size.turned())
+        }
+        false => pack(sizes),
+    };
     let mut sizes: Vec<Size> = parts.iter().map(|part| part.drawing.size).collect();
     if let [only] = sizes[..] {
         return (vec![Point::default()], only);

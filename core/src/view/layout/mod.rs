@@ -20,6 +20,7 @@ mod ports;
 mod rank;
 mod route;
 mod settle;
+mod sideways;
 #[cfg(test)]
 mod tests;
 
@@ -29,6 +30,7 @@ pub use arrangement::Arrangement;
 pub(crate) use cache::Cache;
 pub(crate) use diagram::{Diagram, DiagramLayout, DiagramNode, Edge, EdgePort, Pin, Route, STUB_TAG, Size};
 pub use diagram::{Point, Rect};
+pub(crate) use sideways::lay_out_sideways;
 
 use crate::{Cancelled, Progress};
 use buckets::Buckets;
@@ -41,6 +43,15 @@ use nesting::{EdgeNesting, Tip};
 const MOST_NODES_FOR_THOROUGH: usize = 4_000;
 
 pub(crate) fn lay_out(diagram: &Diagram, cache: &mut Cache, progress: &Progress) -> Result<DiagramLayout, Cancelled> {
+    lay_out_turned(diagram, false, cache, progress)
+}
+
+fn lay_out_turned(
+    diagram: &Diagram,
+    is_turned: bool,
+    cache: &mut Cache,
+    progress: &Progress,
+) -> Result<DiagramLayout, Cancelled> {
     let mut groups = Groups::new(diagram);
     let root = diagram.nodes.len() as u32;
     let mut done = 0;
@@ -49,7 +60,7 @@ pub(crate) fn lay_out(diagram: &Diagram, cache: &mut Cache, progress: &Progress)
         let children = groups.nesting.children[group].len();
         if children > 0 {
             progress.report(done, diagram.nodes.len())?;
-            groups.drawings[group as usize] = Some(cache.draw(groups.container(group), progress)?);
+            groups.drawings[group as usize] = Some(cache.draw(groups.container(group, is_turned), progress)?);
             done += children;
         }
     }
@@ -103,7 +114,7 @@ impl<'a> Groups<'a> {
         self.drawings[group as usize].as_ref().expect("a container is drawn before it is looked into")
     }
 
-    fn container(&self, group: u32) -> ContainerPlan {
+    fn container(&self, group: u32, is_turned: bool) -> ContainerPlan {
         let node = self.diagram.nodes.get(group as usize).copied().unwrap_or_default();
         let children = self.nesting.children[group].iter().map(|&child| FlatCell {
             size: self.size(child),
@@ -130,6 +141,7 @@ impl<'a> Groups<'a> {
             header: node.size,
             title_width: node.title_width,
             padding: node.padding,
+            is_turned,
             thorough: self.diagram.nodes.len() <= MOST_NODES_FOR_THOROUGH,
         }
     }

@@ -28,15 +28,17 @@ impl Scene {
         let tree = BoxTree::new(graph, view);
         progress.report(0, 1)?;
         let mut captioner = Captioner::new(&tree);
-        let measure = |(index, shown)| Card::new(captioner.of_box(index), shown, graph.module());
+        let measure =
+            |(index, shown)| Card::new(captioner.of_box(index), shown, tree.layers_of(index).len(), graph.module());
         let mut cards: Vec<Card> = tree.boxes.iter().enumerate().map(measure).collect();
         for entering in tree.links.chunk_by(|a, b| a.to == b.to) {
-            cards[entering[0].to as usize].make_room_for(entering.len());
+            cards[entering[0].to as usize].make_room_for(entering.len(), view.is_sideways);
         }
         let (edges, labels) = edges(&tree, &cards);
         let diagram = Diagram { nodes: nodes(&tree, &cards), edges };
         let cache = previous.map(|previous| previous.cache.clone()).unwrap_or_default();
-        let layout = layout::lay_out(&diagram, &mut cache.lock().unwrap_or_else(PoisonError::into_inner), progress)?;
+        let lay_out = if view.is_sideways { layout::lay_out_sideways } else { layout::lay_out };
+        let layout = lay_out(&diagram, &mut cache.lock().unwrap_or_else(PoisonError::into_inner), progress)?;
         Ok(Self { view: view.clone(), tree, cards, labels, layout, cache, index: OnceLock::new() })
     }
 }
@@ -49,7 +51,7 @@ fn nodes(tree: &BoxTree, cards: &[Card]) -> Vec<DiagramNode> {
             nodes[parent as usize].padding = 10.0;
         }
         let pin = match shown.kind {
-            BoxKind::Argument | BoxKind::Unused(_) => Pin::First,
+            BoxKind::Argument | BoxKind::Arguments(..) => Pin::First,
             BoxKind::Terminator => Pin::Last,
             _ => Pin::Free,
         };

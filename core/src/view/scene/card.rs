@@ -1,6 +1,9 @@
 //! The size of a box, and where each of its texts goes.
 
+use std::borrow::Cow;
+
 use super::fonts::TextStyle;
+use super::picker::{self, Picker};
 use super::quant_labels;
 use super::{Point, Rect};
 use crate::ir::Module;
@@ -41,16 +44,22 @@ pub(crate) struct Card {
     pub(super) title_style: TextStyle,
     /// The height of the line that holds the title.
     pub(super) title_height: f64,
+    /// Whether the title's line is all there is, with any details on it.
+    pub(super) is_one_line: bool,
+    pub(super) picker: Option<Picker>,
 }
 
-pub(super) fn tag_text(tag: Tag) -> &'static str {
-    match tag {
+pub(super) fn tag_text(tag: Tag) -> Cow<'static, str> {
+    Cow::Borrowed(match tag {
         Tag::Island => "island",
         Tag::Approximate => "≈ approximate",
         Tag::Damaged => "⚠ damaged",
         Tag::Undefined => "⚠ undefined",
         Tag::Outside => "outside",
-    }
+        Tag::Differs => "differs",
+        Tag::Odd(1) => "1 differs",
+        Tag::Odd(count) => return format!("{count} differ").into(),
+    })
 }
 
 /// A sign after the title, so that colour is not all that tells a loop from a branch.
@@ -73,14 +82,14 @@ fn join_lines(details: Vec<String>, room: f64) -> Vec<String> {
 }
 
 impl Card {
-    pub(super) fn new(mut caption: Caption, shown: &Shown, module: &Module) -> Self {
+    pub(super) fn new(mut caption: Caption, shown: &Shown, layers: usize, module: &Module) -> Self {
         let is_minor = !matches!(shown.kind, BoxKind::Op | BoxKind::Container(_))
             || matches!(shown.kind, BoxKind::Container(Container::Region | Container::Block));
         let (title_style, title_height) =
             if is_minor { (TextStyle::MINOR_TITLE, 22.0) } else { (TextStyle::TITLE, 27.0) };
         let (prefix, name) = caption.title.split_at(caption.prefix);
         let tags: f64 =
-            caption.tags.iter().map(|&tag| GAP + TextStyle::TAG.width(tag_text(tag)) + 2.0 * TAG_PADDING).sum();
+            caption.tags.iter().map(|&tag| GAP + TextStyle::TAG.width(&tag_text(tag)) + 2.0 * TAG_PADDING).sum();
         let mut width = shown.open.map_or(0.0, |_| TOGGLE_WIDTH)
             + TextStyle::DETAIL.width(prefix)
             + PREFIX_GAP
@@ -103,6 +112,13 @@ impl Card {
         }
         height += if caption.rows.is_empty() { 0.0 } else { ROW_INSET - ROW_GAP };
 
+        let indent = shown.open.map_or(0.0, |_| TOGGLE_WIDTH);
+        let picker = (layers > 0).then(|| Picker::new(layers, shown.open == Some(true)));
+        if let Some(picker) = picker {
+            width = width.max(indent + picker.width());
+            height += picker::HEIGHT;
+        }
+
         let is_constant = caption.family == Family::Constant && caption.details.len() == 1;
         let is_short =
             || caption.details.iter().map(|detail| TextStyle::DETAIL.width(detail)).sum::<f64>() < SHORT_DETAILS;
@@ -115,16 +131,24 @@ impl Card {
         }
         for line in &caption.details {
             let line = TextStyle::DETAIL.width(line);
-            let indent = shown.open.map_or(0.0, |_| TOGGLE_WIDTH);
             (width, height) =
                 if in_line { (width + GAP + line, height) } else { (width.max(indent + line), height + DETAIL_HEIGHT) };
         }
         let size = Size { width: (width + 2.0 * MARGIN).max(LEAST_WIDTH).ceil(), height };
-        Self { caption, size, text_width: width, title_style, title_height }
+        Self {
+            caption,
+            size,
+            text_width: width,
+            title_style,
+            title_height,
+            is_one_line: height == title_height,
+            picker,
+        }
     }
 
-    pub(super) fn make_room_for(&mut self, arrows: usize) {
-        self.size.width = self.size.width.max((ARROW_SPACING * (arrows + 1) as f64).min(WIDEST_FOR_ARROWS));
+    pub(super) fn make_room_for(&mut self, arrows: usize, is_sideways: bool) {
+        let (side, spacing) = if is_sideways { (&mut self.size.height, 0.55) } else { (&mut self.size.width, 1.0) };
+        *side = side.max((spacing * ARROW_SPACING * (arrows + 1) as f64).min(WIDEST_FOR_ARROWS));
     }
 
     /// All that the box says, as plain lines.
@@ -133,11 +157,6 @@ impl Card {
         let title = tags.iter().fold(title.to_string(), |title, &tag| format!("{title} ({})", tag_text(tag)));
         let rows = rows.iter().map(|row| format!("{} {}", row.operand, row.text));
         std::iter::once(title).chain(name.clone()).chain(details.iter().cloned()).chain(rows).collect()
-    }
-
-    /// Whether the details follow the title on its line.
-    pub(super) fn is_one_line(&self) -> bool {
-        self.size.height == self.title_height
     }
 
     /// How many lines lie between the title and the rows: the name, then the details.
@@ -153,6 +172,11 @@ impl Card {
         let above = self.title_height + DETAIL_HEIGHT * self.line_count() as f64;
         let y = rect.y + above + (ROW_HEIGHT + ROW_GAP) * row as f64;
         Rect { x: rect.x + ROW_INSET, y, width: rect.width - 2.0 * ROW_INSET, height: ROW_HEIGHT }
+    }
+
+    /// The left end of the middle of its picker.
+    pub(super) fn picker_start(&self, rect: Rect) -> Point {
+        self.line_start(rect, self.line_count()).moved(TOGGLE_WIDTH, 3.0)
     }
 
     pub(super) fn toggle_rect(&self, rect: Rect) -> Rect {

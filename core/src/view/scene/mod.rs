@@ -13,6 +13,7 @@ mod index;
 mod overlay;
 mod palette;
 mod pick;
+mod picker;
 mod picture;
 pub(super) mod quant_labels;
 mod walk;
@@ -29,8 +30,8 @@ pub use pick::{EdgeHit, Hit};
 pub use picture::{Look, Picture};
 
 use crate::ir::OpId;
-use crate::ops::{Family, entries};
-use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, View};
+use crate::ops::Family;
+use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, OutlineEntry, View, subject};
 use crate::view::layout::{self, DiagramLayout};
 pub use crate::view::layout::{Point, Rect};
 
@@ -73,21 +74,27 @@ impl Scene {
         Rect { x: 0.0, y: 0.0, width: self.layout.size.width, height: self.layout.size.height }
     }
 
-    /// Where reading starts: above the entry function's topmost op, or else above the topmost of all.
+    /// The function to read first: the entry, or the one that does the work where the entry only wraps it.
+    pub fn subject(&self) -> Option<BoxKey> {
+        subject(self.graph().module()).map(|function| BoxKey::of_op(function.id()))
+    }
+
+    /// Where reading starts: just before the first op of the function that matters, or else before the first of all.
     pub fn start(&self) -> Point {
-        let entry = entries(self.graph().module()).first().and_then(|entry| self.tree.find(BoxKey::of_op(entry.id())));
-        let first = entry.unwrap_or(0) as usize;
+        let subject = self.subject().and_then(|subject| self.tree.find(subject));
+        let first = subject.unwrap_or(0) as usize;
         let Some(&around) = self.layout.boxes.get(first) else { return Point::default() };
         let is_work = |&index: &usize| {
             let shown = &self.tree.boxes[index];
             let is_leaf = shown.kind == BoxKind::Op || shown.open == Some(false);
             is_leaf && self.cards[index].caption.family != Family::Constant
         };
+        let upright = |rect: Rect| if self.view.is_sideways { rect.turned() } else { rect };
         let ops = (first..self.cards.len()).filter(is_work).map(|index| self.layout.boxes[index]);
-        let op =
-            ops.take_while(|op| entry.is_none() || around.contains(op.center())).min_by(|a, b| a.y.total_cmp(&b.y));
-        let op = op.unwrap_or(around);
-        Point { x: op.center().x, y: (op.y - CONTEXT_ABOVE).max(around.y.min(op.y)) }
+        let ops = ops.take_while(|op| subject.is_none() || around.contains(op.center())).map(upright);
+        let op = ops.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or(upright(around));
+        let start = Point { x: op.center().x, y: (op.y - CONTEXT_ABOVE).max(upright(around).y.min(op.y)) };
+        if self.view.is_sideways { start.turned() } else { start }
     }
 
     /// The box or constant row that shows `key`, or the closed box that hides it. `None` beyond the view's scope.
@@ -107,13 +114,12 @@ impl Scene {
 
     fn row_of(&self, index: usize, key: BoxKey) -> Option<usize> {
         let op = self.tree.principal(key.as_op()?);
-        self.cards[index].caption.rows.iter().position(|row| row.op == op)
+        self.cards[index].caption.rows.iter().position(|row| row.ops().any(|own| own == op))
     }
 
     /// `None` for a box that is not shown, or has nothing inside.
     pub fn is_open(&self, key: BoxKey) -> Option<bool> {
-        let shown = &self.tree.boxes[self.tree.find(key)? as usize];
-        shown.open.filter(|_| self.tree.path(key).last() == Some(&shown.key))
+        self.tree.is_open(key)
     }
 
     /// Every box on show that can be opened or closed, and whether it is open.
@@ -138,6 +144,28 @@ impl Scene {
     /// The title of what `key` names, shown or not.
     pub fn label(&self, key: BoxKey) -> String {
         Captioner::new(&self.tree).title(key).as_deref().unwrap_or("module").to_owned()
+    }
+
+    /// The ops and groups directly inside a box, shown or not, or else the outermost.
+    pub fn children(&self, key: Option<BoxKey>) -> Vec<BoxKey> {
+        self.tree.children(key)
+    }
+
+    /// What a list says of the box that `key` names or is a row of.
+    pub fn entry(&self, key: BoxKey) -> Option<OutlineEntry> {
+        self.tree.entry(key)
+    }
+
+    /// Whether the two have the same boxes, apart from which are open.
+    pub fn nests_like(&self, other: &Self) -> bool {
+        self.tree.nests_like(&other.tree)
+    }
+
+    /// Where the edges into a box end.
+    fn tips_on(&self, index: usize) -> impl Iterator<Item = Point> {
+        let first = self.tree.links.partition_point(|link| (link.to as usize) < index);
+        let links = (first..self.tree.links.len()).take_while(move |&link| self.tree.links[link].to as usize == index);
+        links.filter_map(|link| self.layout.points.get(self.layout.routes[link].points.end as usize - 1).copied())
     }
 
     /// Every op in the box of `key`, at any depth, in source order.

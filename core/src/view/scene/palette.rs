@@ -26,11 +26,19 @@ impl Color {
         Self { r: blend(self.r, other.r), g: blend(self.g, other.g), b: blend(self.b, other.b), a: self.a }
     }
 
-    /// White or black, whichever WCAG finds easier to read on this colour. One of them always passes.
-    pub(super) fn ink(self) -> Self {
+    fn luminance(self) -> f32 {
         let linear = |channel: u8| ((f32::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
-        let luminance = 0.2126 * linear(self.r) + 0.7152 * linear(self.g) + 0.0722 * linear(self.b);
-        rgb(if luminance < 0.18 { 0xffffff } else { 0x000000 })
+        0.2126 * linear(self.r) + 0.7152 * linear(self.g) + 0.0722 * linear(self.b)
+    }
+
+    /// This colour as the ground of small text, and an ink with WCAG's contrast on it. Black is hard to read on all
+    /// but pale colours, whatever the formula says, so the others are darkened until white will do.
+    pub(super) fn with_ink(self) -> (Self, Self) {
+        if self.luminance() > 0.4 {
+            return (self, rgb(0x000000));
+        }
+        let mut darker = std::iter::successors(Some(self), |color| Some(color.mix(rgb(0x000000), 0.05)));
+        (darker.find(|color| color.luminance() < 0.18).unwrap_or(self), rgb(0xffffff))
     }
 }
 
@@ -176,7 +184,7 @@ impl Palette {
 
     pub(super) fn container(&self, container: Container) -> Color {
         self.hue(match container {
-            Container::Graph => Hue::Blue,
+            Container::Graph | Container::Repeat | Container::Layer => Hue::Blue,
             Container::Island => Hue::Green,
             Container::Cluster | Container::DeviceGroup => Hue::Orange,
             Container::Launch => Hue::Gold,
@@ -188,7 +196,7 @@ impl Palette {
             | Container::OtherOp
             | Container::Region
             | Container::Block
-            | Container::Run
+            | Container::Part
             | Container::Fold => Hue::Grey,
         })
     }

@@ -19,6 +19,10 @@ pub enum Hit {
     Box(BoxKey),
     /// The `▸` or `▾` of a box.
     Toggle(BoxKey),
+    /// A layer, by its cell or an arrow on the box of its run.
+    Layer(BoxKey),
+    /// The switch of a run between the picked layers and all.
+    AllLayers(BoxKey),
     Edge(EdgeHit),
 }
 
@@ -37,7 +41,7 @@ impl Scene {
         let innermost = |tree: &Tree| Some(self.pick_in_box(*tree.within(spot).last()? as usize, point));
         let frame = || innermost(&self.spatial().frames);
         innermost(&self.spatial().leaves)
-            .or_else(|| frame().filter(|hit| matches!(hit, Hit::Toggle(_))))
+            .or_else(|| frame().filter(|hit| !matches!(hit, Hit::Box(_))))
             .or_else(|| self.pick_edge(point, zoom).map(Hit::Edge))
             .or_else(frame)
     }
@@ -48,6 +52,9 @@ impl Scene {
         let rect = self.layout.boxes[index];
         if shown.open.is_some() && card.toggle_rect(rect).contains(point) {
             return Hit::Toggle(shown.key);
+        }
+        if let Some(hit) = self.pick_in_picker(index, point) {
+            return hit;
         }
         let row = card.caption.rows.iter().enumerate().find(|&(row, _)| card.row_rect(rect, row).contains(point));
         Hit::Box(row.map_or(shown.key, |(_, row)| BoxKey::of_op(row.op)))
@@ -81,7 +88,12 @@ impl Scene {
     pub(super) fn stub_tags(&self, link: usize) -> Option<[Rect; 2]> {
         let (source, target) = self.stretches(link);
         let tag = |end: &Point, side: f64| {
-            Rect::around(end.moved(0.0, side * STUB_TAG.height / 2.0), STUB_TAG.width, STUB_TAG.height)
+            // Sideways the room for a tag is upright, so it lies across its edge's end and is narrower.
+            let (center, width) = match self.view.is_sideways {
+                true => (end.moved(side * STUB_TAG.height / 2.0, 0.0), 0.75 * STUB_TAG.width),
+                false => (end.moved(0.0, side * STUB_TAG.height / 2.0), STUB_TAG.width),
+            };
+            Rect::around(center, width, STUB_TAG.height)
         };
         Some([tag(source.last()?, 1.0), tag(target?.first()?, -1.0)])
     }

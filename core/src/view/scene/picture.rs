@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::overlay::is_sign;
 use super::{Mark, Overlay, Scene, Theme, Tint};
@@ -49,6 +49,9 @@ pub struct Picture {
     /// By box.
     pub(super) emphasis: Vec<Emphasis>,
     pub(super) selected_rows: FxHashSet<OpId>,
+    /// The layers of runs that hold a search hit, and the gravest mark in each that holds a telling one.
+    pub(super) found_layers: FxHashSet<BoxKey>,
+    pub(super) layer_marks: FxHashMap<BoxKey, Mark>,
     /// The boxes that must show from any distance: the selected first, then those found or strongly marked.
     pub(super) notable: Vec<u32>,
     /// By box and by link; empty without an overlay.
@@ -88,11 +91,13 @@ impl Picture {
     pub fn new(scene: Arc<Scene>, look: Look) -> Self {
         let emphasis =
             vec![Emphasis { untraced: look.traced.is_some(), ..Emphasis::default() }; scene.tree.boxes.len()];
-        let (selected_rows, notable, box_marks, link_marks) = Default::default();
-        let mut this = Self { scene, look, emphasis, selected_rows, notable, box_marks, link_marks };
+        let (selected_rows, found_layers, layer_marks, notable, box_marks, link_marks) = Default::default();
+        let mut this =
+            Self { scene, look, emphasis, selected_rows, found_layers, layer_marks, notable, box_marks, link_marks };
         this.emphasise();
         if let Some(overlay) = &this.look.overlay {
             (this.box_marks, this.link_marks) = (this.marks_of_boxes(overlay), this.marks_of_links(overlay));
+            this.layer_marks = this.marks_of_layers(overlay);
         }
         let is_grave = |mark: &Mark| mark.strong || matches!(mark.tint, Some(Tint::Bad | Tint::Warning));
         let stands_out = |&(index, own): &(u32, &Emphasis)| {
@@ -114,11 +119,11 @@ impl Picture {
     fn emphasise(&mut self) {
         let tree = &self.scene.tree;
         for (key, index) in self.look.selected.iter().filter_map(|&key| Some((key, tree.find(key)? as usize))) {
-            match self.scene.row_of(index, key) {
-                Some(row) => drop(self.selected_rows.insert(self.scene.cards[index].caption.rows[row].op)),
-                None => self.emphasis[index].selected = true,
-            }
+            // A shared constant is a row of other boxes too.
+            self.selected_rows.extend(key.as_op().map(|op| tree.principal(op)));
+            self.emphasis[index].selected |= self.scene.row_of(index, key).is_none();
         }
+        self.found_layers = self.look.matches.iter().flat_map(|&op| tree.layers_around(op)).collect();
         for (index, _) in self.look.matches.iter().filter_map(|&op| tree.find_op(op)) {
             self.emphasis[index as usize].found = true;
         }
@@ -136,7 +141,7 @@ impl Picture {
         let module = self.scene.graph().module();
         let own = |shown: &Shown| match shown.key.as_op() {
             Some(op) => overlay.op(op).cloned(),
-            None if matches!(shown.kind, BoxKind::Unused(_)) => None,
+            None if matches!(shown.kind, BoxKind::Arguments(..)) => None,
             None => overlay.value(shown.key.value(module)?.id()).map(|mark| Mark { badge: None, ..mark.clone() }),
         };
         let mut marks: Vec<Option<Mark>> = tree.boxes.iter().map(own).collect();
@@ -154,6 +159,21 @@ impl Picture {
             summarise(&mut inside);
             if is_graver(&inside, own) {
                 *own = Some(inside);
+            }
+        }
+        marks
+    }
+
+    fn marks_of_layers(&self, overlay: &Overlay) -> FxHashMap<BoxKey, Mark> {
+        let mut marks: FxHashMap<BoxKey, Mark> = FxHashMap::default();
+        let is_telling =
+            |mark: &&Mark| !mark.dimmed && !matches!(mark.tint, None | Some(Tint::Category(_) | Tint::Neutral));
+        for op in self.scene.graph().module().ops().map(|op| op.id()) {
+            let Some(mark) = overlay.op(op).filter(is_telling) else { continue };
+            for layer in self.scene.tree.layers_around(op) {
+                if marks.get(&layer).is_none_or(|kept| mark.compare_gravity(kept).is_gt()) {
+                    marks.insert(layer, mark.clone());
+                }
             }
         }
         marks

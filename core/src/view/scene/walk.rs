@@ -6,13 +6,23 @@ use crate::view::graph::{BoxKey, Flow, TraceDirection};
 impl Scene {
     /// Up and down follow an edge, the straightest first; with none they leave or enter a container. Left and right
     /// go to the nearest box on that side within the same container.
+    /// In a sideways view, the two pairs of directions change places.
     pub fn walk(&self, from: BoxKey, direction: TraceDirection) -> Option<BoxKey> {
+        let direction = match direction {
+            _ if !self.view.is_sideways => direction,
+            TraceDirection::Up => TraceDirection::Left,
+            TraceDirection::Down => TraceDirection::Right,
+            TraceDirection::Left => TraceDirection::Up,
+            TraceDirection::Right => TraceDirection::Down,
+        };
         let start = self.tree.find(from)?;
         let shown = &self.tree.boxes[start as usize];
         let here = self.layout.boxes[start as usize].center();
         let offset = |index: u32| {
             let there = self.layout.boxes[index as usize].center();
-            (there.x - here.x, there.y - here.y)
+            let x = there.x - here.x;
+            let y = there.y - here.y;
+            if self.view.is_sideways { (y, x) } else { (x, y) }
         };
         let nearest = |candidates: &mut dyn Iterator<Item = (u32, f64)>| {
             candidates.filter(|&(index, _)| index != start).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)

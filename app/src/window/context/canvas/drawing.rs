@@ -51,9 +51,7 @@ impl CanvasDrawing {
     /// Opens the boxes that hide `key`.
     pub(super) fn uncovering(self, key: Option<BoxKey>, progress: &Progress) -> Result<Self, Cancelled> {
         let mut view = self.scene.view().clone();
-        for closed in key.into_iter().flat_map(|key| self.scene.closed_around(key)) {
-            view.set_open(closed, true);
-        }
+        key.into_iter().for_each(|key| self.scene.uncover(key, &mut view));
         self.with(&view, self.overlay.as_ref().map(|(kind, _)| *kind), progress)
     }
 }

@@ -5,6 +5,7 @@
 mod aim;
 mod camera;
 mod drawing;
+mod layers;
 mod navigation;
 mod steering;
 mod tracing;
@@ -172,6 +173,11 @@ impl GraphCanvas {
         let kept = self.selected().filter(|key| key.as_op().is_some());
         self.select(kept);
         self.rebuild(Some(kept.map_or(Aim::Start, Aim::Show)));
+    }
+
+    pub fn set_sideways(&mut self, is_sideways: bool) {
+        self.view.is_sideways = is_sideways;
+        self.rebuild(Some(self.selected().map_or(Aim::Start, Aim::StartAt)));
     }
 
     fn rebuild(&mut self, aim: Option<Aim>) {

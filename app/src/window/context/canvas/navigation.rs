@@ -36,7 +36,9 @@ impl GraphCanvas {
             self.view.scope =
                 function.map_or(ViewScope::Module, |function| ViewScope::Box(BoxKey::of_op(function.id())));
         }
-        if is_outside || self.rebuilding.is_some() || !self.scene().closed_around(key).is_empty() {
+        let mut uncovered = self.view.clone();
+        self.scene().uncover(key, &mut uncovered);
+        if is_outside || self.rebuilding.is_some() || uncovered != self.view {
             self.rebuild(Some(Aim::Show(key)));
         } else {
             self.aim = Some(Aim::Show(key));
@@ -202,14 +204,22 @@ impl GraphCanvas {
     }
 
     fn starting_camera(&self) -> Camera {
-        let bounds = self.scene().bounds();
+        let scene = self.scene();
         let size = self.screen.size();
-        let whole = Camera::fitting(bounds, size);
+        let whole = Camera::fitting(scene.bounds(), size);
         if whole.zoom >= READABLE {
             return whole;
         }
+        if !scene.view().is_sideways {
+            return Self::camera_at_top(scene.bounds(), scene.start(), size);
+        }
+        let turned = Self::camera_at_top(scene.bounds().turned(), scene.start().turned(), size.yx());
+        Camera { centre: turned.centre.turned(), ..turned }
+    }
+
+    fn camera_at_top(bounds: Rect, start: Point, size: Vec2) -> Camera {
         let zoom = Camera::fitting(Rect { height: 0.0, ..bounds }, size).zoom.clamp(READABLE + 0.1, 1.0);
-        let mut camera = Camera::hanging_from(self.scene().start(), zoom, size);
+        let mut camera = Camera::hanging_from(start, zoom, size);
         // No room goes to the emptiness beside the scene while some of it is out of sight.
         let slack = ((bounds.expand(16.0).width - camera.area(size).width) / 2.0).max(0.0);
         camera.centre.x = camera.centre.x.max(bounds.center().x - slack).min(bounds.center().x + slack);

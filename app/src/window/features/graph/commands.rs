@@ -19,6 +19,14 @@ pub(crate) const OVERLAY: &str = "Overlay";
 pub(crate) const GROUPING: &str = "Group by";
 
 pub(crate) fn camera_and_boxes(canvas: &GraphCanvas) -> Vec<UiCommand> {
+    let run = canvas.current_run();
+    let step = |title, forwards, key| {
+        let layer = run.and_then(|run| canvas.scene().layer_beside(run, forwards));
+        UiCommand::on_canvas(View, title, move |canvas| layer.into_iter().for_each(|layer| canvas.pick_layer(layer)))
+            .key(PLAIN, key)
+            .enabled(layer.is_some())
+    };
+    let is_sideways = canvas.view().is_sideways;
     let expand = |expansion| move |canvas: &mut GraphCanvas| canvas.set_expansion(expansion);
     vec![
         UiCommand::on_canvas(View, "Fit the graph", GraphCanvas::fit).key(CTRL, Key::Num0),
@@ -37,6 +45,18 @@ pub(crate) fn camera_and_boxes(canvas: &GraphCanvas) -> Vec<UiCommand> {
         UiCommand::on_canvas(View, "Open every box", expand(Expansion::All)).key(PLAIN, Key::E).separated(),
         UiCommand::on_canvas(View, "Close every box", expand(Expansion::None)).key(PLAIN, Key::C),
         UiCommand::on_canvas(View, "Open boxes as at first", expand(Expansion::Auto)).key(SHIFT, Key::E),
+        step("Next layer", true, Key::J).separated(),
+        step("Previous layer", false, Key::K),
+        UiCommand::on_canvas(View, "All layers", move |canvas| {
+            run.into_iter().for_each(|run| canvas.switch_all_layers(run))
+        })
+        .key(PLAIN, Key::L)
+        .checked(run.is_some_and(|run| canvas.view().shows_all_layers(run)))
+        .enabled(run.is_some()),
+        UiCommand::on_canvas(View, "Left to right", move |canvas| canvas.set_sideways(!is_sideways))
+            .key(SHIFT, Key::L)
+            .checked(is_sideways)
+            .separated(),
     ]
 }
 

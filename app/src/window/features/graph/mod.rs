@@ -41,7 +41,9 @@ pub(crate) fn show(document: &mut Document, plugins: &mut [Box<dyn Plugin>], hos
         chosen.into_iter().for_each(|command| (command.action)(&mut (), document, host));
         plugins.iter_mut().for_each(|plugin| plugin.context_menu(key, ui, document, host));
     });
-    let has_tooltip = |hit: &Hit| matches!(hit, Hit::Edge(_)) || document.canvas.camera.zoom < SMALL;
+    let has_tooltip = |hit: &Hit| {
+        matches!(hit, Hit::Edge(_) | Hit::Layer(_) | Hit::AllLayers(_)) || document.canvas.camera.zoom < SMALL
+    };
     if let Some(hit) = hovered.filter(has_tooltip) {
         response.on_hover_ui_at_pointer(|ui| tooltip(hit, document, plugins, ui));
     }
@@ -99,7 +101,8 @@ fn tooltip(hit: Hit, document: &Document, plugins: &mut [Box<dyn Plugin>], ui: &
     let module = document.module();
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     match hit {
-        Hit::Box(key) | Hit::Toggle(key) => _ = ui.label(scene.label(key)),
+        Hit::Box(key) | Hit::Toggle(key) | Hit::Layer(key) => _ = ui.label(scene.label(key)),
+        Hit::AllLayers(_) => _ = ui.label("Show all layers, or only the one picked"),
         Hit::Edge(edge) => {
             if let Some(value) = edge.value.map(|id| module.value(id)) {
                 ui.monospace(format!("%{} : {}", value.name(), value_type(value)));

@@ -82,7 +82,7 @@ fn rubber_band(canvas: &mut GraphCanvas, ui: &Ui, response: &Response) -> Option
 }
 
 fn click(canvas: &mut GraphCanvas, ui: &Ui, response: &Response, hit: Option<Hit>) {
-    if matches!(hit, Some(Hit::Toggle(_))) {
+    if matches!(hit, Some(Hit::Toggle(_) | Hit::Layer(_) | Hit::AllLayers(_))) {
         ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     }
     let is_adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
@@ -91,6 +91,8 @@ fn click(canvas: &mut GraphCanvas, ui: &Ui, response: &Response, hit: Option<Hit
             canvas.select_too(key);
         }
         Some(Hit::Toggle(key)) if response.clicked() => canvas.toggle(key),
+        Some(Hit::Layer(layer)) if response.clicked() => canvas.pick_layer(layer),
+        Some(Hit::AllLayers(run)) if response.clicked() => canvas.switch_all_layers(run),
         Some(Hit::Box(key)) if response.double_clicked() && canvas.selected() == Some(key) => canvas.activate(key),
         Some(Hit::Box(key)) if response.clicked() && is_adding && canvas.selection().contains(&key) => {
             canvas.deselect(key)
@@ -98,7 +100,7 @@ fn click(canvas: &mut GraphCanvas, ui: &Ui, response: &Response, hit: Option<Hit
         Some(Hit::Box(key)) if response.clicked() && is_adding => canvas.select_too(key),
         Some(Hit::Edge(edge)) if response.double_clicked() => canvas.jump(edge.from),
         _ if !(response.clicked() || response.secondary_clicked()) => return,
-        Some(Hit::Box(key) | Hit::Toggle(key)) => canvas.select([key]),
+        Some(Hit::Box(key) | Hit::Toggle(key) | Hit::Layer(key) | Hit::AllLayers(key)) => canvas.select([key]),
         Some(Hit::Edge(edge)) => canvas.select([edge.from]),
         None => canvas.select([]),
     }

@@ -1,21 +1,25 @@
 //! Every box of a module under one grouping, open or not, as a tree in pre-order.
 
 mod arrange;
+mod members;
+mod plan;
+mod runs;
 
 use std::sync::{Arc, PoisonError, Weak};
 
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::runs::RunRole;
 use super::flow::{in_running_order, op_node};
+use super::group::Group;
 use super::key::BoxPart;
+use super::subject::{open_functions, subject};
 use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels};
-use crate::ir::{Block, BlockId, Module, Op, OpId};
+use crate::ir::{Block, BlockId, Module, Op, OpId, Value};
 
 pub(super) const NOWHERE: u32 = u32::MAX;
 
-/// Functions open, in order, while they stay within this many ops, and this many functions.
-const OPEN_FUNCTIONS: (usize, usize) = (1200, 40);
 /// A nested op that holds more starts closed, unless it is most of what its parent holds.
 const MOST_OPS_OPEN: usize = 150;
 /// From this many, a block's unused arguments share one box.
@@ -26,12 +30,22 @@ pub(crate) enum BoxKind {
     Op,
     Terminator,
     Argument,
-    /// This many arguments that nothing uses.
-    Unused(u32),
+    /// This many arguments in one box.
+    Arguments(Bunch, u32),
     Undefined,
     /// Stands for a box beyond the view's scope.
     Outside,
     Container(Container),
+}
+
+/// Why arguments share a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bunch {
+    Unused,
+    /// Their users name them, and have no edge from them.
+    Variables,
+    /// Nothing uses them but the block's terminator.
+    Returned,
 }
 
 pub(super) struct NestingNode {
@@ -43,8 +57,7 @@ pub(super) struct NestingNode {
     /// How many ops the boxes inside show.
     pub ops: u32,
     pub starts_open: bool,
-    /// A group's name.
-    pub name: Option<Arc<str>>,
+    pub group: Option<Box<Group>>,
 }
 
 pub(super) struct BoxNesting {
@@ -53,6 +66,8 @@ pub(super) struct BoxNesting {
     pub homes: Vec<u32>,
     /// The boxes that the flow graph has no node for.
     parts: FxHashMap<BoxKey, u32>,
+    /// Whether broadcasts, shared constants and reads of variables are rows of their users.
+    pub is_quiet: bool,
 }
 
 /// The nesting made last, for as long as a tree uses it, and all that it depends on.
@@ -60,42 +75,46 @@ pub(super) struct BoxNesting {
 pub(super) struct Last {
     grouping: Grouping,
     eases: bool,
+    is_quiet: bool,
     nesting: Weak<BoxNesting>,
 }
 
 impl BoxNesting {
     /// Views that differ in which boxes are open share one.
     pub(super) fn of(graph: &Graph, view: &View) -> Arc<Self> {
-        let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.part(), BoxPart::Group(_)));
-        let eases = (view.expansion != Expansion::All || scope_is_group) && view.grouping != Grouping::None;
+        let scope_is_group = view.scope.keys().iter().any(|key| matches!(key.first_layer().part(), BoxPart::Group(_)));
+        let is_brief = view.expansion != Expansion::All || scope_is_group;
+        let eases = is_brief && view.grouping != Grouping::None;
+        // In a diff, a broadcast or a constant may be the very thing that changed.
+        let is_quiet = is_brief && !matches!(view.grouping, Grouping::Fold { .. }) && !graph.module.is_sketch();
         let mut last = graph.last_nesting.lock().unwrap_or_else(PoisonError::into_inner);
-        last.nesting.upgrade().filter(|_| last.grouping == view.grouping && last.eases == eases).unwrap_or_else(|| {
-            let nesting = Arc::new(Self::new(graph, &view.grouping, eases));
-            *last = Last { grouping: view.grouping.clone(), eases, nesting: Arc::downgrade(&nesting) };
+        let is_alike = last.grouping == view.grouping && last.eases == eases && last.is_quiet == is_quiet;
+        last.nesting.upgrade().filter(|_| is_alike).unwrap_or_else(|| {
+            let nesting = Arc::new(Self::new(graph, &view.grouping, eases, is_quiet));
+            *last = Last { grouping: view.grouping.clone(), eases, is_quiet, nesting: Arc::downgrade(&nesting) };
             nesting
         })
     }
 
-    fn new(graph: &Graph, grouping: &Grouping, eases: bool) -> Self {
+    fn new(graph: &Graph, grouping: &Grouping, eases: bool, is_quiet: bool) -> Self {
         let module = &*graph.module;
         let homes = vec![NOWHERE; graph.flow.graph.node_count()];
-        let entry = crate::ops::entries(module).first().map(|entry| entry.id());
         let mut builder = NestingBuilder {
             graph,
             grouping,
             eases,
-            tree: Self { nodes: Vec::with_capacity(module.ops().len()), homes, parts: FxHashMap::default() },
-            entry,
-            open_functions: open_functions(graph, entry),
+            tree: Self { nodes: Vec::with_capacity(module.ops().len()), homes, parts: FxHashMap::default(), is_quiet },
+            subject: subject(module).map(Op::id),
+            open_functions: open_functions(module),
             undefined: undefined_by_block(graph),
             devices: if *grouping == Grouping::Device { group_devices(module) } else { Vec::new() },
             kept: kept_ops(graph, grouping),
         };
         builder.add_regions(module.root(), NOWHERE);
-        let mut tree = builder.tree;
         for op in module.ops() {
-            tree.homes[op.id().index()] = tree.homes[graph.folding.host(op.id()).index()];
+            builder.tree.homes[op.id().index()] = builder.tree.homes[builder.host(op.id()).index()];
         }
+        let mut tree = builder.tree;
         for node in graph.flow.graph.node_indices().skip(module.ops().len()) {
             if tree.homes[node.index()] == NOWHERE {
                 tree.homes[node.index()] = tree.homes[graph.flow.graph[node].op().index()];
@@ -121,7 +140,24 @@ impl BoxNesting {
 
     pub(super) fn find(&self, graph: &Graph, key: BoxKey) -> Option<u32> {
         let home = graph.flow.node(key).map(|node| self.homes[node.index()]);
-        home.or_else(|| self.parts.get(&key).copied()).filter(|&home| home != NOWHERE)
+        home.or_else(|| self.parts.get(&key.first_layer()).copied()).filter(|&home| home != NOWHERE)
+    }
+
+    /// The node that a key names, or the nodes of its layers.
+    pub(super) fn find_all(&self, graph: &Graph, key: BoxKey) -> impl Iterator<Item = u32> {
+        let next = |&node: &u32| {
+            let NestingNode { parent, end, .. } = self.nodes[node as usize];
+            Some(end).filter(|&end| self.nodes.get(end as usize).is_some_and(|next| next.parent == parent))
+        };
+        std::iter::successors(self.find(graph, key), next).take(key.count())
+    }
+
+    /// The ops with a box of their own inside a node, terminators aside, each with that box.
+    pub(super) fn boxed_ops<'g>(&self, graph: &'g Graph, node: u32) -> impl Iterator<Item = (u32, Op<'g>)> {
+        (node + 1..self.nodes[node as usize].end).filter_map(move |inner| {
+            let NestingNode { key, kind, .. } = self.nodes[inner as usize];
+            Some((inner, graph.module.op(key.as_op().filter(|_| kind != BoxKind::Terminator)?)))
+        })
     }
 
     /// A box and those around it, innermost first.
@@ -133,14 +169,6 @@ impl BoxNesting {
     pub(super) fn has_children(&self, node: u32) -> bool {
         self.nodes[node as usize].end > node + 1
     }
-}
-
-fn open_functions(graph: &Graph, entry: Option<OpId>) -> FxHashSet<OpId> {
-    let (mut ops_left, most) = OPEN_FUNCTIONS;
-    let fits =
-        |function: &Op<'_>| ops_left.checked_sub(function.descendants().len()).map(|left| ops_left = left).is_some();
-    let others = graph.module.functions().filter(|function| Some(function.id()) != entry);
-    others.filter(fits).take(most).map(Op::id).chain(entry).collect()
 }
 
 /// By op: the device to group it under. An island or a loop with none of its own goes where all that it holds is.
@@ -204,7 +232,7 @@ struct NestingBuilder<'a> {
     /// Whether large blocks are broken up to be readable.
     eases: bool,
     tree: BoxNesting,
-    entry: Option<OpId>,
+    subject: Option<OpId>,
     open_functions: FxHashSet<OpId>,
     undefined: FxHashMap<BlockId, Vec<NodeIndex>>,
     devices: Vec<Option<Arc<str>>>,
@@ -212,9 +240,14 @@ struct NestingBuilder<'a> {
 }
 
 impl NestingBuilder<'_> {
+    /// The op in whose box this one is.
+    fn host(&self, op: OpId) -> OpId {
+        if self.tree.is_quiet { self.graph.asides().host(op) } else { self.graph.folding.host(op) }
+    }
+
     fn push(&mut self, key: BoxKey, kind: BoxKind, parent: u32, starts_open: bool) -> u32 {
         let index = self.tree.nodes.len() as u32;
-        self.tree.nodes.push(NestingNode { key, kind, parent, end: index + 1, ops: 0, starts_open, name: None });
+        self.tree.nodes.push(NestingNode { key, kind, parent, end: index + 1, ops: 0, starts_open, group: None });
         match self.graph.flow.node(key) {
             Some(node) => self.tree.homes[node.index()] = index,
             None => drop(self.tree.parts.insert(key, index)),
@@ -242,25 +275,41 @@ impl NestingBuilder<'_> {
         }
     }
 
+    /// The arguments that share boxes, by why they do.
+    fn bunches(&self, block: Block<'_>) -> [(Bunch, Vec<NodeIndex>); 3] {
+        let is_quiet = self.tree.is_quiet;
+        let bunch_of = |value: Value<'_>| match value.uses().len() {
+            0 => Some(Bunch::Unused),
+            _ if is_quiet && self.graph.asides().is_variable(value) => Some(Bunch::Variables),
+            _ => (is_quiet && value.uses().all(|used| Some(used.op) == block.terminator())).then_some(Bunch::Returned),
+        };
+        let fewest =
+            [(Bunch::Unused, UNUSED_TOGETHER), (Bunch::Variables, 1), (Bunch::Returned, members::MOST_LOOSE_ARGUMENTS)];
+        fewest.map(|(bunch, fewest)| {
+            let values = block.arguments().filter(|&value| bunch_of(value) == Some(bunch));
+            let nodes: Vec<NodeIndex> = values.filter_map(|value| self.graph.flow.source(value)).collect();
+            (bunch, if nodes.len() < fewest { Vec::new() } else { nodes })
+        })
+    }
+
     fn add_block(&mut self, block: Block<'_>, parent: u32) {
         let flow = &self.graph.flow;
         let folding = &self.graph.folding;
-        let mut unused: Vec<NodeIndex> =
-            block.arguments().filter(|value| value.uses().len() == 0).filter_map(|value| flow.source(value)).collect();
-        if unused.len() < UNUSED_TOGETHER {
-            unused.clear();
+        let bunches = self.bunches(block);
+        let is_alone = |node: &NodeIndex| bunches.iter().all(|(_, nodes)| nodes.binary_search(node).is_err());
+        let arguments = block.arguments().filter_map(|value| flow.source(value)).filter(is_alone);
+        let mut units: Vec<BlockUnit> = arguments.map(|node| BlockUnit { node, kind: BoxKind::Argument }).collect();
+        for (bunch, nodes) in &bunches {
+            units.extend(
+                nodes.first().map(|&node| BlockUnit { node, kind: BoxKind::Arguments(*bunch, nodes.len() as u32) }),
+            );
         }
-        let arguments = block.arguments().filter(|value| unused.is_empty() || value.uses().len() > 0);
-        let mut units: Vec<BlockUnit> = arguments
-            .filter_map(|value| Some(BlockUnit { node: flow.source(value)?, kind: BoxKind::Argument }))
-            .collect();
-        units.extend(unused.first().map(|&node| BlockUnit { node, kind: BoxKind::Unused(unused.len() as u32) }));
         let undefined = self.undefined.remove(&block.id()).unwrap_or_default();
         units.extend(undefined.into_iter().map(|node| BlockUnit { node, kind: BoxKind::Undefined }));
 
         let end = block.terminator().filter(|end| end.regions().len() == 0);
         for op in block.ops().filter(|&op| Some(op) != end).map(|op| folding.wrapped(op).unwrap_or(op)) {
-            if folding.host(op.id()) == op.id() {
+            if self.host(op.id()) == op.id() {
                 let is_leaf = op.regions().len() == 0 || op.reducer().is_some();
                 let kind = if is_leaf { BoxKind::Op } else { BoxKind::Container(Container::of(op)) };
                 units.push(BlockUnit { node: op_node(op.id()), kind });
@@ -270,8 +319,8 @@ impl NestingBuilder<'_> {
         if let Some(end) = end {
             self.push(BoxKey::of_op(end.id()), BoxKind::Terminator, parent, false);
         }
-        for node in &unused {
-            self.tree.homes[node.index()] = self.tree.homes[unused[0].index()];
+        for (_, nodes) in &bunches {
+            nodes.iter().for_each(|node| self.tree.homes[node.index()] = self.tree.homes[nodes[0].index()]);
         }
     }
 

@@ -9,6 +9,8 @@ use crate::view::scene::overlay::is_sign;
 use crate::view::scene::{Color, Font, Hit, Mark, Point, Rect, Stroke, Tint};
 
 pub(super) const BADGE_HEIGHT: f64 = 14.0;
+/// How far from the tip of an arrow a badge keeps, to leave its head clear.
+pub(super) const ARROW_CLEARANCE: f64 = 7.0;
 /// How far a badge may reach past the scene. An exported page has a wider margin.
 const OVERHANG: f64 = 16.0;
 
@@ -36,13 +38,19 @@ impl Pass<'_> {
             style.outline = Stroke { width: style.outline.width.max(1.5), color: style.hue, ..style.outline };
         }
         // A second sheet behind: there is more here than shows.
-        if shown.open == Some(false) || shown.kind == BoxKind::Container(Container::Replicate) {
-            let sheet = Rect { x: rect.x + 3.5, y: rect.y + 3.5, ..rect };
+        let sheets = match (shown.kind, shown.open) {
+            (BoxKind::Container(Container::Repeat), Some(false)) => &[6.0, 3.0][..],
+            (BoxKind::Container(Container::Replicate), _) | (_, Some(false)) => &[3.5],
+            _ => &[],
+        };
+        for offset in sheets {
+            let sheet = Rect { x: rect.x + offset, y: rect.y + offset, ..rect };
             self.canvas.rect(sheet, style.radius, style.fill, Some(Stroke::solid(1.0, style.outline.color)));
         }
         self.canvas.rect(rect, style.radius, style.fill, Some(style.outline));
         if self.detail >= Detail::Titles {
             self.draw_title(index, &style);
+            self.draw_picker(index, &style);
         }
         if self.detail == Detail::Full {
             self.draw_body(index, &style);
@@ -83,7 +91,7 @@ impl Pass<'_> {
                 self.canvas.triangle(corners.map(|(x, y)| at.moved(x, y)), color);
                 at.x += self.slide(index, card.size.width) + TOGGLE_WIDTH;
             }
-            None if card.is_one_line() => at.x += (rect.width - card.text_width) / 2.0 - MARGIN,
+            None if card.is_one_line => at = rect.center().moved(-card.text_width / 2.0, 0.0),
             None => {}
         }
         // Texts of two sizes share a baseline.
@@ -96,17 +104,17 @@ impl Pass<'_> {
         if self.detail < Detail::Full {
             return;
         }
-        if let Some(line) = card.caption.details.first().filter(|_| card.is_one_line()) {
+        if let Some(line) = card.caption.details.first().filter(|_| card.is_one_line) {
             at = self.canvas.text(at.moved(GAP, drop), line, TextStyle::DETAIL, self.palette.muted).moved(0.0, -drop);
         }
         for &tag in &card.caption.tags {
             let hue = match tag {
                 Tag::Island => self.palette.container(Container::Island),
                 Tag::Outside => self.palette.tint(Tint::Neutral),
-                Tag::Approximate => self.palette.tint(Tint::Warning),
+                Tag::Approximate | Tag::Differs | Tag::Odd(_) => self.palette.tint(Tint::Warning),
                 Tag::Damaged | Tag::Undefined => self.palette.tint(Tint::Bad),
             };
-            let width = TextStyle::TAG.width(card::tag_text(tag)) + 2.0 * TAG_PADDING;
+            let width = TextStyle::TAG.width(&card::tag_text(tag)) + 2.0 * TAG_PADDING;
             let pill = Rect { x: at.x + GAP, y: at.y - 6.0, width, height: 13.0 };
             self.canvas.rect(
                 pill,
@@ -116,7 +124,7 @@ impl Pass<'_> {
             );
             self.canvas.centered_text(
                 pill.center(),
-                card::tag_text(tag),
+                &card::tag_text(tag),
                 TextStyle::TAG,
                 hue.mix(self.palette.text, 0.3),
             );
@@ -131,7 +139,7 @@ impl Pass<'_> {
             self.scene.tree.boxes[index].open.map_or(0.0, |_| self.slide(index, card.size.width) + TOGGLE_WIDTH);
         let name = card.caption.name.iter().map(|name| (name, TextStyle::NAME, self.palette.text));
         let details = card.caption.details.iter().map(|detail| (detail, TextStyle::DETAIL, self.palette.muted));
-        for (line, (text, style, ink)) in name.chain(details).enumerate().filter(|_| !card.is_one_line()) {
+        for (line, (text, style, ink)) in name.chain(details).enumerate().filter(|_| !card.is_one_line) {
             self.canvas.text(card.line_start(rect, line).moved(indent, 0.0), text, style, ink);
         }
         for (position, row) in card.caption.rows.iter().enumerate() {
@@ -142,7 +150,9 @@ impl Pass<'_> {
 
     fn draw_row(&mut self, row: &ConstantRow, rect: Rect, around: &BoxStyle) {
         let palette = self.palette;
-        let own = self.picture.look().overlay.as_ref().and_then(|overlay| overlay.op(row.op));
+        let overlay = self.picture.look().overlay.as_deref();
+        let own =
+            row.ops().filter_map(|op| overlay?.op(op)).reduce(|a, b| if b.compare_gravity(a).is_gt() { b } else { a });
         let value =
             self.scene.graph().module().op(row.op).result(0).and_then(|value| self.picture.value_mark(value.id()));
         let mark = own.or(value);
@@ -184,7 +194,7 @@ impl Pass<'_> {
                 self.canvas.text(start, text, TextStyle::LABEL, palette.ink(tint));
             }
         }
-        if self.picture.selected_rows.contains(&row.op) {
+        if row.ops().any(|op| self.picture.selected_rows.contains(&op)) {
             self.draw_selection(rect, 3.5);
         }
     }
@@ -204,8 +214,9 @@ impl Pass<'_> {
         let rect = self.scene.layout.boxes[index];
         let width = badge_width(text);
         self.fade(mark.dimmed || self.picture.emphasis[index].untraced);
-        // Right of the middle, where the arrow comes in, even if it then overhangs.
-        let x = (rect.right() - width + 3.0).max(rect.center().x + 7.0);
+        // Right of the arrows that come in, even if it then overhangs.
+        let tips = self.scene.tips_on(index).filter(|tip| tip.y < rect.y + 1.0);
+        let x = tips.map(|tip| tip.x + ARROW_CLEARANCE).fold((rect.right() - width + 3.0).max(rect.x), f64::max);
         self.draw_badge_in_bounds(Point { x: x + width / 2.0, y: rect.y - 2.0 }, mark);
     }
 
@@ -219,9 +230,9 @@ impl Pass<'_> {
     pub(super) fn draw_badge(&mut self, center: Point, mark: &Mark) {
         let Some(text) = &mark.badge else { return };
         let hue = self.palette.tint(mark.tint.unwrap_or(Tint::Neutral)).mix(self.palette.text, 0.12);
-        self.canvas.rect(Rect::around(center, badge_width(text), BADGE_HEIGHT), BADGE_HEIGHT / 2.0, hue, None);
+        let (ground, ink) = hue.with_ink();
+        self.canvas.rect(Rect::around(center, badge_width(text), BADGE_HEIGHT), BADGE_HEIGHT / 2.0, ground, None);
         let (style, rise) = if is_sign(text) { (TextStyle::SIGN, 0.6) } else { (TextStyle::BADGE, 0.0) };
-        let ink = if matches!(mark.tint, Some(Tint::Heat(_))) { hue.ink() } else { self.palette.canvas };
         self.canvas.centered_text(center.moved(0.0, -rise), text, style, ink);
     }
 }

@@ -1,6 +1,6 @@
 //! Edges: their lines, arrowheads, labels and tags.
 
-use super::boxes::{BADGE_HEIGHT, badge_width};
+use super::boxes::{ARROW_CLEARANCE, BADGE_HEIGHT, badge_width};
 use super::{Detail, Pass};
 use crate::view::graph::shorten;
 use crate::view::scene::build::{LABEL_LINE, LABEL_PADDING};
@@ -98,10 +98,17 @@ impl Pass<'_> {
         }
         let (first, second) = self.scene.stretches(index);
         if let (Some(mark), Some(tip)) = (self.picture.link_mark(index), second.unwrap_or(first).last()) {
-            // On the side away from the box's other arrows.
-            let side = if tip.x < self.scene.layout.boxes[link.to as usize].center().x { -1.0 } else { 1.0 };
-            let reach = mark.badge.as_deref().map_or(0.0, badge_width) / 2.0 + 6.0;
-            self.draw_badge_in_bounds(tip.moved(side * reach, -BADGE_HEIGHT / 2.0 - 2.0), mark);
+            // Before the heads of the box's arrows, and on the side away from the others.
+            let middle = self.scene.layout.boxes[link.to as usize].center();
+            let side = |own: f64, middle: f64| if own < middle { -1.0 } else { 1.0 };
+            let half_width = mark.badge.as_deref().map_or(0.0, badge_width) / 2.0;
+            let center = match self.scene.view().is_sideways {
+                true => tip.moved(-half_width - ARROW_CLEARANCE, side(tip.y, middle.y) * (BADGE_HEIGHT / 2.0 + 3.0)),
+                false => {
+                    tip.moved(side(tip.x, middle.x) * (half_width + 4.0), -BADGE_HEIGHT / 2.0 - ARROW_CLEARANCE - 1.0)
+                }
+            };
+            self.draw_badge_in_bounds(center, mark);
         }
     }
 }

@@ -4,6 +4,7 @@ mod boxes;
 mod far;
 mod legend;
 mod links;
+mod picker;
 mod style;
 
 use super::canvas::Canvas;

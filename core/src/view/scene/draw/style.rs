@@ -71,7 +71,9 @@ impl BoxStyle {
             Container::Cluster => (0.45, 1.75, 10.0, None),
             Container::DeviceGroup => (0.35, 1.25, 10.0, Some(DASH)),
             Container::ScopeGroup => (0.3, 1.0, 10.0, Some(DASH)),
-            Container::Run | Container::Fold => (0.0, 1.0, 10.0, Some(DOTS)),
+            Container::Repeat => (0.3, 1.25, 10.0, None),
+            Container::Layer => (0.0, 1.0, 8.0, Some(DASH)),
+            Container::Part | Container::Fold => (0.0, 1.0, 10.0, Some(DOTS)),
             _ => (0.4, 1.0, 10.0, None),
         };
         let outline = Stroke { width, color: palette.canvas.mix(hue, 0.5), dash };
@@ -105,7 +107,7 @@ impl Picture {
         let mut style = match shown.kind {
             BoxKind::Container(container) => {
                 let own = match container {
-                    Container::OtherOp => palette.family(card.caption.family),
+                    Container::OtherOp | Container::Repeat | Container::Layer => palette.family(card.caption.family),
                     _ => palette.container(container),
                 };
                 let tint = mark.and_then(|mark| mark.tint).unwrap_or(Tint::Neutral);
@@ -125,7 +127,9 @@ impl Picture {
             BoxKind::Undefined => {
                 style.outline = Stroke { width: 1.25, color: palette.tint(Tint::Bad), dash: Some(DASH) }
             }
-            BoxKind::Outside | BoxKind::Unused(_) => (style.outline.dash, style.title) = (Some(DOTS), palette.muted),
+            BoxKind::Outside | BoxKind::Arguments(..) => {
+                (style.outline.dash, style.title) = (Some(DOTS), palette.muted)
+            }
             _ => {}
         }
         style.faded |= self.emphasis[index].untraced;

@@ -1,13 +1,16 @@
 //! The search field in the top bar, and the pane that lists what it finds.
 
+mod tree;
+
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{self, Key, Margin, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
 use mlirscope_core::ir::{Module, Op, OpId};
-use mlirscope_core::view::graph::{BoxKey, Query, value_type};
+use mlirscope_core::view::graph::{BoxKey, Graph, Query, value_type};
 use mlirscope_core::wording::grouped;
+use tree::{HitLine, HitTree};
 
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
@@ -15,6 +18,7 @@ use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::naming::short_title;
 use crate::window::context::pane::SEARCH;
 use crate::window::context::survey::FileSurvey;
+use crate::window::widgets::box_rows::{BoxRow, indent};
 use crate::window::widgets::ops::{note_partial_survey, op_icon};
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons};
@@ -39,6 +43,8 @@ pub(crate) struct OpSearch {
     job: Option<Job<Vec<SearchHit>>>,
     /// In the order of the file.
     hits: Vec<SearchHit>,
+    /// Made when the pane shows.
+    tree: Option<HitTree>,
     /// The module whose hits the canvas has been given.
     marked: Weak<Module>,
     current: Option<usize>,
@@ -61,13 +67,13 @@ struct Asked {
 struct SearchHit {
     /// The index of its module in the file.
     module: usize,
-    within: Arc<Module>,
+    within: Arc<Graph>,
     op: OpId,
 }
 
 impl SearchHit {
     fn op(&self) -> Op<'_> {
-        self.within.op(self.op)
+        self.within.module().op(self.op)
     }
 }
 
@@ -75,7 +81,7 @@ fn find(query: &Query, survey: &FileSurvey, progress: &Progress) -> Result<Vec<S
     let mut hits = Vec::new();
     for &(module, ref graph) in &survey.modules {
         let ops = graph.search(query, progress)?;
-        hits.extend(ops.into_iter().map(|op| SearchHit { module, within: graph.module().clone(), op }));
+        hits.extend(ops.into_iter().map(|op| SearchHit { module, within: graph.clone(), op }));
     }
     Ok(hits)
 }
@@ -141,6 +147,7 @@ impl OpSearch {
     fn set_hits(&mut self, hits: Vec<SearchHit>) {
         self.hits = hits;
         self.current = None;
+        self.tree = None;
         self.marked = Weak::new();
     }
 
@@ -239,21 +246,46 @@ impl OpSearch {
             ui.weak(format!("{} in other modules", grouped(elsewhere)));
         }
         note_partial_survey(document, ui);
-        let reveal = self.current.filter(|_| std::mem::take(&mut self.scrolls));
-        widgets::rows(ui, count, reveal, &mut |ui, index| {
-            let op = self.hits[index].op();
-            let title = short_title(op);
-            let line = op.line().to_string();
-            let detail = op.result(0).map(value_type).unwrap_or_default();
-            let icon = Some(op_icon(op, ui));
-            let selected = self.current == Some(index);
-            let response =
-                ListRow { text: &title, detail: &detail, trailing: &line, icon, selected, indent: 0.0 }.show(ui);
-            if response.clicked() {
-                self.go_to(index, document);
-            }
-        });
+        self.list(document, ui);
     }
+
+    fn list(&mut self, document: &mut Document, ui: &mut Ui) {
+        let scene = document.canvas.scene().clone();
+        let own = self.hits_on_screen(document);
+        self.tree.take_if(|tree| !tree.scene.nests_like(&scene));
+        let tree = self.tree.get_or_insert_with(|| HitTree::new(&scene, &self.hits, own));
+        tree.scene = scene.clone();
+        let reveal = self.current.filter(|_| std::mem::take(&mut self.scrolls)).and_then(|hit| tree.reveal(hit));
+        let mut clicked = None;
+        widgets::rows(ui, tree.lines.len(), reveal, &mut |ui, line| {
+            let is_clicked = match tree.lines[line] {
+                HitLine::Box { key, depth, hits } => {
+                    let unfolded = Some(tree.is_unfolded(key));
+                    let row = BoxRow { key, depth, unfolded, selected: false, trailing: &grouped(hits) };
+                    let (response, is_toggled) = row.show(&scene, ui);
+                    is_toggled || response.clicked()
+                }
+                HitLine::Hit { index, depth } => hit_row(&self.hits[index], depth, self.current == Some(index), ui),
+            };
+            clicked = clicked.or(is_clicked.then_some(tree.lines[line]));
+        });
+        match clicked {
+            Some(HitLine::Box { key, .. }) => tree.toggle(key),
+            Some(HitLine::Hit { index, .. }) => self.go_to(index, document),
+            None => {}
+        }
+    }
+}
+
+/// Returns whether it was clicked.
+fn hit_row(hit: &SearchHit, depth: usize, selected: bool, ui: &mut Ui) -> bool {
+    let op = hit.op();
+    let detail = hit.within.namer().of_op(op).or_else(|| op.result(0).map(value_type)).unwrap_or_default();
+    let indent = if depth == 0 { 0.0 } else { indent(depth, ui) };
+    let icon = Some(op_icon(op, ui));
+    let row =
+        ListRow { text: &short_title(op), detail: &detail, trailing: &op.line().to_string(), icon, selected, indent };
+    row.show(ui).clicked()
 }
 
 fn help(ui: &mut Ui) {

@@ -1,0 +1,81 @@
+//! What can be asked of any stretch of a sequence in constant time, and how many values cross each of its gaps.
+
+use std::ops::Range;
+
+use super::SequenceStep;
+
+/// Polynomial hashes modulo a power of two collide on strings that halve and mirror themselves; modulo this prime
+/// they do not.
+const MODULUS: u64 = (1 << 61) - 1;
+const BASE: u64 = 0x1e37_79b9_7f4a_7c15;
+
+pub(super) struct Sequence<'s> {
+    steps: &'s [SequenceStep],
+    /// By length: of the start of the sequence, and the power of the base.
+    hashes: Vec<u64>,
+    powers: Vec<u64>,
+    weights: Vec<u64>,
+}
+
+fn product(a: u64, b: u64) -> u64 {
+    let wide = u128::from(a) * u128::from(b);
+    ((wide as u64 & MODULUS) + (wide >> 61) as u64) % MODULUS
+}
+
+impl<'s> Sequence<'s> {
+    pub(super) fn new(steps: &'s [SequenceStep]) -> Self {
+        let mut this = Self { steps, hashes: vec![0], powers: vec![1], weights: vec![0] };
+        for (at, step) in steps.iter().enumerate() {
+            this.hashes.push((product(this.hashes[at], BASE) + step.token % MODULUS + 1) % MODULUS);
+            this.powers.push(product(this.powers[at], BASE));
+            this.weights.push(this.weights[at] + u64::from(step.weight));
+        }
+        this
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(super) fn token(&self, at: usize) -> u64 {
+        self.steps[at].token
+    }
+
+    pub(super) fn hash(&self, range: Range<usize>) -> u64 {
+        (self.hashes[range.end] + MODULUS - product(self.hashes[range.start], self.powers[range.len()])) % MODULUS
+    }
+
+    pub(super) fn weight(&self, range: Range<usize>) -> u64 {
+        self.weights[range.end] - self.weights[range.start]
+    }
+
+    /// Whether two places look alike for an eighth of the way between them, on one side or the other.
+    pub(super) fn echoes(&self, first: usize, second: usize) -> bool {
+        let reach = (second - first).div_ceil(8);
+        let agree = |a: usize, b: usize| b + reach <= self.len() && self.hash(a..a + reach) == self.hash(b..b + reach);
+        agree(first, second) || first >= reach && agree(first - reach, second - reach)
+    }
+
+    /// For each place in `window`: how many steps before it have a user from there on, at most `reach` steps after
+    /// them. Only steps in `within` count, as a forward pass feeds the backward one from everywhere.
+    pub(super) fn crossings(&self, window: Range<usize>, reach: usize, within: &Range<usize>) -> Vec<u32> {
+        let start = window.start.saturating_sub(reach).max(within.start).min(window.start);
+        let end = (window.end + reach).min(within.end).max(window.end);
+        let mut last_users: Vec<usize> = (start..end).collect();
+        for user in start..end.min(within.end) {
+            let needs = self.steps[user].needs.iter().map(|&need| need as usize);
+            needs
+                .filter(|&need| need >= start && user - need <= reach)
+                .for_each(|need| last_users[need - start] = user);
+        }
+        let mut endings = vec![0; end - start];
+        let mut live = 0;
+        let mut widths = Vec::with_capacity(end - start);
+        for (at, last_user) in (start..).zip(last_users) {
+            widths.push(live);
+            endings[last_user - start] += 1;
+            live = live + 1 - endings[at - start];
+        }
+        widths[window.start - start..window.end - start].to_vec()
+    }
+}
