@@ -70,7 +70,12 @@ fn steps(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<SequenceStep> {
         );
         let needs = piece.members.iter().flat_map(|&member| &all.needs[member as usize]);
         let needs = needs.filter_map(|need| places.get(need).copied()).filter(|&need| need < at);
-        SequenceStep { token, weight: piece.members.len() as u32, needs: needs.collect() }
+        SequenceStep {
+            token,
+            leads: all.is_layer(piece.members[0]),
+            weight: piece.members.len() as u32,
+            needs: needs.collect(),
+        }
     };
     (0..).zip(pieces).map(step).collect()
 }

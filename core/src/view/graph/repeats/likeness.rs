@@ -1,11 +1,12 @@
-//! Checks one candidate: where its layers begin, and how alike they are.
+//! Checks one candidate: how alike its layers are, and how far they go on.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::cuts::Cuts;
 use super::sequence::Sequence;
-use super::{LayerBounds, commonest};
+use super::{LayerBounds, commonest, split_by_form};
 
 /// A stretch this much like the usual layer is one of the run.
 const ALIKE: f64 = 2.0 / 3.0;
@@ -13,11 +14,8 @@ const ALIKE: f64 = 2.0 / 3.0;
 const ALIKE_BETWEEN: f64 = 0.4;
 /// Beyond the pattern that marks layers off, a stretch that is like none of them must be this much like the usual.
 const ALIKE_UNMARKED: f64 = 0.78;
-/// Two stretches alone are more easily alike by chance.
-const ALIKE_AS_A_PAIR: f64 = 0.85;
-/// How many gaps are looked at to choose where layers begin, and how many beginnings are tried.
-const SAMPLED_GAPS: usize = 16;
-const SHIFTS: usize = 4;
+/// What a run must reach on average: if two of its layers are the same, and if not.
+const ALIKE_ON_AVERAGE: (f64, f64) = (0.8, 0.925);
 /// How many layers at each end of a run may lack the pattern that marks off the others.
 const UNMARKED_LAYERS: usize = 2;
 const LENGTHS_TRIED: usize = 6;
@@ -54,7 +52,7 @@ impl TokenBag {
             likeness += shared / (own.len() + other.len()).max(1) as f64;
             containment += shared / (2 * own.len().min(other.len())).max(1) as f64;
         }
-        Resemblance { likeness, merit: (2.0 * likeness * containment - 1.0).max(0.0) }
+        Resemblance { likeness, merit: likeness * f64::powi(containment, 4) }
     }
 }
 
@@ -75,50 +73,19 @@ pub(super) struct Evaluated {
 /// A run is better the more like ops it holds, the more layers it has, and the fewer values pass between them. The
 /// last keeps a residual block whole, although its halves are much alike.
 pub(super) fn score(like_ops: f64, layers: usize, crossings: f64) -> u64 {
-    (1024.0 * like_ops * (1.0 - 1.2 / layers as f64) / (1.0 + 0.4 * crossings)) as u64
+    let narrowness = (1.0 - 0.1 * crossings.min(1.0)) / crossings.max(1.0).powf(0.8);
+    (1024.0 * like_ops * (1.0 - 1.2 / layers as f64) * narrowness) as u64
 }
 
 /// The best run within `free` whose layers each have one of the `marks`.
 pub(super) fn evaluate(sequence: &Sequence<'_>, marks: &[usize], free: Range<usize>) -> Option<Evaluated> {
-    let shifted = |(shift, crossings): (isize, f64)| {
-        let bounds = marks.iter().filter_map(|mark| mark.checked_add_signed(shift));
-        let bounds: Vec<usize> = bounds.filter(|bound| (free.start..=free.end).contains(bound)).collect();
+    let cuts = Cuts::new(sequence, marks, &free);
+    let shifted = |shift: isize| {
+        let (bounds, crossings) = cuts.bounds(shift);
         UsualLayer::among(sequence, &bounds)?.run(&bounds, &free, crossings)
     };
     // The first of equals wins.
-    shifts(sequence, marks, &free).into_iter().filter_map(shifted).rev().max_by_key(|found| found.score)
-}
-
-/// The likeliest ways from a mark to the start of a layer, each with the mean number of values that cross there.
-fn shifts(sequence: &Sequence<'_>, marks: &[usize], free: &Range<usize>) -> Vec<(isize, f64)> {
-    let gaps = || marks.windows(2).map(|ends| ends[0]..ends[1]);
-    let (period, _) = commonest(gaps().map(|gap| gap.len())).unwrap_or_default();
-    let last = marks[marks.len() - 1];
-    let within = marks[0].saturating_sub(period).max(free.start)..(last + period).min(free.end);
-    let sampled = || gaps().step_by(marks.len().div_ceil(SAMPLED_GAPS));
-    // By how far after a mark, and by how far before one.
-    let mut crossings = vec![[0; 2]; period];
-    for gap in sampled() {
-        let widths = sequence.crossings(gap.start..gap.end + 1, 4 * period, &within);
-        for (distance, [after, before]) in crossings.iter_mut().enumerate() {
-            *after += widths[distance.min(gap.len())];
-            *before += widths[gap.len().saturating_sub(distance)];
-        }
-    }
-    // How far the run goes on beyond its outer marks tells which shifts leave no layer in pieces.
-    let agree = |a: usize, b: usize| sequence.token(a) == sequence.token(b);
-    let ahead = (1..=marks[0] - within.start).take_while(|back| agree(marks[0] - back, marks[1] - back)).count();
-    let behind = (0..within.end - last).take_while(|on| agree(last + on, marks[marks.len() - 2] + on)).count();
-    let cuts_none = |before: usize| before <= ahead && period <= before + behind;
-    let mut options = Vec::with_capacity(2 * period);
-    for (distance, [after, before]) in crossings.into_iter().enumerate() {
-        options.push((before, !cuts_none(distance), period - distance, -(distance as isize)));
-        options.extend((distance > 0).then(|| (after, !cuts_none(period - distance), distance, distance as isize)));
-    }
-    options.sort_unstable();
-    let whole = options.iter().skip(SHIFTS).find(|(_, cuts_one, ..)| !cuts_one);
-    let samples = sampled().count() as f64;
-    options.iter().take(SHIFTS).chain(whole).map(|&(sum, .., shift)| (shift, f64::from(sum) / samples)).collect()
+    cuts.shifts().into_iter().filter_map(shifted).rev().max_by_key(|found| found.score)
 }
 
 /// The commonest layer of a run, to which the others are held.
@@ -173,8 +140,13 @@ impl<'a> UsualLayer<'a> {
         let count = bounds.len() - 1;
         let likeness = bounds.windows(2).map(|ends| self.likeness(ends[0]..ends[1])).sum::<f64>() / count as f64;
         let weight = self.sequence.weight(bounds[0]..bounds[count]);
-        let is_run = count > 2 && likeness >= 0.8 || count == 2 && 2.0 * likeness - 1.0 >= ALIKE_AS_A_PAIR;
-        let like_ops = self.like_ops(&bounds);
+        let has_twins = forms.len() < longest.len() || likeness == 1.0;
+        let is_run = count > 1 && likeness >= if has_twins { ALIKE_ON_AVERAGE.0 } else { ALIKE_ON_AVERAGE.1 };
+        let parts = split_by_form(self.sequence, &bounds);
+        let of_part = |part: &LayerBounds| Some(Self::among(self.sequence, part)?.like_ops(part));
+        let like_ops = if parts.len() > 1 { parts.iter().filter_map(of_part).sum() } else { self.like_ops(&bounds) };
+        // A long run of rough likenesses must not win over the two true runs that it straddles.
+        let like_ops = like_ops * like_ops / weight as f64;
         is_run.then(|| Evaluated { score: score(like_ops, count, crossings), weight, bounds })
     }
 
@@ -191,7 +163,13 @@ impl<'a> UsualLayer<'a> {
                 }
             }
         }
-        layers().zip(merits).map(|(layer, merit)| self.sequence.weight(layer) as f64 * merit).sum()
+        let mut weights: Vec<u64> = layers().map(|layer| self.sequence.weight(layer)).collect();
+        // What a singular outer layer has beyond the usual is likelier the model's stem or head.
+        let is_unique = |&end: &usize| hashes.iter().filter(|&&hash| hash == hashes[end]).count() == 1;
+        for end in [0, hashes.len() - 1].into_iter().filter(is_unique) {
+            weights[end] = weights[end].min(self.sequence.weight(self.range.clone()));
+        }
+        weights.into_iter().zip(merits).map(|(weight, merit)| weight as f64 * merit).sum()
     }
 
     /// The far end of one more layer that begins or ends at `from`. `forms` has the run's hashes and lengths.
@@ -215,7 +193,7 @@ impl<'a> UsualLayer<'a> {
         lengths.sort_by_key(|&length| (!is_seen(length), length.abs_diff(period)));
         lengths.truncate(LENGTHS_TRIED);
         let tried = lengths.into_iter().rev().map(|length| (length, self.likeness(stretch(0, length))));
-        let (length, likeness) = tried.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (length, likeness) = tried.max_by(|a, b| is_seen(a.0).cmp(&is_seen(b.0)).then(a.1.total_cmp(&b.1)))?;
         let starts_another_run = likeness < 1.0
             && 2 * length <= room
             && sequence.hash(stretch(0, length)) == sequence.hash(stretch(length, 2 * length));

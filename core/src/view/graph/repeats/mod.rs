@@ -4,6 +4,7 @@
 //! fairly even gaps is a candidate. The most promising is checked, moved to where the fewest values cross from one
 //! layer to the next, and taken; the others keep what it leaves. Checks are rationed, so the work is near linear.
 
+mod cuts;
 mod likeness;
 mod sequence;
 
@@ -31,6 +32,8 @@ pub(super) struct SequenceStep {
     pub token: u64,
     /// How many ops it stands for.
     pub weight: u32,
+    /// Whether a layer would rather begin with it, all else being equal.
+    pub leads: bool,
     /// The earlier steps that it takes values from.
     pub needs: Vec<u32>,
 }
@@ -186,17 +189,29 @@ impl RunSearch<'_> {
 /// An encoder's layers may be much like the decoder's that follow them, and still be another thing.
 fn split_by_form(sequence: &Sequence<'_>, run: &[usize]) -> Vec<LayerBounds> {
     let mut forms: FxHashMap<u64, (usize, usize, usize)> = FxHashMap::default();
-    for (layer, ends) in run.windows(2).enumerate() {
-        let (_, last, count) = forms.entry(sequence.hash(ends[0]..ends[1])).or_insert((layer, layer, 0));
-        *last = layer;
-        *count += 1;
+    let hashes: Vec<u64> = run.windows(2).map(|ends| sequence.hash(ends[0]..ends[1])).collect();
+    let mut layer = 0;
+    for streak in hashes.chunk_by(|a, b| a == b) {
+        // A stray layer may look like those of the other run.
+        if streak.len() > 1 {
+            let (_, last, count) = forms.entry(streak[0]).or_insert((layer, layer, 0));
+            *last = layer + streak.len() - 1;
+            *count += streak.len();
+        }
+        layer += streak.len();
     }
     let mut forms: Vec<_> = forms.into_values().filter(|&(_, _, count)| count >= OWN_RUN).collect();
     forms.sort_unstable();
     let mut cuts = vec![0];
     let mut reached = None;
     for (first, last, _) in forms {
-        cuts.extend(reached.filter(|&reached| reached < first).map(|_| first));
+        if let Some(reached) = reached.filter(|&reached| reached < first) {
+            let unlike =
+                |layer: usize, other: usize| (run[layer + 1] - run[layer]).abs_diff(run[other + 1] - run[other]);
+            cuts.push(
+                (reached + 1..first).find(|&stray| unlike(stray, first) < unlike(stray, reached)).unwrap_or(first),
+            );
+        }
         reached = reached.max(Some(last));
     }
     cuts.push(run.len() - 1);

@@ -41,6 +41,10 @@ impl<'s> Sequence<'s> {
         self.steps[at].token
     }
 
+    pub(super) fn leads(&self, at: usize) -> bool {
+        self.steps[at].leads
+    }
+
     pub(super) fn hash(&self, range: Range<usize>) -> u64 {
         (self.hashes[range.end] + MODULUS - product(self.hashes[range.start], self.powers[range.len()])) % MODULUS
     }
@@ -56,26 +60,21 @@ impl<'s> Sequence<'s> {
         agree(first, second) || first >= reach && agree(first - reach, second - reach)
     }
 
-    /// For each place in `window`: how many steps before it have a user from there on, at most `reach` steps after
-    /// them. Only steps in `within` count, as a forward pass feeds the backward one from everywhere.
-    pub(super) fn crossings(&self, window: Range<usize>, reach: usize, within: &Range<usize>) -> Vec<u32> {
-        let start = window.start.saturating_sub(reach).max(within.start).min(window.start);
-        let end = (window.end + reach).min(within.end).max(window.end);
-        let mut last_users: Vec<usize> = (start..end).collect();
-        for user in start..end.min(within.end) {
-            let needs = self.steps[user].needs.iter().map(|&need| need as usize);
-            needs
-                .filter(|&need| need >= start && user - need <= reach)
-                .for_each(|need| last_users[need - start] = user);
+    /// For each place in `within` and its end: how many steps there come before it and have a user from it on, at
+    /// most `reach` steps after them.
+    pub(super) fn crossings(&self, within: Range<usize>, reach: usize) -> Vec<u32> {
+        let steps = &self.steps[within.clone()];
+        let mut last_users: Vec<usize> = (0..steps.len()).collect();
+        for (user, step) in steps.iter().enumerate() {
+            let needs = step.needs.iter().filter_map(|&need| (need as usize).checked_sub(within.start));
+            needs.filter(|&need| user - need <= reach).for_each(|need| last_users[need] = user);
         }
-        let mut endings = vec![0; end - start];
-        let mut live = 0;
-        let mut widths = Vec::with_capacity(end - start);
-        for (at, last_user) in (start..).zip(last_users) {
-            widths.push(live);
-            endings[last_user - start] += 1;
-            live = live + 1 - endings[at - start];
+        let mut endings = vec![0; steps.len()];
+        let mut crossings = vec![0];
+        for (at, last_user) in last_users.into_iter().enumerate() {
+            endings[last_user] += 1;
+            crossings.push(crossings[at] + 1 - endings[at]);
         }
-        widths[window.start - start..window.end - start].to_vec()
+        crossings
     }
 }
