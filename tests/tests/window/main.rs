@@ -16,6 +16,7 @@ mod opening;
 mod panes;
 mod quant_table;
 mod remembering;
+mod repeats;
 mod reproducers;
 mod room;
 mod source;

@@ -33,10 +33,11 @@ impl BoxRow<'_> {
         let palette = UiPalette::of(ui);
         let op = self.key.as_op().map(|op| scene.graph().module().op(op));
         let entry = scene.entry(self.key);
-        let differs = entry.as_ref().is_some_and(|entry| entry.differs);
-        let (title, name) = entry.map(|entry| (entry.title.to_string(), entry.name)).unwrap_or_default();
+        let (title, name, difference) =
+            entry.map(|entry| (entry.title.to_string(), entry.name, entry.difference)).unwrap_or_default();
+        let differs = difference.is_some();
         let title = op.map_or(title, op_title);
-        let detail = if differs { "differs".into() } else { name.or_else(|| op.map(detail)).unwrap_or_default() };
+        let detail = difference.or(name).or_else(|| op.map(detail)).unwrap_or_default();
         let indent = indent(self.depth, ui);
         let row = ListRow {
             text: &op.map_or_else(|| title.clone(), short_title),

@@ -13,12 +13,14 @@ pub use table::QuantEntry;
 pub(crate) use table::inert;
 
 use crate::ir::{Module, Op, OpId};
+use crate::ops::LayerNamer;
 
 /// The quantized and observed values of a module, and its warnings. Takes time linear in the module.
 #[derive(Clone, Debug, Default)]
 pub struct Review {
     entries: Vec<QuantEntry>,
     warnings: Vec<Warning>,
+    namer: LayerNamer,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +66,13 @@ impl Review {
             module.ops().for_each(|op| scales::check(op, &mut warn));
         }
         warnings.sort_by_key(|warning| (warning.op, warning.kind));
-        Self { entries, warnings }
+        let namer = if entries.is_empty() { LayerNamer::default() } else { LayerNamer::new(module) };
+        Self { entries, warnings, namer }
+    }
+
+    /// The name of an entry's layer, shortened.
+    pub fn layer(&self, module: &Module, entry: &QuantEntry) -> Option<String> {
+        self.namer.of_value(module.value(entry.value))
     }
 
     /// In source order.

@@ -124,16 +124,24 @@ impl BoxTree {
         if self.layer_name(node).is_none() {
             caption.name = self.start_of(node);
         }
-        let Some(oddity) = run.oddities(&self.graph, &self.nesting)[place] else { return caption };
-        caption.tags.push(Tag::Differs);
-        caption.details.extend(match oddity {
+        if let Some(phrases) = self.difference(node) {
+            caption.tags.push(Tag::Differs);
+            caption.details.extend(phrases);
+        }
+        caption
+    }
+
+    /// How a layer is not like most of its run.
+    pub(super) fn difference(&self, node: u32) -> Option<Vec<String>> {
+        let (run, place) = self.nesting.place_in_run(node)?;
+        let parent = self.nesting.nodes[node as usize].parent;
+        Some(match run.oddities(&self.graph, &self.nesting)[place]? {
             Oddity::Ops => changes(self.sample(parent), self.contents(node)),
             Oddity::Wiring => vec!["wired differently".into()],
             Oddity::ElementTypes => vec!["other element types".into()],
             Oddity::Shapes => vec!["other shapes".into()],
             Oddity::Settings => vec!["other attributes or scalars".into()],
-        });
-        caption
+        })
     }
 
     /// What a closed group says of what it hides, unless its title or its siblings say it.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::nesting::NOWHERE;
-use super::{BoxKey, BoxKind, BoxTree, Captioner, Tag};
+use super::{BoxKey, BoxKind, BoxTree, Captioner};
 
 /// What a list says of a box.
 #[derive(Clone, Debug)]
@@ -13,8 +13,8 @@ pub struct OutlineEntry {
     pub name: Option<String>,
     /// How many ops are inside.
     pub ops: usize,
-    /// Whether it is a layer that is not like most of its run.
-    pub differs: bool,
+    /// For a layer that is not like most of its run: in what.
+    pub difference: Option<String>,
 }
 
 impl BoxTree {
@@ -34,7 +34,7 @@ impl BoxTree {
         let node = self.nesting.find(&self.graph, key)?;
         let caption = Captioner::new(self).of_node(node);
         Some(OutlineEntry {
-            differs: caption.tags.contains(&Tag::Differs),
+            difference: self.difference(node).map(|phrases| phrases.join(", ")),
             ops: self.nesting.nodes[node as usize].ops as usize,
             title: caption.title,
             name: caption.name,

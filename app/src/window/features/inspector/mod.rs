@@ -1,6 +1,7 @@
 //! The inspector: all that the IR says of the selected op, value or box.
 
 mod attributes;
+mod layers;
 mod overview;
 mod paging;
 pub(crate) mod quantization;
@@ -215,6 +216,7 @@ fn value_sections(value: Value<'_>, canvas: &mut GraphCanvas, ui: &mut Ui) {
 
 /// The ops of a group, a region or a block.
 fn members(key: BoxKey, canvas: &mut GraphCanvas, ui: &mut Ui) {
+    layers::show(key, canvas, ui);
     let ops = canvas.scene().ops_in(key);
     let module = canvas.module().clone();
     widgets::section(ui, &counted(ops.len(), "op"), |ui| {
@@ -253,7 +255,8 @@ fn with_users(value: Value<'_>, canvas: &mut GraphCanvas, ui: &mut Ui) {
 }
 
 fn op_row(op: Op<'_>, trailing: &str, indent: f32, canvas: &mut GraphCanvas, ui: &mut Ui) {
-    if (ListRow { text: &op_title(op), trailing, indent, icon: Some(op_icon(op, ui)), ..ListRow::default() })
+    let detail = &canvas.scene().graph().namer().of_op(op).unwrap_or_default();
+    if (ListRow { text: &op_title(op), detail, trailing, indent, icon: Some(op_icon(op, ui)), ..ListRow::default() })
         .show(ui)
         .clicked()
     {

@@ -10,6 +10,7 @@ pub(super) enum QuantColumn {
     Function,
     Value,
     Op,
+    Layer,
     Storage,
     Scale,
     ZeroPoint,
@@ -19,10 +20,10 @@ pub(super) enum QuantColumn {
     Warnings,
 }
 
-use QuantColumn::{Axis, Function, Line, Observed, Real, Scale, Storage, Value, Warnings, ZeroPoint};
+use QuantColumn::{Axis, Function, Layer, Line, Observed, Real, Scale, Storage, Value, Warnings, ZeroPoint};
 
-const ALL: [QuantColumn; 11] =
-    [Line, Function, Value, QuantColumn::Op, Storage, Scale, ZeroPoint, Real, Observed, Axis, Warnings];
+const ALL: [QuantColumn; 12] =
+    [Line, Function, Value, QuantColumn::Op, Layer, Storage, Scale, ZeroPoint, Real, Observed, Axis, Warnings];
 
 impl QuantColumn {
     /// Leaves out those that would say nothing of this module.
@@ -31,6 +32,7 @@ impl QuantColumn {
         let function = |entry: Option<&QuantEntry>| entry.map(|entry| module.op(entry.op).function());
         let says_something = |column: &Self| match column {
             Function => function(entries.first()) != function(entries.last()),
+            Layer => entries.iter().step_by(entries.len() / 16 + 1).any(|entry| review.layer(module, entry).is_some()),
             Observed => entries.iter().any(|entry| entry.observed.is_some()),
             Axis => entries.iter().any(|entry| !entry.axes.is_empty()),
             Warnings => entries.iter().any(|entry| !warnings(module, review, entry).is_empty()),
@@ -45,6 +47,7 @@ impl QuantColumn {
             Function => "Function",
             Value => "Value",
             Self::Op => "Op",
+            Layer => "Layer",
             Storage => "Storage",
             Scale => "Scale",
             ZeroPoint => "Zero point",
@@ -61,7 +64,7 @@ impl QuantColumn {
             ZeroPoint => 76.0,
             Function | Storage | Axis => 88.0,
             Real | Observed | Warnings => 132.0,
-            Self::Op | Scale => 152.0,
+            Self::Op | Layer | Scale => 152.0,
         }
     }
 
@@ -83,6 +86,7 @@ impl QuantColumn {
             Function => prefixed('@', op.function().and_then(Op::symbol_name).unwrap_or_default()),
             Value => prefixed('%', &module.value(entry.value).name()),
             Self::Op => entry.origin(module).to_owned(),
+            Layer => review.layer(module, entry).unwrap_or_default(),
             Storage => entry.storage.clone(),
             Scale | ZeroPoint | Real | Observed => self.range(entry).map(|range| range.to_string()).unwrap_or_default(),
             Axis if entry.axes.is_empty() => String::new(),
@@ -118,7 +122,7 @@ impl QuantColumn {
             Scale | ZeroPoint => self.range(entry)?.max,
             Real | Observed => self.range(entry).map(|range| range.max - range.min)?,
             Axis => *entry.axes.first()? as f64,
-            Function | Value | Self::Op | Storage | Warnings => {
+            Function | Value | Self::Op | Layer | Storage | Warnings => {
                 let text = Some(self.text(module, review, entry)).filter(|text| !text.is_empty())?;
                 return Some((if self == Value { text.len() as f64 } else { 0.0 }, text));
             }

@@ -99,6 +99,9 @@ pub(super) fn layer_runs(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<Layer
         bounds.len() > STRONG_RUN.0 && held(bounds) >= STRONG_RUN.1 || is_telling && 20 * held(bounds) >= whole
     });
 
+    // One op over and over, and nothing else, is no architecture.
+    found.retain(|bounds| bounds.len() <= whole as usize);
+
     let mut table = RunTable { steps: &steps, runs: Vec::new(), places: vec![None; steps.len()] };
     for bounds in found {
         table.add(bounds.windows(2).map(|ends| (ends[0]..ends[1]).collect()).collect());
