@@ -164,11 +164,14 @@ impl RunTable<'_> {
     fn mirrored(&self, run: usize) -> Option<usize> {
         let source = |layer: &Vec<usize>| {
             let places = self.needs(layer.clone()).filter_map(|need| self.places[need]);
-            commonest(places.filter(|&(other, _)| other != run))
+            let places: Vec<(usize, usize)> = places.filter(|&(other, _)| other != run).collect();
+            // A single value from each is a skip connection.
+            let (forward, _) = commonest(places.iter().map(|&(other, _)| other)).filter(|&(_, uses)| uses > 1)?;
+            places.into_iter().filter(|&(other, _)| other == forward).max()
         };
-        let sources: Vec<_> = self.runs[run].layers.iter().filter_map(source).filter(|&(_, uses)| uses > 1).collect();
+        let sources: Vec<_> = self.runs[run].layers.iter().filter_map(source).collect();
         let steps_back = sources.windows(2).filter_map(|pair| {
-            let [((run, later), _), ((other, earlier), _)] = *pair else { return None };
+            let [(run, later), (other, earlier)] = *pair else { return None };
             (run == other && earlier < later).then_some(run)
         });
         let (forward, count) = commonest(steps_back)?;
