@@ -39,6 +39,8 @@ struct PlanTally {
     /// Those within other ops included.
     ops: usize,
     repeated: usize,
+    /// Those in runs whose layers are name scopes.
+    in_named_layers: usize,
     is_wanted: bool,
 }
 
@@ -63,17 +65,27 @@ impl<'p> Planner<'p> {
     pub(super) fn plan(all: &'p Members<'p>, grouping: &'p Grouping, eases: bool) -> Vec<Plan> {
         let this = Self { all, grouping, eases, uses_labels: all.has_names() };
         let members: Vec<u32> = (0..all.ops.len() as u32).collect();
-        let mut place = PlanPlace { depth: 0, is_in_group: false, is_in_layer: false };
-        while this.by_name() && all.shared_label(&members, place.depth).is_some() {
-            place.depth += 1;
-        }
+        let place = this.below_shared_names(&members, PlanPlace { depth: 0, is_in_group: false, is_in_layer: false });
         let labelled = this.level(&members, place);
         if *grouping != Grouping::Auto || !this.uses_labels {
             return labelled;
         }
         // Converters drop and mix up names, and some models name only their smallest parts.
         let plain = Self { uses_labels: false, ..this }.level(&members, place);
-        if 10 * this.tally(&labelled).repeated >= 9 * this.tally(&plain).repeated { labelled } else { plain }
+        let [by_names, by_structure] = [&labelled, &plain].map(|plans| this.tally(plans));
+        let is_as_good = |ops: usize, than: usize| 10 * ops >= 9 * than;
+        let is_better = 2 * by_structure.repeated >= by_structure.ops
+            && is_as_good(by_structure.repeated, by_names.repeated)
+            && !is_as_good(by_names.in_named_layers, by_structure.repeated);
+        if is_better { plain } else { labelled }
+    }
+
+    /// A scope around all of them needs no box.
+    fn below_shared_names(&self, members: &[u32], mut place: PlanPlace) -> PlanPlace {
+        while self.by_name() && self.all.shared_label(members, place.depth).is_some() {
+            place.depth += 1;
+        }
+        place
     }
 
     fn by_name(&self) -> bool {
@@ -86,12 +98,18 @@ impl<'p> Planner<'p> {
             Plan::Member(member) => {
                 let inside =
                     if self.all.is_leaf(member) { 0 } else { self.all.ops[member as usize].descendants().len() };
-                PlanTally { ops: 1 + inside, repeated: 0, is_wanted: self.all.wanted[member as usize] }
+                PlanTally {
+                    ops: 1 + inside,
+                    repeated: 0,
+                    in_named_layers: 0,
+                    is_wanted: self.all.wanted[member as usize],
+                }
             }
         };
         plans.iter().map(of).fold(PlanTally::default(), |sum, next| PlanTally {
             ops: sum.ops + next.ops,
             repeated: sum.repeated + next.repeated,
+            in_named_layers: sum.in_named_layers + next.in_named_layers,
             is_wanted: sum.is_wanted || next.is_wanted,
         })
     }
@@ -175,7 +193,9 @@ impl<'p> Planner<'p> {
     fn of_run(&self, run: &LayerRun, pieces: &[&GroupPiece], place: PlanPlace) -> Plan {
         let place = PlanPlace { is_in_group: true, is_in_layer: true, ..place };
         let layers = run.layers.iter().map(|layer| layer.iter().map(|&piece| pieces[piece]).collect::<Vec<_>>());
-        let layers: Vec<Vec<Plan>> = layers.map(|layer| self.compose(&layer, place)).collect();
+        let layers: Vec<Vec<Plan>> = layers.map(|layer| self.of_layer(&layer, place)).collect();
+        let is_scope = |layer: &Vec<Plan>| matches!(&layer[..], [Plan::Group(only)] if only.name.is_some());
+        let are_scopes = layers.iter().all(is_scope);
         let is_one_op = |layer: &Vec<Plan>| matches!(layer[..], [Plan::Member(member)] if self.all.is_leaf(member));
         let boxed = |mut layer: Vec<Plan>| match layer.pop() {
             Some(Plan::Group(mut scope)) if layer.is_empty() && scope.container == Container::ScopeGroup => {
@@ -192,7 +212,17 @@ impl<'p> Planner<'p> {
         let mut group = self.group(Container::Repeat, inside);
         group.run = Some((run.role, run.layers.len()));
         group.tally.repeated = group.tally.ops;
+        group.tally.in_named_layers = if are_scopes { group.tally.ops } else { 0 };
         Plan::Group(group)
+    }
+
+    /// Names that do not mark the layers off may still tell their parts.
+    fn of_layer(&self, pieces: &[&GroupPiece], place: PlanPlace) -> Vec<Plan> {
+        if self.uses_labels || !self.all.has_names() {
+            return self.compose(pieces, place);
+        }
+        let members: Vec<u32> = pieces.iter().map(|piece| piece.members[0]).collect();
+        Self { uses_labels: true, ..*self }.level(&members, self.below_shared_names(&members, place))
     }
 
     /// A scope starts open if there is room, or if closing it would hide what the model is made of.
@@ -208,7 +238,7 @@ impl<'p> Planner<'p> {
         }
     }
 
-    /// Where groups hold most of the ops, closes the long stretches between them: first of single ops, and if that
+    /// Where groups hold most of the ops, closes the long or trifling stretches between them: first of single ops, and if that
     /// leaves too many boxes, of small groups too.
     fn between_layers(&self, mut plans: Vec<Plan>, place: PlanPlace) -> Vec<Plan> {
         let whole = self.tally(&plans).ops;
@@ -222,13 +252,15 @@ impl<'p> Planner<'p> {
             };
             let in_major_groups =
                 plans.iter().filter(|plan| matches!(plan, Plan::Group(_)) && !is_minor(plan)).map(ops);
-            if plans.len() <= crowd || 2 * in_major_groups.sum::<usize>() < whole {
+            let is_crowded = plans.len() > crowd;
+            if groups_too && !is_crowded || 2 * in_major_groups.sum::<usize>() < whole {
                 break;
             }
             let mut rest = std::mem::take(&mut plans).into_iter().peekable();
             while rest.peek().is_some() {
                 let stretch: Vec<Plan> = std::iter::from_fn(|| rest.next_if(is_minor)).collect();
-                if stretch.len() > if groups_too { 1 } else { SHORT_STRETCH } {
+                let is_trifle = stretch.len() > 2 && 200 * self.tally(&stretch).ops < whole;
+                if is_trifle || is_crowded && stretch.len() > if groups_too { 1 } else { SHORT_STRETCH } {
                     plans.push(Plan::Group(self.group(Container::Part, self.in_parts(stretch))));
                 } else {
                     plans.extend(stretch);
