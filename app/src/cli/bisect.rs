@@ -100,7 +100,7 @@ fn to_json(dump: &Dump, found: &Bisection) -> Value {
     let culprit = |it: &Culprit| {
         let symptom = match it.symptom {
             Symptom::Wrong(_) => "wrong-value",
-            Symptom::Undefined(_) => "undefined",
+            Symptom::Undefined(_) | Symptom::Unwritten { .. } => "undefined",
             Symptom::Fails(_) => "fails",
             Symptom::Lost { .. } => "effect-lost",
             Symptom::Gained { .. } => "effect-gained",

@@ -19,11 +19,21 @@ fn call_indirect(cx: &mut Cx) -> Result<Next> {
     Ok(Next::Call(cx.function_named(callee)?, cx.operands[1..].into()))
 }
 
-/// Has a meaning only where it leaves the stored values as they are.
+/// Has a meaning only where it leaves the stored bits as they are, as between `ui8` and `i8`.
 fn unrealized_cast(cx: &mut Cx) -> Result<Values> {
-    let keeps = |(datum, result): (&Datum, Value)| datum.as_tensor().map(Tensor::dtype) == DType::of(result.ty());
-    if cx.operands.len() != cx.op.results().len() || !cx.operands.iter().zip(cx.op.results()).all(keeps) {
-        return Err(unsupported!("a cast that changes the element type"));
-    }
-    Ok(cx.operands.into())
+    let cast = |(datum, result): (&Datum, Value)| match (datum, DType::of(result.ty())) {
+        (Datum::Buffer(_), to) if result.ty().is_memory() && to == DType::of(cx.op.operand(0)?.ty()) => {
+            Some(datum.clone())
+        }
+        (Datum::Tensor(_), _) if result.ty().is_memory() => None,
+        (Datum::Tensor(tensor), Some(to)) if tensor.dtype().is_integer() && to.is_integer() => {
+            let is_as_wide = tensor.dtype().bits() == to.bits();
+            is_as_wide.then(|| kernels::convert(tensor, to).ok().map(Datum::from))?
+        }
+        (Datum::Buffer(_), _) => None,
+        (_, to) => (datum.as_tensor().map(Tensor::dtype) == to).then(|| datum.clone()),
+    };
+    let results: Option<Values> = cx.operands.iter().zip(cx.op.results()).map(cast).collect();
+    let results = results.filter(|_| cx.operands.len() == cx.op.results().len());
+    results.ok_or_else(|| unsupported!("a cast that changes how a value is held"))
 }

@@ -1,14 +1,19 @@
 //! What each op means: one table for each dialect, mapping its ops onto kernels. Knows nothing of how the
 //! machine steps; [`op`] is the whole interface between the two.
 
+mod affine;
 mod arith;
+mod bufferization;
 #[cfg(test)]
 mod catalog;
 mod check;
 mod chlo;
 mod func;
+mod index;
 mod interpreter;
+mod linalg;
 mod math;
+mod memref;
 pub(crate) mod op;
 mod quant;
 mod scf;
@@ -24,6 +29,7 @@ pub(crate) mod tf_saved_model;
 mod tfl;
 mod tfr;
 mod tosa;
+mod util;
 
 use std::sync::LazyLock;
 
@@ -44,6 +50,12 @@ pub(crate) const DIALECTS: &[Dialect] = &[
     scf::BRANCHES,
     scf::DIALECT,
     tensor::DIALECT,
+    linalg::DIALECT,
+    bufferization::DIALECT,
+    memref::DIALECT,
+    affine::DIALECT,
+    index::DIALECT,
+    util::DIALECT,
     shape::DIALECT,
     tf::DIALECT,
     tf_executor::DIALECT,

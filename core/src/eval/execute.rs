@@ -110,8 +110,8 @@ impl Program {
         let stop = |cause| Stop::from_error(op.id(), cause, &settings.limits);
         let operands = if as_float { dequantized(operands).map_err(stop)? } else { operands.into() };
         let definition = self.definition(op).map_err(stop)?;
-        if operands.iter().any(|operand| matches!(operand, Datum::Resource(_))) {
-            return Err(stop(unsupported!("evaluating an op on a resource alone")));
+        if operands.iter().any(|operand| matches!(operand, Datum::Resource(_) | Datum::Buffer(_))) {
+            return Err(stop(unsupported!("evaluating an op on a resource or a buffer alone")));
         }
         if let Behaviour::Control(_) = definition.behaviour {
             let mut machine = super::Machine::for_op(self, op, operands, settings.clone());

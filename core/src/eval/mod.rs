@@ -16,6 +16,7 @@
 //! ```
 
 mod constants;
+mod entry_buffers;
 mod execute;
 mod inputs;
 mod machine;
@@ -40,4 +41,6 @@ pub use program::Program;
 pub use session::{Command, History, HistoryEntry, OpState, Pause, RunSnapshot, Session};
 pub use settings::{Limit, Limits, Settings, Stop, StopKind};
 
-pub use crate::dialects::op::{Datum, Note, NoteKind, Resource, ResourceId, Variant};
+pub use crate::dialects::op::{
+    BufferId, BufferState, BufferView, Datum, Note, NoteKind, Resource, ResourceId, Variant,
+};

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Datum;
+use super::{Datum, Machine};
+use crate::dialects::op::Memory;
 use crate::ir::{Block, Op, OpId, ValueId};
 
 /// An op that has finished. One with regions or a callee finishes after the ops that it ran.
@@ -20,6 +21,8 @@ pub struct Event<'a> {
     pub(crate) is_unknown: bool,
     /// It ran in the scalar region of an op like `reduce`, on many elements at once.
     pub(crate) is_elementwise: bool,
+    /// The buffers as it has left them.
+    pub(crate) memory: &'a Memory,
 }
 
 /// `()` is the observer that ignores everything, and a closure of an [`Event`] is one too.
@@ -51,6 +54,17 @@ pub struct Trace {
 impl Trace {
     pub fn new(entry: OpId) -> Self {
         Self { function: entry, values: BTreeMap::new() }
+    }
+
+    /// Gives each buffer's value what that holds now.
+    pub fn read_buffers(&mut self, machine: &Machine) {
+        for datum in self.values.values_mut() {
+            datum
+                .as_buffer()
+                .and_then(|view| machine.buffer(view))
+                .into_iter()
+                .for_each(|it| *datum = it.tensor.into());
+        }
     }
 
     pub fn values(&self) -> &BTreeMap<ValueId, Datum> {

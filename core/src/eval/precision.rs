@@ -107,8 +107,11 @@ impl Program {
     /// bitcast does, is run in its declared types instead.
     pub(super) fn mend_wide(&self, op: Op, operands: &[Datum], request: Result<Next>) -> Result<Next> {
         let Floats::Wide(declared) = self.floats() else { return request };
-        let fits =
-            |(datum, result): (&Datum, Value)| datum.as_tensor().is_none_or(|it| allows(result.ty(), it.shape()));
+        let is_of_lanes =
+            |it: &Tensor| operands.iter().filter_map(Datum::as_tensor).any(|lanes| lanes.shape() == it.shape());
+        let fits = |(datum, result): (&Datum, Value)| {
+            datum.as_tensor().is_none_or(|it| allows(result.ty(), it.shape()) || is_of_lanes(it))
+        };
         match &request {
             Ok(Next::Done(results)) if !results.iter().zip(op.results()).all(fits) => {}
             Ok(_) | Err(Error::Unknown(_)) => return request,

@@ -34,6 +34,8 @@ pub(super) struct Plan {
 /// The op of the value's own block after which it is no longer needed; `None` if other blocks use it.
 fn last_user(value: Value<'_>) -> Option<Op<'_>> {
     let block = match value.definition() {
+        // The op around it sets it, for every time that it runs.
+        Definition::Result(op, _) if op.is_loop_index() => return None,
         Definition::Result(op, _) => op.block()?,
         Definition::Argument(block, _) => block,
         Definition::Undefined => return None,

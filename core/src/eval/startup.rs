@@ -1,6 +1,7 @@
 //! The outermost frame of a run: it binds arguments, runs initializers and calls the entry.
 
 use super::Program;
+use super::entry_buffers::EntryBuffers;
 use super::task::MOST_TASKS;
 use crate::dialects::op::*;
 use crate::dialects::{sdy, stablehlo, tf_saved_model};
@@ -14,6 +15,7 @@ pub(super) struct Startup {
     grid: [usize; 2],
     /// The entry shares its inputs out among the devices itself, so giving them all the same ones makes nothing up.
     shares_inputs: bool,
+    buffers: EntryBuffers,
 }
 
 impl Startup {
@@ -30,13 +32,15 @@ impl Startup {
         let grid = at_borders.filter(|&devices| devices > named[1]).map_or(named, |devices| [1, devices]);
         let initializers = ops::initializers(entry).into_iter().rev();
         let pending = std::iter::once(entry).chain(initializers).map(Op::id).collect();
-        Self { pending, grid, shares_inputs: at_borders.is_some() }
+        Self { pending, grid, shares_inputs: at_borders.is_some(), buffers: EntryBuffers::default() }
     }
 }
 
 impl Control for Startup {
     fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
-        let Some(function) = self.pending.pop().map(|id| cx.op.module().op(id)) else { return Ok(Next::Done(answer)) };
+        let Some(function) = self.pending.pop().map(|id| cx.op.module().op(id)) else {
+            return self.buffers.results(cx, answer).map(Next::Done);
+        };
         let given = if self.pending.is_empty() { cx.operands } else { &[] };
         let mut arguments = Values::new();
         for (index, argument) in function.arguments().enumerate() {
@@ -57,6 +61,7 @@ impl Control for Startup {
                     };
                     tf_saved_model::bind(cx, argument)?
                 }
+                (given, _) if let Some(buffer) = self.buffers.bind(cx, argument, given)? => buffer,
                 (given, _) if argument.ty().is_resource() => {
                     let name = format!("%{}", argument.name());
                     Datum::Resource(cx.world.new_resource("variable", &name, given.cloned().unwrap_or(Datum::None)))

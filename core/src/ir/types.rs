@@ -137,6 +137,15 @@ impl Type {
         self.shaped()?.shape.as_deref()
     }
 
+    /// The strides and the offset of a memref with a `strided` layout; `None` for each that is dynamic.
+    pub(crate) fn strides(&self) -> Option<(Vec<Option<i64>>, Option<i64>)> {
+        let (_, layout) = self.text().split_once("strided<")?;
+        let (strides, rest) = layout.trim_start().strip_prefix('[')?.split_once(']')?;
+        let number = |text: &str| text.trim().parse().ok();
+        let offset = rest.split_once('>')?.0.split_once(':').map_or(Some(0), |(_, offset)| number(offset));
+        Some((strides.split(',').filter(|stride| !stride.trim().is_empty()).map(number).collect(), offset))
+    }
+
     /// How many elements a static shape holds, saturating.
     pub fn element_count(&self) -> Option<u64> {
         let mut sizes = self.shape()?.iter();

@@ -24,6 +24,7 @@ mod movement;
 pub(crate) mod narrow_sums;
 pub(crate) mod nn;
 mod packed;
+mod places;
 pub(crate) mod random;
 mod ranking;
 mod reduction;
@@ -47,6 +48,7 @@ pub(crate) use movement::{
     axis_from, broadcast_in_dim, broadcast_to, clamped_starts, concatenate, inverse_permutation, iota, other_axes, pad,
     reverse, slice, strided_slice, swap_axes, transpose, update_slice,
 };
+pub(crate) use places::{Places, Steps, StridedLayout};
 pub(crate) use ranking::{Ranking, arg_extreme, element_order, top_k, top_k_by};
 pub(crate) use reduction::{IN_ORDER, cumulative, reduce, reduce_window};
 pub(crate) use scatter::{put, put_in_place};

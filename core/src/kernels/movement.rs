@@ -6,14 +6,14 @@ use crate::tensor::{DType, Data, Result, Shape, Stored, Tensor};
 use crate::tensor::{count, each_storage, ensure, invalid, room_for, shape_text, strides};
 
 /// A walk over a buffer: from `start`, `size` steps of `stride` along each axis, the last one fastest.
-struct StridedView {
+pub(super) struct StridedView {
     start: usize,
     axes: SmallVec<[(usize, isize); 6]>,
 }
 
 impl StridedView {
     /// Joins axes that continue each other, so that runs are long.
-    fn new(start: usize, axes: impl IntoIterator<Item = (usize, isize)>) -> Self {
+    pub(super) fn new(start: usize, axes: impl IntoIterator<Item = (usize, isize)>) -> Self {
         let mut joined = SmallVec::<[(usize, isize); 6]>::new();
         for (size, stride) in axes.into_iter().filter(|&(size, _)| size != 1) {
             match joined.last_mut() {
@@ -45,8 +45,13 @@ impl StridedView {
         Ok(Self::new(start, (0..shape.len()).map(|axis| (sizes[axis], stride(axis)))))
     }
 
+    /// Whether it takes each of so many elements, in order.
+    pub(super) fn is_whole(&self, len: usize) -> bool {
+        self.start == 0 && (self.axes[..] == [(len, 1)] || self.axes.is_empty() && len == 1)
+    }
+
     /// Calls `visit` with the start, length and stride of each innermost run.
-    fn runs(&self, visit: &mut dyn FnMut(usize, usize, isize)) {
+    pub(super) fn runs(&self, visit: &mut dyn FnMut(usize, usize, isize)) {
         let (&(len, stride), outer) = self.axes.split_last().unwrap_or((&(1, 1), &[]));
         if self.axes.iter().any(|&(size, _)| size == 0) {
             return;
@@ -67,7 +72,7 @@ impl StridedView {
         }
     }
 
-    fn read(&self, tensor: &Tensor, shape: &[usize]) -> Result<Tensor> {
+    pub(super) fn read(&self, tensor: &Tensor, shape: &[usize]) -> Result<Tensor> {
         fn read<T: Stored>(view: &StridedView, values: &[T], len: usize) -> Vec<T> {
             let mut out = Vec::with_capacity(len);
             view.runs(&mut |start, len, stride| match stride {
@@ -77,7 +82,7 @@ impl StridedView {
             });
             out
         }
-        if self.start == 0 && count(shape) == tensor.len() && matches!(self.axes[..], [] | [(_, 1)]) {
+        if count(shape) == tensor.len() && self.is_whole(tensor.len()) {
             return tensor.reshaped(shape);
         }
         let len = room_for(shape, tensor.dtype())?;
@@ -86,7 +91,7 @@ impl StridedView {
     }
 
     /// `source` has as many elements as the view.
-    fn write(&self, target: &mut Tensor, source: &Tensor) -> Result<()> {
+    pub(super) fn write(&self, target: &mut Tensor, source: &Tensor) -> Result<()> {
         fn write<T: Stored>(view: &StridedView, out: &mut [T], mut rest: &[T]) {
             view.runs(&mut |start, len, stride| {
                 let run;

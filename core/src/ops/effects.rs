@@ -104,6 +104,12 @@ impl<'m> Op<'m> {
         self.operands().len().saturating_sub(yields.unwrap_or(1).max(1))
     }
 
+    /// The buffer that it writes, or else the one that the last op in it to write one does.
+    pub fn last_stored(self) -> Option<Value<'m>> {
+        let stored = |op: Op<'m>| op.operand(op.accesses().find(|access| access.writes && !op.frees())?.operand);
+        std::iter::once(self).chain(self.descendants().rev()).filter_map(stored).find(|it| !it.ty().is_resource())
+    }
+
     /// Whether the buffers that it writes are freed by that.
     pub(crate) fn frees(self) -> bool {
         self.facts().touch == Touch::Frees

@@ -45,6 +45,8 @@ pub(super) enum Purpose {
     View,
     /// Gives a tensor without contents, to be written into.
     Blank,
+    /// Gives the index of a loop of the structured op around it.
+    LoopIndex,
     Global,
     Initializer,
     LoopSource,

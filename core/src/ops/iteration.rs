@@ -1,6 +1,6 @@
 //! The loops that a structured op of linalg stands for, whether it spells them or is known by its name.
 
-use super::facts::Touch;
+use super::facts::{Purpose, Touch};
 use crate::ir::{AffineExpr, AffineMap, AffineOperator, AffineTerm, Attr, Op};
 
 /// Each product's loops, and those that index its two factors and its result.
@@ -42,6 +42,10 @@ impl Op<'_> {
     /// Whether it is an op of linalg with `ins`, `outs` and a body.
     pub(crate) fn is_structured(self) -> bool {
         self.facts().touch == Touch::WritesOutputs && self.sole_block().is_some()
+    }
+
+    pub(crate) fn is_loop_index(self) -> bool {
+        self.facts().purpose == Purpose::LoopIndex
     }
 
     /// `None` for any other op, and for one whose maps do not fit its operands.

@@ -12,6 +12,7 @@ mod iteration;
 mod kinds;
 mod layer_names;
 mod motifs;
+mod nests;
 mod ports;
 mod regions;
 mod short_names;
@@ -27,6 +28,7 @@ pub(crate) use entries::{bound_global, initializers, listed, session_initializer
 pub use facts::Family;
 pub(crate) use iteration::IterationSpace;
 pub(crate) use motifs::Motif;
+pub(crate) use nests::nests;
 pub(crate) use ports::position_named;
 pub use ports::{Port, argument_ports, result_ports};
 pub use regions::Structure;

@@ -4,6 +4,7 @@ mod command;
 mod heavy;
 mod images;
 mod inputs;
+mod lowered;
 mod machine;
 mod ops;
 mod precision;

@@ -193,6 +193,7 @@ fn run_entry(
     report.seconds = quickest.as_secs_f64();
     take_notes(&machine, report);
     if let Some(path) = &args.trace {
+        trace.read_buffers(&machine);
         let named = trace.values().iter().map(|(&id, datum)| (program.module().value(id), datum));
         save(path, trace_names(named.collect(), entry))?;
     }

@@ -10,12 +10,12 @@ use super::subject::Subject;
 use crate::analysis::contrast::carry::{carry_argument, pair_arguments};
 use crate::analysis::contrast::recording::Execution;
 use crate::analysis::contrast::twins::Twins;
-use crate::analysis::contrast::{Tolerances, WrongValue};
+use crate::analysis::contrast::{Sample, Tolerances, WrongValue};
 use crate::analysis::diff::{Change, Diff, Difference};
 use crate::analysis::dump::Dump;
-use crate::eval::Datum;
+use crate::eval::{Datum, Stop};
 use crate::ir::{Module, Op, OpId};
-use crate::ops::argument_ports;
+use crate::ops::{Structure, argument_ports};
 use crate::tensor::Tensor;
 
 /// How many other ops a note names.
@@ -27,6 +27,11 @@ pub enum Symptom {
     Wrong(Box<WrongValue>),
     /// The op's result or behaviour is undefined, for this reason.
     Undefined(String),
+    /// The op leaves elements of a buffer unwritten that a later one reads, with this message.
+    Unwritten {
+        reader: OpPlace,
+        message: String,
+    },
     /// The op fails with this message, on inputs that the earlier snapshot runs on.
     Fails(String),
     /// What this op of the earlier snapshot wrote or sent, nothing does any more.
@@ -122,11 +127,14 @@ fn inside_region<'a>(twins: &Twins<'a>, execution: &Execution) -> Option<Op<'a>>
         return None;
     }
     let is_touched = |op: &Op<'_>| twins.is_touched(op.id());
-    let mut inner = diff.after().op(execution.op).descendants().filter(|op| op.operands().len() > 0);
+    let inner = diff.after().op(execution.op).descendants().filter(|op| op.operands().len() > 0);
     let takes_new_constant = |op: &Op<'_>| {
         op.operands().filter_map(|it| it.producer()).any(|it| it.operands().len() == 0 && is_touched(&it))
     };
-    inner.find(|op| is_touched(op) || takes_new_constant(op)).filter(|op| !op.is_implicit())
+    let mut changed = inner.filter(|op| is_touched(op) || takes_new_constant(op));
+    // Where a pass has reworked a loop nest, its first change is no likelier the fault than any other.
+    let is_loop = diff.after().op(execution.op).structure() == Structure::Loop;
+    changed.next().filter(|op| !op.is_implicit() && !(is_loop && changed.next().is_some()))
 }
 
 fn note_on_doubt(doubtful: &[Op<'_>]) -> Option<String> {
@@ -136,6 +144,16 @@ fn note_on_doubt(doubtful: &[Op<'_>]) -> Option<String> {
     (!places.is_empty()).then(|| format!("{opening}: {}.", places.join(", ")))
 }
 
+/// `reader` still needed what the buffer held.
+fn note_on_buffer(allocation: Op<'_>, reader: Option<Op<'_>>) -> String {
+    let named = |buffer: crate::ir::Value<'_>| format!("%{} (line {})", buffer.name(), allocation.line());
+    let buffer = allocation.result(0).map_or("an argument".into(), named);
+    match reader.map(OpPlace::of) {
+        Some(reader) => format!("It overwrites {buffer}, whose earlier contents {reader} still needs."),
+        None => format!("The value is what it leaves in {buffer}."),
+    }
+}
+
 fn end_of(entry: Op<'_>) -> OpId {
     entry.children().last().unwrap_or(entry).id()
 }
@@ -143,6 +161,25 @@ fn end_of(entry: Op<'_>) -> OpId {
 impl Fault {
     pub(super) fn at(op: OpId, symptom: Symptom, diff: &Diff) -> Self {
         Self { op, symptom, differences: diff.differences(op), notes: Vec::new() }
+    }
+
+    /// Of a run that has become undefined. If it read what was never written, that is the writers' fault.
+    pub(super) fn of_undefined(stop: &Stop, short_writers: &[OpId], diff: &Diff) -> Self {
+        let module = diff.after();
+        let is_touched = |op: Op<'_>| !matches!(diff.change_of_after(op.id()), Change::Same | Change::Moved);
+        let has_changed = |&op: &OpId| is_touched(module.op(op)) || module.op(op).descendants().any(is_touched);
+        let changed: Vec<OpId> = short_writers.iter().copied().filter(has_changed).collect();
+        let message = stop.message.clone();
+        let Some((&writer, others)) = changed.split_first() else {
+            return Self::at(stop.op, Symptom::Undefined(message), diff);
+        };
+        let mut fault = Self::at(writer, Symptom::Unwritten { reader: OpPlace::of(module.op(stop.op)), message }, diff);
+        let others: Vec<String> = others.iter().map(|&op| OpPlace::of(module.op(op)).to_string()).collect();
+        fault.notes.extend(
+            (!others.is_empty())
+                .then(|| format!("The fault may also be in another that writes the buffer: {}.", others.join(", "))),
+        );
+        fault
     }
 
     /// Of something that only one of two runs writes or sends.
@@ -166,25 +203,36 @@ impl Fault {
     ) -> Self {
         let module = twins.diff.after();
         let execution = located.as_ref().and_then(|located| twins.new.maker(located.pair.new));
-        let Located { pair, doubtful } = located.unwrap_or(Located { pair: at_output, doubtful: Vec::new() });
+        let Located { pair, doubtful, reader } =
+            located.unwrap_or(Located { pair: at_output, doubtful: Vec::new(), reader: None });
         let expected = &twins.old.values[pair.old];
-        let actual = &twins.new.values[pair.new].sample;
+        let mut actual = twins.new.values[pair.new].sample.clone();
+        let version = twins.new.version(pair.new);
+        if let Some(reshaped) = version.and_then(|_| actual.tensor.reshaped(expected.sample.tensor.shape()).ok()) {
+            actual = Sample::new(reshaped, actual.grain);
+        }
         let wrong = WrongValue {
             actual: actual.tensor.clone(),
             expected: expected.sample.tensor.clone(),
-            deviation: tolerances.scaled().deviation(&expected.sample, actual),
+            deviation: tolerances.scaled().deviation(&expected.sample, &actual),
         };
         let op = execution.map(|it| it.op).or(output.writer).unwrap_or(end_of(entry));
         let mut fault = Self::at(op, Symptom::Wrong(Box::new(wrong)), twins.diff);
         if let Some(execution) = execution {
             fault.differences = what_changed(twins, execution);
         }
-        if let Some(inner) = execution.and_then(|execution| inside_region(twins, execution)) {
+        if let Some(inner) =
+            execution.filter(|_| reader.is_none()).and_then(|execution| inside_region(twins, execution))
+        {
             let around = OpPlace::of(module.op(op));
-            fault.notes.push(format!("It is the first change inside {around}, whose result is the value shown."));
+            let shown = if version.is_some() { "" } else { ", whose result is the value shown" };
+            fault.notes.push(format!("It is the first change inside {around}{shown}."));
             fault.op = inner.id();
             fault.differences = twins.diff.differences(inner.id());
         }
+        fault
+            .notes
+            .extend(version.map(|it| note_on_buffer(module.op(it.allocated_by), reader.map(|op| module.op(op)))));
         fault.notes.extend(note_on_doubt(&doubtful.into_iter().map(|op| module.op(op)).collect::<Vec<_>>()));
         if !matches!(output.slot, Slot::Result(_)) {
             fault.notes.push(format!("No result is wrong, but {} has another value.", output.slot));

@@ -284,7 +284,7 @@ impl Observed<'_> {
             _ => {}
         }
         let mut exercise = Ok(());
-        for execution in self.twins.new.executions_of(op.id()) {
+        for execution in self.twins.new.executions_of(self.twins.new.nest_of(op.id()).unwrap_or(op.id())) {
             exercise = self.computed_by(execution).try_for_each(|output| self.of_value(output, strays));
             if exercise.is_ok() && probes::differs_on_other_values(self, execution) {
                 return Err(Doubt::Unreached);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::culprit::{Fault, Symptom};
 use super::evidence::{Evidence, Observed};
 use super::locate::Pair;
+use super::mending;
 use super::outputs::{Matched, Shared};
 use super::reasons::Hindrance;
 use super::run::SnapshotRun;
@@ -106,8 +107,8 @@ impl Hearing<'_> {
         let Some(old) = old else { return Ok(Outcome::Void.into()) };
         let new = match self.new.run(self.index, self.setup) {
             Ok(new) => new,
-            Err(Hindrance::Stopped { stop, .. }) if stop.kind == StopKind::Undefined => {
-                return Ok(self.fault_at(stop.op, Symptom::Undefined(stop.message.clone())).into());
+            Err(Hindrance::Stopped { stop, short_writers, .. }) if stop.kind == StopKind::Undefined => {
+                return Ok(Outcome::Fault(Box::new(Fault::of_undefined(stop, short_writers, self.diff))).into());
             }
             Err(hindrance) => return Ok(Outcome::Hindered(hindrance.clone()).into()),
         };
@@ -186,7 +187,16 @@ impl Hearing<'_> {
             if let Some(hindrance) = borrows_other_values(&twins, runs) {
                 return Ok(Outcome::Hindered(hindrance));
             }
-            let finding = twins.first_wrong(&faulty.iter().copied().map(pair).collect::<Vec<_>>());
+            let outputs: Vec<Pair> = faulty.iter().copied().map(pair).collect();
+            let finding = match mending::is_lowered(&twins) {
+                true => mending::first_wrong(
+                    &twins,
+                    &outputs,
+                    self.new.machine(self.index, self.setup),
+                    self.setup.progress,
+                ),
+                false => twins.first_wrong(&outputs),
+            };
             let fault = Fault::of_value(&twins, finding, (first, pair(first)), self.new.entry(), tolerances);
             return Ok(Outcome::Fault(Box::new(fault)));
         }

@@ -30,6 +30,8 @@ pub(super) struct Pair {
 pub(super) struct Located {
     pub pair: Pair,
     pub doubtful: Vec<OpId>,
+    /// The value is right in itself, and was stored over one that this op still needed.
+    pub reader: Option<OpId>,
 }
 
 /// A new value that may be wrong, with the old one that its user took in its place.
@@ -137,6 +139,11 @@ impl Twins<'_> {
         })
     }
 
+    /// Whether a condition came out another way before this value was computed.
+    pub(super) fn chooses_wrongly_before(&self, value: usize) -> bool {
+        self.wrong_choices().any(|(choice, _)| choice < value && self.new.tensor(choice).dtype() == DType::Bool)
+    }
+
     /// These suspects and all that are behind them, earliest first.
     fn gather(&self, mut pending: Vec<Suspect>) -> BTreeMap<usize, Option<usize>> {
         let mut suspects = BTreeMap::new();
@@ -210,6 +217,6 @@ impl Twins<'_> {
         let copied = self.new.copies(pair.new).skip(1).filter(|&copy| self.predecessor(copy).is_none());
         let makers = computed.chain(copied).filter_map(|value| Some(self.new.maker(value)?.op));
         let doubtful: BTreeSet<OpId> = makers.filter(|&op| !self.diff.after().op(op).is_implicit()).collect();
-        Some(Located { pair, doubtful: doubtful.into_iter().collect() })
+        Some(Located { pair, doubtful: doubtful.into_iter().collect(), reader: None })
     }
 }

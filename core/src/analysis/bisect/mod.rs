@@ -8,6 +8,7 @@ mod evidence;
 mod findings;
 mod judge;
 mod locate;
+mod mending;
 mod needs;
 mod outputs;
 mod probes;

@@ -49,6 +49,8 @@ pub(super) struct Outputs {
     pub ports: Vec<Port>,
     /// Those that hold something.
     pub variables: Vec<Output>,
+    /// Those that a caller can see, other than results.
+    pub buffers: Vec<Output>,
     pub sent: Vec<Output>,
     pub handed: Vec<Output>,
 }
@@ -95,6 +97,15 @@ impl<'a> Matched<'a> {
         self.join_in_order([written(sides[0], &news), written(sides[1], &olds)]);
     }
 
+    /// Those that both have, and either writes. Bufferization may use an argument's memory as it likes.
+    fn join_buffers(&mut self, [olds, news]: [&'a [Output]; 2]) {
+        for (old, new) in olds.iter().filter_map(|old| Some((old, news.iter().find(|new| new.slot == old.slot)?))) {
+            if old.writer.or(new.writer).is_some() {
+                self.join(old, new);
+            }
+        }
+    }
+
     /// Each channel in its own order, unless the pass has renamed them.
     fn join_sent(&mut self, sides: [&'a [Output]; 2]) {
         let in_order = sides.map(|side| side.iter().collect::<Vec<_>>());
@@ -134,6 +145,7 @@ impl Outputs {
             matched.join(&self.results[named.get(index).copied().flatten().unwrap_or(index)], new);
         }
         matched.join_variables([&self.variables, &later.variables]);
+        matched.join_buffers([&self.buffers, &later.buffers]);
         matched.join_sent([&self.sent, &later.sent]);
         matched.join_handed([&self.handed, &later.handed]);
         let is_empty = matched.shared.is_empty() && matched.one_sided.iter().all(Vec::is_empty);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::analysis::contrast::{CarryError, Dullness};
 use crate::eval::{InputError, Limit, Stop, StopKind};
-use crate::ir::Op;
+use crate::ir::{Op, OpId};
 use crate::ops::EntryError;
 
 /// An op, as a report names it.
@@ -61,8 +61,9 @@ pub enum Hindrance {
     /// The two snapshots got different values for something that is not in the IR.
     #[error("{op}: {message}")]
     StandIn { op: OpPlace, message: String },
+    /// If the op has read what was never written, `short_writers` are the loop nests or ops that wrote the rest.
     #[error("{op}: {stop}")]
-    Stopped { op: OpPlace, stop: Stop },
+    Stopped { op: OpPlace, stop: Stop, short_writers: Vec<OpId> },
     #[error("it returns {returns} tensors, where the last snapshot that ran returned {returned}")]
     Results { returned: usize, returns: usize },
     #[error("its entry returns no tensor, sends none, and leaves none in a variable")]

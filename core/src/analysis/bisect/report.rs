@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::culprit::{Culprit, Symptom};
 use super::findings::{Bisection, Trial, Unchecked, Verdict};
@@ -85,6 +85,9 @@ impl Culprit {
         let mut sentences = vec![match &self.symptom {
             Symptom::Wrong(_) => format!("The first wrong value is that of {op}."),
             Symptom::Undefined(message) => format!("{op} has become undefined: {message}."),
+            Symptom::Unwritten { reader, message } => {
+                format!("The stores of {op} leave out elements that {reader} needs: {message}.")
+            }
             Symptom::Fails(message) => format!("{op} fails on inputs that the earlier snapshot runs on: {message}."),
             Symptom::Lost { what, by } => format!("Nothing writes or sends {what} any more, as {by} did."),
             Symptom::Gained { what } => format!("{op} writes or sends {what}, which the earlier snapshot does not."),
@@ -218,6 +221,21 @@ impl Bisection {
         self.unchecked.chunk_by(|a, b| is_whole(a) && is_whole(b)).map(stretch).collect()
     }
 
+    /// From which pass on a program is too far lowered to be run, if it ran before.
+    fn end_of_support(&self, dump: &Dump, snapshots: Range<usize>) -> Option<String> {
+        let first = 1 + snapshots.clone().rfind(|&it| !matches!(self.trials[it].verdict, Verdict::Skipped(_)))?;
+        let ops = self.trials[first..snapshots.end].iter().flat_map(|trial| unsupported_ops(&trial.verdict));
+        let dialects: BTreeSet<&str> = ops.filter_map(|name| Some(name.split_once('.')?.0)).collect();
+        let pass = pass_title(dump, dump.author(first.min(snapshots.end - 1), None));
+        (!dialects.is_empty()).then(|| {
+            let dialects = listed(dialects.into_iter());
+            format!(
+                "From {pass} on (snapshot {}) nothing was checked: it has ops of {dialects} that cannot be run.",
+                first + 1
+            )
+        })
+    }
+
     /// What the verdict rests on: the inputs, and the passes that it leaves out.
     pub fn closing(&self, dump: &Dump) -> Vec<String> {
         let mut sentences = Vec::new();
@@ -242,6 +260,8 @@ impl Bisection {
         if let Some(culprit) = self.culprit.as_ref().filter(|_| self.entries.len() > 1) {
             sentences.push(format!("It shows when @{} is run.", culprit.entry));
         }
+        sentences
+            .extend(dump.programs().iter().filter_map(|program| self.end_of_support(dump, program.snapshots.clone())));
         let mut passes = self.passes_unchecked(dump);
         let mut named = BTreeSet::new();
         passes.retain(|&pass| named.insert(pass));

@@ -10,7 +10,9 @@ use super::reasons::{Hindrance, OpPlace};
 use crate::Progress;
 use crate::analysis::contrast::events::{resources, runs_others, tensors};
 use crate::analysis::contrast::recording::Recording;
-use crate::eval::{Datum, Event, Limits, Machine, Note, NoteKind, Observer, Program, Settings, Stop, StopKind};
+use crate::eval::{
+    BufferView, Datum, Event, Limits, Machine, Note, NoteKind, Observer, Program, Settings, Stop, StopKind,
+};
 use crate::ir::{Block, Op, OpId};
 use crate::ops::{Effect, Family, argument_ports, result_ports};
 use crate::tensor::Tensor;
@@ -47,6 +49,8 @@ struct Watcher {
     entry: OpId,
     /// The resource that each argument of the entry is; `None` while initializers run.
     arguments: Option<Vec<Option<usize>>>,
+    /// The entry's arguments that are buffers.
+    buffers: Vec<(usize, BufferView)>,
     writers: FxHashMap<usize, OpId>,
     fates: FxHashMap<OpId, Fate>,
     outputs: Outputs,
@@ -93,7 +97,9 @@ impl Watcher {
         if !matches!(effect, Effect::Writes | Effect::Unknown) || runs_others(op) {
             return;
         }
-        if event.is_unknown && self.outputs.handed.len() < MOST_SENT {
+        // What a store cannot write shows in its buffer.
+        let is_store = event.operands.iter().any(|operand| operand.as_buffer().is_some());
+        if event.is_unknown && !is_store && self.outputs.handed.len() < MOST_SENT {
             let handed = self.outputs_of(event, &Slot::Handed(op.name().to_owned()));
             self.outputs.handed.extend(handed);
         }
@@ -109,6 +115,22 @@ impl Watcher {
             Output { slot: Slot::Result(index), value: Some(value), writer: None }
         };
         self.outputs.results = tensors(results).into_iter().enumerate().map(result).collect();
+    }
+
+    /// The buffers that outlive the run: its arguments, and the globals that it may write.
+    fn note_buffers(&mut self, machine: &Machine) {
+        let module = machine.program().module();
+        let arguments = self.buffers.iter().map(|(position, view)| (format!("the buffer in input {position}"), view));
+        let globals = machine.memory().globals().iter().map(|(&global, view)| (module.op(global), &**view));
+        let globals = globals.filter(|(global, _)| global.attr("constant").is_none());
+        let globals =
+            globals.map(|(global, view)| (format!("the global @{}", global.symbol_name().unwrap_or_default()), view));
+        for (name, view) in arguments.chain(globals) {
+            let Some(state) = machine.buffer(view).filter(|state| state.holes == 0) else { continue };
+            let value = self.recording.read_from(view.id, &state.tensor, state.last_writer.unwrap_or(self.entry));
+            let value = Some((self.recording.grains.sample(&state.tensor), value));
+            self.outputs.buffers.push(Output { slot: Slot::Variable(name), value, writer: state.last_writer });
+        }
     }
 
     fn note_variables(&mut self, machine: &Machine, entry: Op<'_>) {
@@ -155,6 +177,7 @@ impl Observer for Watcher {
         if self.arguments.is_none() && block.parent().id() == self.entry {
             let resource = |argument| resources(std::slice::from_ref(argument)).first().map(|id| id.index());
             self.arguments = Some(arguments.iter().map(resource).collect());
+            self.buffers = (0..).zip(arguments).filter_map(|(at, it)| Some((at, it.as_buffer()?.clone()))).collect();
         }
     }
 }
@@ -178,7 +201,13 @@ fn unknown_result(machine: &Machine, results: &[Datum]) -> Option<Hindrance> {
     let module = machine.program().module();
     if let Some(note) = machine.poison() {
         let stop = Stop { op: note.op, kind: StopKind::Undefined, message: note.message.clone() };
-        return Some(Hindrance::Stopped { op: OpPlace::of(module.op(note.op)), stop });
+        let nests = crate::ops::nests(module);
+        let nest = |op: &OpId| nests.get(op.index()).copied().flatten();
+        let mut short_writers: Vec<OpId> =
+            machine.memory().short_writers(note.op).into_iter().flatten().filter_map(nest).collect();
+        short_writers.retain(|&writer| Some(writer) != nest(&note.op));
+        short_writers.dedup();
+        return Some(Hindrance::Stopped { op: OpPlace::of(module.op(note.op)), stop, short_writers });
     }
     let mut cause = None;
     for result in results {
@@ -208,6 +237,7 @@ impl SnapshotRun {
             recording: Recording::within(room),
             entry,
             arguments: None,
+            buffers: Vec::new(),
             writers: FxHashMap::default(),
             fates: FxHashMap::default(),
             outputs: Outputs { ports: result_ports(module.op(entry)), ..Outputs::default() },
@@ -221,7 +251,11 @@ impl SnapshotRun {
             watcher.recording.between_steps(&machine);
         }
         let end = machine.end().cloned().unwrap_or_else(|| Err(Stop::cancelled(entry)));
-        let results = end.map_err(|stop| Hindrance::Stopped { op: OpPlace::of(module.op(stop.op)), stop })?;
+        let results = end.map_err(|stop| Hindrance::Stopped {
+            op: OpPlace::of(module.op(stop.op)),
+            stop,
+            short_writers: Vec::new(),
+        })?;
         unknown_result(&machine, &results).map_or(Ok(()), Err)?;
         let made_up = machine.notes().filter(|note| matches!(note.kind, NoteKind::StandIn | NoteKind::Random));
         let borrowed: Vec<_> = made_up.map(|note| (note.op, stand_in(module.op(note.op), note))).collect();
@@ -231,6 +265,7 @@ impl SnapshotRun {
         weights.map_or(Ok(()), |(_, hindrance)| Err(hindrance.clone()))?;
         watcher.note_results(&results);
         watcher.note_variables(&machine, module.op(entry));
+        watcher.note_buffers(&machine);
         Ok(Self {
             outputs: watcher.outputs,
             recording: Some(Rc::new(watcher.recording)),

@@ -13,7 +13,7 @@ use super::run::SnapshotRun;
 use crate::Progress;
 use crate::analysis::contrast::carry::{calibrated, carry_argument, pair_arguments};
 use crate::analysis::contrast::recording::Recording;
-use crate::eval::{Datum, Given, Limits, Program};
+use crate::eval::{Datum, Given, Limits, Machine, Program, Settings};
 use crate::ir::{Op, OpId};
 use crate::tensor::Tensor;
 
@@ -208,6 +208,13 @@ impl Subject {
             Ok(run)
         };
         self.attempts[index].run.get_or_init(run).as_ref()
+    }
+
+    /// At the start of the run on one set of inputs.
+    pub(super) fn machine(&self, index: usize, setup: Setup<'_>) -> Machine {
+        let mut settings = Settings::default();
+        settings.limits = setup.options.limits;
+        Machine::new(&self.program, self.entry, self.attempts[index].values(), settings)
     }
 
     /// A run is deterministic, so one that was too large to keep is made again.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::review::RealRange;
 use crate::eval::{Datum, cast, fit};
 use crate::ir::{Op, Type, Value};
-use crate::ops::{Port, argument_ports};
+use crate::ops::{Port, argument_ports, result_ports};
 use crate::tensor::{self, DType, Tensor};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,9 +45,19 @@ pub(in crate::analysis) fn by_names(from: &[Port], to: &[Port]) -> Option<Vec<Op
     to.iter().map(source).collect()
 }
 
+/// Whether a function returns nothing, and takes a buffer for each result of the other after that one's arguments.
+fn takes_results_of(function: Op<'_>, other: Op<'_>) -> bool {
+    let extra = || function.arguments().skip(other.arguments().len());
+    result_ports(function).is_empty()
+        && extra().len() == result_ports(other).len()
+        && extra().len() > 0
+        && extra().all(|argument| argument.ty().is_memory())
+}
+
 /// For each argument of `to`, the one of `from` that it stands for: by their own names, or else by position. One that
 /// is bound to a global stands for none, as those come and go.
 pub(in crate::analysis) fn pair_arguments(from: Op<'_>, to: Op<'_>) -> Result<Vec<Option<usize>>, CarryError> {
+    let has_results_as_arguments = takes_results_of(to, from) || takes_results_of(from, to);
     let [from, to] = [from, to].map(argument_ports);
     let [took, takes] = [&from, &to].map(|ports| ports.iter().filter(|port| !port.is_bound).count());
     if let Some(named) = by_names(&from, &to).filter(|_| takes > 0) {
@@ -55,7 +65,11 @@ pub(in crate::analysis) fn pair_arguments(from: Op<'_>, to: Op<'_>) -> Result<Ve
     }
     let mut free = (0..from.len()).filter(|&index| !from[index].is_bound);
     let in_order = to.iter().map(|port| if port.is_bound { None } else { free.next() });
-    if took == takes { Ok(in_order.collect()) } else { Err(CarryError::Count { took, takes }) }
+    if took == takes || has_results_as_arguments {
+        Ok(in_order.collect())
+    } else {
+        Err(CarryError::Count { took, takes })
+    }
 }
 
 pub(in crate::analysis) fn carry_argument(datum: &Datum, function: Op<'_>, index: usize) -> Result<Datum, CarryError> {

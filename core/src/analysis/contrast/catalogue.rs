@@ -6,7 +6,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 /// Values by a class that equal ones share, and sorted by a number that they have about the same of.
-pub(super) struct Catalogue<Class, V>(FxHashMap<Class, Vec<(f64, V)>>);
+pub(in crate::analysis) struct Catalogue<Class, V>(FxHashMap<Class, Vec<(f64, V)>>);
 
 impl<Class: Hash + Eq, V> FromIterator<(Class, f64, V)> for Catalogue<Class, V> {
     fn from_iter<I: IntoIterator<Item = (Class, f64, V)>>(values: I) -> Self {
@@ -21,7 +21,12 @@ impl<Class: Hash + Eq, V> FromIterator<(Class, f64, V)> for Catalogue<Class, V> 
 
 impl<Class: Hash + Eq, V: Copy> Catalogue<Class, V> {
     /// Up to `most` values of a class, nearest first.
-    pub(super) fn nearest<Q>(&self, class: &Q, number: f64, most: usize) -> impl Iterator<Item = V> + use<Class, V, Q>
+    pub(in crate::analysis) fn nearest<Q>(
+        &self,
+        class: &Q,
+        number: f64,
+        most: usize,
+    ) -> impl Iterator<Item = V> + use<Class, V, Q>
     where
         Class: Borrow<Q>,
         Q: Hash + Eq + ?Sized,

@@ -136,7 +136,7 @@ impl Grains {
         Sample::new(tensor.clone(), grain)
     }
 
-    fn set(&mut self, tensor: &Tensor, grain: Grain) {
+    pub(super) fn set(&mut self, tensor: &Tensor, grain: Grain) {
         if grain.is_coarse() || grain.is_quantized {
             self.of_tensors.insert(tensor.identity(), (grain, tensor.reserve_identity()));
         } else {

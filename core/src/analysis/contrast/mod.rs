@@ -3,7 +3,7 @@
 
 mod bands;
 pub(super) mod carry;
-mod catalogue;
+pub(super) mod catalogue;
 mod deviation;
 pub(super) mod events;
 mod grain;

@@ -65,6 +65,13 @@ fn comparable(sample: &Sample, other: &Tensor) -> Option<Sample> {
     Some(Sample::new(stored, sample.grain.in_whole_steps()))
 }
 
+/// Unsigned integers as the signless ones of the same bits, if the other has been lowered to those.
+fn signless(old: &Sample, new: &Tensor) -> Option<Sample> {
+    let is_lowered = matches!((old.tensor.dtype(), new.dtype()), (DType::UInt(was), DType::Int(is)) if was == is);
+    let is_plain = old.tensor.quant().is_none() && new.quant().is_none();
+    (is_lowered && is_plain).then(|| crate::kernels::convert(&old.tensor, new.dtype()).ok().map(Sample::fine))?
+}
+
 /// LiteRT's kernels clamp an infinity to the largest float.
 pub(super) fn unclamped(value: f64) -> f64 {
     if value.abs() == f64::from(f32::MAX) { value * f64::INFINITY } else { value }
@@ -117,7 +124,8 @@ impl Tolerances {
         if is(|dtype| dtype == DType::String).contains(&true) {
             return unlike;
         }
-        let [plain_old, plain_new] = [comparable(old, &new.tensor), comparable(new, &old.tensor)];
+        let plain_old = comparable(old, &new.tensor).or_else(|| signless(old, &new.tensor));
+        let plain_new = comparable(new, &old.tensor);
         let old = plain_old.as_ref().unwrap_or(old);
         let new = plain_new.as_ref().unwrap_or(new);
         let grain = if plain_new.is_some() { new.grain } else { old.grain.towards(new.grain) };

@@ -1,8 +1,10 @@
 //! The `arith` dialect. Its integers are signless: each op says how it reads them.
 
+mod kinds;
 mod signless;
 mod undefined;
 
+pub(super) use kinds::{combine_by_kind, identity_of_kind};
 use signless::{Sign, read, with_sign};
 
 use super::op::*;
@@ -14,7 +16,7 @@ const OPS: &[OpDef] = &[
     OpDef::one("addf", |cx| cx.binary(Binary::Add)),
     OpDef::one("addi", |cx| wrapping(cx, Binary::Add, i128::checked_add)),
     OpDef::many("addui_extended", add_with_carry),
-    OpDef::one("andi", |cx| cx.binary(Binary::And)),
+    OpDef::one("andi", |cx| logical(cx, Binary::And, 0)).lenient(),
     OpDef::one("bitcast", |cx| kernels::bitcast(cx.tensor(0)?, cx.result_dtype(0)?)),
     OpDef::one("ceildivsi", |cx| ceiling_divide(cx, DType::Int)),
     OpDef::one("ceildivui", |cx| ceiling_divide(cx, DType::UInt)),
@@ -47,7 +49,7 @@ const OPS: &[OpDef] = &[
     OpDef::many("mulsi_extended", |cx| multiply_wide(cx, DType::Int)),
     OpDef::many("mului_extended", |cx| multiply_wide(cx, DType::UInt)),
     OpDef::one("negf", |cx| cx.unary(Unary::Neg)),
-    OpDef::one("ori", |cx| cx.binary(Binary::Or)),
+    OpDef::one("ori", |cx| logical(cx, Binary::Or, -1)).lenient(),
     OpDef::one("remf", |cx| cx.binary(Binary::Rem)),
     OpDef::one("remsi", |cx| divide(cx, Binary::Rem, DType::Int)),
     OpDef::one("remui", |cx| divide(cx, Binary::Rem, DType::UInt)),
@@ -68,6 +70,19 @@ const UB_OPS: &[OpDef] = &[OpDef::many("poison", |_| Err(Error::Poison("that is 
 
 fn integers(cx: &Cx, op: Binary, sign: Sign) -> Result<Tensor> {
     kernels::convert(&kernels::binary(op, &read(cx, 0, sign)?, &read(cx, 1, sign)?)?, cx.tensor(0)?.dtype())
+}
+
+/// Unlike poison, uninitialized memory is some number, so it does not matter beside the one that decides the result.
+fn logical(cx: &Cx, op: Binary, deciding: i64) -> Result<Tensor> {
+    match cx.operands {
+        [Datum::Unknown(cause), Datum::Tensor(other)] | [Datum::Tensor(other), Datum::Unknown(cause)]
+            if cx.world.memory.short_writers(*cause).is_some()
+                && other.ints().iter().all(|&value| value == other.dtype().wrap(deciding)) =>
+        {
+            Ok(other.clone())
+        }
+        _ => cx.binary(op),
+    }
 }
 
 fn wrapping(cx: &Cx, op: Binary, exact: fn(i128, i128) -> Option<i128>) -> Result<Tensor> {

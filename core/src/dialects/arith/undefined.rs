@@ -6,7 +6,7 @@ use super::signless::{Sign, with_sign};
 use crate::dialects::op::*;
 
 /// The numbers that an operand's integers stand for.
-fn numbers(cx: &Cx, index: usize, sign: Sign) -> Result<impl Iterator<Item = i128>> {
+fn numbers(cx: &Cx, index: usize, sign: Sign) -> Result<impl Iterator<Item = i128> + Clone> {
     let tensor = cx.tensor(index)?;
     let dtype = with_sign(tensor.dtype(), sign);
     ensure!(dtype.is_integer(), "expected integers, found {}", tensor.type_text());
@@ -15,8 +15,11 @@ fn numbers(cx: &Cx, index: usize, sign: Sign) -> Result<impl Iterator<Item = i12
 
 /// The first pair of the two operands' numbers that is undefined.
 fn find_pair(cx: &Cx, sign: Sign, is_undefined: &dyn Fn(i128, i128) -> bool) -> Result<Option<(i128, i128)>> {
-    ensure!(cx.tensor(0)?.shape() == cx.tensor(1)?.shape(), "the operands' shapes differ");
-    Ok(numbers(cx, 0, sign)?.zip(numbers(cx, 1, sign)?).find(|&(a, b)| is_undefined(a, b)))
+    let [left, right] = [cx.tensor(0)?, cx.tensor(1)?];
+    // In a region that runs on lanes, a value from outside it stays a scalar.
+    ensure!(left.shape() == right.shape() || left.rank().min(right.rank()) == 0, "the operands' shapes differ");
+    let pairs = numbers(cx, 0, sign)?.cycle().zip(numbers(cx, 1, sign)?.cycle());
+    Ok(pairs.take(left.len().max(right.len())).find(|&(a, b)| is_undefined(a, b)))
 }
 
 fn result_range(cx: &Cx, sign: Sign) -> Result<RangeInclusive<i128>> {

@@ -179,7 +179,7 @@ impl<'a> Cx<'a> {
         }
     }
 
-    fn result(&self, index: usize) -> Result<Value<'a>> {
+    pub(crate) fn result(&self, index: usize) -> Result<Value<'a>> {
         self.op.result(index).ok_or_else(|| invalid!("result {index} is missing"))
     }
 
@@ -224,6 +224,17 @@ impl<'a> Cx<'a> {
     /// The function that the attribute of this name refers to.
     pub(crate) fn function(&self, attribute: &str) -> Result<OpId> {
         self.function_named(self.attr(attribute)?)
+    }
+
+    /// The global that the attribute of this name refers to.
+    pub(crate) fn global(&self, attribute: &str) -> Result<Op<'a>> {
+        let name = self.text(attribute)?;
+        self.op.lookup_symbol(name).ok_or_else(|| unsupported!("a use of @{name}, which is not in the module"))
+    }
+
+    /// What a global starts as, like a [`Self::constant`] of the op that asks for it.
+    pub(crate) fn initial_value(&mut self, global: Op) -> Result<Tensor> {
+        Cx { attrs: global.attrs(), world: self.world, scope: self.scope, ..*self }.constant("initial_value")
     }
 
     /// A value of the function under way.

@@ -50,8 +50,12 @@ impl Next {
 impl Cx<'_> {
     /// Runs the first region if the first operand holds, and else the second, which may be empty.
     pub(crate) fn conditional(&self) -> Result<Next> {
-        let region = self.op.region(usize::from(!self.operand(0)?.holds()?)).filter(|region| region.entry().is_some());
-        Ok(region.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new())))
+        Ok(self.either_region(self.operand(0)?.holds()?))
+    }
+
+    pub(crate) fn either_region(&self, holds: bool) -> Next {
+        let region = self.op.region(usize::from(!holds)).filter(|region| region.entry().is_some());
+        region.map_or(Next::Done(Values::new()), |region| Next::Region(region.id(), Values::new()))
     }
 
     pub(crate) fn call(&self, attribute: &str, arguments: &[Datum]) -> Result<Next> {

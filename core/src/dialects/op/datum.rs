@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::BufferView;
 use crate::ir::{Attr, OpId};
-use crate::tensor::{DType, Error, Result, Tensor, invalid};
+use crate::tensor::{DType, Error, Result, Tensor, invalid, shape_text};
 
 pub(crate) type Values = smallvec::SmallVec<[Datum; 2]>;
 
@@ -16,6 +17,8 @@ pub enum Datum {
     Tuple(Arc<[Datum]>),
     Variant(Arc<Variant>),
     Resource(ResourceId),
+    /// What it holds is in the machine: see `Machine::buffer`.
+    Buffer(Arc<BufferView>),
     Attr(Attr),
     /// Orders ops and carries no data.
     Token,
@@ -58,6 +61,10 @@ impl Datum {
 
     pub(crate) fn as_resource(&self) -> Option<ResourceId> {
         if let Self::Resource(id) = self { Some(*id) } else { None }
+    }
+
+    pub fn as_buffer(&self) -> Option<&BufferView> {
+        if let Self::Buffer(view) = self { Some(view) } else { None }
     }
 
     /// The parts of a tuple or a variant; empty for anything else.
@@ -112,6 +119,8 @@ impl fmt::Display for Datum {
             Self::Tuple(items) => write!(f, "a tuple of {}", items.len()),
             Self::Variant(variant) => write!(f, "{} of {}", variant.kind, variant.items.len()),
             Self::Resource(id) => write!(f, "resource {}", id.0),
+            Self::Buffer(view) if view.shape().is_empty() => write!(f, "a buffer of one {}", view.dtype),
+            Self::Buffer(view) => write!(f, "a buffer of {} {}", shape_text(view.shape()), view.dtype),
             Self::Attr(attr) => f.write_str(&attr.summary(80)),
             Self::Token => f.write_str("token"),
             Self::None => f.write_str("none"),

@@ -83,7 +83,7 @@ impl OpDef {
         Self { is_lenient: true, ..self }
     }
 
-    /// Changes resources, which therefore become unknown when it, or an op around it, cannot be run.
+    /// Changes resources or buffers, which therefore become unknown when it, or an op around it, cannot be run.
     pub(crate) const fn writing(self) -> Self {
         Self { writes: true, ..self }
     }

@@ -4,23 +4,30 @@
 //! An op that runs regions or functions returns a [`Next`], and keeps its progress in a [`Control`].
 
 mod attributes;
+mod buffers;
 mod context;
 mod control;
 mod datum;
 mod definition;
 mod delegate;
+mod indices;
+mod memory;
 mod results;
 mod world;
 
+pub(crate) use buffers::Cells;
 pub(crate) use context::{Cx, Mode, Prepared, Scope, ValueTable};
 pub(crate) use control::{Body, Control, Next, Task, WhileLoop};
 pub(crate) use datum::Values;
 pub use datum::{Datum, ResourceId, Variant};
 pub(crate) use definition::{Behaviour, Dialect, OpDef};
+pub(crate) use indices::{apply_map, each_lane, picked};
+pub use memory::{BufferId, BufferState, BufferView};
+pub(crate) use memory::{BufferUse, Holes, Lack, Lifetime, Memory};
 pub(crate) use results::{data, int_list, size_list, size_scalar, truth};
 pub(crate) use smallvec::smallvec as values;
 pub use world::{Note, NoteKind, Resource};
-pub(crate) use world::{Process, World};
+pub(crate) use world::{NoteMark, Process, World};
 
 pub(crate) use crate::ir::{Attr, Op, OpId, Value};
 pub(crate) use crate::kernels::{self, Binary, Predicate, Unary, Window};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Datum, ResourceId};
+use super::{Datum, Memory, ResourceId};
 use crate::ir::OpId;
 use crate::tensor::Tensor;
 
@@ -67,7 +67,12 @@ pub(crate) struct World {
     constants: Arc<BTreeMap<OpId, Datum>>,
     seeds: u64,
     pub checks: u64,
+    pub memory: Memory,
 }
+
+/// The notes of a run at one moment.
+#[derive(Clone)]
+pub(crate) struct NoteMark(Arc<BTreeMap<(NoteKind, OpId), Note>>);
 
 impl World {
     /// The resource of this kind and name, created with `initial` on first use.
@@ -118,8 +123,9 @@ impl World {
         self.seeds.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
-    /// Makes every resource unknown.
+    /// Makes every resource and buffer unknown.
     pub(crate) fn spoil(&mut self, cause: OpId) {
+        self.memory.spoil(None, cause);
         self.spoiled_by = Some(cause);
         Arc::make_mut(&mut self.resources).iter_mut().for_each(|resource| resource.value = Datum::Unknown(cause));
     }
@@ -128,6 +134,15 @@ impl World {
         if !self.notes.contains_key(&(kind, op)) {
             Arc::make_mut(&mut self.notes).insert((kind, op), Note { op, kind, message: message() });
         }
+    }
+
+    pub(crate) fn note_mark(&self) -> NoteMark {
+        NoteMark(self.notes.clone())
+    }
+
+    /// For an attempt whose results are dropped.
+    pub(crate) fn forget_notes_since(&mut self, mark: NoteMark) {
+        self.notes = mark.0;
     }
 
     /// The note of an op that has made poison.

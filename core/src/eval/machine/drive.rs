@@ -11,6 +11,7 @@ use crate::eval::task::{Cursor, Frame, MOST_TASKS, Status, Thread};
 use crate::eval::{Event, Limit, Observer, Program, Stop, StopKind};
 use crate::ir::{Block, Region};
 use crate::kernels::effort::{self, Halt};
+use crate::ops::Effect;
 
 /// Results count towards the step limit by their size too, or an endless loop over large tensors would take days.
 /// So does the work that kernels spend.
@@ -158,6 +159,7 @@ impl<'a> Driver<'a> {
             return Err(self.past(Limit::Steps, op));
         }
         self.machine.steps += 1;
+        self.machine.world.memory.begin_step(self.machine.steps);
         let Frame { cursor, is_elementwise, .. } = *self.thread().top();
         if let Cursor::One { is_dead: true, .. } = cursor {
             return self.skip(op, &[]);
@@ -220,7 +222,9 @@ impl<'a> Driver<'a> {
         let depth = thread.calls.saturating_sub(1);
         let replica = thread.process.replica;
         let is_elementwise = thread.top().is_elementwise;
-        self.observer.finished(&Event { op, operands, results, depth, replica, is_dead, is_unknown, is_elementwise });
+        let memory = &self.machine.world.memory;
+        let event = Event { op, operands, results, depth, replica, is_dead, is_unknown, is_elementwise, memory };
+        self.observer.finished(&event);
         self.machine.threads.fruitless = 0;
     }
 
@@ -245,7 +249,9 @@ impl<'a> Driver<'a> {
         };
         let may_write = |op: Op| match self.program.definition(op) {
             Ok(definition) => definition.writes,
-            Err(_) => op.operands().any(|operand| operand.ty().is_resource()),
+            Err(_) => {
+                op.operands().any(|it| it.ty().is_resource() || it.ty().is_memory() && op.effect() != Effect::Reads)
+            }
         };
         let mut writes_inside = false;
         self.program.visit_reachable(vec![op], &mut |inner| {
@@ -258,10 +264,14 @@ impl<'a> Driver<'a> {
             return Err(self.stop(op, Error::UndefinedBehaviour(what)));
         }
         if may_write(op) {
-            for (operand, value) in operands.iter().zip(op.operands()) {
+            let is_only_read = |index| op.accesses().any(|access| access.operand == index && !access.writes);
+            for (index, (operand, value)) in operands.iter().zip(op.operands()).enumerate() {
                 match operand {
                     Datum::Resource(id) => world.write(*id, Datum::Unknown(cause)),
-                    _ => writes_inside |= value.ty().is_resource(),
+                    _ if !value.ty().is_resource() && (op.frees() || is_only_read(index)) => {}
+                    Datum::Buffer(view) => world.memory.spoil(Some(view), cause),
+                    Datum::Tensor(_) if !value.ty().is_resource() => {}
+                    _ => writes_inside |= value.ty().is_memory(),
                 }
             }
         }
@@ -317,7 +327,7 @@ impl<'a> Driver<'a> {
     /// Counting live memory takes a while, so it is done only when a good part of the limit has been made anew.
     fn account(&mut self, op: Op, made: usize) -> Result<(), Stop> {
         let limit = self.machine.settings.limits.memory;
-        self.machine.uncounted_bytes += made;
+        self.machine.uncounted_bytes += made + std::mem::take(&mut self.machine.world.memory.fresh_bytes);
         if self.machine.uncounted_bytes > limit / 16 {
             let mut tensors = FxHashMap::default();
             self.machine.live_bytes = self.machine.weigh(&mut tensors) + tensors.values().sum::<usize>();

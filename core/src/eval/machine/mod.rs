@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::startup::Startup;
 use super::task::{Cursor, Frame, Status, Thread, Threads};
-use super::{Datum, Note, Observer, Program, Resource, Settings, Stop};
-use crate::dialects::op::{Control, Process, Scope, Values, World};
-use crate::ir::{Op, OpId};
+use super::{BufferId, BufferState, BufferView, Datum, Note, Observer, Program, Resource, Settings, Stop};
+use crate::dialects::op::{Control, Memory, Process, Scope, Values, World};
+use crate::ir::{Op, OpId, ValueId};
+use crate::tensor::Tensor;
 use crate::{Cancelled, Progress};
 
 /// A clone is a checkpoint: it shares its tensors with the original, and goes on exactly as that would.
@@ -198,6 +199,26 @@ impl Machine {
         self.world.resources()
     }
 
+    /// What a buffer holds now. `None` if nothing has referred to it for so long that it is gone.
+    pub fn buffer(&self, view: &BufferView) -> Option<BufferState> {
+        self.world.memory.state(view)
+    }
+
+    /// The buffers, with the reads and stores of the last step.
+    pub(crate) fn memory(&self) -> &Memory {
+        &self.world.memory
+    }
+
+    /// Puts another tensor in the place of a value of the function under way, to see what would follow from that.
+    pub(crate) fn replace_value(&mut self, value: ValueId, tensor: Tensor) {
+        self.threads.current().scope.set(self.program.table(), value, Some(tensor.into()));
+    }
+
+    /// Like [`Self::replace_value`], for all of an allocation.
+    pub(crate) fn replace_buffer(&mut self, buffer: BufferId, tensor: Tensor) {
+        self.world.memory.get_mut(buffer).into_iter().for_each(|allocation| allocation.replace(tensor.clone()));
+    }
+
     /// By kind, then in source order.
     pub fn notes(&self) -> impl Iterator<Item = &Note> + Clone {
         self.world.notes()
@@ -230,6 +251,7 @@ impl Machine {
                 tensors.extend(leaf.as_tensor().map(|tensor| (tensor.identity(), tensor.bytes())))
             });
         }
+        tensors.extend(self.world.memory.tensors().map(|tensor| (tensor.identity(), tensor.bytes())));
         self.threads.all.iter().map(Thread::bytes).sum()
     }
 }

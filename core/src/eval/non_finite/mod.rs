@@ -65,7 +65,7 @@ impl NonFinite {
     ) -> Result<Option<Self>, Stop> {
         let mut trails = Trails::new(program, entry, &arguments);
         let results = Machine::new(program, entry, arguments, settings).run(progress, &mut trails)?;
-        Ok(trails.worst(&results).cloned())
+        Ok(trails.worst_result(&results).cloned())
     }
 
     pub fn kind(&self) -> NonFiniteKind {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::{NonFinite, NonFiniteCause, NonFiniteKind};
-use crate::eval::{Datum, Event, Observer, Program, ResourceId};
+use crate::eval::{BufferId, Datum, Event, Observer, Program, ResourceId};
 use crate::ir::{Block, Op, OpId};
 use crate::kernels::broadcast_to;
 use crate::ops::Family;
@@ -16,6 +16,18 @@ use crate::tensor::{DType, Data, Tensor};
 
 /// So many beginnings are told apart within one op. Their numbers are exact in every float of 16 bits.
 const MOST_BEGINNINGS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder {
+    Variable(ResourceId),
+    Buffer(BufferId),
+}
+
+impl Holder {
+    fn of(datum: &Datum) -> Option<Self> {
+        datum.as_resource().map(Self::Variable).or_else(|| Some(Self::Buffer(datum.as_buffer()?.id)))
+    }
+}
 
 /// Where the elements of one tensor that are not finite began.
 struct Trail {
@@ -35,8 +47,10 @@ pub(in crate::eval) struct Trails {
     /// When there are so many trails, those of dead tensors are dropped.
     crowd: usize,
     /// The worst that has been written to each variable or buffer.
-    written: FxHashMap<ResourceId, NonFinite>,
-    last_writers: FxHashMap<ResourceId, OpId>,
+    written: FxHashMap<Holder, NonFinite>,
+    last_writers: FxHashMap<Holder, OpId>,
+    /// The buffers that the entry has taken or returned.
+    returned: Vec<Holder>,
     begun: u64,
     /// What the last op began, unless it is meant.
     pub fresh: Option<NonFinite>,
@@ -71,6 +85,7 @@ impl Trails {
             crowd: 64,
             written: FxHashMap::default(),
             last_writers: FxHashMap::default(),
+            returned: Vec::new(),
             begun: 0,
             fresh: None,
         }
@@ -82,6 +97,13 @@ impl Trails {
         }
         let trails = tensors(data).into_iter().filter_map(|tensor| self.trails.get(&tensor.identity()));
         trails.flat_map(|trail| &trail.beginnings).max_by_key(|beginning| gravity(beginning))
+    }
+
+    /// Like [`Self::worst`] for the entry's results, which may have been read from its buffers.
+    pub(in crate::eval) fn worst_result(&self, results: &[Datum]) -> Option<&NonFinite> {
+        let written = self.returned.iter().filter_map(|buffer| self.written.get(buffer));
+        let written = written.filter(|_| !results.iter().all(Datum::is_finite));
+        written.chain(self.worst(results)).max_by_key(|beginning| gravity(beginning))
     }
 
     fn keep(&mut self, tensor: &Tensor, beginnings: Vec<NonFinite>, numbers: Vec<u8>) {
@@ -155,11 +177,11 @@ impl Trails {
 
     /// For an op that may mix any elements. An infinity that is meant accounts only for one of its own sign.
     fn mixed(&self, event: &Event, result: &Tensor, list: &mut Vec<NonFinite>) -> Vec<u8> {
-        let written = event.operands.iter().filter_map(|operand| self.written.get(&operand.as_resource()?));
+        let written = event.operands.iter().filter_map(|operand| self.written.get(&Holder::of(operand)?));
         written.for_each(|beginning| _ = number_in(list, beginning));
         let is_in_operands = |value: f64| {
             let mut tainted = tensors(event.operands).into_iter().filter(|it| self.trails.contains_key(&it.identity()));
-            event.operands.iter().any(|it| it.as_resource().is_some()) || tainted.any(|it| it.reals().contains(&value))
+            event.operands.iter().any(|it| Holder::of(it).is_some()) || tainted.any(|it| it.reals().contains(&value))
         };
         let [nan, up, down] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].map(|value| {
             let may_be_meant = value.is_nan() || is_in_operands(value);
@@ -193,7 +215,7 @@ impl Trails {
         if let Some(unrounded) = unrounded.filter(|unrounded| unrounded.is_finite()) {
             return self.begin(op.id(), NonFiniteCause::Overflow(unrounded), value, false);
         }
-        if let Some(resource) = event.operands.iter().find_map(Datum::as_resource) {
+        if let Some(resource) = event.operands.iter().find_map(Holder::of) {
             return match self.last_writers.get(&resource) {
                 Some(&writer) => self.begin(writer, NonFiniteCause::Computed(Vec::new()), value, false),
                 None => self.begin(op.id(), NonFiniteCause::Constant, value, !value.is_nan()),
@@ -250,11 +272,56 @@ impl Trails {
         self.keep(result, beginnings, numbers);
     }
 
+    /// For an op that has written many elements of a buffer at once, or has made one that holds some.
+    fn note_filled(&mut self, event: &Event, buffer: &Datum) -> Option<()> {
+        let view = buffer.as_buffer()?;
+        let contents = &event.memory.get(view.id)?.contents;
+        let filled = view.places().read(contents, view.shape()).ok()?;
+        let holder = Holder::Buffer(view.id);
+        if filled.is_finite() {
+            return (filled.len() == contents.len()).then(|| _ = self.written.remove(&holder));
+        }
+        let value =
+            filled.reals().into_iter().filter(|it| !it.is_finite()).max_by_key(|it| (it.is_nan(), *it > 0.0))?;
+        let read = event.op.accesses().filter(|access| access.reads).filter_map(|it| event.operands.get(it.operand));
+        let read = read.filter_map(|operand| self.written.get(&Holder::of(operand)?));
+        let outer = event
+            .op
+            .descendants()
+            .flat_map(Op::operands)
+            .filter_map(|it| it.producer())
+            .find(|it| it.is_constant() && it.attr("value").and_then(|value| value.as_float()) == Some(value));
+        let may_be_meant = value != f64::INFINITY || event.op.descendants().len() <= 1;
+        let reached = read.chain(self.worst(event.operands)).filter(|it| !it.is_meant || may_be_meant);
+        let beginning = match reached.max_by_key(|it| gravity(it)).cloned() {
+            Some(reached) => self.passed_on(event.op, &reached, value),
+            None if event.operands.is_empty() || outer.is_some() => {
+                self.begin(outer.unwrap_or(event.op).id(), NonFiniteCause::Constant, value, !value.is_nan())
+            }
+            None => self.begin(event.op.id(), NonFiniteCause::Computed(Vec::new()), value, false),
+        };
+        let earlier = self.written.remove(&holder).filter(|_| filled.len() < contents.len());
+        self.written.extend(earlier.into_iter().chain([beginning]).max_by_key(gravity).map(|worst| (holder, worst)));
+        Some(())
+    }
+
     fn note_writes(&mut self, event: &Event) {
-        for access in event.op.accesses().filter(|access| access.writes) {
-            let Some(resource) = event.operands.get(access.operand).and_then(Datum::as_resource) else { continue };
+        if event.op.is_terminator() && event.op.parent().is_some_and(|parent| parent.id() == self.entry) {
+            self.returned.extend(event.operands.iter().filter_map(Holder::of));
+        }
+        for made in event.results.iter().filter(|_| event.op.viewed().is_none() && !event.memory.uses.is_empty()) {
+            self.note_filled(event, made);
+        }
+        for access in event.op.accesses().filter(|access| access.writes && !event.op.frees()) {
+            let is_of_one_element =
+                event.operands.first().is_some_and(|it| it.as_tensor().is_some()) && !event.op.is_structured();
+            if let Some(buffer @ Datum::Buffer(_)) = event.operands.get(access.operand).filter(|_| !is_of_one_element) {
+                self.note_filled(event, buffer);
+                continue;
+            }
+            let Some(resource) = event.operands.get(access.operand).and_then(Holder::of) else { continue };
             self.last_writers.insert(resource, event.op.id());
-            let read = event.operands.iter().filter_map(|operand| self.written.get(&operand.as_resource()?));
+            let read = event.operands.iter().filter_map(|operand| self.written.get(&Holder::of(operand)?));
             if let Some(worst) = read.chain(self.worst(event.operands)).max_by_key(|it| gravity(it)).cloned() {
                 self.written.insert(resource, worst);
             }
@@ -307,7 +374,12 @@ impl Observer for Trails {
             return;
         }
         for (position, argument) in arguments.iter().enumerate() {
-            for (index, tensor) in tensors(std::slice::from_ref(argument)).into_iter().enumerate() {
+            let buffer = argument.as_buffer().map(|view| Holder::Buffer(view.id));
+            let given = buffer.and(self.arguments.get(position).cloned());
+            self.returned.extend(buffer.filter(|buffer| !self.returned.contains(buffer)));
+            for (index, tensor) in
+                tensors(std::slice::from_ref(given.as_ref().unwrap_or(argument))).into_iter().enumerate()
+            {
                 if !self.is_new(tensor) {
                     continue;
                 }
@@ -323,6 +395,7 @@ impl Observer for Trails {
                 let unrounded = given.filter(|given| given.is_finite());
                 let is_mask = values[at] == f64::NEG_INFINITY && unrounded.is_none();
                 let beginning = self.begin(self.entry, NonFiniteCause::Input(position, unrounded), values[at], is_mask);
+                self.written.extend(buffer.map(|buffer| (buffer, beginning.clone())));
                 self.keep(tensor, vec![beginning], Vec::new());
             }
         }

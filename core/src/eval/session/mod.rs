@@ -16,7 +16,7 @@ use record::RunMoment;
 pub use record::{OpState, RunSnapshot};
 
 use super::non_finite::Trails;
-use super::{Datum, Machine, Program, Settings};
+use super::{BufferId, Datum, Machine, Program, Settings};
 use crate::ir::{OpId, ValueId};
 use crate::{Cancelled, Progress};
 
@@ -35,6 +35,8 @@ pub enum Command {
     StepBack,
     /// Until this op is next.
     RunTo(OpId),
+    /// Until an op has written to this buffer.
+    UntilStore(BufferId),
     /// To where this many steps have been taken, forwards or back, past any breakpoint.
     GoTo(u64),
 }
@@ -140,6 +142,9 @@ impl Session {
             Command::StepOver => machine.nesting() <= nesting,
             Command::StepOut => machine.nesting() < nesting,
             Command::RunTo(op) => machine.current() == Some(op),
+            Command::UntilStore(buffer) => {
+                machine.memory().uses.iter().any(|used| used.id == buffer && used.written > 0)
+            }
             _ => false,
         };
         match command {

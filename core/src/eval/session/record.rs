@@ -167,7 +167,7 @@ impl RunMoment {
 
     pub(super) fn snapshot(&self) -> RunSnapshot {
         let mut snapshot = self.record.clone();
-        let of_results = self.machine.end().and_then(|end| self.trails.worst(end.as_ref().ok()?));
+        let of_results = self.machine.end().and_then(|end| self.trails.worst_result(end.as_ref().ok()?));
         snapshot.beginning = of_results.or(self.trails.fresh.as_ref()).cloned();
         for (depth, frame) in self.machine.stack().into_iter().enumerate().rev() {
             snapshot.states.set(frame.op.index(), if depth == 0 { OpState::Current } else { OpState::Running });
@@ -236,7 +236,10 @@ impl Observer for Recorder<'_> {
         }
         if event.is_dead {
             self.mark(op.descendants(), state);
-        } else if state == OpState::Done && op.regions().len() > 0 && stablehlo::has_scalar_regions(op) {
+        } else if state == OpState::Done
+            && op.regions().len() > 0
+            && (stablehlo::has_scalar_regions(op) || op.is_structured())
+        {
             self.mark(op.descendants(), state);
             self.findings.stood_in = Some(op.id());
         }

@@ -79,7 +79,7 @@ pub(super) const ROWS: FactRows = &[
         "extf extsi extui trunci sitofp uitofp index_cast index_castui casts castu scaling_extf cast_from_block_scaled \
          concat concat_offset real_dynamic_slice scatter extract insert insert_slice \
          parallel_insert_slice from_elements splat generate empty zeros_like ones_like \
-         ub.poison constant_like constant_tensor iota dynamic_iota range lin_space linalg.index tuple \
+         ub.poison constant_like constant_tensor iota dynamic_iota range lin_space tuple \
          get_tuple_element conjugate_transpose reverse_sequence roll dilate densify space_to_batch batch_to_space \
          resize resize_bicubic resize_bilinear_grad resize_nearest_neighbor_grad crop_and_resize extract_image_patches \
          extract_volume_patches diag diag_part matrix_diag matrix_diag_part matrix_set_diag matrix_band_part \
@@ -103,7 +103,8 @@ pub(super) const ROWS: FactRows = &[
         "tensor.cast extract_slice collapse_shape expand_shape memref.cast memref.reshape memref.transpose subview view \
          reinterpret_cast memory_space_cast assume_alignment extract_strided_metadata",
     ),
+    (MOVEMENT.purpose(Purpose::LoopIndex), "linalg.index"),
     (MOVEMENT.purpose(Purpose::Blank), "tensor.empty alloc_tensor"),
-    (MOVEMENT.touch(Touch::WritesOperand(1)), "linalg.pack linalg.unpack"),
+    (MOVEMENT.touch(Touch::WritesOperand(1)), "linalg.pack linalg.unpack tensor.pack tensor.unpack"),
     (MOVEMENT.touch(Touch::WritesOutputs), "linalg.fill linalg.copy linalg.transpose linalg.broadcast fill_rng_2d"),
 ];

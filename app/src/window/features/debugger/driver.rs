@@ -109,7 +109,16 @@ impl RunDriver {
         };
         let results = made.into_iter().flat_map(|op| module.op(op).results());
         let operands = machine.current().into_iter().flat_map(|op| module.op(op).operands());
-        let focus = results.chain(operands).find(is_computed).map(|value| value.id());
+        let stored =
+            |op: Option<OpId>| op.and_then(|op| module.op(op).last_stored()).filter(|it| snapshot.times(it.id()) > 0);
+        let next_store = stored(machine.current().filter(|&op| module.op(op).regions().len() == 0));
+        let focus = stored(made)
+            .into_iter()
+            .chain(results)
+            .chain(next_store)
+            .chain(operands)
+            .find(is_computed)
+            .map(|value| value.id());
         let mut state = RunState {
             entry: self.started.entry,
             results: ops::result_ports(module.op(self.started.entry)),

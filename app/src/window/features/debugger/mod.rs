@@ -2,6 +2,7 @@
 //!
 //! A [`RunSetup`] starts a [`DebugRun`], whose worker describes each pause as a [`RunState`]. Only that is drawn.
 
+mod buffer;
 mod controls;
 mod driver;
 mod form;

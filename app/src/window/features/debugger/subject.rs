@@ -6,6 +6,7 @@ use mlirscope_core::eval::{Datum, History};
 use mlirscope_core::ir::{Attr, Module, Op, OpId, Value, ValueId};
 use mlirscope_core::view::graph::BoxKey;
 
+use super::buffer::ShownBuffer;
 use super::run::DebugRun;
 use super::setup::Runnable;
 use crate::window::context::derived::Derived;
@@ -59,6 +60,7 @@ pub(super) struct Inspection {
     /// The last answer, which stays on screen until the next about the same value has come.
     answer: Option<(Question, Arc<Answer>)>,
     pub global: Option<(OpId, Derived<Result<Datum, String>>)>,
+    pub buffer: Option<ShownBuffer>,
     pub view: TensorView,
 }
 
@@ -124,12 +126,14 @@ impl Inspection {
     /// Drops all that came from a run.
     pub(super) fn forget(&mut self) {
         (self.asked, self.asking, self.answer, self.past) = Default::default();
+        self.buffer = None;
         self.view.forget_tensor();
     }
 
     pub(super) fn arrive(&mut self, subject: Option<TensorSubject>, document: &Document) {
         self.followed = document.canvas.selected();
         self.past = None;
+        self.buffer = None;
         let stays = std::mem::take(&mut self.is_awaited) || self.is_pinned;
         subject.filter(|_| !stays).into_iter().for_each(|subject| self.choose(subject));
     }

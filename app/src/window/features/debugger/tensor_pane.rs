@@ -193,6 +193,14 @@ impl Debugger {
             );
             datum = state.machine.resources().get(id.index()).map_or(datum, |resource| &resource.value);
         }
+        let contents;
+        if let (Datum::Buffer(view), Some(state)) = (datum, &state) {
+            contents = self.buffer(view, state, ui, document);
+            let Some(contents) = &contents else {
+                return widgets::placeholder(ui, "Nothing refers to this buffer any more.");
+            };
+            datum = contents;
+        }
         while let Some(last) = datum.items().len().checked_sub(1) {
             self.tensor.parts.resize(self.tensor.parts.len().max(depth + 1), 0);
             let part = &mut self.tensor.parts[depth];
@@ -217,6 +225,10 @@ impl Debugger {
                 });
                 self.tensor.view.is_result = matches!(self.tensor.subject, Some(TensorSubject::Output(_)));
                 self.tensor.view.show(ui, tensor, name, &document.jobs, host);
+                if let Some(element) = self.tensor.buffer.as_mut().and_then(|shown| shown.unmarked.take()) {
+                    self.tensor.view.point_at(element);
+                    ui.ctx().request_repaint();
+                }
             }
             (&Datum::Unknown(cause), Some(state)) => {
                 ui.colored_label(UiPalette::of(ui).warning, wording::unknown(cause, state));

@@ -23,7 +23,7 @@ const MOST_TRIED: usize = 24;
 const MOST_SAMPLED: usize = 64;
 
 /// Equal tensors have about the same.
-fn sampled_sum(tensor: &Tensor) -> f64 {
+pub(in crate::analysis) fn sampled_sum(tensor: &Tensor) -> f64 {
     tensor.sampled_reals(MOST_SAMPLED).filter(|value| value.is_finite()).sum()
 }
 

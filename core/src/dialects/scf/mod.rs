@@ -1,5 +1,7 @@
 //! The `cf` and `scf` dialects: branches, and structured loops.
 
+mod forall;
+
 use super::op::*;
 use crate::tensor::{count, strides};
 
@@ -16,7 +18,9 @@ const BRANCH_OPS: &[OpDef] = &[
 const OPS: &[OpDef] = &[
     OpDef::terminator("condition"),
     OpDef::control("execute_region", |cx| Ok(Next::Region(cx.region(0)?, Values::new()))),
-    OpDef::control("for", for_loop),
+    OpDef::control("for", |cx| counted_loop(Counters::from_bounds(cx, 1)?, 3)),
+    OpDef::control("forall", forall::start),
+    OpDef::terminator("forall.in_parallel"),
     OpDef::control("if", |cx| cx.conditional()),
     OpDef::control("index_switch", |cx| Ok(Next::Region(cx.region(case(cx, "cases")?)?, Values::new()))),
     OpDef::control("parallel", parallel),
@@ -89,12 +93,17 @@ impl Counters {
                 let mask = if is_unsigned { (1 << counters.dtype.bits().min(64)) - 1 } else { -1 };
                 Ok(i128::from(value) & mask)
             };
-            let (low, high, step) = (bound(0)?, bound(1)?, bound(2)?);
-            ensure!(step > 0, "the step is {step}, and must be positive");
-            counters.ranges.push((low as i64, step as i64));
-            counters.sizes.push(((high - low + step - 1) / step).clamp(0, usize::MAX as i128) as usize);
+            counters.add(bound(0)?, bound(1)?, bound(2)?)?;
         }
         Ok(counters)
+    }
+
+    /// Adds a counter that runs faster than the others.
+    pub(super) fn add(&mut self, low: i128, high: i128, step: i128) -> Result<()> {
+        ensure!(step > 0, "the step is {step}, and must be positive");
+        self.ranges.push((low as i64, step as i64));
+        self.sizes.push(((high - low + step - 1) / step).clamp(0, usize::MAX as i128) as usize);
+        Ok(())
     }
 
     pub(super) fn advance(&mut self) -> Result<Option<Values>> {
@@ -116,12 +125,13 @@ impl Counters {
     }
 }
 
-fn for_loop(cx: &mut Cx) -> Result<Next> {
+/// Carries the operands that follow so many bounds from each iteration to the next.
+pub(super) fn counted_loop(counters: Counters, bounds: usize) -> Result<Next> {
     #[derive(Clone)]
-    struct For(Counters);
+    struct For(Counters, usize);
     impl Control for For {
         fn resume(&mut self, cx: &mut Cx, answer: Values) -> Result<Next> {
-            let carried = if self.0.started == 0 { cx.operands[3..].into() } else { answer };
+            let carried = if self.0.started == 0 { cx.operands_from(self.1).into() } else { answer };
             let Some(counters) = self.0.advance()? else { return Ok(Next::Done(carried)) };
             Ok(Next::Region(cx.region(0)?, counters.into_iter().chain(carried).collect()))
         }
@@ -130,7 +140,7 @@ fn for_loop(cx: &mut Cx) -> Result<Next> {
             self.0.iteration()
         }
     }
-    Next::start(For(Counters::from_bounds(cx, 1)?))
+    Next::start(For(counters, bounds))
 }
 
 fn parallel(cx: &mut Cx) -> Result<Next> {

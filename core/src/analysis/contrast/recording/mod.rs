@@ -3,8 +3,11 @@
 //! A tensor that an op only passes on is recorded again, as a copy. So a `return`, a call or a store has values of
 //! its own, and can be blamed for passing on the wrong one.
 
+mod stores;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use stores::Stores;
 
 use super::events::{resources, runs_others, tensors};
 use super::grain::{Grains, Sample};
@@ -38,6 +41,8 @@ pub(in crate::analysis) struct Execution {
     pub hands_on: bool,
     /// How many times the op had done this before.
     pub round: usize,
+    /// How many steps the run had taken once it was over.
+    pub step: u64,
     pub operands: Vec<Datum>,
     pub inputs: SmallVec<[usize; 4]>,
     pub outputs: SmallVec<[usize; 2]>,
@@ -52,6 +57,7 @@ impl Execution {
             op,
             hands_on,
             round: 0,
+            step: 0,
             operands,
             inputs: SmallVec::new(),
             outputs: SmallVec::new(),
@@ -105,6 +111,9 @@ pub(in crate::analysis) struct Recording {
     storing: Option<usize>,
     /// The last execution that handed on.
     last_handing: Option<usize>,
+    /// The step under way.
+    step: u64,
+    stores: Stores,
 }
 
 impl Recording {
@@ -170,7 +179,8 @@ impl Recording {
 
     /// The recorded value that a result of the run is.
     pub(in crate::analysis) fn result(&mut self, position: usize, tensor: &Tensor) -> usize {
-        self.received(position, tensor).unwrap_or_else(|| self.find(tensor, None))
+        let known = self.returned_buffer(position, tensor).or_else(|| self.received(position, tensor));
+        known.unwrap_or_else(|| self.find(tensor, None))
     }
 
     /// The recorded value that the resource with this index holds.
@@ -231,6 +241,7 @@ impl Recording {
         let index = self.executions.len();
         let rounds = self.rounds.entry((execution.op, execution.hands_on)).or_default();
         execution.round = rounds.len();
+        execution.step = self.step;
         rounds.push(index);
         self.bytes += BYTES_PER_EXECUTION + 2 * size_of_val(&execution.inputs[..]);
         self.executions.push(execution);
@@ -284,6 +295,7 @@ impl Recording {
                 self.by_name.extend(datum.as_tensor().map(|_| (result.id(), value)));
             }
         }
+        self.note_new_buffers(index, event);
     }
 
     /// Events do not tell which op enters a block, or what an op has stored. The machine does, between its steps.
@@ -293,6 +305,9 @@ impl Recording {
         if !self.is_whole() {
             return;
         }
+        self.step = machine.steps();
+        self.follow_stores(machine);
+        self.step += 1;
         self.upcoming = machine.current();
         for resource in &all[self.stored.len()..] {
             let held =
@@ -318,7 +333,7 @@ impl Observer for Recording {
         // The end of a back edge passes its value on even while its token is dead.
         if (!event.is_dead || hands_on(event.op)) && !event.is_elementwise {
             self.grains.finished(event);
-            if self.is_whole() {
+            if self.is_whole() && !self.stores.takes(event) {
                 self.keep(event);
             }
         }
@@ -326,7 +341,7 @@ impl Observer for Recording {
 
     fn entered(&mut self, block: Block, arguments: &[Datum], depth: usize) {
         let is_entry = depth == 0 && block.parent().is_function() && block.region().entry() == Some(block);
-        if !self.is_whole() {
+        if !self.is_whole() || self.stores.is_in_nest() {
             return;
         }
         if let Some(op) = self.upcoming.take() {

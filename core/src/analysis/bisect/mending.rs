@@ -1,0 +1,248 @@
+//! Finds the first wrong value of a lowered program, where the diff says little about which op has become which.
+//!
+//! Many new values rightly have no twin, and many old ones are rightly gone. A new value is known to be wrong once
+//! putting a lost old one in its place brings back another that was lost.
+
+use std::collections::BTreeSet;
+
+use super::locate::{Located, Pair};
+use crate::Progress;
+use crate::analysis::contrast::catalogue::Catalogue;
+use crate::analysis::contrast::recording::Recording;
+use crate::analysis::contrast::twins::{Twins, sampled_sum};
+use crate::analysis::contrast::{Sample, Tolerances};
+use crate::eval::{Datum, Machine};
+use crate::ir::OpId;
+use crate::ops::{Family, Structure};
+
+/// How many values of about the same sum are compared with one.
+const MOST_COMPARED: usize = 24;
+/// How many lost values are tried in the place of one new value.
+const MOST_TRIED: usize = 8;
+/// A trial runs until so many values that come from the replaced one have been computed.
+const MOST_FOLLOWED: usize = 8;
+/// All trials together take at most so many times the steps of the run, and so many more.
+const MOST_STEPS: (u64, u64) = (16, 2_000_000);
+
+/// Values by what they hold, whatever their shapes: a buffer keeps the shape that it was allocated in.
+struct Shelf<'a> {
+    run: &'a Recording,
+    values: Catalogue<usize, usize>,
+    tolerances: Tolerances,
+}
+
+fn hold_the_same(tolerances: Tolerances, old: &Sample, new: &Sample) -> bool {
+    let reshaped = new.tensor.reshaped(old.tensor.shape());
+    reshaped.is_ok_and(|tensor| tolerances.agree(old, &Sample::new(tensor, new.grain)))
+}
+
+impl<'a> Shelf<'a> {
+    fn of(run: &'a Recording, values: impl Iterator<Item = usize>, tolerances: Tolerances) -> Self {
+        let values = values.map(|value| (run.tensor(value).len(), sampled_sum(run.tensor(value)), value)).collect();
+        Self { run, values, tolerances }
+    }
+
+    fn of_all(run: &'a Recording, tolerances: Tolerances) -> Self {
+        Self::of(run, (0..run.values.len()).filter(|&value| run.values[value].source.is_none()), tolerances)
+    }
+
+    fn find(&self, sample: &Sample) -> Option<usize> {
+        let mut near = self.values.nearest(&sample.tensor.len(), sampled_sum(&sample.tensor), MOST_COMPARED);
+        near.find(|&value| hold_the_same(self.tolerances, &self.run.values[value].sample, sample))
+    }
+}
+
+/// The origins of these values and of all that they were computed from, as far as `goes_on` holds. In order.
+fn lineage(run: &Recording, starts: impl Iterator<Item = usize>, goes_on: impl Fn(usize) -> bool) -> BTreeSet<usize> {
+    let mut found = BTreeSet::new();
+    let mut pending: Vec<usize> = starts.collect();
+    while let Some(value) = pending.pop().map(|value| run.values[value].origin) {
+        if found.insert(value) && goes_on(value) {
+            pending.extend(run.maker(value).into_iter().flat_map(|maker| &maker.inputs));
+        }
+    }
+    found
+}
+
+struct Mender<'a, 'r> {
+    twins: &'a Twins<'r>,
+    /// Those that differ.
+    outputs: &'a [Pair],
+    old: Shelf<'a>,
+    /// The old values that the outputs came from, and that the new run lacks. In order.
+    lost: Vec<usize>,
+    /// Those of them that cannot come about by chance.
+    telling: Shelf<'a>,
+    /// The new values that the outputs came from, and that the old run lacks.
+    suspects: BTreeSet<usize>,
+    steps_left: u64,
+    progress: &'a Progress,
+}
+
+/// Whether it is a run that [`first_wrong`] is meant for.
+pub(super) fn is_lowered(twins: &Twins<'_>) -> bool {
+    twins.diff.after().ops().any(|op| op.is_structured() || twins.new.nest_of(op.id()).is_some())
+}
+
+/// `machine` is at the start of the new run.
+pub(super) fn first_wrong(
+    twins: &Twins<'_>,
+    outputs: &[Pair],
+    mut machine: Machine,
+    progress: &Progress,
+) -> Option<Located> {
+    let mut mender = Mender::new(twins, outputs, progress);
+    let mut found = None;
+    for new in mender.suspects.clone() {
+        let step = twins.new.maker(new)?.step;
+        while machine.steps() < step && machine.end().is_none() {
+            machine.try_step(progress, &mut ()).ok()?;
+        }
+        if let Some(old) = mender.candidates(new).into_iter().find(|&old| mender.is_wrong(Pair { old, new }, &machine))
+        {
+            found = Some(Pair { old, new });
+            break;
+        }
+    }
+    let output = outputs.first()?;
+    let pair = found.unwrap_or(Pair { old: output.old, new: twins.new.values[output.new].origin });
+    if let Some(located) = mender.overwriter(pair) {
+        return Some(located);
+    }
+    if twins.chooses_wrongly_before(pair.new) || !mender.suspects.contains(&pair.new) {
+        return twins.first_wrong(outputs);
+    }
+    let behind = lineage(twins.new, [pair.new].into_iter(), |value| mender.suspects.contains(&value));
+    let doubtful = behind.into_iter().filter(|value| *value != pair.new && mender.suspects.contains(value));
+    let makers = doubtful.filter_map(|value| Some(twins.new.maker(value)?.op));
+    let doubtful: BTreeSet<OpId> = makers.filter(|&op| twins.is_touched(op)).collect();
+    Some(Located { pair, doubtful: doubtful.into_iter().collect(), reader: None })
+}
+
+impl<'a, 'r> Mender<'a, 'r> {
+    fn new(twins: &'a Twins<'r>, outputs: &'a [Pair], progress: &'a Progress) -> Self {
+        let Twins { old, new, tolerances, .. } = *twins;
+        let [olds, news] = [old, new].map(|run| Shelf::of_all(run, tolerances));
+        let is_output = |value: usize| outputs.iter().any(|output| old.values[output.old].origin == value);
+        let mut lost = Vec::from_iter(lineage(old, outputs.iter().map(|it| it.old), |_| true));
+        lost.retain(|&value| is_output(value) || news.find(&old.values[value].sample).is_none());
+        let is_telling = |&value: &usize| {
+            let sample = &old.values[value].sample;
+            (sample.tensor.len() > 1 || sample.tensor.dtype().is_float())
+                && tolerances.dullness(sample, sample).is_none()
+        };
+        let telling = Shelf::of(old, lost.iter().copied().filter(is_telling), tolerances);
+        let is_strange = |value: usize| olds.find(&new.values[value].sample).is_none();
+        let mut suspects = lineage(new, outputs.iter().map(|it| it.new), is_strange);
+        suspects.retain(|&value| is_strange(value) && new.maker(value).is_some_and(|it| !it.operands.is_empty()));
+        let steps = new.executions.last().map_or(0, |last| last.step);
+        let steps_left = steps.saturating_mul(MOST_STEPS.0) + MOST_STEPS.1;
+        Self { twins, outputs, old: olds, lost, telling, suspects, steps_left, progress }
+    }
+
+    /// The lost values that a suspect may stand for, the likeliest first.
+    fn candidates(&self, value: usize) -> Vec<usize> {
+        let Twins { old, new, .. } = *self.twins;
+        let fits = |&lost: &usize| {
+            let [old, new] = [&old.values[lost], &new.values[value]];
+            let [wanted, got] = [&old.sample.tensor, &new.sample.tensor];
+            let is_alike =
+                wanted.dtype().is_float() == got.dtype().is_float() && wanted.dtype().bits() == got.dtype().bits();
+            wanted.len() == got.len() && is_alike && old.varies == new.varies
+        };
+        // It comes after the old values that it was computed from.
+        let sources = lineage(new, [value].into_iter(), |it| self.suspects.contains(&it));
+        let known = sources.into_iter().filter(|&it| new.values[it].varies && !self.suspects.contains(&it));
+        let after = known.filter_map(|it| self.old.find(&new.values[it].sample)).max().unwrap_or(0);
+        let (earlier, later) = self.lost.split_at(self.lost.partition_point(|&lost| lost < after));
+        let former = self.twins.predecessor(value).map(|it| old.values[it].origin).filter(|it| self.lost.contains(it));
+        let others = later.iter().chain(earlier.iter().rev()).copied().filter(|&it| Some(it) != former);
+        former.into_iter().chain(others).filter(fits).take(MOST_TRIED).collect()
+    }
+
+    /// Whether one op has taken the same values in both runs to give these. Of a loop, a pass may have split off a part.
+    fn has_only_changed(&self, pair: Pair) -> bool {
+        let twins = self.twins;
+        let Some((old, new)) = twins.old.maker(pair.old).zip(twins.new.maker(pair.new)) else { return false };
+        let takes_the_same = old.inputs.len() == new.inputs.len()
+            && old.inputs.iter().zip(&new.inputs).all(|(&old, &new)| twins.equals(old, new));
+        twins.former(pair.new) == Some(pair.old)
+            && twins.same_shape(pair.old, pair.new)
+            && takes_the_same
+            && twins.new.version(pair.new).is_none()
+            && twins.diff.after().op(new.op).structure() != Structure::Loop
+    }
+
+    /// The step by which the first values that come from this one have been computed.
+    fn horizon(&self, value: usize) -> u64 {
+        let new = self.twins.new;
+        let mut reached = vec![value];
+        for &later in self.suspects.range(value + 1..) {
+            let Some(maker) = new.maker(later) else { continue };
+            if maker.inputs.iter().any(|&input| reached.contains(&new.values[input].origin)) {
+                reached.push(later);
+                if reached.len() > MOST_FOLLOWED {
+                    return maker.step;
+                }
+            }
+        }
+        u64::MAX
+    }
+
+    /// `machine` has just computed the new value.
+    fn is_wrong(&mut self, pair: Pair, machine: &Machine) -> bool {
+        self.has_only_changed(pair) || self.mends(pair, machine.clone()) == Some(true)
+    }
+
+    fn mends(&mut self, pair: Pair, mut machine: Machine) -> Option<bool> {
+        let Twins { old, new, tolerances, .. } = *self.twins;
+        let wanted = &old.values[pair.old].sample;
+        let like = new.tensor(pair.new);
+        let tensor = crate::kernels::convert(&wanted.tensor.reshaped(like.shape()).ok()?, like.dtype()).ok()?;
+        match new.version(pair.new) {
+            Some(version) => machine.replace_buffer(version.buffer, tensor),
+            None => {
+                let op = self.twins.diff.after().op(new.maker(pair.new)?.op);
+                machine.replace_value(op.result(new.values[pair.new].position)?.id(), tensor);
+            }
+        }
+        let horizon = self.horizon(pair.new);
+        let mut trial = Recording::within(new.bytes.saturating_mul(2));
+        trial.between_steps(&machine);
+        while machine.steps() < horizon && machine.end().is_none() {
+            self.steps_left = self.steps_left.checked_sub(1).filter(|_| !self.progress.is_cancelled())?;
+            machine.try_step(self.progress, &mut trial).ok()?;
+            trial.between_steps(&machine);
+        }
+        let is_back =
+            |sample: &Sample| self.telling.find(sample).is_some() && !hold_the_same(tolerances, wanted, sample);
+        let results = machine.end().into_iter().flatten().flatten().filter_map(Datum::as_tensor);
+        let is_right = |result: Sample| {
+            self.outputs.iter().any(|it| hold_the_same(tolerances, &old.values[it.old].sample, &result))
+        };
+        let is_output = self.outputs.iter().any(|it| old.values[it.old].origin == pair.old);
+        let ends_right = is_output && results.map(|result| Sample::fine(result.clone())).any(is_right);
+        Some(ends_right || trial.values.iter().any(|value| is_back(&value.sample)))
+    }
+
+    /// The op that stored a right value over one that was still needed for `pair`, if that is what went wrong.
+    fn overwriter(&self, pair: Pair) -> Option<Located> {
+        let Twins { old, new, tolerances, diff, .. } = *self.twins;
+        let is_same =
+            |was: usize, is: usize| hold_the_same(tolerances, &old.values[was].sample, &new.values[is].sample);
+        let is_moved =
+            |value: usize| old.maker(value).is_some_and(|it| diff.before().op(it.op).family() == Family::Movement);
+        let (needed, taken, reader) = match new.maker(pair.new).filter(|_| self.suspects.contains(&pair.new)) {
+            Some(maker) => (old.maker(pair.old)?.inputs.to_vec(), maker.inputs.to_vec(), maker.op),
+            None => (vec![pair.old], vec![pair.new], new.executions.last()?.op),
+        };
+        let mut missed = lineage(old, needed.into_iter(), is_moved);
+        missed.retain(|&was| !taken.iter().any(|&is| is_same(was, is)));
+        let versions = taken.iter().flat_map(|&it| std::iter::successors(Some(it), |&it| new.version(it)?.replaced));
+        versions.filter(|&it| self.old.find(&new.values[it].sample).is_some()).find_map(|stored| {
+            let replaced = new.version(stored)?.replaced?;
+            let old = *missed.iter().find(|&&was| is_same(was, replaced) && !is_same(was, stored))?;
+            Some(Located { pair: Pair { old, new: stored }, doubtful: Vec::new(), reader: Some(reader) })
+        })
+    }
+}

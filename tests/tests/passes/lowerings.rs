@@ -1,0 +1,126 @@
+//! Which op or loop nest bisect names once values live in buffers.
+
+use mlirscope_core::analysis::bisect::Symptom;
+use mlirscope_tests::{Scratch, mlirscope};
+
+use crate::dumps::header;
+use crate::wrong_op::{assert_found, culprit};
+
+const TENSORS: &str = "func.func @main(%x: !t) -> !t {
+  %a = stablehlo.tanh %x : !t
+  %b = stablehlo.logistic %a : !t
+  %c = stablehlo.subtract %b, %a : !t
+  %d = stablehlo.sine %c : !t
+  return %d : !t
+}";
+
+/// The logistic function is three ops here, of which only the last gives an old value.
+const BUFFERS: &str = "func.func @main(%x: memref<4x4xf32>) -> memref<4x4xf32> {
+  %one = arith.constant 1.0 : f32
+  %a = memref.alloc() : memref<4x4xf32>
+  %b = memref.alloc() : memref<4x4xf32>
+  %c = memref.alloc() : memref<4x4xf32>
+  linalg.tanh ins(%x : memref<4x4xf32>) outs(%a : memref<4x4xf32>)
+  linalg.negf ins(%a : memref<4x4xf32>) outs(%c : memref<4x4xf32>)
+  linalg.exp ins(%c : memref<4x4xf32>) outs(%c : memref<4x4xf32>)
+  linalg.map ins(%c : memref<4x4xf32>) outs(%b : memref<4x4xf32>) (%e: f32, %o: f32) { %s = arith.addf %e, %one : f32 %q = arith.divf %one, %s : f32 linalg.yield %q : f32 }
+  affine.for %i = 0 to 4 { affine.for %j = 0 to 4 { %p = affine.load %b[%i, %j] : memref<4x4xf32> %q = affine.load %a[%i, %j] : memref<4x4xf32> %r = arith.subf %p, %q : f32 affine.store %r, %b[%i, %j] : memref<4x4xf32> } }
+  %d = memref.alloc() : memref<16xf32>
+  affine.for %k = 0 to 16 { %p = affine.load %b[%k floordiv 4, %k mod 4] : memref<4x4xf32> %r = math.sin %p : f32 affine.store %r, %d[%k] : memref<16xf32> }
+  %e = memref.expand_shape %d [[0, 1]] output_shape [4, 4] : memref<16xf32> into memref<4x4xf32>
+  return %e : memref<4x4xf32>
+}";
+
+const FAULTS: [(&str, &str); 7] = [
+    ("linalg.tanh", "linalg.erf"),
+    ("divf %one, %s", "divf %s, %one"),
+    ("subf %p, %q", "subf %q, %p"),
+    ("%a[%i, %j]", "%a[%j, %i]"),
+    ("%j = 0 to 4", "%j = 0 to 3"),
+    ("%k = 0 to 16", "%k = 0 to 15"),
+    ("%k = 0 to 16", "%k = 0 to 17"),
+];
+
+#[test]
+fn the_nest_whose_stores_go_wrong_is_named_across_a_lowering_and_after_it() {
+    assert_found(TENSORS, BUFFERS, &FAULTS);
+    assert_found(BUFFERS, BUFFERS, &FAULTS);
+}
+
+#[test]
+fn a_nest_that_leaves_elements_out_is_named_and_not_their_reader() {
+    let found = culprit(BUFFERS, &BUFFERS.replace("%k = 0 to 16", "%k = 1 to 16")).unwrap();
+    assert!(matches!(&found.symptom, Symptom::Unwritten { reader, .. } if reader.name == "func.return"));
+    assert_eq!(found.place.name, "affine.for");
+}
+
+#[test]
+fn an_op_that_overwrites_what_is_still_needed_is_named() {
+    let shared = BUFFERS.replace("outs(%b :", "outs(%a :").replace("load %b[%i, %j]", "load %a[%i, %j]");
+    let found = culprit(TENSORS, &shared).unwrap();
+    assert_eq!(found.place.name, "linalg.map");
+    assert!(found.notes[0].starts_with("It overwrites %a"), "{:?}", found.notes);
+}
+
+const BRANCHES: &str = "func.func @main(%x: memref<4xf32>, %out: memref<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  cf.br ^test(%c0 : index)
+^test(%i: index):
+  %more = arith.cmpi slt, %i, %c4 : index
+  cf.cond_br %more, ^body, ^end
+^body:
+  %v = memref.load %x[%i] : memref<4xf32>
+  %w = math.tanh %v : f32
+  memref.store %w, %out[%i] : memref<4xf32>
+  %next = arith.addi %i, %c1 : index
+  cf.br ^test(%next : index)
+^end:
+  return
+}";
+
+#[test]
+fn results_are_followed_into_output_arguments_and_loops_of_branches() {
+    let before = "func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+      %a = stablehlo.tanh %x : tensor<4xf32>
+      return %a : tensor<4xf32>
+    }";
+    assert!(culprit(before, BRANCHES).is_none());
+    assert_eq!(culprit(before, &BRANCHES.replace("tanh", "sin")).unwrap().place.name, "cf.cond_br");
+}
+
+#[test]
+fn a_wrong_store_to_an_argument_is_a_fault_though_the_results_agree() {
+    let before = "func.func @main(%x: f32, %m: memref<f32>) -> f32 {
+      %y = arith.negf %x : f32
+      memref.store %y, %m[] : memref<f32>
+      return %y : f32
+    }";
+    assert_found(before, before, &[("store %y", "store %x")]);
+}
+
+#[test]
+fn unsigned_results_may_become_signless() {
+    let of = |ty: &str, number: &str| {
+        format!(
+            "func.func @main() -> tensor<{ty}> {{\n%a = arith.constant dense<{number}> : tensor<{ty}>\nreturn %a : tensor<{ty}>\n}}"
+        )
+    };
+    assert!(culprit(&of("ui8", "255"), &of("i8", "-1")).is_none());
+    assert!(culprit(&of("ui8", "255"), &of("i8", "-2")).is_some());
+}
+
+#[test]
+fn the_report_says_from_which_pass_on_nothing_runs() {
+    let vectorized = BRANCHES.replace("math.tanh %v : f32", "\"vector.reduction\"(%v) : (f32) -> f32");
+    let snapshots = [("After A", BRANCHES), ("After Vectorize", &vectorized), ("After C", &vectorized)];
+    let log: String = snapshots.iter().map(|(name, ir)| format!("{}module {{\n{ir}\n}}\n", header(name))).collect();
+    let scratch = Scratch::default();
+    let reply = mlirscope(&["bisect", &scratch.file("passes.log", &log)]);
+    assert!(
+        reply.out.contains("From Vectorize on (snapshot 2) nothing was checked: it has ops of vector"),
+        "{}",
+        reply.out
+    );
+}
