@@ -95,6 +95,16 @@ impl Program {
         if let Floats::Narrow(_, precision) = self.floats() { Some(*precision) } else { None }
     }
 
+    /// Rounds the buffers that a step has written many elements of at once. Single ones were rounded as results.
+    pub(super) fn round_stores(&self, memory: &mut Memory) -> Result<()> {
+        let Some(Precision { half, .. }) = self.precision() else { return Ok(()) };
+        for used in memory.uses.clone().into_iter().filter(|used| used.written > 1) {
+            let Some(allocation) = memory.get_mut(used.id) else { continue };
+            half.round(&allocation.contents)?.into_iter().for_each(|rounded| allocation.contents = rounded);
+        }
+        Ok(())
+    }
+
     /// The program in its own types.
     pub(super) fn declared(self: &Arc<Self>) -> &Arc<Self> {
         match self.floats() {

@@ -1,6 +1,7 @@
 //! Structured ops, buffers and affine loops.
 
-use mlirscope_core::eval::{Command, Datum, NonFinite, Session, Settings, StopKind};
+use mlirscope_core::eval::{Command, Datum, NonFinite, Precision, Session, Settings, StopKind};
+use mlirscope_core::tensor::Half;
 
 use super::{entry, producer_of, program, results, run, value_named};
 
@@ -205,6 +206,15 @@ fn buffers_that_a_loop_drops_do_not_count_against_the_memory_limit() {
     let mut settings = Settings::default();
     settings.limits.memory = 4 << 20;
     assert_eq!(results(&super::run_with(&program(&returning(body, "%zero", "i32")), settings)), ["0"]);
+}
+
+#[test]
+fn half_precision_rounds_what_buffers_hold() {
+    let text = "memref.global constant @g : memref<2xf32> = dense<[1.0, 70000.0]>\n".to_owned()
+        + &returning("%m = memref.get_global @g : memref<2xf32>", "%m", "memref<2xf32>");
+    let precision = Precision { half: Half::F16, narrow_accumulators: false };
+    let machine = super::run_with(&program(&text).in_precision(Some(precision)), Settings::default());
+    assert!(!machine.end().unwrap().as_ref().unwrap()[0].is_finite());
 }
 
 #[test]

@@ -124,3 +124,22 @@ fn the_report_says_from_which_pass_on_nothing_runs() {
         reply.out
     );
 }
+
+#[test]
+fn an_unrolled_loop_that_ends_early_is_named_within_its_nest() {
+    let step = |index: &str, name: &str| {
+        format!(
+            "%v{name} = affine.load %x[%i, {index}] : memref<4x5xf32> %s{name} = affine.load %y[%i] : memref<4xf32> \
+             %t{name} = arith.addf %s{name}, %v{name} : f32 affine.store %t{name}, %y[%i] : memref<4xf32>"
+        )
+    };
+    let function = |rows: String| {
+        format!(
+            "func.func @main(%x: memref<4x5xf32>, %y: memref<4xf32>) {{\naffine.for %i = 0 to 4 {{\n{rows}\n}}\nreturn\n}}"
+        )
+    };
+    let before = function(format!("affine.for %j = 0 to 5 {{\n{}\n}}", step("%j", "a")));
+    let [even, odd, last] = [("%j", "a"), ("%j + 1", "b"), ("4", "c")].map(|(index, name)| step(index, name));
+    let after = function(format!("affine.for %j = 0 to 4 step 2 {{\n{even}\n{odd}\n}}\n{last}"));
+    assert_found(&before, &after, &[("4 step 2", "2 step 2"), ("addf %sc", "subf %sc"), ("%j + 1", "%j")]);
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::draws::Draw;
 use super::locate::{Located, Pair};
+use super::narrowing::Narrowed;
 use super::outputs::{Matched, Shared, Slot};
 use super::reasons::OpPlace;
 use super::subject::Subject;
@@ -150,7 +151,7 @@ fn note_on_buffer(allocation: Op<'_>, reader: Option<Op<'_>>) -> String {
     let buffer = allocation.result(0).map_or("an argument".into(), named);
     match reader.map(OpPlace::of) {
         Some(reader) => format!("It overwrites {buffer}, whose earlier contents {reader} still needs."),
-        None => format!("The value is what it leaves in {buffer}."),
+        None => format!("The value is what {buffer} holds afterwards."),
     }
 }
 
@@ -163,11 +164,37 @@ impl Fault {
         Self { op, symptom, differences: diff.differences(op), notes: Vec::new() }
     }
 
+    /// If its op is a loop nest, names the op inside it that `narrow` finds.
+    pub(super) fn narrow(&mut self, diff: &Diff, narrow: impl FnOnce(Op<'_>) -> Option<Narrowed>) {
+        let nest = diff.after().op(self.op);
+        let Some(narrowed) = narrow(nest) else { return };
+        let nest = OpPlace::of(nest);
+        self.op = narrowed.op();
+        self.notes.insert(
+            0,
+            match narrowed {
+                Narrowed::Store(_) => format!(
+                    "In the nest of {nest}, it is the first to store a number that the earlier snapshot never does."
+                ),
+                Narrowed::ShortLoop(_) => {
+                    format!("In the nest of {nest}, it ends where the earlier snapshot goes on storing.")
+                }
+                Narrowed::Innermost(_) => {
+                    format!("It is the innermost loop of the nest of {nest}, and the fault may be in any of them.")
+                }
+            },
+        );
+    }
+
     /// Of a run that has become undefined. If it read what was never written, that is the writers' fault.
     pub(super) fn of_undefined(stop: &Stop, short_writers: &[OpId], diff: &Diff) -> Self {
         let module = diff.after();
         let is_touched = |op: Op<'_>| !matches!(diff.change_of_after(op.id()), Change::Same | Change::Moved);
-        let has_changed = |&op: &OpId| is_touched(module.op(op)) || module.op(op).descendants().any(is_touched);
+        let has_changed = |&op: &OpId| {
+            let writer = module.op(op);
+            let loops = writer.ancestors().filter(|outer| outer.structure() == Structure::Loop);
+            loops.chain([writer]).chain(writer.descendants()).any(is_touched)
+        };
         let changed: Vec<OpId> = short_writers.iter().copied().filter(has_changed).collect();
         let message = stop.message.clone();
         let Some((&writer, others)) = changed.split_first() else {

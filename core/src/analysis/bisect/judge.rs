@@ -6,6 +6,7 @@ use super::culprit::{Fault, Symptom};
 use super::evidence::{Evidence, Observed};
 use super::locate::Pair;
 use super::mending;
+use super::narrowing::narrow;
 use super::outputs::{Matched, Shared};
 use super::reasons::Hindrance;
 use super::run::SnapshotRun;
@@ -188,16 +189,17 @@ impl Hearing<'_> {
                 return Ok(Outcome::Hindered(hindrance));
             }
             let outputs: Vec<Pair> = faulty.iter().copied().map(pair).collect();
-            let finding = match mending::is_lowered(&twins) {
-                true => mending::first_wrong(
-                    &twins,
-                    &outputs,
-                    self.new.machine(self.index, self.setup),
-                    self.setup.progress,
-                ),
+            let is_lowered = mending::is_lowered(&twins);
+            let machine = |subject: &Subject| subject.machine(self.index, self.setup);
+            let finding = match is_lowered {
+                true => mending::first_wrong(&twins, &outputs, machine(self.new), self.setup.progress),
                 false => twins.first_wrong(&outputs),
             };
-            let fault = Fault::of_value(&twins, finding, (first, pair(first)), self.new.entry(), tolerances);
+            let is_in_loops = is_lowered && finding.as_ref().is_some_and(|found| found.reader.is_none());
+            let mut fault = Fault::of_value(&twins, finding, (first, pair(first)), self.new.entry(), tolerances);
+            if is_in_loops {
+                fault.narrow(self.diff, |nest| narrow(nest, [self.old, self.new].map(machine), self.setup.progress));
+            }
             return Ok(Outcome::Fault(Box::new(fault)));
         }
         if let Some(evidence) = evidence {

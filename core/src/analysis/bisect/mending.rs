@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::locate::{Located, Pair};
 use crate::Progress;
 use crate::analysis::contrast::catalogue::Catalogue;
-use crate::analysis::contrast::recording::Recording;
+use crate::analysis::contrast::recording::{Recorded, Recording};
 use crate::analysis::contrast::twins::{Twins, sampled_sum};
 use crate::analysis::contrast::{Sample, Tolerances};
 use crate::eval::{Datum, Machine};
@@ -19,6 +19,8 @@ use crate::ops::{Family, Structure};
 const MOST_COMPARED: usize = 24;
 /// How many lost values are tried in the place of one new value.
 const MOST_TRIED: usize = 8;
+/// Only the earliest so many new values are tried.
+const MOST_SUSPECTS: usize = 1024;
 /// A trial runs until so many values that come from the replaced one have been computed.
 const MOST_FOLLOWED: usize = 8;
 /// All trials together take at most so many times the steps of the run, and so many more.
@@ -93,7 +95,7 @@ pub(super) fn first_wrong(
 ) -> Option<Located> {
     let mut mender = Mender::new(twins, outputs, progress);
     let mut found = None;
-    for new in mender.suspects.clone() {
+    for new in mender.suspects.clone().into_iter().take(MOST_SUSPECTS) {
         let step = twins.new.maker(new)?.step;
         while machine.steps() < step && machine.end().is_none() {
             machine.try_step(progress, &mut ()).ok()?;
@@ -132,7 +134,11 @@ impl<'a, 'r> Mender<'a, 'r> {
                 && tolerances.dullness(sample, sample).is_none()
         };
         let telling = Shelf::of(old, lost.iter().copied().filter(is_telling), tolerances);
-        let is_strange = |value: usize| olds.find(&new.values[value].sample).is_none();
+        // A wrong value that is all zeros has a twin only by chance.
+        let is_strange = |value: usize| {
+            let Recorded { sample, varies, .. } = &new.values[value];
+            olds.find(sample).is_none() || *varies && tolerances.dullness(sample, sample).is_some()
+        };
         let mut suspects = lineage(new, outputs.iter().map(|it| it.new), is_strange);
         suspects.retain(|&value| is_strange(value) && new.maker(value).is_some_and(|it| !it.operands.is_empty()));
         let steps = new.executions.last().map_or(0, |last| last.step);
@@ -237,11 +243,15 @@ impl<'a, 'r> Mender<'a, 'r> {
             None => (vec![pair.old], vec![pair.new], new.executions.last()?.op),
         };
         let mut missed = lineage(old, needed.into_iter(), is_moved);
-        missed.retain(|&was| !taken.iter().any(|&is| is_same(was, is)));
+        let wanted = missed.clone();
+        let is_blank = |value: usize| old.maker(value).is_some_and(|it| diff.before().op(it.op).is_blank());
+        missed.retain(|&was| !is_blank(was) && !taken.iter().any(|&is| is_same(was, is)));
         let versions = taken.iter().flat_map(|&it| std::iter::successors(Some(it), |&it| new.version(it)?.replaced));
         versions.filter(|&it| self.old.find(&new.values[it].sample).is_some()).find_map(|stored| {
             let replaced = new.version(stored)?.replaced?;
             let old = *missed.iter().find(|&&was| is_same(was, replaced) && !is_same(was, stored))?;
+            // A constant is often the start of just the sum that was wanted.
+            (self.twins.old.values[old].varies || !wanted.iter().any(|&was| is_same(was, stored))).then_some(())?;
             Some(Located { pair: Pair { old, new: stored }, doubtful: Vec::new(), reader: Some(reader) })
         })
     }

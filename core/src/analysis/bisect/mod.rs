@@ -9,6 +9,7 @@ mod findings;
 mod judge;
 mod locate;
 mod mending;
+mod narrowing;
 mod needs;
 mod outputs;
 mod probes;

@@ -61,7 +61,7 @@ pub enum Hindrance {
     /// The two snapshots got different values for something that is not in the IR.
     #[error("{op}: {message}")]
     StandIn { op: OpPlace, message: String },
-    /// If the op has read what was never written, `short_writers` are the loop nests or ops that wrote the rest.
+    /// If the op has read what was never written, `short_writers` are the loops or ops that wrote the rest.
     #[error("{op}: {stop}")]
     Stopped { op: OpPlace, stop: Stop, short_writers: Vec<OpId> },
     #[error("it returns {returns} tensors, where the last snapshot that ran returned {returned}")]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::narrowing::loop_around;
 use super::outputs::{Output, Outputs, Slot};
 use super::reasons::{Hindrance, OpPlace};
 use crate::Progress;
@@ -201,11 +202,9 @@ fn unknown_result(machine: &Machine, results: &[Datum]) -> Option<Hindrance> {
     let module = machine.program().module();
     if let Some(note) = machine.poison() {
         let stop = Stop { op: note.op, kind: StopKind::Undefined, message: note.message.clone() };
-        let nests = crate::ops::nests(module);
-        let nest = |op: &OpId| nests.get(op.index()).copied().flatten();
-        let mut short_writers: Vec<OpId> =
-            machine.memory().short_writers(note.op).into_iter().flatten().filter_map(nest).collect();
-        short_writers.retain(|&writer| Some(writer) != nest(&note.op));
+        let writers = machine.memory().short_writers(note.op).into_iter().flatten();
+        let loops = writers.map(|&writer| loop_around(module.op(writer))).filter(|writer| !writer.contains(note.op));
+        let mut short_writers: Vec<OpId> = loops.map(Op::id).collect();
         short_writers.dedup();
         return Some(Hindrance::Stopped { op: OpPlace::of(module.op(note.op)), stop, short_writers });
     }

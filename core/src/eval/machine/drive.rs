@@ -305,6 +305,7 @@ impl<'a> Driver<'a> {
         if check_shapes && fate != OpFate::Dead {
             self.observer.revise(op, operands, &mut results);
         }
+        self.program.round_stores(&mut self.machine.world.memory).map_err(|cause| self.stop(op, cause))?;
         self.report(op, operands, &results, fate);
         let made = results.iter().filter_map(Datum::as_tensor).map(Tensor::bytes).sum();
         let plan = self.program.plan(op);
