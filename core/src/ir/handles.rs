@@ -131,6 +131,11 @@ impl<'m> Op<'m> {
         self.operand_ids().iter().map(move |&id| self.module.value(id))
     }
 
+    /// The same, but in a merged diff without the former operands of a rewired op.
+    pub(crate) fn own_operands(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator + Clone {
+        self.operands().take(self.module.own_operands.get(&self.id).copied().unwrap_or(usize::MAX))
+    }
+
     pub fn operand(self, index: usize) -> Option<Value<'m>> {
         self.operand_ids().get(index).map(|&id| self.module.value(id))
     }

@@ -167,6 +167,8 @@ pub struct Module {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) linked: Vec<super::LinkedModule>,
     pub(crate) is_sketch: bool,
+    /// In a sketch, how many operands an op has of its own, if former ones follow them.
+    pub(crate) own_operands: FxHashMap<OpId, usize>,
     /// For each name, its row in the table of op facts. `ops` fills it in when first asked.
     pub(crate) fact_rows: OnceLock<Box<[u16]>>,
     /// Likewise, its row among the motifs.
@@ -195,6 +197,7 @@ impl Module {
             diagnostics: Vec::new(),
             linked: Vec::new(),
             is_sketch: false,
+            own_operands: FxHashMap::default(),
             fact_rows: OnceLock::new(),
             motif_rows: OnceLock::new(),
             use_index: OnceLock::new(),

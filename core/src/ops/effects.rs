@@ -99,9 +99,9 @@ impl<'m> Op<'m> {
     }
 
     /// Where the `outs` of a structured op begin. Its body yields a value for each.
-    pub(super) fn first_output(self) -> usize {
-        let yields = self.sole_block().and_then(|block| block.terminator()).map(|end| end.operands().len());
-        self.operands().len().saturating_sub(yields.unwrap_or(1).max(1))
+    pub(crate) fn first_output(self) -> usize {
+        let yields = self.sole_block().and_then(|block| block.terminator()).map(|end| end.own_operands().len());
+        self.own_operands().len().saturating_sub(yields.unwrap_or(1).max(1))
     }
 
     /// The buffer that it writes, or else the one that the last op in it to write one does.
@@ -130,6 +130,12 @@ impl<'m> Op<'m> {
     /// Whether it gives a variable, table or buffer: the one with its [`Self::state_name`], or else a new one.
     pub(crate) fn is_handle(self) -> bool {
         self.facts().purpose == Purpose::Handle
+    }
+
+    /// Whether it gives a new buffer.
+    pub(crate) fn allocates(self) -> bool {
+        let gives_buffer = self.result(0).is_some_and(|result| matches!(result.ty().kind(), TypeKind::MemRef(_)));
+        self.is_handle() && gives_buffer && self.state_name().is_none()
     }
 
     /// The variable or global that a handle, a load or a store names rather than takes as an operand.

@@ -69,6 +69,11 @@ impl<'m> Op<'m> {
         found
     }
 
+    /// Whether its last operands are the place of one element.
+    pub(super) fn picks_element(self) -> bool {
+        matches!(self.facts().indexing, Some(Indexing::Element { .. }))
+    }
+
     fn indexed_by(self, indexing: Indexing) -> Option<Vec<IndexOperand>> {
         let only = match indexing {
             Indexing::Axis { table, indices, axis } => self.along(indices, table, vec![axis], &[]),

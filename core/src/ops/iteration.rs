@@ -56,7 +56,7 @@ impl Op<'_> {
             let rank = operand.ty().shape().map_or(0, <[i64]>::len);
             map.dimensions == loops && map.symbols == 0 && map.results.len() == rank
         };
-        if maps.len() != self.operands().len() || !maps.iter().zip(self.operands()).all(fits) {
+        if maps.len() != self.own_operands().len() || !maps.iter().zip(self.own_operands()).all(fits) {
             return None;
         }
         let inputs = self.first_output();
@@ -74,7 +74,7 @@ impl Op<'_> {
         if let Some(maps) = self.attr("indexing_maps") {
             return maps.as_array()?.iter().map(|map| map.as_affine().cloned()).collect();
         }
-        let ranks: Vec<usize> = self.operands().map(|it| it.ty().shape().map_or(0, <[i64]>::len)).collect();
+        let ranks: Vec<usize> = self.own_operands().map(|it| it.ty().shape().map_or(0, <[i64]>::len)).collect();
         let loops = *ranks.iter().max()?;
         let name = self.short_name();
         let product = PRODUCTS.iter().find(|(known, _)| *known == name.trim_start_matches("quantized_"));

@@ -16,13 +16,14 @@ mod nests;
 mod ports;
 mod regions;
 mod short_names;
+mod subscripts;
 mod table;
 #[cfg(test)]
 mod tests;
 mod weights;
 
 pub(crate) use calls::Calling;
-pub(crate) use effects::Effect;
+pub(crate) use effects::{Access, Effect};
 pub use entries::{EntryError, entries, exported_names, find_entry, functions_with_body};
 pub(crate) use entries::{bound_global, initializers, listed, session_initializers};
 pub use facts::Family;
@@ -33,3 +34,4 @@ pub(crate) use ports::position_named;
 pub use ports::{Port, argument_ports, result_ports};
 pub use regions::Structure;
 pub use short_names::LayerNamer;
+pub(crate) use subscripts::{LoopCounter, ValueNames};

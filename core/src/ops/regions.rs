@@ -101,11 +101,12 @@ impl<'m> Op<'m> {
         let arguments = self.region(region).and_then(|region| region.entry()).map_or(0, |it| it.arguments().len());
         let operands = self.operands().len();
         let bounds = self.loop_bounds();
+        let counters = self.counter_count();
         match self.structure() {
             // This one gets what the region before it hands on.
             Structure::Loop if self.facts().branches.get(region) == Some(&"after") => Vec::new(),
-            Structure::Loop if bounds > 0 && operands + 1 == arguments + bounds => {
-                (1..arguments).map(|index| (index + bounds - 1, index)).collect()
+            Structure::Loop if counters > 0 && operands + counters >= arguments + bounds => {
+                (counters..arguments).map(|index| (index + operands - arguments, index)).collect()
             }
             Structure::Loop if operands == arguments => (0..operands).map(|index| (index, index)).collect(),
             Structure::Replicate => {

@@ -4,6 +4,7 @@ mod boxes;
 mod damage;
 mod export;
 mod layer_names;
+mod lowered;
 mod navigation;
 mod noise;
 mod overlays;

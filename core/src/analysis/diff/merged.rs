@@ -191,6 +191,7 @@ impl<'d> MergedBuilder<'d> {
                     let old = diff.to_before(id).into_iter().flat_map(|old| diff.before.op(old).operands());
                     let is_kept = |position, old| new.operand(position).is_some_and(|new| diff.same_source(old, new));
                     lost.extend(old.enumerate().filter(|&(position, old)| !is_kept(position, old)).map(|(_, old)| old));
+                    self.out.own_operands.extend((!lost.is_empty()).then_some((OpId::new(index), operands.len())));
                 }
             }
             let current: FxHashSet<ValueId> = operands.iter().copied().filter(|_| !lost.is_empty()).collect();

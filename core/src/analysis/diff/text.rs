@@ -67,7 +67,9 @@ impl Merged {
         let _ = write!(line, "{equals}{}({operands})", op.name());
         let segments = op.attrs().iter().filter(|attr| is_segment_sizes(&attr.name) && sides.contains_key(&*attr.name));
         let attrs = joined(&mut telling_attrs(op).chain(segments).map(|attr| {
-            format!("{} = {}", attr.name, differing(&attr.name).unwrap_or_else(|| attr.value.summary(MOST_SHOWN)))
+            let applied = op.applied_map(&attr.name, &|value| self.name(value, is_old));
+            let shown = applied.map(|results| format!("[{}]", results.join(", "))).or_else(|| differing(&attr.name));
+            format!("{} = {}", attr.name, shown.unwrap_or_else(|| attr.value.summary(MOST_SHOWN)))
         }));
         let ty = |what: &str, index: usize, value: Value<'_>| {
             differing(what).or_else(|| differing(&format!("{what} {index}"))).unwrap_or_else(|| cut(value.ty().text()))

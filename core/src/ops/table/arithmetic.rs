@@ -72,6 +72,9 @@ pub(super) const ROWS: FactRows = &[
          string_join string_length string_lower string_upper string_split string_strip string_to_number string_format \
          string_to_hash_bucket_fast",
     ),
+    (ELEMENTWISE.operands(&["lhs", "rhs", "shift"]).commuting(), "tosa.mul"),
+    (ELEMENTWISE.operands(&["input", "input zp", "output zp"]), "tosa.negate"),
+    (QUANTIZATION.operands(&["input", "multiplier", "shift", "input zp", "output zp"]).discontinuous(), "rescale"),
     (CAST.discontinuous(), "quantize qcast uniform_quantize"),
     (CAST, "dequantize dcast uniform_dequantize"),
     (
@@ -83,7 +86,7 @@ pub(super) const ROWS: FactRows = &[
     // TensorFlow's take their parameters as operands, so their integers do not stand for real values by themselves.
     (
         QUANTIZATION.discontinuous(),
-        "tf.quantize tf.uniform_quantize uniform_requantize requantize rescale fake_quant_with_min_max_args_gradient \
+        "tf.quantize tf.uniform_quantize uniform_requantize requantize fake_quant_with_min_max_args_gradient \
          fake_quant_with_min_max_vars_gradient fake_quant_with_min_max_vars_per_channel_gradient blockwise_quantize",
     ),
     (

@@ -14,9 +14,15 @@ const CLASSES: Indexing = Indexing::Axis { table: 0, indices: 1, axis: 1 };
 pub(super) const ROWS: FactRows = &[
     (
         LAYER.operands(&["input", "filter", "bias"]),
-        "conv_2d conv_3d depthwise_conv_2d depthwise_conv_2d_native convolution _fused_conv_2d transpose_conv2d",
+        "conv_2d conv_3d depthwise_conv_2d depthwise_conv_2d_native convolution _fused_conv_2d",
     ),
     (LAYER.operands(&["shape", "filter", "input", "bias"]), "transpose_conv conv_3d_transpose conv_2d_backprop_input"),
+    (
+        LAYER.operands(&["input", "filter", "bias", "input zp", "filter zp"]),
+        "tosa.conv2d tosa.conv3d tosa.depthwise_conv2d tosa.transpose_conv2d",
+    ),
+    (LAYER.operands(&["lhs", "rhs", "lhs zp", "rhs zp"]), "tosa.matmul"),
+    (REDUCTION.operands(&["input", "input zp", "output zp"]), "tosa.avg_pool2d"),
     (LAYER.operands(&["input", "weights", "bias"]), "fully_connected"),
     (LAYER.operands(&["lhs", "rhs"]), "matmul batch_matmul dot_general"),
     (

@@ -17,7 +17,7 @@ pub(super) const ROWS: FactRows = &[
         CONSTANT,
         "const constant host_const pseudo_const pseudo_qconst pseudo_sparse_const pseudo_sparse_qconst external_const \
          external_qconst no_value const_shape const_size const_witness constant_int constant_float constant_bool \
-         constant_none",
+         constant_none constant_str constant_device constant_number",
     ),
     (
         MOVEMENT.purpose(Purpose::Identity),
@@ -40,6 +40,8 @@ pub(super) const ROWS: FactRows = &[
         "tf.slice tfl.slice",
     ),
     (COPYING.operands(&["input", "begin", "end", "strides"]), "strided_slice"),
+    (COPYING.operands(&["input", "start", "size"]), "tosa.slice"),
+    (MOVEMENT.operands(&["input", "scale", "offset", "border"]), "tosa.resize"),
     (COPYING.operands(&["axis", "input"]), "tf.split tfl.split"),
     (COPYING.operands(&["shape", "value"]), "fill"),
     (COPYING.operands(&["input", "size"]), "resize_bilinear resize_nearest_neighbor"),

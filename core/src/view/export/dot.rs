@@ -63,6 +63,7 @@ pub(super) fn write(picture: &Picture, out: &mut impl Write) -> io::Result<()> {
         }
         let style = match link.dependency.flow {
             Flow::Data => "",
+            Flow::Memory => " style=dotted penwidth=2",
             Flow::Control => " style=dashed",
             Flow::Back => " style=bold constraint=false",
             Flow::Branch => " style=bold",

@@ -103,6 +103,7 @@ fn drawn_edge<'s>(scene: &'s Scene, index: usize, link: &Link) -> DrawnEdge<'s> 
         to: link.to,
         kind: match link.dependency.flow {
             Flow::Data => "data",
+            Flow::Memory => "memory",
             Flow::Back => "back",
             Flow::Branch => "branch",
             Flow::Control => "control",

@@ -1,5 +1,5 @@
 //! Ops that only fetch or shape an operand, and so are a row in each of their users unless every op is asked for:
-//! constants, broadcasts, reshaped constants, and reads of variables that are never written.
+//! constants, empty tensors and buffers, broadcasts, reshaped constants, and reads of variables that are never written.
 
 use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::flow::Dependency;
 use super::folding::Folding;
 use super::{Flow, Graph};
-use crate::ir::{Fidelity, Module, Op, OpId, Value, ValueId};
+use crate::ir::{Fidelity, Module, Op, OpId, Use, Value, ValueId};
 use crate::ops::{Effect, Family, Motif};
 
 /// A longer chain of them is a computation of its own.
@@ -34,11 +34,12 @@ pub(super) struct Asides {
 }
 
 impl Asides {
-    pub(super) fn new(module: &Module, folding: &Folding) -> Self {
+    pub(super) fn new(graph: &Graph) -> Self {
+        let Graph { module, folding, .. } = graph;
         let holds_rows = |op: Op<'_>| {
             folding.host(op.id()) == op.id()
-                && (op.regions().len() == 0 || op.reducer().is_some())
-                && !op.is_terminator()
+                && (op.regions().len() == 0 || op.reducer().is_some() || op.is_structured())
+                && (!op.is_terminator() || op.parent().is_some_and(Op::is_structured))
         };
         let mut this = Self {
             asides: vec![Aside::default(); module.ops().len()],
@@ -51,9 +52,11 @@ impl Asides {
             this.asides[op.id().index()] = this.classify(op, folding).unwrap_or_default();
         }
         for op in module.ops().rev().filter(|op| this.asides[op.id().index()].length > 0) {
-            let mut users = given(op, folding).into_iter().flat_map(Value::uses).map(|used| used.op.id());
-            if let Some(first) = users.clone().next().filter(|_| users.all(|user| this.holds_rows[user.index()])) {
-                this.hosts[op.id().index()] = this.hosts[first.index()];
+            let mut users = given(op, folding).into_iter().flat_map(Value::uses);
+            let needs_no_edge =
+                |used: Use<'_>| this.holds_rows[used.op.id().index()] || graph.is_told(used.op, used.operand);
+            if let Some(first) = users.clone().next().filter(|_| users.all(needs_no_edge)) {
+                this.hosts[op.id().index()] = this.hosts[first.op.id().index()];
             }
         }
         for op in module.ops().map(Op::id).filter(|&op| folding.host(op) != op) {
@@ -81,16 +84,18 @@ impl Asides {
     }
 
     fn classify(&self, op: Op<'_>, folding: &Folding) -> Option<Aside> {
-        let is_fetch = op.is_constant() || op.result(0).is_some_and(|result| result.ty().is_resource());
+        let is_fixed = op.is_constant() || op.operands().len() == 0 && (op.is_blank() || op.allocates());
+        let is_fetch = is_fixed || op.result(0).is_some_and(|result| result.ty().is_resource());
         let is_reshape = op.keeps_channels() || op.family() == Family::Movement && op.converted().is_some();
+        let is_literal = op.is_constant() && op.fidelity() == Fidelity::Approximate && op.operands().len() == 0;
         let motif = op.motif().filter(|motif| matches!(motif, Motif::Broadcast | Motif::VariableRead));
-        if !(is_fetch || is_reshape || motif.is_some()) || op.fidelity() != Fidelity::Exact {
+        if !(is_fetch || is_reshape || motif.is_some()) || op.fidelity() != Fidelity::Exact && !is_literal {
             return None;
         }
         let value = given(op, folding).filter(|value| value.uses().all(|used| used.op.id() > op.id()))?;
         let fixed = Aside { length: 1, origin: None };
         if is_fetch {
-            return (op.is_constant() || self.is_variable(value)).then_some(fixed);
+            return (is_fixed || self.is_variable(value)).then_some(fixed);
         }
         let input = op.operand(0)?;
         if motif == Some(Motif::VariableRead) {
@@ -120,7 +125,7 @@ impl Asides {
 
 impl Graph {
     pub(super) fn asides(&self) -> &Asides {
-        self.asides.get_or_init(|| Asides::new(&self.module, &self.folding))
+        self.asides.get_or_init(|| Asides::new(self))
     }
 
     /// The value whose edge is drawn to `user` for its operand `value`; none if a row says it all.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::key::BoxPart;
 use super::placement::{device, own_device_label};
 use super::wording::{shorten, value_type};
-use super::{BoxKey, BoxKind, BoxTree, Bunch, Container, details};
+use super::{BoxKey, BoxKind, BoxTree, Bunch, Container, details, lowered_captions};
 use crate::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
 use crate::ops::{Family, Port, argument_ports, bound_global, exported_names};
 use crate::wording::counted;
@@ -54,6 +54,8 @@ pub(crate) struct Caption {
     /// Its layer's name, shortened.
     pub name: Option<String>,
     pub details: Vec<String>,
+    /// Whether each detail needs a line of its own, as a formula does.
+    pub keeps_lines: bool,
     pub rows: Vec<ConstantRow>,
     pub tags: Vec<Tag>,
     /// Whether the order of the edges into the box means nothing.
@@ -69,6 +71,7 @@ impl Caption {
             family: Family::Other,
             name: None,
             details: Vec::new(),
+            keeps_lines: false,
             rows: Vec::new(),
             tags: Vec::new(),
             commutes: true,
@@ -92,6 +95,11 @@ impl<'t> Captioner<'t> {
     pub(crate) fn of_box(&mut self, index: usize) -> Caption {
         let shown = self.tree.boxes[index];
         let mut caption = self.tree.caption_of_stack(shown.key).unwrap_or_else(|| self.of_node(shown.node));
+        let op = shown.key.as_op().filter(|_| shown.kind != BoxKind::Outside).map(|op| self.tree.graph.module.op(op));
+        if let Some(lines) = op.and_then(|op| lowered_captions::of_op(op, shown.open == Some(true))) {
+            caption.details.splice(..0, lines);
+            return Caption { keeps_lines: true, ..caption };
+        }
         let summary = match (shown.kind, shown.open) {
             (BoxKind::Outside, _) => {
                 return Caption { details: Vec::new(), rows: Vec::new(), tags: vec![Tag::Outside], ..caption };

@@ -1,4 +1,4 @@
-//! Which value depends on which, through regions, branches and calls. Finer than the flow graph, and never drawn.
+//! Which value depends on which, through regions, branches, calls and memory. Finer than the flow graph, and never drawn.
 //!
 //! An op's results depend on the op, and the op on its operands. But an operand that is only passed on, as to a
 //! callee's argument, skips the op and leads straight to where it arrives.
@@ -7,6 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::flow::op_node;
+use super::memory::{MemoryDependence, MemoryReach};
 use crate::ir::{Module, Op, OpId, Region, Value, ValueId};
 use crate::ops::{Calling, Structure};
 
@@ -31,7 +32,7 @@ pub(super) fn node_value(module: &Module, node: NodeIndex) -> Option<Value<'_>> 
     Some(module.value(ValueId::new(index)))
 }
 
-pub(super) fn of(module: &Module) -> Dependence {
+pub(super) fn of(module: &Module, memory: &[MemoryDependence]) -> Dependence {
     let mut builder = DependenceBuilder::default();
     for _ in 0..module.ops().len() + module.values().len() {
         builder.graph.add_node(());
@@ -47,6 +48,7 @@ pub(super) fn of(module: &Module) -> Dependence {
     for op in module.ops() {
         builder.add_own(op);
     }
+    builder.add_memory(module, memory);
     builder.graph
 }
 
@@ -108,6 +110,26 @@ impl DependenceBuilder {
         }
     }
 
+    /// What is written depends on the writer's own body too, and on the loops and branches around it.
+    fn add_memory(&mut self, module: &Module, memory: &[MemoryDependence]) {
+        let mut governed = FxHashSet::default();
+        for &MemoryDependence { reader, writer, reach, .. } in memory {
+            let step =
+                if reach == MemoryReach::Callee { DependenceStep::Return(reader) } else { DependenceStep::Within };
+            let writer = module.op(writer);
+            for source in std::iter::once(writer).chain(writer.regions().flat_map(ends)) {
+                self.join(op_node(source.id()), &[op_node(reader)], step);
+            }
+            let around = writer.ancestors().take_while(|outer| !outer.is_function() && !outer.is_module());
+            for (inner, outer) in std::iter::once(writer).chain(writer.ancestors()).zip(around) {
+                if !governed.insert(inner.id()) {
+                    break;
+                }
+                self.join(op_node(outer.id()), &[op_node(inner.id())], DependenceStep::Within);
+            }
+        }
+    }
+
     fn add_branches(&mut self, op: Op<'_>) {
         for (block, operands) in op.successors() {
             let targets: Vec<_> = block.arguments().map(value_node).collect();
@@ -126,9 +148,8 @@ impl DependenceBuilder {
         for (index, region) in op.regions().enumerate() {
             let arguments = arguments(region);
             let forwarded = op.forwarded_operands(index);
-            if forwarded.is_empty() {
-                self.join(op_node(op.id()), &arguments, DependenceStep::Within);
-            }
+            let own = if forwarded.is_empty() { arguments.len() } else { op.counter_count().min(arguments.len()) };
+            self.join(op_node(op.id()), &arguments[..own], DependenceStep::Within);
             for (operand, argument) in forwarded {
                 self.pass(op, operand, &arguments[argument..=argument], DependenceStep::Within);
             }

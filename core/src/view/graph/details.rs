@@ -1,8 +1,12 @@
 //! The few attributes worth showing on a box, and a constant's value.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::placement::short_device;
-use super::wording::{short_type, shorten};
-use crate::ir::{Attr, Op, TypeKind};
+use super::wording::{buffer_label, short_type, shorten};
+use crate::ir::{Attr, Fidelity, Op, TypeKind};
 use crate::wording::counted;
 use crate::wording::short_number;
 
@@ -48,14 +52,14 @@ fn phrase(op: Op<'_>, name: &str, attr: &Attr) -> Option<(u8, String)> {
         "num_cores_per_replica" => (2, format!("{} cores a replica", attr.as_int().filter(|&count| count > 1)?)),
         "sym_name" => (0, format!("@{}", text()?)),
         "frame_name" | "shared_name" | "name" | "key" => (0, text()?.into()),
-        "merge_op" | "reduce_op" | "mode" => (1, text()?.into()),
+        "merge_op" | "reduce_op" | "mode" | "rounding_mode" | "kind" => (1, text()?.into()),
         "final_op" => (2, format!("then {}", text().filter(|&text| text != "Id")?)),
         "filter_height" => (1, window("window", &pair("filter_width")?)?),
-        "ksize" | "window_dimensions" => (1, window("window", &attr.as_ints()?)?),
+        "ksize" | "kernel" | "window_dimensions" => (1, window("window", &attr.as_ints()?)?),
         "stride_h" => (2, window("stride", &pair("stride_w")?)?),
-        "strides" | "window_strides" => (2, window("stride", &attr.as_ints()?)?),
+        "stride" | "strides" | "window_strides" => (2, window("stride", &attr.as_ints()?)?),
         "dilation_h_factor" => (3, window("dilation", &pair("dilation_w_factor")?)?),
-        "dilations" | "rhs_dilation" => (3, window("dilation", &attr.as_ints()?)?),
+        "dilation" | "dilations" | "rhs_dilation" => (3, window("dilation", &attr.as_ints()?)?),
         "feature_group_count" => (3, format!("{} groups", attr.as_int().filter(|&count| count > 1)?)),
         "fused_activation_function" => (4, text().filter(|&text| text != "NONE")?.into()),
         "padding" => (5, text()?.into()),
@@ -65,8 +69,15 @@ fn phrase(op: Op<'_>, name: &str, attr: &Attr) -> Option<(u8, String)> {
         "axis" | "dimension" | "iota_dimension" => (1, format!("axis {}", attr.as_int()?)),
         "index" | "num_bits" | "block_size" | "k" => (1, format!("{name} {}", attr.as_int()?)),
         "alpha" | "min" | "max" => (2, format!("{name} {}", short_number(attr.as_float()?))),
+        "min_val" => {
+            (1, format!("{} to {}", short_number(attr.as_float()?), short_number(op.attr("max_val")?.as_float()?)))
+        }
+        "pad" | "out_pad" => {
+            (5, format!("pad {}", list(attr).filter(|list| list.contains(|it| matches!(it, '1'..='9')))?))
+        }
+        "inner_dims_pos" => (1, format!("tiles of axes {}", list(attr)?)),
         "dimensions" => (1, format!("axes {}", list(attr)?)),
-        "permutation" => (1, list(attr)?),
+        "permutation" | "perms" => (1, list(attr)?),
         "broadcast_dimensions" => (1, format!("dims {}", list(attr).filter(|list| list != "[]")?)),
         "slice_sizes" => (1, format!("sizes {}", list(attr)?)),
         "start_indices" => {
@@ -108,9 +119,25 @@ pub(super) fn of_replicate(op: Op<'_>) -> Vec<String> {
     count.map(|count| counted(count, "replica")).into_iter().chain(devices.map(|text| shorten(&text, 48))).collect()
 }
 
+/// What follows the name of a constant whose form we do not know, such as `torch.constant.int 3`.
+fn written_value(constant: Op<'_>) -> Option<String> {
+    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^[ (]+(?:dense<([^<>"]{1,24})>|(-?[0-9][-+.\w]*|true\b|false\b|"(?:[^"\\]|\\.)*"))"#)
+            .expect("a valid pattern")
+    });
+    let (_, rest) =
+        constant.text().split_once(constant.name()).filter(|_| constant.fidelity() == Fidelity::Approximate)?;
+    let literal = LITERAL.captures(rest)?.iter().skip(1).flatten().next()?.as_str();
+    Some(match literal.parse() {
+        Ok(number) if literal.contains('.') => short_number(number),
+        _ if literal.starts_with('"') => shorten(literal, 24),
+        _ => shorten(literal, 24).replace('-', "−"),
+    })
+}
+
 /// A constant's value, if it is short.
 pub(super) fn value(constant: Op<'_>) -> Option<String> {
-    let attr = constant.attr("value")?;
+    let Some(attr) = constant.attr("value").or_else(|| constant.attr("values")) else { return written_value(constant) };
     let Some(elements) = attr.as_elements() else {
         return Some(match attr {
             Attr::Unit => return None,
@@ -145,6 +172,11 @@ pub(super) fn value(constant: Op<'_>) -> Option<String> {
 pub(super) fn of_constant(constant: Op<'_>) -> String {
     let Some(ty) = constant.result(0).map(|result| result.ty()) else { return String::new() };
     match value(constant) {
+        Some(value) if matches!(ty.kind(), TypeKind::Unknown) => format!("= {value}"),
+        None if matches!(ty.kind(), TypeKind::Unknown) => shorten(constant.short_name(), 24),
+        None if constant.allocates() => constant.results().map(buffer_label).collect(),
+        Some(value) if ty.dialect_name().is_some() => format!("= {value}"),
+        None if constant.is_blank() => format!("{}, empty", short_type(ty)),
         // The stored integers of a quantized constant would be mistaken for its real values.
         Some(value) if ty.quant().is_none() || value == "elided" => {
             let shows_shape = value.starts_with('[') && ty.shape().is_some_and(|shape| shape.len() == 1);

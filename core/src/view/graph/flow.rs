@@ -6,6 +6,7 @@ use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::key::BoxPart;
+use super::memory::{self, MemoryDependence, MemoryReach};
 use super::{BoxKey, Graph};
 use crate::ir::{Block, BlockId, Module, Op, OpId, Region, Value, ValueId};
 use crate::ops::Structure;
@@ -13,6 +14,8 @@ use crate::ops::Structure;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flow {
     Data,
+    /// From an op that writes a buffer or a global to one that may read what it wrote.
+    Memory,
     /// Into the next turn of a loop.
     Back,
     /// From a terminator to a block that may run next.
@@ -49,6 +52,8 @@ pub(super) struct FlowGraph {
     pub graph: DiGraph<BoxKey, Dependency>,
     others: FxHashMap<BoxKey, NodeIndex>,
     inputs: FxHashMap<ValueId, NodeIndex>,
+    /// Sorted by reader. Only those that reach forward are edges.
+    pub memory: Vec<MemoryDependence>,
 }
 
 pub(super) fn op_node(op: OpId) -> NodeIndex {
@@ -83,7 +88,8 @@ pub(super) fn in_running_order(region: Region<'_>) -> Vec<(u32, Block<'_>)> {
 impl FlowGraph {
     pub(super) fn new(module: &Module) -> Self {
         let graph = DiGraph::with_capacity(module.ops().len(), 2 * module.ops().len());
-        let mut this = Self { graph, others: FxHashMap::default(), inputs: FxHashMap::default() };
+        let memory = memory::dependences(module);
+        let mut this = Self { graph, others: FxHashMap::default(), inputs: FxHashMap::default(), memory };
         for op in module.ops() {
             this.graph.add_node(BoxKey::of_op(op.id()));
         }
@@ -136,6 +142,7 @@ impl FlowGraph {
         feeds.sort();
         let mut feeds = feeds.into_iter().peekable();
         let user = op_node(op.id());
+        self.add_contents(op, None, user, DependencyRole::Operand);
         for (index, value) in op.operands().enumerate() {
             let Some(source) = self.source(value) else { continue };
             let flow = if value.ty().is_control() { Flow::Control } else { Flow::Data };
@@ -157,9 +164,33 @@ impl FlowGraph {
             }
             while let Some((_, argument)) = feeds.next_if(|&(operand, _)| operand == index) {
                 self.graph.add_edge(source, argument, Dependency { role: DependencyRole::Feed, ..edge });
+                self.add_contents(op, Some(edge.operand), argument, DependencyRole::Feed);
                 edge.role = DependencyRole::Forwarded;
             }
             self.graph.add_edge(source, user, edge);
+            self.add_contents(op, Some(edge.operand), user, edge.role);
+        }
+    }
+
+    /// Whether an earlier write in its function has filled the buffer that is this operand.
+    pub(super) fn has_contents(&self, user: OpId, operand: usize) -> bool {
+        let is_earlier = |it: &MemoryDependence| matches!(it.reach, MemoryReach::Forward | MemoryReach::ThroughLoad);
+        memory::of_operand(&self.memory, user, Some(operand as u32)).any(is_earlier)
+    }
+
+    /// The edges from the writes that an op may see in an operand, or in the global that it names.
+    fn add_contents(&mut self, reader: Op<'_>, operand: Option<u32>, target: NodeIndex, role: DependencyRole) {
+        for dependence in memory::of_operand(&self.memory, reader.id(), operand) {
+            if dependence.reach == MemoryReach::Forward {
+                let edge = Dependency {
+                    flow: Flow::Memory,
+                    role,
+                    value: operand.map_or(reader.result(0), |operand| reader.operand(operand as usize)).map(Value::id),
+                    user: reader.id(),
+                    operand: operand.unwrap_or(u32::MAX),
+                };
+                self.graph.add_edge(op_node(dependence.writer), target, edge);
+            }
         }
     }
 

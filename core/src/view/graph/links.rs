@@ -54,7 +54,7 @@ pub(super) fn connect(tree: &mut BoxTree) {
         }
     }
     // The links into a box stay together, in operand order, with control last.
-    bundles.sort_by_key(|&(edge, strands, _)| (strands[0].to, strands[0].flow, edge));
+    bundles.sort_by_key(|&(edge, strands, _)| (strands[0].to, strands[0].flow.max(Flow::Memory), edge));
     tree.link_of = vec![NOWHERE; edges.len()];
     for (index, (edge, strands, values)) in (0..).zip(bundles) {
         strands.iter().for_each(|strand| tree.link_of[strand.edge as usize] = index);
@@ -75,6 +75,9 @@ fn strands(tree: &mut BoxTree) -> Vec<Strand> {
     for edge in graph.flow.graph.edge_references() {
         let dependency = edge.weight();
         if matches!(dependency.role, DependencyRole::Forwarded | DependencyRole::Implied) {
+            continue;
+        }
+        if tree.nesting.is_brief && graph.is_left_out(dependency, tree.nesting.is_quiet) {
             continue;
         }
         let Some((source, value)) = graph.drawn_source(edge, tree.nesting.is_quiet) else { continue };
@@ -107,7 +110,8 @@ fn strands(tree: &mut BoxTree) -> Vec<Strand> {
 
 /// The terminator that a container's result leaves through, so that its edge starts there and not at the border.
 fn exit(tree: &BoxTree, dependency: &Dependency) -> Option<NodeIndex> {
-    let value = tree.graph.module.value(dependency.value.filter(|_| dependency.role != DependencyRole::Token)?);
+    let is_result = dependency.role != DependencyRole::Token && dependency.flow != Flow::Memory;
+    let value = tree.graph.module.value(dependency.value.filter(|_| is_result)?);
     let Definition::Result(op, result) = tree.unwrap(value).definition() else { return None };
     op.exit(result).map(|(end, _)| op_node(end.id()))
 }

@@ -2,7 +2,7 @@
 
 use super::captions::Captioner;
 use super::wording::{short_type, shorten};
-use super::{Caption, ConstantRow, details};
+use super::{Caption, ConstantRow, details, formulas};
 use crate::ir::{Fidelity, Op, Value};
 use crate::ops::Motif;
 use crate::wording::counted;
@@ -24,6 +24,9 @@ impl<'t> Captioner<'t> {
                 variables.push(value);
                 continue;
             }
+            if is_quiet && graph.is_told(op, index) {
+                continue;
+            }
             let Some(source) = value.producer().map(|producer| graph.folding.principal(producer)) else { continue };
             let mut behind = if is_quiet { graph.asides_behind(op.id(), value) } else { Vec::new() };
             if behind.is_empty()
@@ -36,7 +39,10 @@ impl<'t> Captioner<'t> {
             if behind.is_empty() {
                 continue;
             }
-            let operand = op.operand_name(index).map_or_else(|| format!("#{index}"), Into::into);
+            let operand = match op.operand_name(index) {
+                _ if op.is_structured() => formulas::operand_letter(op, index),
+                name => name.map_or_else(|| format!("#{index}"), Into::into),
+            };
             if let Some(row) = caption.rows.iter_mut().find(|row| row.op == source.id()) {
                 row.operand = shorten(&format!("{}, {operand}", row.operand), 20);
             } else if caption.rows.len() < MOST_ROWS {

@@ -61,19 +61,19 @@ fn flood(graph: &Dependence, starts: Vec<NodeIndex>, direction: Direction) -> Ve
 }
 
 impl Graph {
-    /// The starts, what they hold, and all that they depend on through regions, loops and calls. Sorted.
+    /// The starts, what they hold, and all that they depend on through regions, loops, calls and memory. Sorted.
     pub fn ancestors(&self, starts: &[BoxKey]) -> Vec<BoxKey> {
         self.trace(starts, Incoming)
     }
 
-    /// The starts, what they hold, and all that depends on them through regions, loops and calls. Sorted.
+    /// The starts, what they hold, and all that depends on them through regions, loops, calls and memory. Sorted.
     pub fn descendants(&self, starts: &[BoxKey]) -> Vec<BoxKey> {
         self.trace(starts, Outgoing)
     }
 
     fn trace(&self, starts: &[BoxKey], direction: Direction) -> Vec<BoxKey> {
         let module = &*self.module;
-        let graph = self.dependence.get_or_init(|| dependence::of(module));
+        let graph = self.dependence.get_or_init(|| dependence::of(module, &self.flow.memory));
         let mut nodes: Vec<_> = starts.iter().filter_map(|key| key.value(module)).map(value_node).collect();
         for start in starts.iter().filter_map(|key| key.as_op()).filter(|op| op.index() < module.ops().len()) {
             for op in std::iter::once(module.op(start)).chain(module.op(start).descendants()) {

@@ -26,6 +26,11 @@ pub fn value_type(value: Value<'_>) -> String {
     short_type(value.ty()) + if value.has_guessed_type() { " (guessed)" } else { "" }
 }
 
+/// A buffer's name and what it holds: `%alloc: 2×8 f32`.
+pub(crate) fn buffer_label(buffer: Value<'_>) -> String {
+    format!("%{}: {}", shorten(&buffer.name(), 20), value_type(buffer).trim_start_matches("memref "))
+}
+
 /// What an element is stored as.
 pub(crate) fn storage_name(element: &Type) -> String {
     match element.kind() {

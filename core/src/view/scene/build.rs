@@ -9,7 +9,9 @@ use super::fonts::TextStyle;
 use super::quant_labels;
 use super::{Card, Scene};
 use crate::ir::{Definition, TypeKind, Value};
-use crate::view::graph::{BoxKind, BoxTree, Captioner, Container, DependencyRole, Flow, Graph, Link, View, value_type};
+use crate::view::graph::{
+    BoxKind, BoxTree, Captioner, Container, DependencyRole, Flow, Graph, Link, View, buffer_label, value_type,
+};
 use crate::view::layout::{self, Diagram, DiagramNode, Edge, EdgePort, Pin, Size};
 use crate::wording::counted;
 use crate::{Cancelled, Progress};
@@ -135,6 +137,11 @@ impl Labeller<'_> {
         }
         let value = module.value(link.value()?);
         let ty = value.ty();
+        // Formulas call a buffer by its name.
+        let is_named_buffer = matches!(ty.kind(), TypeKind::MemRef(_)) && value.producer().is_some();
+        if dependency.flow == Flow::Memory || is_named_buffer && !value.has_guessed_type() {
+            return Some(measured(buffer_label(value), None));
+        }
         let name = if dependency.role == DependencyRole::Token {
             Some("next iteration".into())
         } else {

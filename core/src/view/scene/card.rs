@@ -123,10 +123,10 @@ impl Card {
         let is_short =
             || caption.details.iter().map(|detail| TextStyle::DETAIL.width(detail)).sum::<f64>() < SHORT_DETAILS;
         let is_header = shown.open == Some(true);
-        let in_line =
-            shown.kind == BoxKind::Argument || (is_constant || is_header) && caption.name.is_none() && is_short();
+        let fits = || is_short() || caption.keeps_lines && caption.details.len() == 1;
+        let in_line = shown.kind == BoxKind::Argument || (is_constant || is_header) && caption.name.is_none() && fits();
         let room = if in_line || is_header { f64::INFINITY } else { width.max(WRAP_WIDTH) };
-        if caption.details.len() > 1 {
+        if caption.details.len() > 1 && (in_line || !caption.keeps_lines) {
             caption.details = join_lines(caption.details, room);
         }
         for line in &caption.details {

@@ -205,6 +205,10 @@ impl Palette {
         self.hue(Hue::Pink)
     }
 
+    pub(super) fn memory_edge(&self) -> Color {
+        self.hue(Hue::Purple)
+    }
+
     pub(super) fn branch_edge(&self) -> Color {
         self.hue(Hue::Sky)
     }

@@ -31,7 +31,7 @@ impl Scene {
             let links = self.tree.links.iter().filter(|link| start == if forwards { link.from } else { link.to });
             nearest(&mut links.map(|link| {
                 let other = if forwards { link.to } else { link.from };
-                let detour = if link.dependency.flow == Flow::Data { 0.0 } else { 1e9 };
+                let detour = if matches!(link.dependency.flow, Flow::Data | Flow::Memory) { 0.0 } else { 1e9 };
                 (other, offset(other).0.abs() + offset(other).1.abs() / 4.0 + detour)
             }))
         };

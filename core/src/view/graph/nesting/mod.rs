@@ -15,7 +15,7 @@ use super::flow::{in_running_order, op_node};
 use super::group::Group;
 use super::key::BoxPart;
 use super::subject::{open_functions, subject};
-use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels};
+use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels, inlining};
 use crate::ir::{Block, BlockId, Module, Op, OpId, Value};
 
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -68,6 +68,8 @@ pub(super) struct BoxNesting {
     parts: FxHashMap<BoxKey, u32>,
     /// Whether broadcasts, shared constants and reads of variables are rows of their users.
     pub is_quiet: bool,
+    /// Whether it leaves out the counters, addresses and bare terminators of lowered code.
+    pub is_brief: bool,
 }
 
 /// The nesting made last, for as long as a tree uses it, and all that it depends on.
@@ -76,6 +78,7 @@ pub(super) struct Last {
     grouping: Grouping,
     eases: bool,
     is_quiet: bool,
+    is_brief: bool,
     nesting: Weak<BoxNesting>,
 }
 
@@ -88,22 +91,30 @@ impl BoxNesting {
         // In a diff, a broadcast or a constant may be the very thing that changed.
         let is_quiet = is_brief && !matches!(view.grouping, Grouping::Fold { .. }) && !graph.module.is_sketch();
         let mut last = graph.last_nesting.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_alike = last.grouping == view.grouping && last.eases == eases && last.is_quiet == is_quiet;
+        let is_alike =
+            last.grouping == view.grouping && (last.eases, last.is_quiet, last.is_brief) == (eases, is_quiet, is_brief);
         last.nesting.upgrade().filter(|_| is_alike).unwrap_or_else(|| {
-            let nesting = Arc::new(Self::new(graph, &view.grouping, eases, is_quiet));
-            *last = Last { grouping: view.grouping.clone(), eases, is_quiet, nesting: Arc::downgrade(&nesting) };
+            let nesting = Arc::new(Self::new(graph, &view.grouping, eases, is_quiet, is_brief));
+            *last =
+                Last { grouping: view.grouping.clone(), eases, is_quiet, is_brief, nesting: Arc::downgrade(&nesting) };
             nesting
         })
     }
 
-    fn new(graph: &Graph, grouping: &Grouping, eases: bool, is_quiet: bool) -> Self {
+    fn new(graph: &Graph, grouping: &Grouping, eases: bool, is_quiet: bool, is_brief: bool) -> Self {
         let module = &*graph.module;
         let homes = vec![NOWHERE; graph.flow.graph.node_count()];
         let mut builder = NestingBuilder {
             graph,
             grouping,
             eases,
-            tree: Self { nodes: Vec::with_capacity(module.ops().len()), homes, parts: FxHashMap::default(), is_quiet },
+            tree: Self {
+                nodes: Vec::with_capacity(module.ops().len()),
+                homes,
+                parts: FxHashMap::default(),
+                is_quiet,
+                is_brief,
+            },
             subject: subject(module).map(Op::id),
             open_functions: open_functions(module),
             undefined: undefined_by_block(graph),
@@ -275,10 +286,15 @@ impl NestingBuilder<'_> {
         }
     }
 
+    fn is_only_named(&self, argument: Value<'_>) -> bool {
+        self.tree.is_brief && inlining::is_only_named(argument)
+    }
+
     /// The arguments that share boxes, by why they do.
     fn bunches(&self, block: Block<'_>) -> [(Bunch, Vec<NodeIndex>); 3] {
         let is_quiet = self.tree.is_quiet;
         let bunch_of = |value: Value<'_>| match value.uses().len() {
+            _ if self.is_only_named(value) => None,
             0 => Some(Bunch::Unused),
             _ if is_quiet && self.graph.asides().is_variable(value) => Some(Bunch::Variables),
             _ => (is_quiet && value.uses().all(|used| Some(used.op) == block.terminator())).then_some(Bunch::Returned),
@@ -297,7 +313,8 @@ impl NestingBuilder<'_> {
         let folding = &self.graph.folding;
         let bunches = self.bunches(block);
         let is_alone = |node: &NodeIndex| bunches.iter().all(|(_, nodes)| nodes.binary_search(node).is_err());
-        let arguments = block.arguments().filter_map(|value| flow.source(value)).filter(is_alone);
+        let arguments = block.arguments().filter(|&value| !self.is_only_named(value));
+        let arguments = arguments.filter_map(|value| flow.source(value)).filter(is_alone);
         let mut units: Vec<BlockUnit> = arguments.map(|node| BlockUnit { node, kind: BoxKind::Argument }).collect();
         for (bunch, nodes) in &bunches {
             units.extend(
@@ -316,8 +333,10 @@ impl NestingBuilder<'_> {
             }
         }
         self.arrange(block, units, parent);
-        if let Some(end) = end {
-            self.push(BoxKey::of_op(end.id()), BoxKind::Terminator, parent, false);
+        match end {
+            Some(end) if self.tree.is_brief && inlining::is_silent(end) => self.tree.homes[end.id().index()] = parent,
+            Some(end) => _ = self.push(BoxKey::of_op(end.id()), BoxKind::Terminator, parent, false),
+            None => {}
         }
         for (_, nodes) in &bunches {
             nodes.iter().for_each(|node| self.tree.homes[node.index()] = self.tree.homes[nodes[0].index()]);
@@ -336,6 +355,11 @@ impl NestingBuilder<'_> {
     }
 
     fn starts_open(&self, op: Op<'_>, container: Container) -> bool {
+        // In a diff, one that has changed only in part opens to show where.
+        let is_one_piece = || op.descendants().all(|inside| self.kept.get(inside.id().index()) != Some(&false));
+        if inlining::is_summarised(op) && is_one_piece() {
+            return false;
+        }
         if !self.kept.is_empty() {
             return op.children().any(|child| self.kept[child.id().index()]);
         }

@@ -148,6 +148,7 @@ impl Picture {
         let link = &self.scene().tree.links[index];
         let mut stroke = match link.dependency.flow {
             Flow::Data => Stroke::solid(if link.values > 1 { 2.25 } else { 1.15 }, palette.edge),
+            Flow::Memory => Stroke { width: 1.9, color: palette.memory_edge(), dash: Some([2.0, 2.0]) },
             Flow::Control => Stroke { width: 1.0, color: palette.edge, dash: Some([4.0, 3.0]) },
             Flow::Back => Stroke { width: 1.6, color: palette.back_edge(), dash: Some([10.0, 2.5]) },
             Flow::Branch => Stroke::solid(2.0, palette.branch_edge()),
