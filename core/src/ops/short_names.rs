@@ -65,7 +65,10 @@ impl<'n> NameParts<'n> {
             push_scope(last, &mut scopes);
             return Self { scopes, own: None };
         }
-        let is_type = op.is_some() && (is_known(leaf(last)) || Motif::of_name(leaf(last)).is_some());
+        // A converter names the ops that it adds after their type, as `tfl.quantize2`.
+        let dialect = op.and_then(|op| last.strip_prefix(op.dialect())?.strip_prefix('.'));
+        let word = dialect.map_or(leaf(last), |rest| rest.trim_end_matches(|c: char| c.is_ascii_digit()));
+        let is_type = op.is_some() && (is_known(word) || Motif::of_name(word).is_some());
         Self { scopes, own: Some(last).filter(|last| !is_type && !last.is_empty()) }
     }
 }

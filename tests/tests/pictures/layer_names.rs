@@ -65,8 +65,9 @@ fn a_short_name_has_no_model_no_type_and_one_part_of_a_fusion() {
         ("tfl.add", "Relu_4;add_1"),
         ("tfl.add", "net/layer0/res1"),
         ("tf.AddV2", "net/layer0/AddV2_3"),
+        ("tfl.quantize", "tfl.quantize2"),
     ]);
-    let expected = [Some("b2_expand"), Some("attention/query"), None, Some("layer0/res1"), Some("layer0")];
+    let expected = [Some("b2_expand"), Some("attention/query"), None, Some("layer0/res1"), Some("layer0"), None];
     assert_eq!(names.iter().map(Option::as_deref).collect::<Vec<_>>(), expected);
 }
 

@@ -247,3 +247,14 @@ fn whatever_repeats_every_op_can_be_brought_into_view() {
         }
     }
 }
+
+#[test]
+fn a_long_jumble_of_a_few_kinds_of_op_has_no_layers() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut net = Net::default();
+    for _ in 0..1500 {
+        let name = random.choice(["tfl.add", "tfl.mul", "tfl.sub", "tfl.div", "tfl.maximum"]).unwrap();
+        net.op(name, &[net.values, net.values.saturating_sub(random.usize(1..6))]);
+    }
+    assert_eq!(runs(&Drawing::of(&net.text(), &[])), json!([]));
+}

@@ -40,6 +40,7 @@ pub(super) struct Contents {
 fn rank(op: Op<'_>) -> u8 {
     match (op.family(), op.motif()) {
         (Family::Layer, _) => 0,
+        (_, Some(Motif::VariableRead)) => 4,
         (_, Some(Motif::Softmax | Motif::Exponential | Motif::Norm | Motif::Lookup)) => 1,
         (Family::Activation | Family::Communication | Family::Other, _) => 1,
         (Family::Control, _) if !op.is_terminator() => 1,

@@ -151,6 +151,8 @@ impl BoxTree {
         if !has_layers && !is_scope {
             return Vec::new();
         }
-        self.sample(node).telling(KINDS.1).into_iter().map(|kind| with_count(kind.count, &kind.word)).collect()
+        let kinds = self.sample(node).telling(KINDS.1).into_iter().enumerate();
+        let lead = |at: usize| if has_layers && at == 0 { "each: " } else { "" };
+        kinds.map(|(at, kind)| format!("{}{}", lead(at), with_count(kind.count, &kind.word))).collect()
     }
 }

@@ -150,6 +150,10 @@ impl Picture {
             let (Some(mark), Some((index, is_own))) = (overlay.op(op), tree.find_op(op)) else { continue };
             let index = index as usize;
             if !is_own {
+                // An int8 layer is no mixture for having an i32 bias.
+                if matches!(mark.tint, Some(Tint::Category(_))) && module.op(op).is_constant() {
+                    continue;
+                }
                 merge(&mut hidden[index], mark);
             } else if self.scene.row_of(index, BoxKey::of_op(op)).is_none() && is_graver(mark, &marks[index]) {
                 marks[index] = Some(mark.clone());

@@ -57,7 +57,7 @@ fn steps(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<SequenceStep> {
             || all.token(piece.members[0]),
             |label| {
                 let name = without_numbers(&all.names[label as usize]);
-                let bag = TokenBag::new(piece.members.iter().map(|&member| all.token(member)));
+                let bag = TokenBag::new(piece.members.iter().map(|&member| all.token(member)), 2);
                 let forms = namesakes.entry(name).or_default();
                 let recent = forms.iter().enumerate().rev().take(STRONG_RUN.0);
                 let form = recent.rev().find(|(_, form)| form.likeness(&bag) >= ALIKE_SCOPES).map(|(form, _)| form);

@@ -22,16 +22,17 @@ const LENGTHS_TRIED: usize = 6;
 /// Stretches that take turns, up to this many and this often, are the parts of a larger layer.
 const TURNS: (usize, usize) = (4, 4);
 
-/// The tokens of a stretch and its pairs of neighbours, each sorted.
+/// The tokens of a stretch and its phrases of neighbouring tokens, each sorted.
 pub(in crate::view::graph) struct TokenBag([Vec<u64>; 2]);
 
 impl TokenBag {
-    pub(in crate::view::graph) fn new(tokens: impl Iterator<Item = u64>) -> Self {
+    pub(in crate::view::graph) fn new(tokens: impl Iterator<Item = u64>, phrase: usize) -> Self {
         let mut singles: Vec<u64> = tokens.collect();
-        let mut pairs: Vec<u64> = singles.windows(2).map(|pair| pair[0].rotate_left(23) ^ pair[1]).collect();
+        let mixed = |phrase: &[u64]| phrase.iter().fold(0, |hash: u64, token| hash.rotate_left(23) ^ token);
+        let mut phrases: Vec<u64> = singles.windows(phrase).map(mixed).collect();
         singles.sort_unstable();
-        pairs.sort_unstable();
-        Self([singles, pairs])
+        phrases.sort_unstable();
+        Self([singles, phrases])
     }
 
     /// From 0, for nothing in common, to 1.
@@ -93,6 +94,7 @@ struct UsualLayer<'a> {
     sequence: &'a Sequence<'a>,
     range: Range<usize>,
     bag: TokenBag,
+    phrase: usize,
     /// By the hash of a stretch.
     known: FxHashMap<u64, Resemblance>,
 }
@@ -102,15 +104,17 @@ impl<'a> UsualLayer<'a> {
         let layers = || bounds.windows(2).map(|ends| ends[0]..ends[1]);
         let (hash, _) = commonest(layers().map(|layer| sequence.hash(layer)))?;
         let range = layers().find(|layer| sequence.hash(layer.clone()) == hash)?;
-        let bag = TokenBag::new(range.clone().map(|at| sequence.token(at)));
+        // Any two long stretches of a few kinds of op have the same pairs.
+        let phrase = (range.len().ilog2() as usize).max(4) - 2;
+        let bag = TokenBag::new(range.clone().map(|at| sequence.token(at)), phrase);
         let known = [(hash, Resemblance { likeness: 1.0, merit: 1.0 })].into_iter().collect();
-        Some(Self { sequence, range, bag, known })
+        Some(Self { sequence, range, bag, phrase, known })
     }
 
     fn compare(&mut self, stretch: Range<usize>) -> Resemblance {
-        let Self { sequence, bag, known, .. } = self;
+        let Self { sequence, bag, phrase, known, .. } = self;
         let hash = sequence.hash(stretch.clone());
-        *known.entry(hash).or_insert_with(|| bag.compare(&TokenBag::new(stretch.map(|at| sequence.token(at)))))
+        *known.entry(hash).or_insert_with(|| bag.compare(&TokenBag::new(stretch.map(|at| sequence.token(at)), *phrase)))
     }
 
     fn likeness(&mut self, stretch: Range<usize>) -> f64 {

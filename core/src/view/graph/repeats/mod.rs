@@ -115,14 +115,14 @@ impl RunSearch<'_> {
             return;
         }
         let gaps = || marks.windows(2).map(|ends| ends[0]..ends[1]);
-        let (usual, _) = commonest(gaps().map(|gap| (sequence.hash(gap.clone()), gap.len()))).unwrap_or_default();
+        let (usual, twins) = commonest(gaps().map(|gap| (sequence.hash(gap.clone()), gap.len()))).unwrap_or_default();
         let promise = |gap: Range<usize>| match gap.len() {
-            _ if count > 2 && sequence.hash(gap.clone()) == usual.0 => 1.0,
-            _ if !sequence.echoes(gap.start, gap.end) => 0.3,
+            _ if twins > 1 && sequence.hash(gap.clone()) == usual.0 => 1.0,
+            length if !sequence.echoes(gap.start, gap.end) => (0.6 - 0.02 * length as f64).max(0.3),
             length => 0.5 + 0.45 * length.min(usual.1) as f64 / length.max(usual.1) as f64,
         };
         let promise = gaps().map(promise).sum::<f64>() / (count - 1) as f64;
-        if promise > 0.55 {
+        if promise > 0.65 {
             let score = likeness::score(weight as f64 * promise, marks.len() + 1, 0.0);
             self.candidates.push(RunCandidate {
                 score,

@@ -53,9 +53,9 @@ impl<'s> Sequence<'s> {
         self.weights[range.end] - self.weights[range.start]
     }
 
-    /// Whether two places look alike for an eighth of the way between them, on one side or the other.
+    /// Whether two places look alike for a good part of the way between them, on one side or the other.
     pub(super) fn echoes(&self, first: usize, second: usize) -> bool {
-        let reach = (second - first).div_ceil(8);
+        let reach = ((second - first) / 6).max(6).min(second - first);
         let agree = |a: usize, b: usize| b + reach <= self.len() && self.hash(a..a + reach) == self.hash(b..b + reach);
         agree(first, second) || first >= reach && agree(first - reach, second - reach)
     }

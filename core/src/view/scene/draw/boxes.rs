@@ -39,12 +39,12 @@ impl Pass<'_> {
         }
         // A second sheet behind: there is more here than shows.
         let sheets = match (shown.kind, shown.open) {
-            (BoxKind::Container(Container::Repeat), Some(false)) => &[6.0, 3.0][..],
-            (BoxKind::Container(Container::Replicate), _) | (_, Some(false)) => &[3.5],
+            (BoxKind::Container(Container::Repeat), Some(false)) => &[(7.0, 4.0), (3.5, 2.0)][..],
+            (BoxKind::Container(Container::Replicate), _) | (_, Some(false)) => &[(3.5, 3.5)],
             _ => &[],
         };
-        for offset in sheets {
-            let sheet = Rect { x: rect.x + offset, y: rect.y + offset, ..rect };
+        for (right, down) in sheets {
+            let sheet = Rect { x: rect.x + right, y: rect.y + down, ..rect };
             self.canvas.rect(sheet, style.radius, style.fill, Some(Stroke::solid(1.0, style.outline.color)));
         }
         self.canvas.rect(rect, style.radius, style.fill, Some(style.outline));
