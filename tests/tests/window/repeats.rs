@@ -1,6 +1,6 @@
 //! Repeated layers in the picture, the outline, the inspector and search results.
 
-use eframe::egui::{Key, Modifiers};
+use egui::{Key, Modifiers};
 
 use crate::harness::Window;
 
