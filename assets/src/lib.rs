@@ -32,6 +32,18 @@ impl Example {
     pub fn capture(&self) -> Option<(&'static str, &'static [u8])> {
         (self.name == "faulty-device").then_some(("shapes_device.npz", include_bytes!("../examples/shapes_device.npz")))
     }
+
+    /// The model that it was quantized from.
+    pub fn float_twin(&self) -> Option<&'static Self> {
+        let name = format!("{}-float", self.name.strip_suffix("-int8")?);
+        EXAMPLES.iter().chain(FLOAT_TWINS).find(|example| example.name == name)
+    }
+
+    /// The name and the bytes of an `.npz` of real inputs.
+    pub fn samples(&self) -> Option<(&'static str, &'static [u8])> {
+        let bytes = include_bytes!("../examples/encoder_samples.npz");
+        self.name.starts_with("encoder-").then_some(("encoder_samples.npz", bytes))
+    }
 }
 
 macro_rules! examples {
@@ -48,6 +60,7 @@ macro_rules! examples {
 
 pub const EXAMPLES: &[Example] = examples! {
     "broken-pass" "broken_pass.log" "Broken pass" "A converter's pass log: press Bisect to find the faulty pass",
+    "encoder-int8" "encoder_int8.tflite" "Ruined int8 model" "A tiny transformer: press Check accuracy for why, and the cure",
     "convnet-int8" "convnet_int8.mlir" "Int8 convnet" "A quantized TFLite classifier, with per-axis weights",
     "faulty-device" "shapes.tflite" "Faulty device" "A model and a device's tensors: which of its kernels is wrong?",
     "convnet-float" "convnet_float.mlir" "Float convnet" "The same classifier before quantization",
@@ -55,6 +68,11 @@ pub const EXAMPLES: &[Example] = examples! {
     "tpu-cluster" "tpu_cluster.mlir" "TPU cluster" "A training step replicated on two TPU cores",
     "attention" "attention.mlir" "Attention" "A StableHLO while loop that calls a softmax",
     "shapes" "shapes.tflite" "Shapes (.tflite)" "A trained int8 model: is a picture a disc, a square or a cross?",
+};
+
+/// Only there to be compared with.
+const FLOAT_TWINS: &[Example] = examples! {
+    "encoder-float" "encoder_float.tflite" "Float transformer" "The ruined model before quantization",
 };
 
 pub fn example(name: &str) -> Option<&'static Example> {

@@ -95,7 +95,8 @@ impl GivenArgs {
 
     /// The files that [`Self::given`] reads.
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.inputs.iter().cloned().chain(self.input.iter().filter_map(|(_, text)| Given::path_in(text))).collect()
+        let named = self.input.iter().filter_map(|(_, text)| Given::path_in(text));
+        self.inputs.iter().cloned().chain(named).flat_map(Given::files_of).collect()
     }
 }
 

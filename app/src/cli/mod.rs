@@ -64,7 +64,7 @@ enum CliCommand {
     Export(export::Args),
     /// Evaluate a function on the CPU
     Run(run::RunArgs),
-    /// Show where a quantized model loses accuracy
+    /// Show where a quantized model loses accuracy, and what to keep in float
     Compare(compare::Args),
     /// Find the first op at which a device's captured tensors go wrong
     Verify(verify::Args),

@@ -30,6 +30,12 @@ enum Shade {
     Dark,
 }
 
+impl Style {
+    pub(super) fn theme(&self) -> Theme {
+        if matches!(self.theme, Shade::Dark) { Theme::Dark } else { Theme::Light }
+    }
+}
+
 fn positive(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
@@ -56,7 +62,7 @@ pub(super) fn write_picture(
     style: &Style,
     terminal: &mut Terminal,
 ) -> Result<(), Failure> {
-    let theme = if matches!(style.theme, Shade::Dark) { Theme::Dark } else { Theme::Light };
+    let theme = style.theme();
     let picture = Picture::new(scene, Look { theme, overlay: overlay.map(Arc::new), ..Look::default() });
     let options = ExportOptions { scale: style.scale, area, most_megapixels: style.max_megapixels };
     let saved = terminal.with_progress("Writing", |progress| export::save(&picture, output, &options, progress));

@@ -53,8 +53,8 @@ pub(super) fn dequantized(data: &[Datum]) -> Result<Values> {
 
 impl Program {
     /// A fault in a kernel is an error at its op, and does not take the caller down. `room` is in bytes.
-    pub(super) fn guarded(&self, room: usize, work: &mut dyn FnMut() -> Result<Next>) -> Result<Next> {
-        let narrow = self.precision().filter(|precision| precision.narrow_accumulators).map(|it| it.half);
+    pub(super) fn guarded(&self, room: usize, as_float: bool, work: &mut dyn FnMut() -> Result<Next>) -> Result<Next> {
+        let narrow = self.precision().filter(|it| it.narrow_accumulators && !as_float).map(|it| it.half);
         let caught = || {
             catch_unwind(AssertUnwindSafe(work))
                 .unwrap_or_else(|_| Err(invalid!("the evaluator has a bug that this op brings out")))
@@ -78,7 +78,9 @@ impl Program {
         }
         ensure!(results.len() == declared, "it gives {computed} results, but declares {declared}");
         for (datum, result) in results.iter_mut().zip(op.results()) {
-            self.floats().hold(datum, &self.plan(op).rounded)?;
+            if !as_float || self.precision().is_none() {
+                self.floats().hold(datum, &self.plan(op).rounded)?;
+            }
             let (Datum::Tensor(tensor), Some(element)) = (datum, self.table().element(result.id())) else { continue };
             // Blockwise weights have scales that their type lacks.
             if tensor.element() != element && op.attr("tfl.scales").is_some() {
@@ -134,7 +136,7 @@ impl Program {
             scope: &mut Scope::empty(),
             cache: &self.plan(op).cache,
         };
-        let next = self.guarded(settings.limits.memory, &mut || start(definition, cx)).map_err(stop)?;
+        let next = self.guarded(settings.limits.memory, as_float, &mut || start(definition, cx)).map_err(stop)?;
         let mut results = if let Next::Done(results) = next { results } else { Values::new() };
         self.conform(op, &mut results, as_float, false, cx.world).map_err(stop)?;
         Ok(results.into_vec())

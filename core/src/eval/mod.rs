@@ -20,6 +20,7 @@ mod entry_buffers;
 mod execute;
 mod inputs;
 mod machine;
+mod mixture;
 mod non_finite;
 mod observer;
 mod obstacles;
@@ -31,8 +32,9 @@ mod startup;
 mod task;
 
 pub use inputs::{Given, Input, InputError, InputOrigin, Inputs, MadeUp};
-pub(crate) use inputs::{cast, fit};
+pub(crate) use inputs::{Samples, cast, fit};
 pub use machine::{Machine, StackFrame};
+pub(crate) use mixture::Mixture;
 pub use non_finite::{NonFinite, NonFiniteKind};
 pub use observer::{Event, Observer, Trace};
 pub use obstacles::Obstacle;

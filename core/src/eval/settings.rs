@@ -1,8 +1,9 @@
 //! What a run may do, and why one ends early.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::Datum;
+use super::{Datum, Mixture};
 use crate::ir::{OpId, ValueId};
 use crate::tensor::Error;
 
@@ -25,12 +26,20 @@ impl Default for Limits {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub limits: Limits,
-    /// Treats every quantized type as the float type that it stands for.
+    /// Treats every quantized type as the float type that it stands for, and rounds no result to 16 bits.
     pub as_float: bool,
+    /// The same for some ops only.
+    pub(crate) mixture: Option<Arc<Mixture>>,
     /// Values that take the place of what ops compute. An op whose results are all here is not run.
     pub supplied: BTreeMap<ValueId, Datum>,
     /// Runs the small regions that a kernel would otherwise stand in for. The results are the same.
     pub(crate) steps_small_regions: bool,
+}
+
+impl Settings {
+    pub(super) fn is_in_float(&self, op: OpId) -> bool {
+        self.as_float || self.mixture.as_ref().is_some_and(|mixture| mixture.in_float[op.index()])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,7 +33,7 @@ impl ArrayFile {
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => read_safetensors(&mut whole).map(Self::Named),
             // An archive is read from its end, which a pipe does not have until it is drained.
             [b'P', b'K', ..] if file.metadata()?.is_file() => read_entries(BufReader::new(&file)).map(Self::Named),
-            [b'P', b'K', ..] => read_entries(Cursor::new(bytes()?)).map(Self::Named),
+            [b'P', b'K', ..] => read_archive(&bytes()?),
             head => match image::guess_format(head) {
                 Ok(image::ImageFormat::Png | image::ImageFormat::Jpeg) => Photo::decode(&bytes()?).map(Self::Image),
                 Ok(other) => Err(damaged(format!("it is a {other:?} image; save it as PNG or JPEG"))),
@@ -41,6 +41,10 @@ impl ArrayFile {
             },
         }
     }
+}
+
+pub(crate) fn read_archive(bytes: &[u8]) -> io::Result<ArrayFile> {
+    read_entries(Cursor::new(bytes)).map(ArrayFile::Named)
 }
 
 /// The tensors of an archive, or an `.npy` as its only one, `arg0`. An error names the path.

@@ -18,13 +18,14 @@ mod safetensors;
 mod saved;
 mod shape;
 mod stats;
+mod stored_array;
 mod text;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub(crate) use array_file::ArrayFile;
 pub use array_file::read_arrays;
+pub(crate) use array_file::{ArrayFile, read_archive};
 pub(crate) use data::{Complex, Data, Lane, Stored, each_storage};
 pub use dtype::{DType, Element};
 pub use error::Error;
@@ -42,6 +43,7 @@ pub(crate) use saved::SavedArray;
 pub(crate) use shape::{Shape, count, shape_text, strides};
 pub(crate) use stats::distance;
 pub use stats::{Histogram, Stats};
+pub(crate) use stored_array::{ArrayRows, StoredArray};
 
 use crate::ir::Uniform;
 
@@ -181,6 +183,14 @@ impl Tensor {
         let fits = count(shape) == self.len() && shape.iter().all(|&size| size < 1 << 48);
         ensure!(fits, "cannot reshape {} to {}", shape_text(&self.0.shape), shape_text(shape));
         Ok(Self(Arc::new(Header { shape: shape.into(), element: self.0.element.clone(), data: self.0.data.clone() })))
+    }
+
+    /// A stretch of the first axis. Panics for a scalar, and past the end.
+    pub(crate) fn rows(&self, rows: std::ops::Range<usize>) -> Result<Self> {
+        let row = &self.shape()[1..];
+        let kept = rows.start * count(row)..rows.end * count(row);
+        let data: Data = each_storage!(self.data(), values => values[kept].to_vec().into());
+        Self::new(self.element(), &[&[rows.len()], row].concat(), data)
     }
 
     /// The same stored values under other quantization parameters, or none.

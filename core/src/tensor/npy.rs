@@ -10,9 +10,12 @@ use super::{DType, Data, Header, SavedArray, Tensor, count, each_storage, room_f
 use crate::ir::FloatKind;
 
 pub(super) fn read_array(reader: &mut dyn Read) -> io::Result<SavedArray> {
-    let ArrayHeader { dtype, width, swapped, is_unicode, is_opaque, is_column_major, shape } =
-        ArrayHeader::read(reader).map_err(damaged)?;
-    let len = room_for(&shape, dtype).map_err(damaged)?;
+    read_elements(&ArrayHeader::read(reader).map_err(damaged)?, reader)
+}
+
+pub(super) fn read_elements(header: &ArrayHeader, reader: &mut dyn Read) -> io::Result<SavedArray> {
+    let &ArrayHeader { dtype, width, swapped, is_unicode, is_opaque, is_column_major, ref shape } = header;
+    let len = room_for(shape, dtype).map_err(damaged)?;
     let mut bytes = Vec::new();
     reader.take(len.saturating_mul(width) as u64).read_to_end(&mut bytes)?;
     if bytes.len() != len.saturating_mul(width) {
@@ -28,10 +31,10 @@ pub(super) fn read_array(reader: &mut dyn Read) -> io::Result<SavedArray> {
         _ => Data::from_bytes(dtype, &bytes),
     };
     if is_column_major {
-        let order = column_major_offsets(&shape);
+        let order = column_major_offsets(shape);
         data = each_storage!(&data, values => order.iter().map(|&at| values[at].to_owned()).collect::<Vec<_>>().into());
     }
-    Ok(SavedArray { tensor: Tensor::new(dtype, &shape, data).map_err(damaged)?, is_opaque })
+    Ok(SavedArray { tensor: Tensor::new(dtype, shape, data).map_err(damaged)?, is_opaque })
 }
 
 fn string(padded: &[u8], is_unicode: bool) -> Arc<[u8]> {

@@ -1,6 +1,6 @@
 //! Quantization error in the window.
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, PointerButton};
 use mlirscope::window::DocumentOrigin;
 use mlirscope_tests::Scratch;
 
@@ -25,7 +25,7 @@ fn narrowed() -> Window {
 
 /// The table's rows that are in view, from the top.
 fn rows(window: &Window) -> Vec<String> {
-    window.texts().into_iter().filter(|text| text.starts_with('%') && text.matches(", ").count() == 6).collect()
+    window.texts().into_iter().filter(|text| text.starts_with('%') && text.matches(", ").count() == 5).collect()
 }
 
 fn choose(window: &mut Window, path: &str) {
@@ -39,7 +39,7 @@ fn the_worst_layer_comes_first_and_its_row_shows_both_histograms() {
     window.click("Check accuracy");
     window.assert_shows("rests on made-up values");
     assert!(rows(&window)[0].starts_with("%residual tfl.add"), "{:?}", rows(&window));
-    assert_eq!(window.document().overlay, Some("Added error"));
+    assert_eq!(window.document().overlay, Some("Effect on the outputs"));
     assert!(window.canvas().look().overlay.is_some());
 
     assert!(window.selected_text().starts_with("%residual"), "the worst is selected unasked");
@@ -57,13 +57,13 @@ fn the_worst_layer_comes_first_and_its_row_shows_both_histograms() {
 fn a_float_model_is_read_from_a_file_and_the_table_is_exported() {
     let mut window = narrowed();
     let scratch = Scratch::default();
-    window.command("Quantization error: Compare with a float model…");
+    window.command("Accuracy: Compare with a float model…");
     choose(&mut window, &scratch.file("float.mlir", mlirscope_assets::example("convnet-float").unwrap().text()));
     window.click("%residual tfl.add");
     window.assert_shows("tfl.add at line 13, by location");
 
     for (format, start) in [("CSV", "function,value,"), ("JSON", "{")] {
-        window.command(&format!("Quantization error: Export as {format}…"));
+        window.command(&format!("Accuracy: Export as {format}…"));
         choose(&mut window, &scratch.path(format));
         let written = std::fs::read_to_string(scratch.path(format)).unwrap();
         assert!(written.starts_with(start) && written.contains("block/add"), "{written}");
@@ -75,7 +75,7 @@ fn the_picture_is_exported_with_the_error_on_it() {
     let mut window = narrowed();
     window.click("Check accuracy");
     let svg = window.exported("error.svg");
-    for text in ["Added error (SQNR)", "% clipped", "adds the most: %residual", "Rests on made-up values."] {
+    for text in ["Effect on the outputs", "% clipped", "the worst: block/add", "Rests on made-up values."] {
         assert!(svg.contains(text), "{text}");
     }
 }
@@ -101,7 +101,7 @@ fn twins_of_one_file_name_are_told_apart_by_folder() {
 fn a_model_that_does_not_fit_is_explained() {
     let mut window = narrowed();
     let scratch = Scratch::default();
-    window.command("Quantization error: Compare with a float model…");
+    window.command("Accuracy: Compare with a float model…");
     choose(&mut window, &scratch.file("other.mlir", "func.func @main() { return }"));
     window.assert_shows(
         "Cannot compare: the float model does not take the quantized one's inputs: it takes 0 arguments, not 1",
@@ -122,4 +122,60 @@ fn a_float_model_that_reloads_in_its_tab_is_compared_anew() {
     window.assert_shows("tfl.add at line 13");
     scratch.file("float.mlir", format!("\n{float}"));
     window.wait_until(|window| window.shows("tfl.add at line 14"));
+}
+
+#[test]
+fn three_clicks_lead_from_the_drop_to_the_list_for_the_converter() {
+    let scratch = Scratch::default();
+    let int8 = mlirscope_assets::example("encoder-int8").unwrap();
+    let mut window = Window::empty();
+    window.drop_files(&[
+        &scratch.file("a.tflite", int8.bytes),
+        &scratch.file("b.tflite", int8.float_twin().unwrap().bytes),
+        &scratch.file("samples.npz", int8.samples().unwrap().1),
+    ]);
+    window.assert_shows("the first of 32 samples");
+    window.click("Check accuracy");
+    window.assert_shows("Output: cosine 0.7073, top-1 agrees on 15 of 32");
+    window.assert_shows("It rounds 80% of its result to zero");
+    window.assert_shows("Float twin");
+    assert!(rows(&window).len() >= 8, "{:?}", rows(&window));
+
+    window.click("Find what to keep in float");
+    window.assert_shows("The target of 0.99 is reached with 4 ops in float.");
+    window.assert_shows("Accuracy against cost");
+    window.click("Save the list…");
+    choose(&mut window, &scratch.path("names.txt"));
+    assert_eq!(std::fs::read_to_string(scratch.path("names.txt")).unwrap().lines().count(), 4);
+}
+
+#[test]
+fn an_op_or_a_layer_is_switched_to_float_with_the_result_at_once() {
+    let mut window = Window::with_example("encoder-int8");
+    window.click("Check accuracy");
+    for name in ["scores", "mask_add", "softmax"] {
+        window.click(&format!("In float: attention/{name}"));
+    }
+    window.assert_shows("With 3 ops in float: cosine 0.9859");
+    window.press(window.place_of("%26 = "), PointerButton::Secondary, Modifiers::NONE, 1);
+    window.click("Keep attention in float (8 ops)");
+    window.assert_shows("With 8 ops in float: cosine 0.9998");
+}
+
+#[test]
+fn a_picture_is_cropped_to_the_finding() {
+    let mut window = Window::with_example("encoder-int8");
+    window.click("Check accuracy");
+    window.click("Crop");
+    let scene = window.canvas().scene();
+    assert!(scene.rect_of(window.op("%26 = ")).is_some() && scene.rect_of(window.op("%34 = ")).is_none());
+}
+
+#[test]
+fn a_float_model_is_checked_in_half_precision() {
+    let float = mlirscope_assets::example("encoder-int8").unwrap().float_twin().unwrap();
+    let mut window = Window::with(DocumentOrigin::example(float));
+    window.command("Accuracy: Check it in bf16");
+    window.assert_shows("Output: cosine 0.9999");
+    assert!(!rows(&window)[0].contains(", 0%, 0%, 0%"), "{:?}", rows(&window));
 }

@@ -66,10 +66,10 @@ fn a_file_that_goes_with_a_document_is_looked_for_beside_it() {
     let text = |name| mlirscope_assets::example(name).unwrap().text();
     scratch.file("twin.mlir", text("convnet-float"));
     let mut window = Window::with(DocumentOrigin::path(scratch.file("int8.mlir", text("convnet-int8"))));
-    window.command("Quantization error: Compare with a float model…");
+    window.command("Accuracy: Compare with a float model…");
     window.click("twin.mlir");
     window.key(Modifiers::NONE, Key::Enter);
-    assert!(window.app_mut().run("Quantization error: Export as CSV…"), "{:?}", window.texts());
+    assert!(window.app_mut().run("Accuracy: Export as CSV…"), "{:?}", window.texts());
 }
 
 #[test]

@@ -10,17 +10,19 @@ use mlirscope_core::tensor::{Fill, PixelScaling};
 
 use super::jobs::JobError;
 use super::naming::op_title;
+use super::origin::DocumentOrigin;
 use super::paths::file_name;
 
 const ARCHIVE_ENDINGS: [&str; 2] = ["npz", "safetensors"];
-const IMAGE_ENDINGS: [&str; 3] = ["png", "jpg", "jpeg"];
 
 /// The command line's input flags, as fields. Functions and arguments go by name, so that these outlive a reload.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct LoadedInputs {
     pub entry: Option<String>,
-    /// A file of several named arrays.
+    /// A file of several named arrays, or a folder of samples.
     pub archive: Option<PathBuf>,
+    /// The name and the bytes of an example's own archive, which serves while nothing else is given.
+    bundled: Option<(&'static str, &'static [u8])>,
     /// For each argument that has one, a literal or a path.
     pub texts: BTreeMap<String, String>,
     /// The shapes in which dynamic arguments are made up.
@@ -33,11 +35,11 @@ pub(crate) struct LoadedInputs {
 }
 
 pub(crate) fn is_input_file(path: &Path) -> bool {
-    has_ending(path, &Given::FILE_ENDINGS)
+    has_ending(path, &Given::FILE_ENDINGS) || Given::is_sample_folder(path)
 }
 
-pub(crate) fn is_image_file(path: &Path) -> bool {
-    has_ending(path, &IMAGE_ENDINGS)
+fn is_archive(path: &Path) -> bool {
+    has_ending(path, &ARCHIVE_ENDINGS) || path.is_dir()
 }
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
@@ -51,6 +53,21 @@ pub(crate) fn inputs_beside(paths: &[PathBuf]) -> Option<PathBuf> {
 }
 
 impl LoadedInputs {
+    pub(crate) fn of(origin: &DocumentOrigin) -> Self {
+        let bundled = if let DocumentOrigin::Example(example) = origin { example.samples() } else { None };
+        Self { bundled, ..Self::default() }
+    }
+
+    fn bundled(&self) -> Option<(&'static str, &'static [u8])> {
+        self.bundled.filter(|_| self.archive.is_none() && self.texts.is_empty())
+    }
+
+    /// Whether pixels may have to become numbers.
+    pub(crate) fn may_have_images(&self) -> bool {
+        let texts = self.texts.values().map(|text| Path::new(text.trim()));
+        texts.chain(self.archive.as_deref()).any(|path| Given::is_image_file(path) || path.is_dir())
+    }
+
     /// Says that the user has finished a change, so that what was run on the old inputs is run again.
     pub(crate) fn commit(&mut self) {
         self.revision += 1;
@@ -92,21 +109,19 @@ impl LoadedInputs {
             path.file_stem().is_some_and(|stem| port.own_names.iter().chain([&port.name]).any(|name| stem == &**name))
         };
         let mut paths: Vec<_> = paths.iter().collect();
-        paths.sort_by_key(|path| {
-            (!has_ending(path, &ARCHIVE_ENDINGS), !ports.iter().any(|port| is_namesake(path, port)))
-        });
-        if paths.get(1).is_some_and(|second| has_ending(second, &ARCHIVE_ENDINGS)) {
+        paths.sort_by_key(|path| (!is_archive(path), !ports.iter().any(|port| is_namesake(path, port))));
+        if paths.get(1).is_some_and(|second| is_archive(second)) {
             return Err("Only one archive of inputs is used at a time; choose one.".into());
         }
         self.commit();
         for path in paths {
-            if has_ending(path, &ARCHIVE_ENDINGS) {
+            if is_archive(path) {
                 self.archive = Some(path.clone());
                 self.texts.clear();
                 continue;
             }
             // A scalar, such as the platform index that comes first in a JAX export, is the last resort.
-            let least_rank = if is_image_file(path) { 3 } else { 1 };
+            let least_rank = if Given::is_image_file(path) { 3 } else { 1 };
             let could_hold = |argument: Value| argument.ty().shape().is_none_or(|shape| shape.len() >= least_rank);
             let named = free.iter().position(|(port, _)| is_namesake(path, port));
             let index = named.or_else(|| free.iter().position(|&(_, argument)| could_hold(argument))).unwrap_or(0);
@@ -120,13 +135,16 @@ impl LoadedInputs {
 
     /// Every file that these are read from.
     pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.archive.iter().cloned().chain(self.texts.values().filter_map(|text| Given::path_in(text)))
+        let typed = self.texts.values().filter_map(|text| Given::path_in(text));
+        self.archive.iter().cloned().chain(typed).flat_map(Given::files_of)
     }
 
     /// Reads the files, so call it on a worker.
     pub(crate) fn given(&self) -> Result<Given, InputError> {
         let mut given = Given::default();
         given.scaling = self.scaling;
+        given.takes_first_sample = true;
+        self.bundled().into_iter().try_for_each(|(name, bytes)| given.add_archive(name, bytes))?;
         self.shapes.iter().for_each(|(name, shape)| given.add_shape(name, shape.clone()));
         self.archive.iter().try_for_each(|path| given.add_file(path))?;
         self.texts.iter().try_for_each(|(name, text)| given.add(name, text))?;
@@ -141,11 +159,11 @@ impl LoadedInputs {
     /// Such as `cat.png, typed mask`, or `made up`.
     pub(crate) fn summary(&self) -> String {
         let of_text = |(name, text): (&String, &String)| match Path::new(text.trim()) {
-            path if is_input_file(path) => file_name(path),
+            path if has_ending(path, &Given::FILE_ENDINGS) || path.is_dir() => file_name(path),
             _ => format!("typed {name}"),
         };
         let parts: Vec<_> =
             self.archive.as_deref().map(file_name).into_iter().chain(self.texts.iter().map(of_text)).collect();
-        if parts.is_empty() { "made up".into() } else { parts.join(", ") }
+        if parts.is_empty() { self.bundled().map_or("made up", |(name, _)| name).into() } else { parts.join(", ") }
     }
 }

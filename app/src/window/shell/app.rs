@@ -100,7 +100,9 @@ impl App {
         let DocumentOrigin::Paths(paths) = origin else { return self.open_tab(origin) };
         let is_data = |path: &PathBuf| is_input_file(path) || Capture::is_loose_tensors(path);
         let (inputs, documents): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_data);
-        if !documents.is_empty() {
+        if let Some(twins) = float_and_quantized(&documents).filter(|_| !inputs.is_empty()) {
+            twins.into_iter().for_each(|path| self.open_tab(DocumentOrigin::path(path)));
+        } else if !documents.is_empty() {
             self.open_tab(DocumentOrigin::Paths(documents));
         }
         match (self.tab_mut(), inputs.first()) {
@@ -194,6 +196,17 @@ impl App {
             Appearance::Light => ThemePreference::Light,
             Appearance::Dark => ThemePreference::Dark,
         });
+    }
+}
+
+/// Two `.tflite` files of which one is clearly smaller are a model and its quantized form, and no steps of a pipeline.
+fn float_and_quantized(paths: &[PathBuf]) -> Option<[&PathBuf; 2]> {
+    let [a, b] = paths else { return None };
+    let size = |path: &PathBuf| path.metadata().ok().filter(|_| path.extension().is_some_and(|it| it == "tflite"));
+    match [size(a)?.len(), size(b)?.len()] {
+        [first, second] if 10 * second < 9 * first => Some([a, b]),
+        [first, second] if 10 * first < 9 * second => Some([b, a]),
+        _ => None,
     }
 }
 

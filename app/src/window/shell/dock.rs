@@ -77,9 +77,21 @@ impl Dock {
         })
     }
 
+    /// A table that joins the source would otherwise have room for four rows.
+    fn heighten(&mut self, group: TileId) {
+        let parent = self.tree.tiles.parent_of(group).and_then(|parent| self.tree.tiles.get_mut(parent));
+        if let Some(Tile::Container(Container::Linear(column))) = parent {
+            let others: f32 = column.children.iter().filter(|&&it| it != group).map(|&it| column.shares[it]).sum();
+            column.shares.set_share(group, column.shares[group].max(others * BOTTOM_SHARE / (1.0 - BOTTOM_SHARE)));
+        }
+    }
+
     fn insert(&mut self, pane: Pane) -> TileId {
         let group = self.group_at(pane.place);
         let graph = self.group_at(PanePlace::Centre);
+        if let Some(group) = group.filter(|_| pane.place == PanePlace::Bottom && pane != SOURCE) {
+            self.heighten(group);
+        }
         let tiles = &mut self.tree.tiles;
         let tile = tiles.insert_pane(pane.id.into());
         if let Some(Tile::Container(group)) = group.and_then(|group| tiles.get_mut(group)) {

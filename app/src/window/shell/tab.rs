@@ -186,7 +186,7 @@ impl Tab {
             source_place: None,
             reproducer: None,
             surveyor: Default::default(),
-            inputs: LoadedInputs::default(),
+            inputs: LoadedInputs::of(&self.origin),
         };
         self.open =
             Some(OpenTab { document, plugins: plugins(), panes: StandardPanes::default(), has_inspected: false });

@@ -1,30 +1,9 @@
 //! Where the values of a float tensor lie in the range of its quantized twin.
 
 use crate::analysis::review::RealRange;
-use crate::tensor::quant::Parameters;
 use crate::tensor::{Histogram, Tensor};
 
-const BATCH: usize = 1 << 10;
 const MOST_BINS: usize = 96;
-
-/// How many of `wanted` lie more than half a step outside what the type of `typed` can hold.
-pub(super) fn clipped(wanted: &Tensor, typed: &Tensor) -> Option<usize> {
-    let parameters = Parameters::new(typed.quant()?, typed.shape()).ok()?;
-    let storage = &typed.quant()?.storage;
-    let held = storage.min as f64 - 0.5..=storage.max as f64 + 0.5;
-    let mut count = 0;
-    let mut batch = [0.0; BATCH];
-    for start in (0..wanted.len()).step_by(BATCH) {
-        let batch = &mut batch[..BATCH.min(wanted.len() - start)];
-        wanted.read_reals(start, batch);
-        let is_clipped = |&(index, value): &(usize, &f64)| {
-            let (scale, zero_point) = parameters.at(index);
-            !held.contains(&(value / scale + zero_point as f64))
-        };
-        count += (start..).zip(&*batch).filter(is_clipped).count();
-    }
-    Some(count)
-}
 
 /// The float and the quantized values, counted in the same bins.
 #[derive(Clone, Debug, PartialEq)]

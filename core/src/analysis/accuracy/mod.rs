@@ -1,34 +1,84 @@
-//! Where a quantized model loses accuracy. It runs the model beside a float one, and knows no op's arithmetic.
+//! Where a quantized or 16-bit model loses accuracy, and what to keep in float. It runs the model beside a float one,
+//! and knows no op's arithmetic.
 //!
 //! Each tensor is measured three ways. Its *total* error is against its twin in the float run. The error that its op
-//! *adds* is against the float op run on the very inputs that the quantized op got. The rest is *inherited*.
+//! *adds* is against the float op run on the very inputs that the quantized op got. The rest is *inherited*. None of
+//! those says what matters, so ops are ranked by their *effect*: the error of the outputs when only they are quantized.
 
+mod causes;
 mod caveats;
+mod columns;
+mod denylist;
 mod distribution;
-mod inputs;
+mod effects;
+mod meter;
+mod mixer;
+mod outputs;
 mod report;
+mod rig;
+mod rounding;
 mod run;
+mod search;
+mod switches;
 
 use std::sync::Arc;
 
+use causes::LossCause;
 pub use caveats::{Caveat, CaveatKind};
+pub use columns::{Column, decibels, percent};
+pub use denylist::Denylist;
 pub use distribution::Distribution;
-pub use report::{Column, decibels};
+use effects::Effects;
+pub use mixer::{Mix, Mixer};
+pub use outputs::{OutputMatch, OutputMatches, cosine_text};
+use rig::Rig;
+use rounding::RoundingTally;
+pub use search::{Cure, CureOutcome};
+pub use switches::MixCost;
 
 use crate::analysis::contrast::{CarryError, Deviation, PairedBy};
-use crate::eval::{Given, InputError, Limits, MadeUp, Program, Stop};
+use crate::eval::{Given, InputError, Limits, MadeUp, Precision, Program, Stop};
 use crate::ir::{Module, OpId, ValueId};
 use crate::tensor;
 use crate::{Cancelled, Progress};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct AccuracyOptions {
     /// The function to run in both models; without it, each one's usual entry.
     pub entry: Option<String>,
-    /// Bound to the quantized model's arguments.
+    /// Bound to the quantized model's arguments: one sample, or a set.
     pub inputs: Given,
     pub made_up: MadeUp,
     pub limits: Limits,
+    /// What the floats of the model under test are rounded to.
+    pub precision: Option<Precision>,
+    /// Scales the work of ranking and searching. At 0, effects are not measured.
+    pub effort: f64,
+}
+
+impl Default for AccuracyOptions {
+    fn default() -> Self {
+        let inputs = Given::default();
+        Self {
+            entry: None,
+            inputs,
+            made_up: MadeUp::default(),
+            limits: Limits::default(),
+            precision: None,
+            effort: 1.0,
+        }
+    }
+}
+
+/// Why ops cannot be switched to float.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unmixable {
+    #[error("no output could be compared")]
+    NoOutput,
+    #[error("no op computes in a narrow type")]
+    NoOp,
+    #[error("{0} cannot be run in float")]
+    Fails(String),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +93,8 @@ pub enum AccuracyError {
     /// `place` names the op.
     #[error("in the {} run, {place}: {stop}", if *in_float { "float" } else { "quantized" })]
     Stopped { in_float: bool, place: String, stop: Stop },
+    #[error("no op can be kept in float: {0}")]
+    Unmixable(#[from] Unmixable),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
@@ -61,23 +113,26 @@ pub struct TensorError {
     pub op: OpId,
     /// The float model's op, and how it was found.
     pub twin: Option<(OpId, PairedBy)>,
+    /// The error of the outputs, as a share of their size, when only its op is quantized.
+    effect: Option<f64>,
     /// `None` for a call or a loop, whose ops have rows of their own, and for an op that cannot be run alone.
     pub added: Option<Deviation>,
-    pub(crate) inherited: Option<Deviation>,
+    inherited: Option<Deviation>,
     /// `None` without a twin.
-    pub(crate) total: Option<Deviation>,
-    /// The share of the float op's values that the type cannot hold, from 0 to 1. `None` for a float type.
-    pub(crate) clipped: Option<f64>,
+    total: Option<Deviation>,
+    /// What its type does to the values of the float op, and to those of the float model. `None` for a float type.
+    clipped: Option<RoundingTally>,
+    rounding: Option<RoundingTally>,
+    cause: Option<LossCause>,
     /// Of the time that the op added most error.
     pub distribution: Distribution,
 }
 
 pub struct Comparison {
-    quantized: Arc<Module>,
-    float: Option<Arc<Module>>,
-    entry: OpId,
+    rig: Arc<Rig>,
     rows: Vec<TensorError>,
-    outputs: Vec<Option<Deviation>>,
+    outputs: OutputMatches,
+    mixing: Result<(Arc<Mixer>, Option<Effects>), Unmixable>,
     caveats: Vec<Caveat>,
 }
 
@@ -89,28 +144,50 @@ impl Comparison {
         options: &AccuracyOptions,
         progress: &Progress,
     ) -> Result<Self, AccuracyError> {
-        run::compare(float, quantized, options, progress)
+        run::compare(Rig::new(float, quantized, options)?, progress)
     }
 
     pub fn quantized(&self) -> &Arc<Module> {
-        &self.quantized
+        self.rig.quantized.module()
     }
 
     pub fn float(&self) -> Option<&Arc<Module>> {
-        self.float.as_ref()
+        self.rig.has_twin.then(|| self.rig.reference.module())
     }
 
-    /// Worst first: by the error that each op adds.
+    pub fn precision(&self) -> Option<Precision> {
+        self.rig.options.precision
+    }
+
+    /// Worst first: by effect, and then those that have none by the error that they add.
     pub fn rows(&self) -> &[TensorError] {
         &self.rows
     }
 
-    /// The total error of each of the entry's results, where both models gave tensors of one shape.
-    pub fn outputs(&self) -> &[Option<Deviation>] {
+    /// The column that the rows are ranked by.
+    pub fn ranked_by(&self) -> Column {
+        if self.rows.first().is_some_and(|row| row.effect.is_some()) { Column::Effect } else { Column::Added }
+    }
+
+    pub fn outputs(&self) -> &OutputMatches {
         &self.outputs
+    }
+
+    pub fn mixer(&self) -> Result<&Arc<Mixer>, Unmixable> {
+        self.mixing.as_ref().map(|(mixer, _)| mixer).map_err(Clone::clone)
     }
 
     pub fn caveats(&self) -> &[Caveat] {
         &self.caveats
+    }
+
+    /// The ops to draw for a picture of these rows: each with those that it takes its operands from and gives to.
+    pub fn around<'a>(&self, rows: impl Iterator<Item = &'a TensorError>) -> Vec<OpId> {
+        let mut ops = std::collections::BTreeSet::new();
+        for value in rows.map(|row| self.quantized().value(row.value)) {
+            let givers = value.producer().into_iter().flat_map(|op| op.operands().filter_map(|it| it.producer()));
+            ops.extend(givers.chain(value.producer()).chain(value.uses().map(|used| used.op)).map(|op| op.id()));
+        }
+        ops.into_iter().collect()
     }
 }

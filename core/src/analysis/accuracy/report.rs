@@ -1,81 +1,15 @@
-//! A comparison as a table for people, as CSV and as JSON.
+//! A comparison as CSV and as JSON.
 
 use std::io;
 
 use serde::Serialize;
 
-use super::{Caveat, Comparison, TensorError};
+use super::causes::Harm;
+use super::{Caveat, Column, Comparison, Cure, CureOutcome, Mix, MixCost, OutputMatches, TensorError};
 use crate::analysis::contrast::{Deviation, PairedBy};
-use crate::analysis::review::{RealRange, inert};
+use crate::analysis::review::inert;
+use crate::eval::Precision;
 use crate::ir::Op;
-
-/// A figure that every row may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Column {
-    Added,
-    Inherited,
-    Total,
-    Largest,
-    Steps,
-    Clipped,
-}
-
-impl Column {
-    pub const ALL: &[Self] = &[Self::Added, Self::Inherited, Self::Total, Self::Largest, Self::Steps, Self::Clipped];
-
-    pub fn title(self) -> &'static str {
-        ["Added", "Inherited", "Total", "Largest error", "RMSE/scale", "Clipped"][self as usize]
-    }
-
-    pub fn meaning(self) -> &'static str {
-        [
-            "SQNR against the float op on the same inputs: the error that this op adds. Lower is worse.",
-            "SQNR of the error that came in with its inputs. Lower is worse.",
-            "SQNR against the float model. Lower is worse.",
-            "The largest difference that this op adds to one value.",
-            "The RMS error that this op adds, in quantization steps. Rounding alone gives 0.29.",
-            "The share of the float op's values that lie outside the type's range.",
-        ][self as usize]
-    }
-
-    fn figure(self, row: &TensorError) -> Option<f64> {
-        match self {
-            Self::Added => Some(row.added?.sqnr()),
-            Self::Inherited => Some(row.inherited?.sqnr()),
-            Self::Total => Some(row.total?.sqnr()),
-            Self::Largest => Some(row.added?.largest),
-            Self::Steps => row.added?.rms_steps(),
-            Self::Clipped => row.clipped,
-        }
-    }
-
-    /// Grows as the row gets worse.
-    pub fn badness(self, row: &TensorError) -> Option<f64> {
-        let is_sqnr = matches!(self, Self::Added | Self::Inherited | Self::Total);
-        self.figure(row).map(|figure| if is_sqnr { -figure } else { figure })
-    }
-
-    /// The row's figure, rounded for reading. `exact` is no error, and a dash is not measured.
-    pub fn text(self, row: &TensorError) -> String {
-        let Some(figure) = self.figure(row) else { return "–".into() };
-        match self {
-            Self::Added | Self::Inherited | Self::Total => decibels(figure),
-            Self::Largest => {
-                let rounded = format!("{figure:.2e}").parse().unwrap_or(figure);
-                RealRange { min: rounded, max: rounded }.to_string()
-            }
-            Self::Steps => format!("{figure:.2}"),
-            Self::Clipped if figure == 0.0 => "0%".into(),
-            Self::Clipped if figure < 0.001 => "<0.1%".into(),
-            Self::Clipped => format!("{:.1}%", figure * 100.0),
-        }
-    }
-}
-
-/// An SQNR, such as `38.2 dB`, or `exact`.
-pub fn decibels(sqnr: f64) -> String {
-    if sqnr == f64::INFINITY { "exact".into() } else { format!("{sqnr:.1} dB") }
-}
 
 /// Stands for an infinite error, which neither JSON nor a spreadsheet has a number for.
 const HUGE: f64 = 1e308;
@@ -110,6 +44,10 @@ struct TensorRecord<'a> {
     name: Option<String>,
     float_line: Option<usize>,
     paired_by: Option<PairedBy>,
+    effect: Option<f64>,
+    harm: Option<Harm>,
+    why: Option<String>,
+    zeroed: Option<f64>,
     clipped: Option<f64>,
     added: Option<Figures>,
     inherited: Option<Figures>,
@@ -117,36 +55,96 @@ struct TensorRecord<'a> {
 }
 
 #[derive(Serialize)]
+struct OutputRecord {
+    cosine: Option<f64>,
+    top1_agreement: Option<f64>,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+fn output_records(outputs: &OutputMatches) -> Vec<Option<OutputRecord>> {
+    let record = |it: super::OutputMatch| OutputRecord {
+        cosine: it.cosine(),
+        top1_agreement: it.top1_agreement(),
+        figures: it.deviation.into(),
+    };
+    outputs.each.iter().map(|output| output.map(record)).collect()
+}
+
+#[derive(Serialize)]
+struct MixRecord {
+    #[serde(flatten)]
+    price: MixCost,
+    cost: f64,
+    samples: usize,
+    cosine: f64,
+    outputs: Vec<Option<OutputRecord>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    names: Option<Vec<String>>,
+}
+
+impl MixRecord {
+    fn new(Mix { cost, outputs, .. }: &Mix, names: Option<Vec<String>>) -> Self {
+        let cosine = outputs.similarity();
+        Self {
+            price: *cost,
+            cost: cost.total(),
+            samples: outputs.samples,
+            cosine,
+            outputs: output_records(outputs),
+            names,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CureRecord {
+    target: f64,
+    outcome: CureOutcome,
+    #[serde(flatten)]
+    chosen: MixRecord,
+    curve: Vec<MixRecord>,
+}
+
+#[derive(Serialize)]
 struct AccuracyReport<'a> {
     entry: Option<&'a str>,
+    samples: usize,
+    precision: Option<Precision>,
     caveats: &'a [Caveat],
-    outputs: Vec<Option<Figures>>,
+    outputs: Vec<Option<OutputRecord>>,
+    in_float: Option<MixRecord>,
+    keep_float: Option<CureRecord>,
     tensors: Vec<TensorRecord<'a>>,
 }
 
 impl Comparison {
     /// The name of a row's op, or `argument`.
     pub fn op_name(&self, row: &TensorError) -> &str {
-        self.quantized.value(row.value).producer().map_or("argument", Op::name)
+        self.quantized().value(row.value).producer().map_or("argument", Op::name)
     }
 
     /// The name in the location of a row's value, or else in that of its twin.
     pub fn layer_name(&self, row: &TensorError) -> Option<String> {
-        let twin = || Some(self.float.as_ref()?.op(row.twin?.0)).filter(|op| !op.is_function())?.layer_name();
-        self.quantized.value(row.value).layer_name().or_else(twin)
+        let twin = || Some(self.float()?.op(row.twin?.0)).filter(|op| !op.is_function())?.layer_name();
+        self.quantized().value(row.value).layer_name().or_else(twin)
     }
 
     fn record(&self, row: &TensorError) -> TensorRecord<'_> {
-        let op = self.quantized.op(row.op);
+        let op = self.quantized().op(row.op);
         TensorRecord {
             function: op.function().and_then(Op::symbol_name),
-            value: format!("%{}", self.quantized.value(row.value).name()),
+            value: format!("%{}", self.quantized().value(row.value).name()),
             op: self.op_name(row),
             line: op.line(),
             name: self.layer_name(row),
-            float_line: self.float.as_ref().zip(row.twin).map(|(float, (twin, _))| float.op(twin).line()),
+            float_line: self.float().zip(row.twin).map(|(float, (twin, _))| float.op(twin).line()),
             paired_by: row.twin.map(|(_, by)| by),
-            clipped: row.clipped,
+            effect: row.effect.map(|effect| effect.min(HUGE)),
+            harm: row.cause.map(|cause| cause.harm),
+            why: self.why(row),
+            zeroed: Column::Zeroed.figure(row),
+            clipped: Column::Clipped.figure(row),
             added: row.added.map(Figures::from),
             inherited: row.inherited.map(Figures::from),
             total: row.total.map(Figures::from),
@@ -154,22 +152,34 @@ impl Comparison {
     }
 
     /// For JSON, which has no infinity: `sqnr_db` is `null` where `rmse` is 0.
-    pub fn report(&self) -> impl Serialize + '_ {
+    pub fn report(&self, tried: Option<&Mix>, cure: Option<&Cure>) -> impl Serialize + '_ {
+        let named = |mix: &Mix| MixRecord::new(mix, Some(self.denylist(mix).names));
         AccuracyReport {
-            entry: self.quantized.op(self.entry).symbol_name(),
+            entry: self.rig.entry().symbol_name(),
+            samples: self.outputs.samples,
+            precision: self.precision(),
             caveats: &self.caveats,
-            outputs: self.outputs.iter().map(|noise| noise.map(Figures::from)).collect(),
+            outputs: output_records(&self.outputs),
+            in_float: tried.map(named),
+            keep_float: cure.map(|cure| CureRecord {
+                target: cure.target,
+                outcome: cure.outcome,
+                chosen: named(&cure.chosen),
+                curve: cure.curve.iter().map(|mix| MixRecord::new(mix, None)).collect(),
+            }),
             tensors: self.rows.iter().map(|row| self.record(row)).collect(),
         }
     }
 
-    /// A header and every row, with numbers in full. The last column says whether they rest on made-up values.
+    /// A header and every row, with numbers in full. `made_up` says whether they rest on made-up values.
     pub fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         let named = ["function", "value", "op", "line", "name", "float_line", "clipped"].map(str::to_owned);
         let figures = |part| ["sqnr_db", "max_error", "rmse", "rmse_over_scale"].map(|name| format!("{part}_{name}"));
         let figures = ["added", "inherited", "total"].into_iter().flat_map(figures);
-        csv.write_record(named.into_iter().chain(figures).chain(["made_up".to_owned()]))?;
+        csv.write_record(
+            named.into_iter().chain(figures).chain(["made_up", "effect", "zeroed", "why"].map(str::to_owned)),
+        )?;
         let is_made_up = self.caveats.iter().any(|caveat| caveat.kind == super::CaveatKind::MadeUp);
         let number = |number: Option<f64>| match number {
             Some(number) if number.abs() == HUGE => format!("{number:e}"),
@@ -190,7 +200,8 @@ impl Comparison {
                     |part: Figures| [Some(part.sqnr_db), Some(part.max_error), Some(part.rmse), part.rmse_over_scale];
                 cells.extend(part.map(each).unwrap_or_default().map(number));
             }
-            cells.push(is_made_up.to_string());
+            let why = record.why.unwrap_or_default();
+            cells.extend([is_made_up.to_string(), number(record.effect), number(record.zeroed), inert(&why)]);
             csv.write_record(cells)?;
         }
         csv.flush()

@@ -1,300 +1,147 @@
-//! Runs both models in step, so that a float tensor is kept only until its twin has been computed.
+//! The course of a comparison: every sample through both models, and then the trials that rank the ops.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::distribution::{Distribution, clipped};
-use super::{AccuracyError, AccuracyOptions, Comparison, TensorError, inputs};
-use crate::analysis::contrast::Deviation;
-use crate::analysis::contrast::carry::by_names;
-use crate::analysis::contrast::events::is_constant;
+use super::causes::{Blamed, LossCause};
+use super::effects::Effects;
+use super::meter::Measurements;
+use super::mixer::{HeldRun, Mixer, is_picked};
+use super::rig::{Rig, SharedInputs};
+use super::switches::Switches;
+use super::{AccuracyError, Comparison, OutputMatches, TensorError, Unmixable};
+use crate::Progress;
 use crate::analysis::contrast::likeness::{Likeness, Sketches};
-use crate::analysis::contrast::pairing::{self, PairedBy, Pairing};
-use crate::analysis::contrast::rerun::{Arithmetic, rerun};
-use crate::eval::{Datum, Event, Limit, Machine, Observer, Program, Settings, Stop, StopKind};
-use crate::ir::{Block, Op, Value, ValueId};
-use crate::ops::result_ports;
-use crate::tensor::{Tensor, quant};
-use crate::{Cancelled, Progress};
+use crate::analysis::contrast::pairing::{self, Pairing};
+use crate::eval::{Datum, Machine};
+use crate::tensor::Tensor;
 
-/// What a queued tensor costs beside its elements.
-const OVERHEAD: usize = 256;
+/// The work of ranking the ops, in a machine's steps.
+const RANKING_STEPS: f64 = 2.5e6;
+/// The runs that are kept for trials: so many, or as many as take so many steps, but never more than so many bytes.
+const HELD_RUNS: std::ops::RangeInclusive<usize> = 32..=512;
+const HELD_STEPS: u64 = 200_000;
+const HELD_BYTES: usize = 1 << 28;
 
-/// A float tensor, and what its op made it from.
-#[derive(Clone)]
-struct Reference {
-    tensor: Tensor,
-    operands: Arc<[Datum]>,
-}
-
-/// Watches the float run, and queues each tensor for the quantized values that are its twins.
-#[derive(Default)]
-struct Queues {
-    wanted_by: FxHashMap<ValueId, Vec<ValueId>>,
-    /// By quantized value and replica.
-    waiting: FxHashMap<(ValueId, usize), VecDeque<Reference>>,
-    bytes: usize,
-}
-
-impl Queues {
-    fn offer(&mut self, value: Value, datum: &Datum, operands: &[Datum], replica: usize) {
-        let (Some(twins), Some(tensor)) = (self.wanted_by.get(&value.id()), datum.as_tensor()) else { return };
-        let reference = Reference { tensor: tensor.clone(), operands: operands.into() };
-        for &twin in twins {
-            self.waiting.entry((twin, replica)).or_default().push_back(reference.clone());
-            self.bytes += tensor.bytes() + OVERHEAD;
-        }
-    }
-
-    fn take(&mut self, value: ValueId, replica: usize) -> Option<Reference> {
-        let reference = self.waiting.get_mut(&(value, replica))?.pop_front()?;
-        self.bytes -= reference.tensor.bytes() + OVERHEAD;
-        Some(reference)
-    }
-}
-
-impl Observer for Queues {
-    fn finished(&mut self, event: &Event) {
-        for (value, datum) in event.op.results().zip(event.results).filter(|_| !event.is_elementwise) {
-            self.offer(value, datum, event.operands, event.replica);
-        }
-    }
-
-    fn entered(&mut self, block: Block, arguments: &[Datum], _depth: usize) {
-        block.arguments().zip(arguments).for_each(|(value, datum)| self.offer(value, datum, &[], 0));
-    }
-}
-
-struct Tally {
-    row: TensorError,
-    /// How many values were clipped, and of how many.
-    clipped: (usize, usize),
-    /// The SQNR of the time that the row's distribution shows.
-    worst: f64,
-}
-
-/// Watches the quantized run, and measures each tensor as it is made.
-struct Meter<'a> {
-    quantized: &'a Arc<Program>,
-    entry: Op<'a>,
-    float: Machine,
-    twins: Pairing,
-    queues: Queues,
-    tallies: BTreeMap<ValueId, Tally>,
-    /// A region has just ended, so the op that finishes next is the one that ran it.
-    region_ended: bool,
-    memory: usize,
-    progress: &'a Progress,
-}
-
-fn is_real(tensor: &&Tensor) -> bool {
-    (tensor.quant().is_some() || tensor.dtype().is_float()) && !tensor.is_empty()
-}
-
-impl Meter<'_> {
-    /// Runs the float model until it has computed the value's twin once more.
-    fn reference(&mut self, value: Value, replica: usize) -> Option<Reference> {
-        self.twins[value.id().index()]?;
-        loop {
-            let found = self.queues.take(value.id(), replica);
-            let is_over = self.float.end().is_some() || self.progress.is_cancelled() || self.queues.bytes > self.memory;
-            if found.is_some() || is_over {
-                return found;
-            }
-            self.float.try_step(self.progress, &mut self.queues).ok()?;
-        }
-    }
-
-    /// What the op would give in float from the inputs that it really got, with the float model's weights.
-    fn ideal(&self, event: &Event, value: Value, reference: Option<&Reference>) -> Option<Vec<Datum>> {
-        let op = event.op;
-        let float = self.float.program();
-        let twin = self.twins[value.id().index()].filter(|(_, by)| *by != PairedBy::Itself);
-        if op.converted().is_some() {
-            return Some(event.operands[..1].to_vec());
-        }
-        if is_constant(value) {
-            return Some(vec![reference?.tensor.clone().into()]);
-        }
-        let on_twin = || {
-            let twin = float.module().value(twin?.0).producer()?;
-            let theirs = &reference?.operands;
-            let is_alike = twin.name() == op.name() && theirs.len() == event.operands.len();
-            let ours =
-                |at: usize| event.operands[at].as_tensor().filter(|_| !twin.operand(at).is_some_and(is_constant));
-            is_alike.then(|| rerun(float, twin.id(), theirs, &ours, Arithmetic::Float))?
-        };
-        on_twin().or_else(|| rerun(self.quantized, op.id(), event.operands, &|_| None, Arithmetic::Float))
-    }
-
-    fn measure(&mut self, value: Value, tensor: &Tensor, ideal: Option<&Tensor>, reference: Option<&Tensor>) {
-        let fits = |other: &&Tensor| other.shape() == tensor.shape();
-        let ideal = ideal.filter(fits);
-        let reference = reference.filter(fits);
-        let (Some(float), Some(op)) = (ideal.or(reference), value.owner()) else { return };
-        // Rounded as a dequantize op rounds, so that such an op is seen to add nothing.
-        let real = |tensor: &Tensor| quant::dequantize(tensor).unwrap_or_else(|_| tensor.clone());
-        let got = real(tensor);
-        let ideal = ideal.map(real);
-        let between = |values: Option<&Tensor>, other: Option<&Tensor>| Deviation::between(other?, values?, tensor);
-        let added = between(Some(&got), ideal.as_ref());
-        let total = between(Some(&got), reference);
-        let sqnr = added.or(total).map_or(f64::INFINITY, |noise| noise.sqnr());
-        let twin = self.twins[value.id().index()];
-        let twin = twin.and_then(|(twin, by)| Some((self.float.program().module().value(twin).owner()?.id(), by)));
-        let tally = self.tallies.entry(value.id()).or_insert_with(|| {
-            let value = value.id();
-            let op = op.id();
-            let distribution = Distribution::new(float, tensor);
-            let row =
-                TensorError { value, op, twin, added: None, inherited: None, total: None, clipped: None, distribution };
-            Tally { row, clipped: (0, 0), worst: sqnr }
-        });
-        if sqnr < tally.worst {
-            tally.worst = sqnr;
-            tally.row.distribution = Distribution::new(float, tensor);
-        }
-        Deviation::gather(&mut tally.row.added, added);
-        Deviation::gather(&mut tally.row.inherited, between(ideal.as_ref(), reference));
-        Deviation::gather(&mut tally.row.total, total);
-        if let Some(count) = clipped(float, tensor) {
-            tally.clipped = (tally.clipped.0 + count, tally.clipped.1 + tensor.len());
-            tally.row.clipped = Some(tally.clipped.0 as f64 / tally.clipped.1 as f64);
-        }
-    }
-}
-
-impl Observer for Meter<'_> {
-    fn finished(&mut self, event: &Event) {
-        if event.is_elementwise {
-            return;
-        }
-        let op = event.op;
-        let ran_a_region = self.region_ended;
-        self.region_ended = op.is_terminator() && op.successors().len() == 0;
-        let mut ideal = None;
-        for (index, (value, datum)) in op.results().zip(event.results).enumerate() {
-            let reference = datum.as_tensor().and_then(|_| self.reference(value, event.replica));
-            let Some(tensor) = datum.as_tensor().filter(is_real) else { continue };
-            let is_alone = matches!(self.twins[value.id().index()], Some((_, PairedBy::Itself)));
-            if is_constant(value) && op.converted().is_none() && (is_alone || reference.is_none()) {
-                continue;
-            }
-            let ideal =
-                ideal.get_or_insert_with(|| (!ran_a_region).then(|| self.ideal(event, value, reference.as_ref()))?);
-            let ideal = ideal.as_ref().and_then(|results| results.get(index)?.as_tensor());
-            self.measure(value, tensor, ideal, reference.as_ref().map(|reference| &reference.tensor));
-        }
-    }
-
-    fn entered(&mut self, block: Block, arguments: &[Datum], depth: usize) {
-        self.region_ended = false;
-        let is_entry = depth == 0 && self.entry.region(0).and_then(|body| body.entry()) == Some(block);
-        for (value, datum) in block.arguments().zip(arguments).filter(|_| is_entry) {
-            let reference = self.reference(value, 0).map(|reference| reference.tensor);
-            if let Some(tensor) = datum.as_tensor().filter(is_real) {
-                self.measure(value, tensor, reference.as_ref(), reference.as_ref());
-            }
-        }
-    }
-}
-
-fn stopped(in_float: bool, program: &Program, stop: Stop) -> AccuracyError {
-    match stop.kind {
-        StopKind::Cancelled => Cancelled.into(),
-        _ => AccuracyError::Stopped { in_float, place: program.describe(stop.op), stop },
-    }
-}
-
-pub(super) fn compare(
-    float: Option<&Arc<Program>>,
-    quantized: &Arc<Program>,
-    options: &AccuracyOptions,
-    progress: &Progress,
-) -> Result<Comparison, AccuracyError> {
-    let module = quantized.module();
-    let reference = float.unwrap_or(quantized);
-    let is_quantized = |program: &Program| program.module().values().any(|value| value.ty().uniform().is_some());
-    match float {
-        _ if is_quantized(quantized) => {}
-        None => {
-            return Err(AccuracyError::Misfit("it has no quantized value to compare with its float version".into()));
-        }
-        Some(float) if is_quantized(float) => {
-            return Err(AccuracyError::Misfit("the float model is quantized and the other is not; swap them".into()));
-        }
-        Some(_) => {}
-    }
-    let in_model = |model: &str, cause| AccuracyError::Misfit(format!("in the {model} model, {cause}"));
-    let entry = quantized.entry(options.entry.as_deref()).map_err(|cause| in_model("quantized", cause))?;
-    let float_entry = match reference.entry(options.entry.as_deref().or(entry.symbol_name())) {
-        Err(_) if options.entry.is_none() => reference.entry(None),
-        found => found,
-    };
-    let float_entry = float_entry.map_err(|cause| in_model("float", cause))?;
-    let shared = inputs::share(float_entry, entry, options)?;
-    let settings = |as_float| Settings { limits: options.limits, as_float, ..Settings::default() };
-    // A run that stops here stops again below, where that is reported.
-    let sketch = |program: &Arc<Program>, entry: Op, inputs: &[Datum], as_float| {
+fn pair(rig: &Rig, shared: &SharedInputs, progress: &Progress) -> Pairing {
+    // A run that stops here stops again later, where that is reported.
+    let sketch = |mut machine: Machine| {
         let mut sketches = Sketches::default();
-        let _ = Machine::new(program, entry.id(), inputs.into(), settings(as_float)).run(progress, &mut sketches);
+        let _ = machine.run(&progress.unseen(), &mut sketches);
         sketches
     };
     // Run in float, the quantized model still looks like the other behind a layer whose range is wrong.
     let likeness = || {
-        let runs = [false, true].map(|as_float| sketch(quantized, entry, &shared.quantized, as_float));
-        Likeness::new(sketch(reference, float_entry, &shared.float, true), runs.into())
+        let runs = [false, true].map(|as_float| sketch(rig.machine(&shared.quantized, rig.settings(as_float))));
+        Likeness::new(sketch(rig.float_machine(shared)), runs.into())
     };
-    let twins = match float {
-        Some(float) => pairing::pair(float.module(), module, [float_entry.id(), entry.id()], &likeness),
-        None => pairing::itself(module),
-    };
-    let mut queues = Queues::default();
-    for (value, twin) in module.values().zip(&twins) {
-        let is_measured = value.producer().is_some() || value.owner() == Some(entry);
-        if let Some((twin, _)) = twin.filter(|_| is_measured) {
-            queues.wanted_by.entry(twin).or_default().push(value.id());
+    let entries = [rig.float_entry().id(), rig.entry().id()];
+    match rig.has_twin {
+        true => pairing::pair(rig.reference.module(), rig.quantized.module(), entries, &likeness),
+        false => pairing::itself(rig.quantized.module()),
+    }
+}
+
+fn runs_to_hold(run: &HeldRun, steps: u64) -> usize {
+    let bytes: usize = run.inputs.iter().chain(&run.wanted).filter_map(Datum::as_tensor).map(Tensor::bytes).sum();
+    let quick = (HELD_STEPS / steps.max(1)) as usize;
+    quick.clamp(*HELD_RUNS.start(), *HELD_RUNS.end()).min(HELD_BYTES / bytes.max(1)).max(1)
+}
+
+pub(super) fn compare(rig: Rig, progress: &Progress) -> Result<Comparison, AccuracyError> {
+    let rig = Arc::new(rig);
+    let samples = rig.samples()?;
+    // The bar is shared out by how many runs each part is likely to take.
+    let measuring = 6 * samples.runs();
+    let whole = measuring + if rig.options.effort > 0.0 { 600 } else { 0 };
+    let mut measurements = None;
+    let mut outputs = OutputMatches::default();
+    let mut caveats = Vec::new();
+    let mut held = Vec::new();
+    let mut to_hold = None;
+    let mut run_steps = 0;
+    for (index, shared) in rig.runs(&samples).enumerate() {
+        let shared = shared?;
+        let part = progress.part(6 * index..6 * (index + 1), whole);
+        let measurements = measurements.get_or_insert_with(|| Measurements::new(&rig, pair(&rig, &shared, &part)));
+        let (got, [machine, mut float]) = measurements.run(&shared, &part)?;
+        let mut wanted = rig.wanted(&mut float, &part)?;
+        super::caveats::of_run(&shared.bound, [("quantized", &machine), ("float", &float)], &mut caveats);
+        let found = OutputMatches::between(&wanted, &got, samples.batch_size(), shared.samples);
+        wanted.resize(got.len(), Datum::None);
+        wanted.iter_mut().zip(&found.each).filter(|(_, found)| found.is_none()).for_each(|(it, _)| *it = Datum::None);
+        outputs = outputs.with(found);
+        run_steps = run_steps.max(machine.spent()).max(float.spent());
+        let run = HeldRun { inputs: shared.quantized, wanted, samples: shared.samples };
+        if is_picked(index, *to_hold.get_or_insert_with(|| runs_to_hold(&run, run_steps)), samples.runs()) {
+            held.push(run);
         }
     }
-    let mut meter = Meter {
-        quantized,
-        entry,
-        float: Machine::new(reference, float_entry.id(), shared.float, settings(true)),
-        twins,
-        queues,
-        tallies: BTreeMap::new(),
-        region_ended: false,
-        memory: options.limits.memory,
-        progress,
+    let (mut rows, ran, weights) = measurements.expect("a set has a sample").finish();
+    let switches = Switches::new(&rig.quantized, &ran);
+    let batch = samples.batch_size();
+    let samples = samples.count();
+    let mixer = Mixer { rig: rig.clone(), switches, weights: weights.into(), held, batch, samples, run_steps };
+    let ranking = progress.part(measuring..whole, whole);
+    let mixing = match obstacle(&mixer, &outputs, progress)? {
+        Some(obstacle) => Err(obstacle),
+        None if rig.options.effort > 0.0 => {
+            let effects = mixer.effects(mixer.plan(RANKING_STEPS), &ranking.part(0..2, 3))?;
+            rank(&mut rows, &mixer, &effects, &mixer.blame(&effects, &ranking.part(2..3, 3))?);
+            Ok((Arc::new(mixer), Some(effects)))
+        }
+        None => Ok((Arc::new(mixer), None)),
     };
-    let mut machine = Machine::new(quantized, entry.id(), shared.quantized, settings(false));
-    let results = machine.run(progress, &mut meter).map_err(|stop| stopped(false, quantized, stop))?;
-    if meter.queues.bytes > meter.memory {
-        let op = meter.float.current().unwrap_or(float_entry.id());
-        let message =
-            format!("tensors waiting for their twins are past the memory limit of {} MiB", meter.memory >> 20);
-        return Err(stopped(true, reference, Stop { op, kind: StopKind::Limit(Limit::Memory), message }));
-    }
-    let wanted = meter.float.run(progress, &mut ()).map_err(|stop| stopped(true, reference, stop))?;
-    let named = by_names(&result_ports(float_entry), &result_ports(entry)).unwrap_or_default();
-    let output = |(index, got): (usize, &Datum)| {
-        let got = got.as_tensor()?;
-        Deviation::between(wanted.get(named.get(index).copied().flatten().unwrap_or(index))?.as_tensor()?, got, got)
-    };
-
-    let mut rows: Vec<TensorError> = meter.tallies.into_values().map(|tally| tally.row).collect();
-    let sqnr = |noise: Option<Deviation>| noise.map_or(f64::INFINITY, |noise| noise.sqnr());
-    rows.sort_by(|a, b| sqnr(a.added).total_cmp(&sqnr(b.added)).then(a.op.cmp(&b.op)));
-    let mut comparison = Comparison {
-        quantized: module.clone(),
-        float: float.map(|float| float.module().clone()),
-        entry: entry.id(),
-        rows,
-        outputs: results.iter().enumerate().map(output).collect(),
-        caveats: Vec::new(),
-    };
-    comparison.take_notes(&shared.bound, [("quantized", &machine), ("float", &meter.float)]);
+    let mut comparison = Comparison { rig, rows, outputs, mixing, caveats };
+    comparison.take_notes();
     Ok(comparison)
+}
+
+fn obstacle(mixer: &Mixer, outputs: &OutputMatches, progress: &Progress) -> Result<Option<Unmixable>, AccuracyError> {
+    if outputs.worst().is_none() {
+        return Ok(Some(Unmixable::NoOutput));
+    }
+    if mixer.switches.len() == 0 {
+        return Ok(Some(Unmixable::NoOp));
+    }
+    let run = &mixer.held[0];
+    let mut machine = mixer.machine(&run.inputs, mixer.mixture(&vec![true; mixer.switches.len()]).into());
+    let ended = machine.run(&progress.unseen(), &mut ());
+    progress.unseen().report(0, 1)?;
+    let is_lost = |results: &[Datum]| {
+        results.iter().zip(&run.wanted).find_map(|pair| match pair {
+            (Datum::Unknown(cause), Datum::Tensor(_)) => Some(*cause),
+            _ => None,
+        })
+    };
+    let failed = ended.map_or_else(|stop| Some(stop.op), |results| is_lost(&results));
+    Ok(failed.map(|op| Unmixable::Fails(mixer.rig.quantized.describe(op))))
+}
+
+/// Gives the rows their effects and causes, and sorts them. An op that only suffers from its input comes after the
+/// op that gave it, as that is where to look.
+fn rank(rows: &mut [TensorError], mixer: &Mixer, effects: &Effects, blamed: &[Option<Blamed>]) {
+    let module = mixer.rig.quantized.module();
+    let mut ranks: Vec<f64> = effects.each.iter().map(|effect| effect.error).collect();
+    for place in 0..ranks.len() {
+        if let Some(Blamed::Input(value)) = blamed[place]
+            && let Some(giver) = mixer.switches.giver(module.value(value))
+            && effects.each[giver].group == 1
+            && effects.each[giver].error >= effects.each[place].error / 2.0
+        {
+            ranks[place] = ranks[place].min(ranks[giver]);
+        }
+    }
+    let tallies: FxHashMap<_, _> = rows.iter().filter_map(|row| Some((row.value, row.rounding?))).collect();
+    let place_of = |row: &TensorError| mixer.switches.place(row.op).filter(|&place| effects.each[place].group == 1);
+    for row in rows.iter_mut() {
+        let Some(place) = place_of(row) else { continue };
+        row.effect = Some(effects.each[place].error);
+        row.cause = blamed[place].map(|blamed| LossCause::new(blamed, row, &tallies));
+    }
+    rows.sort_by(|a, b| match (place_of(a), place_of(b)) {
+        (Some(a), Some(b)) => ranks[b].total_cmp(&ranks[a]).then(a.cmp(&b)),
+        (a, b) => a.is_none().cmp(&b.is_none()),
+    });
 }

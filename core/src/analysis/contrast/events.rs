@@ -23,7 +23,7 @@ pub(in crate::analysis) fn runs_others(op: Op<'_>) -> bool {
 }
 
 /// The value before any conversions. A graph region may hold a cycle of them, hence the bound.
-pub(super) fn source(value: Value<'_>) -> Value<'_> {
+pub(in crate::analysis) fn source(value: Value<'_>) -> Value<'_> {
     let mut source = value;
     for _ in 0..64 {
         let Some(earlier) = source.producer().filter(|op| op.result(0) == Some(source)).and_then(Op::converted) else {

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fitting::{element_of, fit, tensor_type};
+use super::folder::SampleFolder;
 use super::{Input, InputError, InputOrigin};
 use crate::ir::{Op, Type};
 use crate::kernels;
 use crate::ops::{Port, listed, position_named};
-use crate::tensor::{ArrayFile, DType, Photo, PixelScaling, Result, SavedArray, Tensor, TensorLiteral, to_shape};
+use crate::tensor::{ArrayFile, DType, Photo, PixelScaling, Result, SavedArray, StoredArray, Tensor};
+use crate::tensor::{TensorLiteral, invalid, read_archive, to_shape};
 
 /// Values by name. Of two for one argument, the one added later counts.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,8 @@ pub struct Given {
     additions: Vec<Vec<NamedValue>>,
     /// How images become numbers. Without one, each argument's type decides.
     pub scaling: Option<PixelScaling>,
+    /// A set of samples stands for its first, and is no error.
+    pub takes_first_sample: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +42,9 @@ pub(super) enum GivenValue {
 #[derive(Clone, Debug)]
 pub(super) enum GivenData {
     Array(SavedArray),
+    /// A large one, which may be a set of samples that memory could not hold.
+    Stored(StoredArray),
+    Folder(Arc<SampleFolder>),
     Literal(Arc<str>),
     Image(Photo),
 }
@@ -63,10 +70,22 @@ impl Given {
     }
 
     /// The arrays of an `.npz` or safetensors file by their names; an `.npy` or an image for the first argument.
+    /// A folder of such files is a set of samples.
     pub fn add_file(&mut self, path: &Path) -> Result<(), InputError> {
-        let named = |(name, data)| NamedValue { name, value: GivenValue::Data(data) };
-        self.additions.push(read_file(path)?.into_iter().map(named).collect());
+        self.add_together(read_path(path)?);
         Ok(())
+    }
+
+    /// The same for an `.npz` in memory. `name` is for messages.
+    pub fn add_archive(&mut self, name: &str, bytes: &[u8]) -> Result<(), InputError> {
+        let file = read_archive(bytes).map_err(|cause| InputError::unreadable(name.as_ref(), cause))?;
+        self.add_together(named_data(file));
+        Ok(())
+    }
+
+    fn add_together(&mut self, values: Vec<(String, GivenData)>) {
+        let named = |(name, data)| NamedValue { name, value: GivenValue::Data(data) };
+        self.additions.push(values.into_iter().map(named).collect());
     }
 
     /// One value, as the path of a file or as a literal.
@@ -80,7 +99,7 @@ impl Given {
         self.add_value(name, GivenValue::Shape(shape));
     }
 
-    fn add_value(&mut self, name: &str, value: GivenValue) {
+    pub(super) fn add_value(&mut self, name: &str, value: GivenValue) {
         self.additions.push(vec![NamedValue { name: name.trim().into(), value }]);
     }
 
@@ -90,10 +109,8 @@ impl Given {
         // A shell leaves the `~` of `0=~/x.npy` alone.
         let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| text.into());
-        let has_ending =
-            path.extension().is_some_and(|it| Self::FILE_ENDINGS.iter().any(|known| it.eq_ignore_ascii_case(known)));
-        let could_be_path = text.contains(['.', '/', '\\']) && text.parse::<f64>().is_err();
-        (has_ending || could_be_path && path.exists()).then_some(path)
+        let could_be_path = (text.contains(['.', '/', '\\']) || path.is_dir()) && text.parse::<f64>().is_err();
+        (has_ending(&path, &Self::FILE_ENDINGS) || could_be_path && path.exists()).then_some(path)
     }
 
     /// For each argument, the value that names it.
@@ -164,21 +181,35 @@ impl<'a> ArgumentNames<'a> {
     }
 }
 
-fn read_file(path: &Path) -> Result<Vec<(String, GivenData)>, InputError> {
-    let file =
-        ArrayFile::read(path).map_err(|it| InputError::Unreadable { path: path.into(), cause: it.to_string() })?;
-    Ok(match file {
+pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
+}
+
+fn read_path(path: &Path) -> Result<Vec<(String, GivenData)>, InputError> {
+    let named = |folder: SampleFolder| (folder.name.clone(), GivenData::Folder(folder.into()));
+    if path.is_dir() { Ok(SampleFolder::open(path)?.into_iter().map(named).collect()) } else { read_file(path) }
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<(String, GivenData)>, InputError> {
+    match StoredArray::list(path) {
+        Some(arrays) => Ok(arrays.into_iter().map(|(name, array)| (name, GivenData::Stored(array))).collect()),
+        None => ArrayFile::read(path).map(named_data).map_err(|cause| InputError::unreadable(path, cause)),
+    }
+}
+
+fn named_data(file: ArrayFile) -> Vec<(String, GivenData)> {
+    match file {
         ArrayFile::Named(arrays) => arrays.into_iter().map(|(name, array)| (name, GivenData::Array(array))).collect(),
         ArrayFile::Single(array) => vec![("arg0".into(), GivenData::Array(array))],
         ArrayFile::Image(photo) => vec![("arg0".into(), GivenData::Image(photo))],
-    })
+    }
 }
 
 impl GivenData {
     /// A literal, or the only value in a file, or the one there that has this name.
     pub(super) fn read(name: Option<&str>, text: &str) -> Result<Self, InputError> {
         let Some(path) = Given::path_in(text) else { return Ok(Self::Literal(text.into())) };
-        let mut values = read_file(&path)?;
+        let mut values = read_path(&path)?;
         let chosen = if values.len() == 1 { Some(0) } else { values.iter().position(|(it, _)| Some(&**it) == name) };
         if let Some(index) = chosen {
             return Ok(values.swap_remove(index).1);
@@ -188,10 +219,30 @@ impl GivenData {
         Err(InputError::Unreadable { path, cause })
     }
 
+    /// That of an array.
+    pub(super) fn shape(&self) -> Option<&[usize]> {
+        match self {
+            Self::Array(array) => Some(array.tensor.shape()),
+            Self::Stored(array) => Some(&array.shape),
+            _ => None,
+        }
+    }
+
     pub(super) fn to_input(&self, ty: &Type, scaling: Option<PixelScaling>) -> Result<Input> {
         let ty = tensor_type(ty);
         let (tensor, detail) = match self {
             Self::Array(array) => (array.read_as(DType::of(ty))?, None),
+            Self::Stored(array) => {
+                crate::tensor::room_for(&array.shape, DType::of(ty).unwrap_or(DType::U8))?;
+                let read = array.read().map_err(|cause| invalid!("{}", InputError::unreadable(&array.path, cause)))?;
+                (read.read_as(DType::of(ty))?, None)
+            }
+            Self::Folder(folder) => {
+                return Err(invalid!(
+                    "{} is a folder, and only `compare` takes a set of samples",
+                    folder.path.display()
+                ));
+            }
             Self::Literal(text) => (literal(text, ty)?, None),
             Self::Image(photo) => {
                 let (tensor, detail) = photo.to_tensor(ty, &element_of(ty)?, scaling)?;

@@ -1,11 +1,14 @@
 //! The arguments of a run: given, bound to a global, or made up.
 
 mod fitting;
+mod folder;
 mod given;
 mod making_up;
+mod samples;
+mod series;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(super) use fitting::allows;
 pub(crate) use fitting::{cast, fit};
@@ -13,6 +16,7 @@ pub use given::Given;
 use given::GivenValue;
 pub use making_up::MadeUp;
 pub(super) use making_up::takes_input;
+pub(crate) use samples::Samples;
 
 use super::Datum;
 use crate::ir::{Op, Type, Value};
@@ -43,6 +47,10 @@ fn heading(argument: &Option<String>) -> String {
 }
 
 impl InputError {
+    fn unreadable(path: &Path, cause: impl ToString) -> Self {
+        Self::Unreadable { path: path.into(), cause: cause.to_string() }
+    }
+
     fn about(argument: Option<&str>, cause: Error) -> Self {
         let argument = argument.map(str::to_owned);
         match cause {
@@ -109,6 +117,11 @@ pub struct Inputs(Vec<Input>);
 impl Inputs {
     /// Binds what was given to the arguments that it names, and makes up the others.
     pub fn new(function: Op, given: &Given, made_up: &MadeUp) -> Result<Self, InputError> {
+        if given.takes_first_sample
+            && let Some(first) = Samples::new(function, given)?.batches(made_up).next()
+        {
+            return Ok(first?.inputs);
+        }
         let ports = argument_ports(function);
         let bound = given.bind(function, &ports)?;
         let mut room = made_up.memory;

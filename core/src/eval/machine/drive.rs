@@ -106,14 +106,15 @@ impl<'a> Driver<'a> {
         let allowance = self.machine.allowance();
         let Machine { settings, threads, world, live_bytes, work, .. } = &mut *self.machine;
         let Thread { process, scope, .. } = threads.current();
-        let mode = Mode { as_float: settings.as_float, is_watched: settings.steps_small_regions, is_elementwise };
+        let as_float = settings.is_in_float(op.id());
+        let mode = Mode { as_float, is_watched: settings.steps_small_regions, is_elementwise };
         let table = self.program.table();
         let cache = &self.program.plan(op).cache;
         let name = op.name();
         let attrs = op.attrs();
         let cx = &mut Cx { op, name, operands, attrs, world, process: *process, mode, table, scope, cache };
         let room = settings.limits.memory.saturating_sub(*live_bytes);
-        match effort::metered(allowance, progress, || self.program.guarded(room, &mut || code(cx))) {
+        match effort::metered(allowance, progress, || self.program.guarded(room, as_float, &mut || code(cx))) {
             Ok((request, spent)) => {
                 *work = work.saturating_add(spent);
                 Ok(request)
@@ -150,6 +151,9 @@ impl<'a> Driver<'a> {
         let mut operands = Values::new();
         for value in op.operands() {
             operands.push(find(value).ok_or_else(|| valueless(value))?.clone());
+        }
+        if let Some(mixture) = &self.machine.settings.mixture {
+            mixture.adapt(self.program, op, &mut operands)?;
         }
         Ok(operands)
     }
@@ -300,7 +304,7 @@ impl<'a> Driver<'a> {
             }
         }
         self.program
-            .conform(op, &mut results, settings.as_float, check_shapes, world)
+            .conform(op, &mut results, settings.is_in_float(op.id()), check_shapes, world)
             .map_err(|cause| self.stop(op, cause))?;
         if check_shapes && fate != OpFate::Dead {
             self.observer.revise(op, operands, &mut results);

@@ -105,6 +105,11 @@ impl Machine {
         &self.program
     }
 
+    /// For the ops that are still to run.
+    pub(crate) fn set_mixture(&mut self, mixture: super::Mixture) {
+        Arc::make_mut(&mut self.settings).mixture = Some(mixture.into());
+    }
+
     /// Moves to the first op without running it. [`Self::try_step`] and [`Self::run`] do this if nobody has.
     pub(crate) fn begin(&mut self, observer: &mut dyn Observer) {
         if self.end.is_none() && self.current().is_none() {

@@ -1,5 +1,6 @@
 //! Writes a picture as PNG, SVG, JSON or DOT, with no display or GPU. Knows no op.
 
+mod chart;
 mod dot;
 mod json;
 mod raster;

@@ -16,15 +16,24 @@ struct SvgPainter<'w> {
 }
 
 pub(super) fn write(page: &Page<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (width, height) = (page.size.x.ceil(), page.size.y.ceil());
+    write_drawing(page.size, page.background(), out, &|painter| page.draw(0.0, page.size.y.ceil(), 1.0, painter))
+}
+
+pub(super) fn write_drawing(
+    size: Point,
+    background: Color,
+    out: &mut dyn Write,
+    draw: &dyn Fn(&mut dyn Painter),
+) -> io::Result<()> {
+    let [width, height] = [size.x, size.y].map(f64::ceil);
     let frame = format!(r#"width="{width}" height="{height}""#);
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" {frame} viewBox="0 0 {width} {height}" xml:space="preserve">"#
     )?;
-    writeln!(out, r#"<style>{STYLE}</style><rect {frame} fill="{}"/>"#, hex(page.background()))?;
+    writeln!(out, r#"<style>{STYLE}</style><rect {frame} fill="{}"/>"#, hex(background))?;
     let mut painter = SvgPainter { out, result: Ok(()) };
-    page.draw(0.0, height, 1.0, &mut painter);
+    draw(&mut painter);
     painter.put(format_args!("</svg>"));
     painter.result
 }

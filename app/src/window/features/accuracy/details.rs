@@ -1,10 +1,12 @@
 //! The inspector's section for a compared op: its figures, and the float and quantized histograms.
 
 use eframe::egui::{RichText, Ui};
-use mlirscope_core::analysis::accuracy::{CaveatKind, Column, Comparison, TensorError};
+use mlirscope_core::analysis::accuracy::{Column, Comparison, TensorError};
 use mlirscope_core::analysis::contrast::PairedBy;
 use mlirscope_core::view::graph::BoxKey;
 
+use super::summary::made_up_chip;
+use super::table::key_of;
 use crate::window::widgets::tensor_view::histogram::Chart;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self};
@@ -13,21 +15,22 @@ const MOST_RESULTS: usize = 8;
 
 pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: &mut Ui) {
     let module = comparison.quantized();
-    let is_shown = |row: &&TensorError| row.op == key.op() && BoxKey::of_value(module.value(row.value)) == key;
+    let is_shown = |row: &&TensorError| row.op == key.op() && key_of(comparison, row) == key;
     let rows: Vec<&TensorError> = comparison.rows().iter().filter(is_shown).take(MOST_RESULTS).collect();
     if rows.is_empty() {
         return;
     }
-    widgets::section(ui, "Quantization error", |ui| {
+    widgets::section(ui, "Accuracy", |ui| {
         made_up_chip(comparison, ui);
         for row in &rows {
             if rows.len() > 1 {
                 ui.label(RichText::new(format!("%{}", module.value(row.value).name())).font(theme::bold(12.5)));
             }
+            comparison.why(row).into_iter().for_each(|why| _ = ui.label(why));
             histograms(row, linear, ui);
-            for column in Column::ALL {
+            for column in Column::MAIN.iter().chain(Column::OTHERS) {
                 widgets::field(ui, column.title(), |ui| {
-                    _ = widgets::code(ui, column.text(row)).on_hover_text(column.meaning())
+                    _ = widgets::code(ui, column.long_text(row)).on_hover_text(column.meaning())
                 });
             }
             if let Some(float) = comparison.float() {
@@ -62,13 +65,4 @@ fn histograms(row: &TensorError, linear: &mut bool, ui: &mut Ui) {
             ui.label(RichText::new(text).size(11.5).color(colour));
         }
     });
-}
-
-/// Says that the figures rest on made-up values, if they do.
-pub(super) fn made_up_chip(comparison: &Comparison, ui: &mut Ui) {
-    let made_up = comparison.caveats().iter().filter(|caveat| caveat.kind == CaveatKind::MadeUp);
-    let made_up = made_up.map(|caveat| &*caveat.message).collect::<Vec<_>>().join("\n");
-    if !made_up.is_empty() {
-        widgets::chip(ui, "rests on made-up values", UiPalette::of(ui).warning).on_hover_text(made_up);
-    }
 }

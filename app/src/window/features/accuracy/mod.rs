@@ -1,60 +1,63 @@
-//! Where a quantized model loses accuracy: a table, a heat overlay, and each tensor's two histograms.
+//! Where a quantized or 16-bit model loses accuracy, and what to keep in float: a table, a heat overlay, each tensor's
+//! two histograms, and a search.
 
+mod against;
 mod details;
+mod keeping;
+mod keeping_pane;
+mod summary;
+mod switching;
 mod table;
 mod toolbar;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use details::made_up_chip;
+use against::Float;
 use eframe::egui::{self, RichText, Ui};
-use mlirscope_core::analysis::accuracy::{AccuracyOptions, CaveatKind, Column, Comparison};
+use keeping::Keeping;
+use mlirscope_core::analysis::accuracy::{AccuracyOptions, Column, Comparison};
 use mlirscope_core::escaping::write_json;
-use mlirscope_core::eval::Program;
+use mlirscope_core::eval::{Precision, Program};
 use mlirscope_core::ir::{Module, ValueId};
 use mlirscope_core::ops;
-use mlirscope_core::view::graph::BoxKey;
-use mlirscope_core::view::scene::{Overlay, Tint};
-use table::AccuracyTable;
+use mlirscope_core::tensor::Half;
+use mlirscope_core::view::cure_chart::CureChart;
+use mlirscope_core::view::graph::{BoxKey, ViewScope};
+use mlirscope_core::view::scene::{Overlay, Theme, Tint};
+use summary::made_up_chip;
+use table::{AccuracyTable, key_of};
 
 use crate::window::context::command::{Menu, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::jobs::{Job, JobError};
-use crate::window::context::origin;
 use crate::window::context::pane::{self, Pane, PanePlace};
-use crate::window::context::paths::file_name;
 use crate::window::context::plugin::Plugin;
 use crate::window::widgets;
 use crate::window::widgets::theme::UiPalette;
 
 const PANE: Pane = Pane { id: "accuracy", title: "Accuracy", place: PanePlace::Bottom };
-const ADDED: &str = "Added error";
-const TOTAL: &str = "Total error";
+const KEEPING: Pane = Pane { id: "keep-in-float", title: "Keep in float", place: PanePlace::Left };
+const OVERLAYS: [(&str, Column); 3] =
+    [("Effect on the outputs", Column::Effect), ("Added error", Column::Added), ("Total error", Column::Total)];
 
 pub(crate) fn plugin() -> Box<dyn Plugin> {
     Box::<Accuracy>::default()
 }
 
-/// What the quantized model is compared with.
-#[derive(Clone, Default)]
-enum Float {
-    #[default]
-    Itself,
-    Open(Arc<Module>),
-    File(PathBuf),
-}
-
 struct Measured {
     comparison: Arc<Comparison>,
-    overlays: [(&'static str, Arc<Overlay>); 2],
+    /// What the legend calls the float model.
+    float: Option<String>,
+    overlays: [(&'static str, Arc<Overlay>); 3],
 }
 
 #[derive(Default)]
 struct Accuracy {
-    float: Float,
+    /// `None` until the first comparison.
+    float: Option<Float>,
+    precision: Option<Precision>,
     /// Those that the comparison was started with.
     inputs: LoadedInputs,
     float_answer: Option<PathAnswer>,
@@ -65,6 +68,7 @@ struct Accuracy {
     outcome: Option<Result<Measured, String>>,
     /// The user asked for the comparison under way, and is to be taken to its worst op.
     is_awaited: bool,
+    keeping: Keeping,
     table: AccuracyTable,
     linear: bool,
 }
@@ -73,81 +77,86 @@ fn is_quantized(document: &Document) -> bool {
     !document.canvas.review().entries().is_empty()
 }
 
-/// The float model's file name, with its folder if the quantized model's file has the same name.
-fn float_name(float: &Path, quantized: &Module) -> String {
-    let is_namesake = float.file_name() == Path::new(quantized.source().name()).file_name();
-    match float.parent().and_then(Path::file_name).filter(|_| is_namesake) {
-        Some(folder) => Path::new(folder).join(file_name(float)).display().to_string(),
-        None => file_name(float),
-    }
-}
-
 impl Plugin for Accuracy {
     fn update(&mut self, document: &mut Document, host: &mut Host) {
         if let Some(path) = self.float_answer.as_ref().and_then(PathAnswer::take) {
-            self.compare_with(Float::File(path), document, host);
+            self.compare_with(Some(Float::File(path)), document, host);
         }
-        let has_changed = self.follow_float(host) || document.inputs.supersedes(&self.inputs);
+        let has_changed =
+            self.float.as_mut().is_some_and(|it| it.follow(host)) || document.inputs.supersedes(&self.inputs);
         if self.subject.as_ref().is_some_and(|subject| has_changed || !Arc::ptr_eq(subject, document.module())) {
             self.start(document);
         }
         match Job::finished(&mut self.job) {
-            Some(Ok(measured)) => {
-                self.table.fill(&measured.comparison);
-                if let Some(worst) = measured.comparison.rows().first()
-                    && Tint::of_error(Column::Added, worst).is_some()
-                    && self.is_awaited
-                    && document.canvas.selected().is_none()
-                {
-                    document.canvas.reveal(BoxKey::of_value(measured.comparison.quantized().value(worst.value)));
-                    host.show_pane(pane::INSPECTOR.id);
-                }
-                self.outcome = Some(Ok(measured));
-            }
+            Some(Ok(measured)) => self.take(measured, document, host),
             Some(Err(JobError::Failed(cause))) => self.outcome = Some(Err(cause)),
             Some(Err(_)) => self.subject = None,
             None => {}
         }
+        if self.keeping.update()
+            && let Some(Ok(Measured { comparison, float, overlays })) = &mut self.outcome
+        {
+            let mix = self.keeping.mix.as_ref();
+            overlays[0].1 = Overlay::of_error(comparison, Column::Effect, float.as_deref(), mix).into();
+        }
     }
 
     fn commands(&self, document: &Document) -> Vec<UiCommand> {
-        let command = |title, action: fn(&mut Self, &mut Document, &mut Host), enabled| {
-            UiCommand::new(Menu::Run, title, action).group("Quantization error").enabled(enabled)
+        let command = |title: &str, action: fn(&mut Self, &mut Document, &mut Host), enabled| {
+            UiCommand::new(Menu::Run, title, action).group("Accuracy").enabled(enabled)
         };
-        let can_compare = is_quantized(document);
-        let can_export = self.measured().is_some();
+        let in_half = |half: Half| {
+            let compare = move |me: &mut Self, document: &mut Document, host: &mut Host| {
+                me.precision = Some(Precision { half, narrow_accumulators: false });
+                me.compare_with(None, document, host);
+            };
+            UiCommand::new(Menu::Run, format!("Check it in {half}"), compare).group("Accuracy")
+        };
+        let is_measured = self.measured().is_some();
+        let can_search = self.measured().is_some_and(|it| it.comparison.mixer().is_ok());
+        let has_plot = self.keeping.cure.as_ref().is_some_and(|cure| !cure.curve.is_empty());
         vec![
             command(
                 "Compare with itself in float",
-                |me, document, host| me.compare_with(Float::Itself, document, host),
-                can_compare,
+                |me, document, host| me.compare_with(Some(Float::Itself), document, host),
+                is_quantized(document),
             ),
-            command("Compare with a float model…", |me, _, host| me.ask_for_float(host), can_compare),
-            command("Export as CSV…", |me, _, host| me.export(false, host), can_export).separated(),
-            command("Export as JSON…", |me, _, host| me.export(true, host), can_export),
+            command("Compare with a float model…", |me, _, host| me.ask_for_float(host), true),
+            in_half(Half::F16),
+            in_half(Half::BF16),
+            command("Find what to keep in float", |me, document, host| me.search(document, host), can_search)
+                .separated(),
+            command("Crop the graph to the finding", |me, document, _| me.crop(document), is_measured),
+            command("Export as CSV…", |me, _, host| me.export(false, host), is_measured).separated(),
+            command("Export as JSON…", |me, _, host| me.export(true, host), is_measured),
+            command("Export the plot…", |me, _, host| me.export_plot(host), has_plot),
         ]
     }
 
     fn panes(&self, document: &Document) -> Vec<Pane> {
-        if is_quantized(document) || self.subject.is_some() { vec![PANE] } else { Vec::new() }
+        match self.subject {
+            Some(_) => vec![PANE, KEEPING],
+            None => Vec::from_iter(is_quantized(document).then_some(PANE)),
+        }
     }
 
-    fn pane(&mut self, _: &str, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        ui.horizontal(|ui| self.toolbar(ui, document, host));
-        let palette = UiPalette::of(ui);
+    fn pane(&mut self, id: &str, ui: &mut Ui, document: &mut Document, host: &mut Host) {
+        if id == KEEPING.id {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.keeping_pane(ui, document, host));
+            return;
+        }
+        ui.horizontal_wrapped(|ui| self.toolbar(ui, document, host));
         match &self.outcome {
-            None if self.job.is_some() => widgets::placeholder(ui, "Running both models…"),
-            None => {
-                widgets::placeholder(ui, "Runs the model beside a float one, and ranks its ops by the error they add.")
-            }
-            Some(Err(cause)) => _ = ui.colored_label(palette.error, format!("Cannot compare: {cause}")),
+            None if self.job.is_some() => widgets::placeholder(ui, "Running both models, and then each op by itself…"),
+            None => widgets::placeholder(
+                ui,
+                "Runs the model beside a float one, and ranks its ops by what the outputs lose.",
+            ),
+            Some(Err(cause)) => _ = ui.colored_label(UiPalette::of(ui).error, format!("Cannot compare: {cause}")),
             Some(Ok(Measured { comparison, .. })) => {
-                for caveat in comparison.caveats().iter().filter(|caveat| caveat.kind != CaveatKind::MadeUp) {
-                    ui.add(
-                        egui::Label::new(RichText::new(&caveat.message).size(12.0).color(palette.warning)).truncate(),
-                    );
-                }
-                if let Some(key) = self.table.show(ui, comparison, document.canvas.selected()) {
+                let selected = document.canvas.selected();
+                summary::show(ui, comparison, self.keeping.mix.as_ref());
+                if let Some(key) = self.table.show(ui, comparison, selected, &mut self.keeping, &document.jobs) {
                     document.canvas.reveal(key);
                     host.show_pane(pane::INSPECTOR.id);
                 }
@@ -157,10 +166,10 @@ impl Plugin for Accuracy {
 
     fn controls(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let button = egui::Button::new(RichText::new("Check accuracy").size(12.0)).frame_when_inactive(false);
-        if is_quantized(document) && ui.add(button).on_hover_text("Rank the ops by the error that they add").clicked() {
+        if is_quantized(document) && ui.add(button).on_hover_text("Rank the ops by what the outputs lose").clicked() {
             match self.subject {
                 Some(_) => self.present(document, host),
-                None => self.compare_with(self.float.clone(), document, host),
+                None => self.compare_with(None, document, host),
             }
         }
     }
@@ -177,9 +186,21 @@ impl Plugin for Accuracy {
         }
     }
 
-    fn inspector(&mut self, key: BoxKey, ui: &mut Ui, _: &mut Document, _: &mut Host) {
-        if let Some(Ok(measured)) = &self.outcome {
-            details::show(&measured.comparison, key, &mut self.linear, ui);
+    fn context_menu(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, _: &mut Host) {
+        let Some(Ok(Measured { comparison, .. })) = &self.outcome else { return };
+        let scene = document.canvas.scene();
+        let ops: Vec<_> = document.canvas.selection().iter().flat_map(|&key| scene.ops_in(key)).collect();
+        if self.keeping.switch_for(ui, "", &ops, comparison, &document.jobs)
+            && let Some(op) = key.as_op()
+        {
+            self.keeping.switches_around(ui, op, comparison, &document.jobs);
+        }
+    }
+
+    fn inspector(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, _: &mut Host) {
+        if let Some(Ok(Measured { comparison, .. })) = &self.outcome {
+            self.keeping.switch_for(ui, "", &document.canvas.scene().ops_in(key), comparison, &document.jobs);
+            details::show(comparison, key, &mut self.linear, ui);
         }
     }
 }
@@ -189,52 +210,39 @@ impl Accuracy {
         self.outcome.as_ref()?.as_ref().ok()
     }
 
-    /// Takes up the float model anew once its own tab has reloaded it, and says whether it has.
-    fn follow_float(&mut self, host: &Host) -> bool {
-        let Float::Open(known) = &mut self.float else { return false };
-        let mut open = host.documents.iter().map(|(_, module)| module);
-        let is_outdated = open.clone().all(|module| !Arc::ptr_eq(module.source(), known.source()));
-        let reloaded = open.find(|module| is_outdated && module.source().name() == known.source().name());
-        reloaded.map(|module| *known = module.clone()).is_some()
-    }
-
     fn ask_for_float(&mut self, host: &mut Host) {
         self.float_answer = Some(host.ask_for_file("The float model"));
     }
 
-    fn compare_with(&mut self, float: Float, document: &mut Document, host: &mut Host) {
-        self.float = float;
+    /// Without a `float`, with the one that was chosen before, or else the likeliest.
+    fn compare_with(&mut self, float: Option<Float>, document: &mut Document, host: &mut Host) {
+        let likely = || if is_quantized(document) { Float::likely(document, host) } else { Float::Itself };
+        self.float = Some(float.or(self.float.take()).unwrap_or_else(likely));
         self.start(document);
         self.is_awaited = true;
         self.present(document, host);
     }
 
     fn present(&self, document: &mut Document, host: &mut Host) {
-        document.overlay = document.overlay.filter(|&chosen| chosen == TOTAL).or(Some(ADDED));
+        let is_ours = |chosen: &&str| OVERLAYS.iter().any(|(name, _)| name == chosen);
+        document.overlay = document.overlay.filter(is_ours).or(Some(OVERLAYS[0].0));
         host.show_pane(PANE.id);
     }
 
     fn start(&mut self, document: &Document) {
         let module = document.module().clone();
-        let float = self.float.clone();
+        let float = self.float.clone().unwrap_or(Float::Itself);
         // Of two bundles, the models at the same place are compared.
         let (index, _) = document.module_number();
         let inputs = document.inputs.clone();
+        let mut options = AccuracyOptions { precision: self.precision, ..AccuracyOptions::default() };
         self.inputs = inputs.clone();
-        self.subject = Some(module.clone());
+        let earlier = self.subject.replace(module.clone());
+        self.keeping.forget(earlier.is_some_and(|earlier| Arc::ptr_eq(&earlier, &module)));
         self.outcome = None;
         self.is_awaited = false;
         self.job = Some(document.jobs.spawn("Comparing with float", move |progress| {
-            let float = match float {
-                Float::Itself => None,
-                Float::Open(module) => Some(module),
-                Float::File(path) => {
-                    let source =
-                        mlirscope_core::import::open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
-                    Some(origin::parse(&source, index, progress)?)
-                }
-            };
-            let mut options = AccuracyOptions::default();
+            let reference = float.read(index, progress)?.map(Program::new);
             // Named only where it must be, as the float model may call its usual entry something else.
             let entry = inputs.entry_in(&module)?;
             if ops::find_entry(&module, None).ok() != Some(entry) {
@@ -242,21 +250,64 @@ impl Accuracy {
             }
             options.inputs = inputs.given()?;
             options.made_up = inputs.made_up(&options.limits);
-            let quantized = Program::new(module);
-            let comparison = Comparison::new(float.map(Program::new).as_ref(), &quantized, &options, progress)?;
-            let float =
-                comparison.float().map(|float| float_name(float.source().name().as_ref(), comparison.quantized()));
-            let overlay = |(name, column)| (name, Arc::new(Overlay::of_error(&comparison, column, float.as_deref())));
-            let overlays = [(ADDED, Column::Added), (TOTAL, Column::Total)].map(overlay);
-            Ok(Measured { comparison: Arc::new(comparison), overlays })
+            let float = float.title(&module);
+            let comparison = Comparison::new(reference.as_ref(), &Program::new(module), &options, progress)?;
+            let overlay =
+                |(name, column)| (name, Overlay::of_error(&comparison, column, float.as_deref(), None).into());
+            Ok(Measured { overlays: OVERLAYS.map(overlay), comparison: Arc::new(comparison), float })
         }));
+    }
+
+    fn take(&mut self, measured: Measured, document: &mut Document, host: &mut Host) {
+        let comparison = &measured.comparison;
+        self.table.fill(comparison);
+        if !self.keeping.ops.is_empty() {
+            self.keeping.measure(comparison, &document.jobs);
+        }
+        if comparison.ranked_by() != Column::Effect && document.overlay == Some(OVERLAYS[0].0) {
+            document.overlay = Some(OVERLAYS[1].0);
+        }
+        if let Some(worst) = comparison.rows().first()
+            && Tint::of_error(comparison.ranked_by(), worst).is_some()
+            && self.is_awaited
+            && document.canvas.selected().is_none()
+        {
+            document.canvas.reveal(key_of(comparison, worst));
+            host.show_pane(pane::INSPECTOR.id);
+        }
+        self.outcome = Some(Ok(measured));
+    }
+
+    fn search(&mut self, document: &Document, host: &mut Host) {
+        let Some(Ok(measured)) = &self.outcome else { return };
+        self.keeping.search(&measured.comparison, &document.jobs);
+        host.show_pane(KEEPING.id);
+    }
+
+    fn crop(&self, document: &mut Document) {
+        let Some(Measured { comparison, .. }) = self.measured() else { return };
+        let rows = comparison.rows();
+        let selected = rows.iter().find(|row| Some(key_of(comparison, row)) == document.canvas.selected());
+        let ops = comparison.around(selected.or(rows.first()).into_iter());
+        document.canvas.set_scope(ViewScope::Selection(ops.into_iter().map(BoxKey::of_op).collect()));
     }
 
     fn export(&self, as_json: bool, host: &mut Host) {
         let Some(comparison) = self.measured().map(|measured| measured.comparison.clone()) else { return };
+        let mix = self.keeping.current().cloned();
+        let cure = self.keeping.cure.clone();
         match as_json {
-            true => host.save_as("accuracy.json", move |out| write_json(out, &comparison.report())),
+            true => host.save_as("accuracy.json", move |out| {
+                write_json(out, &comparison.report(mix.as_ref(), cure.as_deref()))
+            }),
             false => host.save_as("accuracy.csv", move |out| comparison.write_csv(out)),
         }
+    }
+
+    fn export_plot(&self, host: &mut Host) {
+        let Some(cure) = self.keeping.cure.clone() else { return };
+        host.save_as("keep-float.svg", move |out| {
+            CureChart::new(&cure, None, CureChart::PAGE, Theme::Light).write_svg(out)
+        });
     }
 }

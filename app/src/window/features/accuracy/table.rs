@@ -1,18 +1,30 @@
-//! The compared tensors as a sortable table.
+//! The compared tensors as a sortable table, each with its switch to float.
 
 use eframe::egui::{self, Align2, FontId, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mlirscope_core::analysis::accuracy::{Column, Comparison, TensorError};
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::Tint;
 
+use super::keeping::Keeping;
+use crate::window::context::jobs::Jobs;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, ROW_HEIGHT};
 
-const WIDEST_FIGURE: f32 = 96.0;
+const SWITCH_WIDTH: f32 = 44.0;
+const FIGURE_WIDTH: f32 = 66.0;
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum RowOrder {
+    /// The comparison's own.
+    #[default]
+    Rank,
+    By(Column),
+    Source,
+}
+
+#[derive(Default)]
 pub(super) struct AccuracyTable {
-    /// `None` for the order of the source.
-    sorted_by: Option<Column>,
+    sorted: RowOrder,
     reversed: bool,
     /// Indices of the comparison's rows, as shown.
     order: Vec<usize>,
@@ -20,28 +32,29 @@ pub(super) struct AccuracyTable {
     followed: Option<BoxKey>,
 }
 
-impl Default for AccuracyTable {
-    fn default() -> Self {
-        Self { sorted_by: Some(Column::Added), reversed: false, order: Vec::new(), followed: None }
-    }
+/// The places in a line of the switch, of each figure, and of the name, which gets all that is left.
+fn cells(line: Rect) -> (Rect, impl Iterator<Item = (Column, Rect)>, Rect) {
+    let left = move |index: usize| line.left() + SWITCH_WIDTH + FIGURE_WIDTH * index as f32;
+    let cell =
+        move |(index, &column): (usize, &Column)| (column, line.with_min_x(left(index)).with_max_x(left(index + 1)));
+    (
+        line.with_max_x(left(0)),
+        Column::MAIN.iter().enumerate().map(cell),
+        line.with_min_x(left(Column::MAIN.len()) + 8.0),
+    )
 }
 
-/// The place of the tensor's name in a line, and that of each figure.
-fn cells(line: Rect) -> (Rect, impl Iterator<Item = (Column, Rect)>) {
-    let width = (line.width() * 0.11).min(WIDEST_FIGURE);
-    let name = line.with_max_x(line.right() - 10.0 - width * Column::ALL.len() as f32);
-    let cell = move |index: usize| {
-        Rect::from_min_size(name.right_top() + vec2(width * index as f32, 0.0), vec2(width, line.height()))
-    };
-    (name, Column::ALL.iter().enumerate().map(move |(index, &column)| (column, cell(index))))
+pub(super) fn key_of(comparison: &Comparison, row: &TensorError) -> BoxKey {
+    BoxKey::of_value(comparison.quantized().value(row.value))
 }
 
 impl AccuracyTable {
     pub(super) fn fill(&mut self, comparison: &Comparison) {
         let rows = comparison.rows();
-        let rank = |index: usize| match self.sorted_by {
-            Some(column) => column.badness(&rows[index]).map(|badness| -badness),
-            None => Some(rows[index].op.index() as f64),
+        let rank = |index: usize| match self.sorted {
+            RowOrder::Rank => comparison.ranked_by().figure(&rows[index]).map(|_| index as f64),
+            RowOrder::By(column) => column.figure(&rows[index]).map(|figure| -figure),
+            RowOrder::Source => Some(rows[index].op.index() as f64),
         };
         // What was not measured comes last either way.
         let rank = |index| rank(index).map(|rank| if self.reversed { -rank } else { rank });
@@ -53,19 +66,37 @@ impl AccuracyTable {
     }
 
     /// Returns the box of the row that was clicked.
-    pub(super) fn show(&mut self, ui: &mut Ui, comparison: &Comparison, selected: Option<BoxKey>) -> Option<BoxKey> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        comparison: &Comparison,
+        selected: Option<BoxKey>,
+        keeping: &mut Keeping,
+        jobs: &Jobs,
+    ) -> Option<BoxKey> {
         ui.spacing_mut().item_spacing.y = 0.0;
         self.header(ui, comparison);
-        let module = comparison.quantized();
         let rows = comparison.rows();
-        let key = |row: &TensorError| BoxKey::of_value(module.value(row.value));
+        let is_selected = |row: &TensorError| Some(key_of(comparison, row)) == selected;
         let is_new = std::mem::replace(&mut self.followed, selected) != selected;
-        let reveal = is_new.then(|| self.order.iter().position(|&row| Some(key(&rows[row])) == selected)).flatten();
+        let reveal = is_new.then(|| self.order.iter().position(|&row| is_selected(&rows[row]))).flatten();
         let mut clicked = None;
         widgets::rows(ui, self.order.len(), reveal, &mut |ui, place| {
             let row = &rows[self.order[place]];
-            if line(ui, comparison, row, Some(key(row)) == selected).clicked() {
-                clicked = Some(key(row));
+            let response = line(ui, comparison, row, is_selected(row));
+            clicked = clicked.or(response.clicked().then(|| key_of(comparison, row)));
+            if comparison.mixer().is_ok_and(|mixer| mixer.can_switch(row.op)) {
+                response.context_menu(|ui| keeping.switches_around(ui, row.op, comparison, jobs));
+                let mut in_float = keeping.ops.contains(&row.op);
+                let room = egui::UiBuilder::new()
+                    .id_salt(row.value)
+                    .max_rect(cells(response.rect).0.translate(vec2(12.0, 0.0)));
+                let switch = widgets::check_box(&mut ui.new_child(room), &mut in_float, "");
+                let label = || format!("In float: {}", name_of(comparison, row));
+                switch.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, in_float, label()));
+                if switch.on_hover_text("Keep this op in float. Right-click the row for its whole layer.").changed() {
+                    keeping.switch(&[row.op], in_float, comparison, jobs);
+                }
             }
         });
         clicked
@@ -75,12 +106,17 @@ impl AccuracyTable {
         let palette = UiPalette::of(ui);
         let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
         ui.painter().hline(line.x_range(), line.bottom() - 0.5, (1.0, palette.border));
-        let (name, figures) = cells(line);
-        for (column, rect) in std::iter::once((None, name)).chain(figures.map(|(column, rect)| (Some(column), rect))) {
-            let title = column.map_or("Tensor", Column::title);
+        let (switch, figures, name) = cells(line);
+        ui.painter().text(switch.center(), Align2::CENTER_CENTER, "Float", theme::bold(11.5), palette.weak);
+        for (column, rect) in figures.map(|(column, rect)| (Some(column), rect)).chain([(None, name)]) {
+            let title = column.map_or("Layer", Column::title);
+            let order = match column {
+                Some(column) if column == comparison.ranked_by() => RowOrder::Rank,
+                other => other.map_or(RowOrder::Source, RowOrder::By),
+            };
             let response = ui.interact(rect, ui.id().with(title), Sense::click());
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {title}")));
-            let is_sorted = self.sorted_by == column;
+            let is_sorted = self.sorted == order;
             let arrow = if self.reversed { "↑" } else { "↓" };
             let text = if is_sorted { format!("{title} {arrow}") } else { title.into() };
             let colour = if is_sorted || response.hovered() { palette.accent } else { palette.weak };
@@ -89,11 +125,15 @@ impl AccuracyTable {
             ui.painter_at(rect).text(at, anchor, text, theme::bold(11.5), colour);
             if response.on_hover_text(column.map_or("In the order of the source.", Column::meaning)).clicked() {
                 self.reversed = is_sorted && !self.reversed;
-                self.sorted_by = column;
+                self.sorted = order;
                 self.fill(comparison);
             }
         }
     }
+}
+
+fn name_of(comparison: &Comparison, row: &TensorError) -> String {
+    comparison.layer_name(row).unwrap_or_else(|| format!("%{}", comparison.quantized().value(row.value).name()))
 }
 
 fn line(ui: &mut Ui, comparison: &Comparison, row: &TensorError, selected: bool) -> egui::Response {
@@ -101,32 +141,38 @@ fn line(ui: &mut Ui, comparison: &Comparison, row: &TensorError, selected: bool)
     let hues = theme::scene_theme(ui).palette();
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let title = format!("%{} {}", comparison.quantized().value(row.value).name(), comparison.op_name(row));
-    let label = || Column::ALL.iter().fold(title.clone(), |label, column| label + ", " + &column.text(row));
+    let label = || Column::MAIN.iter().fold(title.clone(), |label, column| label + ", " + &column.text(row));
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, selected, label()));
     if selected || response.hovered() || response.has_focus() {
         ui.painter().rect_filled(rect, 5, if selected { palette.accent_soft } else { palette.hover });
     }
-    let (name, figures) = cells(rect);
-    let mut room = name.shrink2(vec2(6.0, 0.0));
-    for (text, colour) in [(title, palette.text), (comparison.layer_name(row).unwrap_or_default(), palette.weak)] {
-        let galley = widgets::truncated(ui, &text, FontId::proportional(12.5), room.width());
+    let (_, figures, name_cell) = cells(rect);
+    let name = name_of(comparison, row);
+    let mut room = name_cell.shrink2(vec2(6.0, 0.0));
+    let why = comparison.why(row);
+    let texts = [(&*name, palette.text), (comparison.op_name(row), palette.teal)];
+    for (text, colour) in texts.into_iter().chain(why.as_deref().map(|why| (why, palette.weak))) {
+        let galley = widgets::truncated(ui, text, FontId::proportional(12.5), room.width());
         let at = room.left_center() - vec2(0.0, galley.size().y / 2.0);
         room.min.x += galley.size().x + 8.0;
-        ui.painter_at(name).galley(at, galley, colour);
+        ui.painter_at(name_cell).galley(at, galley, colour);
     }
     for (column, cell) in figures {
-        let tint = Tint::of_error(column, row);
-        if let Some(heat) = tint.filter(|_| column == Column::Added) {
-            let fill = theme::colour(hues.tint(heat)).gamma_multiply(0.35);
-            ui.painter().rect_filled(cell.with_min_x(cell.right() - 64.0).shrink2(vec2(0.0, 3.0)), 4, fill);
+        if let Some(heat) = Tint::of_error(column, row).filter(|_| column == comparison.ranked_by()) {
+            ui.painter().rect_filled(
+                cell.shrink2(vec2(0.0, 3.0)),
+                4,
+                theme::colour(hues.tint(heat)).gamma_multiply(0.35),
+            );
         }
-        let colour = match (tint, column.badness(row)) {
-            (Some(Tint::Bad), _) => palette.error,
-            (_, None | Some(0.0 | f64::NEG_INFINITY)) => palette.weak,
-            _ => palette.text,
+        let (colour, sign) = match column.figure(row) {
+            _ if column.warns(row) => (palette.error, "!"),
+            None | Some(0.0) => (palette.weak, ""),
+            _ => (palette.text, ""),
         };
         let at = cell.right_center() - vec2(6.0, 0.0);
-        ui.painter_at(cell).text(at, Align2::RIGHT_CENTER, column.text(row), FontId::monospace(11.5), colour);
+        let text = format!("{sign}{}", column.text(row));
+        ui.painter_at(cell).text(at, Align2::RIGHT_CENTER, text, FontId::monospace(11.5), colour);
     }
-    response
+    response.on_hover_ui(|ui| [Some(name), why].into_iter().flatten().for_each(|text| _ = ui.label(text)))
 }

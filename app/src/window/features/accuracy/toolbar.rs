@@ -1,13 +1,12 @@
-//! The line above the table: what is compared with what, on which inputs, and the error of the output.
+//! The line above the table: what is compared with what, on which inputs, and what to do next.
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Align, Layout, RichText, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::analysis::accuracy::decibels;
-use mlirscope_core::ir::Module;
+use eframe::egui::{self, RichText, Ui, WidgetInfo, WidgetType};
+use mlirscope_core::eval::Precision;
+use mlirscope_core::tensor::Half;
 
-use super::details::made_up_chip;
-use super::{Accuracy, Float, Measured, float_name};
+use super::{Accuracy, Float};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::widgets;
@@ -18,38 +17,49 @@ const MOST_CHOICE_BYTES: usize = 32;
 impl Accuracy {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let mut float = None;
-        let title = |module: &Module| float_name(module.source().name().as_ref(), document.module());
-        let shown = match &self.float {
-            Float::Itself => "itself in float".into(),
-            Float::Open(module) => title(module),
-            Float::File(path) => float_name(path, document.module()),
-        };
-        choice(ui, "Against", shown, |ui| {
+        let title = |float: &Float| float.title(document.module());
+        choice(ui, "Against", self.float.as_ref().and_then(title).unwrap_or("itself in float".into()), |ui| {
             float = ui.button("Itself in float").clicked().then_some(Float::Itself);
-            for (_, module) in host.documents.iter().filter(|(_, module)| !Arc::ptr_eq(module, document.module())) {
-                if ui.button(title(module)).clicked() {
-                    float = Some(Float::Open(module.clone()));
+            let others = host.documents.iter().filter(|(_, module)| !Arc::ptr_eq(module, document.module()));
+            for open in others.map(|(_, module)| Float::Open(module.clone())) {
+                if ui.button(title(&open).unwrap_or_default()).clicked() {
+                    float = Some(open);
                 }
             }
             if ui.button("A float model…").clicked() {
                 self.ask_for_float(host);
             }
         });
+        let mut precision = self.precision;
+        let floats = |precision: Option<Precision>| precision.map_or("its own".into(), |it| it.to_string());
+        choice(ui, "Floats", floats(precision), |ui| {
+            let of_half = |half| [false, true].map(|narrow_accumulators| Some(Precision { half, narrow_accumulators }));
+            for other in [None].into_iter().chain(Half::ALL.into_iter().flat_map(of_half)) {
+                ui.selectable_value(&mut precision, other, floats(other));
+            }
+        });
         widgets::inputs::summary(ui, if self.subject.is_some() { &self.inputs } else { &document.inputs }, host);
-        if self.job.is_none() && self.measured().is_none() && widgets::primary_button(ui, "Compare").clicked() {
-            float = Some(self.float.clone());
-        }
-        if let Some(float) = float {
+        let can_start = self.job.is_none() && self.measured().is_none();
+        let is_asked = can_start && widgets::primary_button(ui, "Compare").clicked();
+        if is_asked || float.is_some() || precision != self.precision {
+            self.precision = precision;
             self.compare_with(float, document, host);
         }
-        let Some(Measured { comparison, .. }) = self.measured() else { return };
-        if let Some(worst) = comparison.outputs().iter().flatten().min_by(|a, b| a.sqnr().total_cmp(&b.sqnr())) {
-            let which = if comparison.outputs().len() > 1 { "Worst output" } else { "Output" };
-            ui.label(format!("{which}: {}", decibels(worst.sqnr())));
+        let Some(measured) = self.measured() else { return };
+        let can_search = measured.comparison.mixer().is_ok() && !self.keeping.is_searching();
+        if ui.add_enabled_ui(can_search, |ui| widgets::primary_button(ui, "Find what to keep in float")).inner.clicked()
+        {
+            self.search(document, host);
         }
-        made_up_chip(comparison, ui);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (title, as_json) in [("JSON…", true), ("CSV…", false)] {
+        if ui
+            .button("Crop")
+            .on_hover_text("Draws only the selected or worst op and its neighbours, for export too")
+            .clicked()
+        {
+            self.crop(document);
+        }
+        ui.menu_button("Save", |ui| {
+            for (title, as_json) in [("CSV…", false), ("JSON…", true)] {
                 if ui.button(title).on_hover_text("Saves every row, with numbers in full").clicked() {
                     self.export(as_json, host);
                 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use eframe::egui::{self, RichText, Ui, vec2};
+use mlirscope_core::eval::Given;
 use mlirscope_core::ir::Value;
 use mlirscope_core::ops::Port;
 use mlirscope_core::tensor::Tensor;
@@ -14,9 +15,9 @@ use super::scaling::ScalingField;
 use crate::window::context::command::RUN;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, HostMessage, PathAnswer};
-use crate::window::context::inputs::{LoadedInputs, is_image_file, is_input_file};
+use crate::window::context::inputs::{LoadedInputs, is_input_file};
 use crate::window::context::naming::value_name;
-use crate::window::context::paths::file_name;
+use crate::window::context::paths::{Wanted, file_name};
 use crate::window::widgets::inputs::{FieldEvent, entry_chooser, tensor_field, value_heading};
 use crate::window::widgets::lists::capped;
 use crate::window::widgets::tensor_view::PictureView;
@@ -89,9 +90,7 @@ impl InputsForm {
                     });
                 });
             });
-            if document.inputs.scaling.is_some()
-                || document.inputs.texts.values().any(|text| is_image_file(text.trim().as_ref()))
-            {
+            if document.inputs.scaling.is_some() || document.inputs.may_have_images() {
                 widgets::section(ui, "Pixel values", |ui| self.scaling.show(ui, &mut document.inputs));
             }
             widgets::section(ui, "Made-up values", |ui| making_up::fill_and_seed(ui, &mut document.inputs));
@@ -110,6 +109,10 @@ impl InputsForm {
         let kinds = "An .npz, .safetensors, .npy, PNG or JPEG. You can also drop it on the window.";
         if ui.button("Read a file…").on_hover_text(kinds).clicked() {
             self.asked = Some((None, host.ask_for_input("The inputs")));
+        }
+        if ui.button("A folder…").on_hover_text("Arrays or images, as a set of samples for Check accuracy").clicked()
+        {
+            self.asked = Some((None, host.ask_for("A folder of samples", Wanted::Folder)));
         }
         if let Some(path) = &binding.nearby
             && ui.button(format!("Use {}", file_name(path))).on_hover_text(path.display().to_string()).clicked()
@@ -132,6 +135,7 @@ impl InputsForm {
         value_heading(ui, &name, argument);
         let hint = match binding.input(index) {
             Some(_) if inputs.archive.is_some() => "from the file above",
+            Some(_) => "from the example",
             _ if port.is_bound => "bound to a global",
             _ => "made up, or type [1, 2]",
         };
@@ -161,7 +165,7 @@ impl InputsForm {
             Some(input) => {
                 let path = text.map(|text| Path::new(text.trim())).filter(|path| is_input_file(path));
                 let tensor = input.value.as_tensor();
-                if let Some(photo) = tensor.filter(|_| path.is_some_and(is_image_file)) {
+                if let Some(photo) = tensor.filter(|_| path.is_some_and(Given::is_image_file)) {
                     let room = vec2(ui.available_width(), THUMBNAIL_HEIGHT);
                     self.pictures.entry(index).or_default().draw(ui, photo, room, &document.jobs);
                 }

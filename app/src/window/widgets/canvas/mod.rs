@@ -5,7 +5,7 @@ mod minimap;
 mod paint;
 
 use eframe::egui::{self, CursorIcon, PointerButton, Response, Sense, StrokeKind, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::view::scene::{Hit, Viewport};
+use mlirscope_core::view::scene::{Hit, Painter, Viewport};
 use paint::Brush;
 
 use super::theme::{self, UiPalette};
@@ -14,6 +14,13 @@ use crate::window::context::canvas::GraphCanvas;
 pub(crate) struct CanvasResponse {
     pub response: Response,
     pub hovered: Option<Hit>,
+}
+
+/// Shows in `rect` what core draws on a painter, in points.
+pub(crate) fn paint(ui: &Ui, rect: egui::Rect, draw: &dyn Fn(&mut dyn Painter)) {
+    let mut brush = Brush::new(ui.ctx(), rect.min);
+    draw(&mut brush);
+    ui.painter_at(rect).extend(brush.finish());
 }
 
 /// Fills what is left of `ui`.

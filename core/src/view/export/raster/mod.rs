@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
-use painter::RasterPainter;
+pub(super) use painter::RasterPainter;
 
 use super::{ExportError, ExportOptions, Page};
 use crate::Progress;

@@ -11,13 +11,13 @@ use crate::view::scene::{Color, Font, Painter, Point, Rect, Stroke};
 /// The em of cached outlines.
 const EM: f32 = 1024.0;
 
-pub(super) struct RasterPainter {
+pub(in crate::view::export) struct RasterPainter {
     pixmap: Pixmap,
     glyphs: FxHashMap<(Font, char), Option<Path>>,
 }
 
 impl RasterPainter {
-    pub(super) fn new(width: u32, height: u32) -> Option<Self> {
+    pub(in crate::view::export) fn new(width: u32, height: u32) -> Option<Self> {
         Some(Self { pixmap: Pixmap::new(width, height)?, glyphs: FxHashMap::default() })
     }
 
@@ -26,11 +26,11 @@ impl RasterPainter {
     }
 
     /// With an opaque colour, so that premultiplied pixels are plain RGBA too.
-    pub(super) fn clear(&mut self, color: Color) {
+    pub(in crate::view::export) fn clear(&mut self, color: Color) {
         self.pixmap.fill(tiny_skia::Color::from_rgba8(color.r, color.g, color.b, 255));
     }
 
-    pub(super) fn pixels(&self) -> &[u8] {
+    pub(in crate::view::export) fn pixels(&self) -> &[u8] {
         self.pixmap.data()
     }
 

@@ -1,5 +1,8 @@
 //! `mlirscope compare`.
 
+mod cure;
+mod samples;
+
 use mlirscope_core::tensor::{DType, Tensor, write_npy};
 use mlirscope_tests::{Reply, Scratch, mlirscope};
 use serde_json::Value;
