@@ -179,6 +179,8 @@ fn draw(
     if let Some(ops) = only {
         view.scope = ViewScope::Selection(ops.into_iter().map(BoxKey::of_op).collect());
         view.expansion = Expansion::All;
+    } else if let Some(worst) = comparison.rows().first() {
+        lay_out(graph, &view, terminal)?.uncover(BoxKey::of_op(worst.op), &mut view);
     }
     write_picture(lay_out(graph, &view, terminal)?, Some(overlay), None, path, style, terminal)
 }
