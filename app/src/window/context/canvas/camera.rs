@@ -5,7 +5,7 @@ use mlirscope_core::view::scene::{Point, Rect};
 
 const MOST_ZOOM: f64 = 4.0;
 /// Screen points left free around what is fitted.
-const MARGIN: f64 = 28.0;
+const MARGIN: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {

@@ -14,6 +14,8 @@ use super::drawing::Swap;
 
 /// Below this zoom, labels are hard to read.
 const READABLE: f64 = 0.7;
+/// A scene opens whole if it fits at this zoom, at which the ops' names can still be read.
+const LEGIBLE: f64 = 0.6;
 const ZOOM_STEP: f64 = 1.4;
 const MOST_HISTORY: usize = 200;
 /// How far from the middle of the view, in scene points, a box is looked for to hold still.
@@ -207,7 +209,7 @@ impl GraphCanvas {
         let scene = self.scene();
         let size = self.screen.size();
         let whole = Camera::fitting(scene.bounds(), size);
-        if whole.zoom >= READABLE {
+        if whole.zoom >= LEGIBLE {
             return whole;
         }
         if !scene.view().is_sideways {
