@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::input::{has_errors, report_errors};
 use super::passes::open_dump;
-use super::picture::{Style, lay_out, picture_output, write_picture};
+use super::picture::{Style, lay_out, picture_output, write_halves, write_picture};
 use super::{CommandOutcome, Failure, Terminal};
 
 /// Of each kind of change, in the report for a person.
@@ -44,6 +44,9 @@ pub(super) struct DiffArgs {
     /// Draw the merged graph; the extension picks png or svg
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Draw BEFORE and AFTER next to each other instead
+    #[arg(long, requires = "output")]
+    side_by_side: bool,
     #[command(flatten)]
     style: Style,
     /// Print a text diff, with each value under one name on both sides
@@ -168,6 +171,13 @@ fn draw(merged: &Merged, title: &str, output: &Path, args: &DiffArgs, terminal: 
         view.expansion = Expansion::All;
     } else {
         view.grouping = merged.folding();
+    }
+    if args.side_by_side {
+        let diff = merged.diff();
+        let before = lay_out(&Arc::new(Graph::new(diff.before().clone())), &view.map(|op| merged.in_before(op)), terminal)?;
+        let after = lay_out(&Arc::new(Graph::new(diff.after().clone())), &view.map(|op| merged.in_after(op)), terminal)?;
+        let [old, new] = diff.overlays(title);
+        return write_halves([(before, old), (after, new)], output, &args.style, terminal);
     }
     let scene = lay_out(&Arc::new(Graph::new(merged.module().clone())), &view, terminal)?;
     write_picture(scene, Some(merged.overlay(title)), None, output, &args.style, terminal)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use mlirscope_core::files::FileKind;
-use mlirscope_core::view::export::{self, ExportError, ExportOptions, Format};
+use mlirscope_core::view::export::{self, ExportError, ExportOptions, Format, RightHalf};
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
 
@@ -28,12 +28,6 @@ pub(super) struct Style {
 enum Shade {
     Light,
     Dark,
-}
-
-impl Style {
-    pub(super) fn theme(&self) -> Theme {
-        if matches!(self.theme, Shade::Dark) { Theme::Dark } else { Theme::Light }
-    }
 }
 
 fn positive(text: &str) -> Result<f64, String> {
@@ -62,10 +56,38 @@ pub(super) fn write_picture(
     style: &Style,
     terminal: &mut Terminal,
 ) -> Result<(), Failure> {
-    let theme = style.theme();
-    let picture = Picture::new(scene, Look { theme, overlay: overlay.map(Arc::new), ..Look::default() });
-    let options = ExportOptions { scale: style.scale, area, most_megapixels: style.max_megapixels };
-    let saved = terminal.with_progress("Writing", |progress| export::save(&picture, output, &options, progress));
+    let options = ExportOptions { area, ..style.options() };
+    save(&style.picture(scene, overlay), &options, output, terminal)
+}
+
+/// The same for two scenes, side by side.
+pub(super) fn write_halves(
+    halves: [(Arc<Scene>, Overlay); 2],
+    output: &Path,
+    style: &Style,
+    terminal: &mut Terminal,
+) -> Result<(), Failure> {
+    let [left, right] = halves.map(|(scene, overlay)| style.picture(scene, Some(overlay)));
+    let options = ExportOptions { right: Some(RightHalf { picture: Arc::new(right), area: None }), ..style.options() };
+    save(&left, &options, output, terminal)
+}
+
+impl Style {
+    pub(super) fn theme(&self) -> Theme {
+        if matches!(self.theme, Shade::Dark) { Theme::Dark } else { Theme::Light }
+    }
+
+    fn picture(&self, scene: Arc<Scene>, overlay: Option<Overlay>) -> Picture {
+        Picture::new(scene, Look { theme: self.theme(), overlay: overlay.map(Arc::new), ..Look::default() })
+    }
+
+    fn options(&self) -> ExportOptions {
+        ExportOptions { scale: self.scale, most_megapixels: self.max_megapixels, ..ExportOptions::default() }
+    }
+}
+
+fn save(picture: &Picture, options: &ExportOptions, output: &Path, terminal: &mut Terminal) -> Result<(), Failure> {
+    let saved = terminal.with_progress("Writing", |progress| export::save(picture, output, options, progress));
     let saved = saved.map_err(|cause| {
         let is_limit = matches!(cause, ExportError::TooLarge { .. });
         let advice =

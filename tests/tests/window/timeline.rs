@@ -134,15 +134,16 @@ fn side_by_side_has_one_camera_and_one_selection() {
 }
 
 #[test]
-fn the_export_dialog_says_that_it_draws_one_of_two_halves() {
-    let mut window = example();
-    go(&mut window, 4);
-    for (mode, is_half) in [("Side by side", true), ("Merged", false)] {
-        window.click(mode);
-        window.key(Modifiers::COMMAND, Key::E);
-        assert_eq!(window.shows("Only the right half is drawn"), is_half);
-        window.click("Cancel");
-    }
+fn side_by_side_exports_both_halves_in_their_order() {
+    let mut window = Window::with_text(&log(&[("A", SMALL), ("B", &SMALL.replace("tf.Tanh", "tf.Sigmoid"))]));
+    press(&mut window, Key::End);
+    window.click("Side by side");
+    let svg = window.exported("halves.svg");
+    let x_of = |text: &str| {
+        let line = svg.lines().find(|line| line.ends_with(&format!(">{text}</text>"))).unwrap();
+        line.split('"').nth(1).unwrap().parse::<f64>().unwrap()
+    };
+    assert!(x_of("Tanh") < x_of("Before") && x_of("Before") < x_of("Sigmoid"));
 }
 
 #[test]

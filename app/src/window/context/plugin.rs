@@ -8,7 +8,7 @@ use eframe::egui::{Color32, Ui};
 use mlirscope_core::ir::{Module, OpId, ValueId};
 use mlirscope_core::source::Source;
 use mlirscope_core::view::graph::BoxKey;
-use mlirscope_core::view::scene::Overlay;
+use mlirscope_core::view::scene::{Look, Overlay, Rect, Scene};
 
 use super::command::UiCommand;
 use super::document::Document;
@@ -50,8 +50,8 @@ pub(crate) trait Plugin: Any {
     /// May take part of the graph pane with an `egui::Panel`, before the document's canvas gets the rest.
     fn around_canvas(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {}
 
-    /// What the export dialog must say, if a picture will lack something that this plug-in has on screen.
-    fn export_caveat(&self) -> Option<&'static str> {
+    /// The canvas that it shows beside the document's, which an export draws too.
+    fn other_half(&self) -> Option<OtherHalf> {
         None
     }
 
@@ -76,6 +76,17 @@ pub(crate) trait Plugin: Any {
 
     /// Adds `widgets::section`s to the inspector, under its heading.
     fn inspector(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, host: &mut Host) {}
+}
+
+#[derive(Clone)]
+pub(crate) struct OtherHalf {
+    pub scene: Arc<Scene>,
+    pub look: Look,
+    /// The part of it that is on screen.
+    pub area: Rect,
+    /// What an op of the document is there.
+    pub counterpart: Arc<dyn Fn(OpId) -> Option<OpId> + Send + Sync>,
+    pub is_on_the_right: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -202,5 +202,5 @@ fn on_app(menu: Menu, title: impl Into<String>, action: impl Fn(&mut App) + 'sta
 }
 
 fn export_form(open: &OpenTab) -> ExportForm {
-    ExportForm::new(&open.document, open.plugins.iter().find_map(|plugin| plugin.export_caveat()))
+    ExportForm::new(&open.document, open.plugins.iter().find_map(|plugin| plugin.other_half()))
 }

@@ -11,6 +11,7 @@ use mlirscope_core::view::scene::{Overlay, Point, Scene};
 use crate::window::context::canvas::{Camera, CanvasDrawing, GraphCanvas};
 use crate::window::context::document::Document;
 use crate::window::context::jobs::Job;
+use crate::window::context::plugin::OtherHalf;
 use crate::window::widgets::canvas;
 
 pub(crate) struct OtherSide {
@@ -105,6 +106,17 @@ fn canvas_of(drawing: CanvasDrawing, overlay: &Arc<Overlay>, document: &Document
 }
 
 impl Beside {
+    pub(crate) fn for_export(&self) -> OtherHalf {
+        let crossing = self.crossing.clone();
+        OtherHalf {
+            scene: self.canvas.scene().clone(),
+            look: self.canvas.look().clone(),
+            area: self.canvas.visible_area(),
+            is_on_the_right: crossing.is_later,
+            counterpart: Arc::new(move |op| crossing.here(op)),
+        }
+    }
+
     pub(crate) fn new(OtherSide { drawing, overlay, diff, is_later }: OtherSide, document: &Document) -> Self {
         let canvas = canvas_of(drawing, &overlay, document);
         Self {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod dot;
+mod halves;
 mod json;
 mod raster;
 mod svg;
@@ -9,8 +10,11 @@ mod svg;
 use std::io;
 use std::path::Path;
 
+pub use halves::RightHalf;
+use halves::RightOf;
+
 use crate::files::write_atomically;
-use crate::view::scene::{Color, Painter, Picture, Point, Rect, Viewport};
+use crate::view::scene::{Color, Painter, Picture, Point, Rect, Stroke, Viewport};
 use crate::{Cancelled, Progress};
 
 /// Around a whole picture, and between it and its legend, in points.
@@ -38,7 +42,7 @@ impl Format {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct ExportOptions {
     /// Pixels to a point, for PNG.
     pub scale: f64,
@@ -46,11 +50,13 @@ pub struct ExportOptions {
     pub area: Option<Rect>,
     /// A larger PNG is refused.
     pub most_megapixels: u64,
+    /// The other side of a comparison, for PNG and SVG.
+    pub right: Option<RightHalf>,
 }
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        Self { scale: 2.0, area: None, most_megapixels: 2000 }
+        Self { scale: 2.0, area: None, most_megapixels: 2000, right: None }
     }
 }
 
@@ -115,18 +121,28 @@ struct Page<'p> {
     area: Rect,
     size: Point,
     is_cropped: bool,
+    /// It takes the end of `size`.
+    right: Option<Box<Self>>,
 }
 
 impl<'p> Page<'p> {
-    fn new(picture: &'p Picture, options: &ExportOptions) -> Result<Self, ExportError> {
-        let area = options.area.unwrap_or_else(|| picture.scene().bounds().expand(MARGIN));
+    fn new(picture: &'p Picture, options: &'p ExportOptions) -> Result<Self, ExportError> {
+        let left = Self::of_one(picture, options.area, options.scale)?;
+        let Some(RightHalf { picture, area }) = &options.right else { return Ok(left) };
+        let right = Self::of_one(picture, *area, options.scale)?;
+        let size = Point { x: left.size.x + right.size.x, y: left.size.y.max(right.size.y) };
+        Ok(Self { size, right: Some(Box::new(right)), ..left })
+    }
+
+    fn of_one(picture: &'p Picture, part: Option<Rect>, scale: f64) -> Result<Self, ExportError> {
+        let area = part.unwrap_or_else(|| picture.scene().bounds().expand(MARGIN));
         let is_positive = |number: f64| number.is_finite() && number > 0.0;
-        if !([options.scale, area.width, area.height].into_iter().all(is_positive) && (area.x + area.y).is_finite()) {
+        if !([scale, area.width, area.height].into_iter().all(is_positive) && (area.x + area.y).is_finite()) {
             return Err(ExportError::BadOptions);
         }
         let legend = picture.legend_size().map_or(Point::default(), |size| size.moved(2.0 * MARGIN, 2.0 * MARGIN));
         let size = Point { x: area.width + legend.x, y: area.height.max(legend.y) };
-        Ok(Self { picture, area, size, is_cropped: options.area.is_some() })
+        Ok(Self { picture, area, size, is_cropped: part.is_some(), right: None })
     }
 
     fn background(&self) -> Color {
@@ -148,6 +164,12 @@ impl<'p> Page<'p> {
             painter.rect(column, 0.0, self.background(), None);
         }
         self.picture.draw_legend(Point { x: (area.width + MARGIN) * scale, y: (MARGIN - top) * scale }, scale, painter);
+        if let Some(right) = &self.right {
+            let left = (self.size.x - right.size.x) * scale;
+            right.draw(top, height, scale, &mut RightOf { left, painter });
+            let divider = Stroke::solid(scale, self.picture.look().theme.palette().edge);
+            painter.line(&[0.0, height * scale].map(|y| Point { x: left, y }), divider);
+        }
     }
 }
 

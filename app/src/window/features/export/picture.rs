@@ -6,14 +6,15 @@ use std::sync::Arc;
 use eframe::egui::{self, Align, Key, Layout, RichText, TextEdit, Ui};
 use mlirscope_core::Progress;
 use mlirscope_core::files::FileKind;
-use mlirscope_core::view::export::{self, ExportOptions};
-use mlirscope_core::view::graph::{BoxKey, Expansion, ViewScope};
+use mlirscope_core::view::export::{self, ExportOptions, RightHalf};
+use mlirscope_core::view::graph::{BoxKey, Expansion, View, ViewScope};
 use mlirscope_core::view::scene::{Look, Picture, Scene};
 
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::jobs::JobError;
 use crate::window::context::paths::{self, Wanted, file_name};
+use crate::window::context::plugin::OtherHalf;
 use crate::window::widgets;
 use crate::window::widgets::theme::UiPalette;
 
@@ -31,14 +32,14 @@ pub(crate) struct ExportForm {
     scale: f64,
     path: String,
     browsing: Option<PathAnswer>,
-    caveat: Option<&'static str>,
+    other: Option<OtherHalf>,
 }
 
 /// Makes the picture, on a worker.
 type Recipe = Box<dyn FnOnce(&Progress) -> Result<(Picture, ExportOptions), JobError> + Send>;
 
 impl ExportForm {
-    pub(crate) fn new(document: &Document, caveat: Option<&'static str>) -> Self {
+    pub(crate) fn new(document: &Document, other: Option<OtherHalf>) -> Self {
         let name = format!("{}.png", document.stem());
         let path = std::env::current_dir().unwrap_or_default().join(name).display().to_string();
         let part = if matches!(document.canvas.view().scope, ViewScope::Module) {
@@ -46,7 +47,7 @@ impl ExportForm {
         } else {
             ExportPart::View
         };
-        Self { part, opens_every_box: false, scale: 2.0, path, browsing: None, caveat }
+        Self { part, opens_every_box: false, scale: 2.0, path, browsing: None, other }
     }
 
     /// Returns whether it stays open. It lacks the keys while another dialog lies over it.
@@ -55,10 +56,8 @@ impl ExportForm {
             self.path = path.display().to_string();
         }
         ui.heading("Export a picture");
-        ui.weak("With the overlay and its legend, in the window's theme.");
-        if let Some(caveat) = self.caveat {
-            ui.colored_label(UiPalette::of(ui).warning, caveat);
-        }
+        let what = if self.other.is_some() { "Both halves, each with" } else { "With" };
+        ui.weak(format!("{what} the overlay and its legend, in the window's theme."));
         ui.add_space(8.0);
         egui::Grid::new("export").spacing([16.0, 10.0]).show(ui, |ui| self.choices(document, host, ui));
         ui.add_space(12.0);
@@ -141,7 +140,8 @@ impl ExportForm {
     fn recipe(&self, document: &Document) -> Recipe {
         let canvas = &document.canvas;
         let shown = canvas.scene().clone();
-        let look = Look { selected: Vec::new(), ..canvas.look().clone() };
+        let look = canvas.look().clone();
+        let other = self.other.clone();
         let area = (self.part == ExportPart::View).then(|| canvas.visible_area());
         let options = ExportOptions { scale: self.scale, area, ..ExportOptions::default() };
         let mut view = shown.view().clone();
@@ -154,12 +154,24 @@ impl ExportForm {
             }
         }
         Box::new(move |progress| {
-            let is_shown = view == *shown.view();
-            let scene =
-                if is_shown { shown } else { Arc::new(Scene::build(shown.graph(), &view, Some(&shown), progress)?) };
-            Ok((Picture::new(scene, look), options))
+            let own = picture_of(shown, &view, look, progress)?;
+            let Some(OtherHalf { scene, look, area: other_area, counterpart, is_on_the_right }) = other else {
+                return Ok((own, options));
+            };
+            let other_view = if area.is_some() { scene.view().clone() } else { view.map(&*counterpart) };
+            let mut halves = [(own, area), (picture_of(scene, &other_view, look, progress)?, area.and(Some(other_area)))];
+            halves.rotate_left(usize::from(!is_on_the_right));
+            let [(left, area), (right, right_area)] = halves;
+            let right = Some(RightHalf { picture: Arc::new(right), area: right_area });
+            Ok((left, ExportOptions { area, right, ..options }))
         })
     }
+}
+
+fn picture_of(shown: Arc<Scene>, view: &View, look: Look, progress: &Progress) -> Result<Picture, JobError> {
+    let is_shown = view == shown.view();
+    let scene = if is_shown { shown } else { Arc::new(Scene::build(shown.graph(), view, Some(&shown), progress)?) };
+    Ok(Picture::new(scene, Look { selected: Vec::new(), ..look }))
 }
 
 fn line(name: &str, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -22,7 +22,7 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::pane::{Pane, PanePlace};
-use crate::window::context::plugin::Plugin;
+use crate::window::context::plugin::{OtherHalf, Plugin};
 
 const PANE: Pane = Pane { id: "through", title: "Compiler", place: PanePlace::Right };
 const TEXT: Pane = Pane { id: "through-diff", title: "Before and after", place: PanePlace::Bottom };
@@ -189,8 +189,8 @@ impl Plugin for Through {
         self.shown.beside(ui, document);
     }
 
-    fn export_caveat(&self) -> Option<&'static str> {
-        self.shown.overlay().map(|_| "Only the left half is drawn, which is the file itself.")
+    fn other_half(&self) -> Option<OtherHalf> {
+        self.shown.for_export()
     }
 
     fn overlays(&self, _: &Document) -> Vec<(&'static str, Arc<Overlay>)> {

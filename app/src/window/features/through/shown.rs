@@ -12,6 +12,7 @@ use crate::window::context::canvas::CanvasDrawing;
 use crate::window::context::document::Document;
 use crate::window::context::jobs::Job;
 use crate::window::widgets;
+use crate::window::context::plugin::OtherHalf;
 use crate::window::widgets::beside::{Beside, OtherSide};
 use crate::window::widgets::diff_lines;
 
@@ -79,6 +80,10 @@ impl ShownSection {
 
     pub(super) fn overlay(&self) -> Option<Arc<Overlay>> {
         Some(self.prepared.as_ref()?.graphs.as_ref()?.0.clone())
+    }
+
+    pub(super) fn for_export(&self) -> Option<OtherHalf> {
+        self.beside.as_ref().map(Beside::for_export)
     }
 
     pub(super) fn beside(&mut self, ui: &mut Ui, document: &mut Document) {

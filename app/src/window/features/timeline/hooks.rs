@@ -16,7 +16,7 @@ use crate::window::context::host::{Host, HostMessage, PathAnswer};
 use crate::window::context::inputs::inputs_beside;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::Pane;
-use crate::window::context::plugin::{Plugin, SourceMark};
+use crate::window::context::plugin::{OtherHalf, Plugin, SourceMark};
 use crate::window::widgets::theme;
 
 impl Plugin for Timeline {
@@ -79,9 +79,8 @@ impl Plugin for Timeline {
         open.beside.iter_mut().for_each(|beside| beside.show(ui, document));
     }
 
-    fn export_caveat(&self) -> Option<&'static str> {
-        let caveat = "Only the right half is drawn. The merged view has both snapshots in one picture.";
-        self.open.as_ref()?.beside.as_ref().map(|_| caveat)
+    fn other_half(&self) -> Option<OtherHalf> {
+        Some(self.open.as_ref()?.beside.as_ref()?.for_export())
     }
 
     fn overlays(&self, _: &Document) -> Vec<(&'static str, Arc<Overlay>)> {
