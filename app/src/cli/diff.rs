@@ -174,8 +174,10 @@ fn draw(merged: &Merged, title: &str, output: &Path, args: &DiffArgs, terminal: 
     }
     if args.side_by_side {
         let diff = merged.diff();
-        let before = lay_out(&Arc::new(Graph::new(diff.before().clone())), &view.map(|op| merged.in_before(op)), terminal)?;
-        let after = lay_out(&Arc::new(Graph::new(diff.after().clone())), &view.map(|op| merged.in_after(op)), terminal)?;
+        let before =
+            lay_out(&Arc::new(Graph::new(diff.before().clone())), &view.map(|op| merged.in_before(op)), terminal)?;
+        let after =
+            lay_out(&Arc::new(Graph::new(diff.after().clone())), &view.map(|op| merged.in_after(op)), terminal)?;
         let [old, new] = diff.overlays(title);
         return write_halves([(before, old), (after, new)], output, &args.style, terminal);
     }

@@ -96,6 +96,8 @@ enum Colouring {
     Device,
     Dialect,
     Size,
+    Parameters,
+    Multiplications,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -170,6 +172,8 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
         Colouring::Device => Some(OverlayKind::Device),
         Colouring::Dialect => Some(OverlayKind::Dialect),
         Colouring::Size => Some(OverlayKind::Size),
+        Colouring::Parameters => Some(OverlayKind::Parameters),
+        Colouring::Multiplications => Some(OverlayKind::Multiplications),
     };
     view.is_sideways = args.direction == Direction::Right;
     let mut scene = lay_out(&graph, &view, terminal)?;

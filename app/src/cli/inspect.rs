@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use mlirscope_core::analysis::weights::{Weigher, Weight};
 use mlirscope_core::eval::{Obstacle, Program};
 use mlirscope_core::ir::{Definition, Diagnostic, Fidelity, Module, Op, Severity, StorageEncoding, Type, Value};
 use mlirscope_core::source::{Section, Source};
@@ -11,6 +12,7 @@ use mlirscope_core::syntax;
 use mlirscope_core::wording::counted;
 use serde::Serialize;
 
+use super::weights::{WeighedPart, print_parts, weighed_parts};
 use super::{CommandOutcome, Failure, Terminal, input};
 
 const MOST_LISTED: usize = 40;
@@ -24,6 +26,9 @@ pub(super) struct InspectArgs {
     /// Print every op and problem as JSON
     #[arg(long)]
     json: bool,
+    /// Also list the parameters, bytes and multiplications of each layer and op
+    #[arg(long)]
+    weights: bool,
 }
 
 pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
@@ -36,12 +41,19 @@ pub(super) fn run(args: InspectArgs, terminal: &mut Terminal) -> Result<CommandO
     let errors = of(Severity::Error).count();
     if args.json {
         terminal.json(&FileReport {
-            modules: modules.iter().zip(source.modules()).map(ModuleReport::new).collect(),
+            modules: modules
+                .iter()
+                .zip(source.modules())
+                .map(|module| ModuleReport::new(module, args.weights))
+                .collect(),
             diagnostics: problems().map(|problem| Problem::new(&source, problem)).collect(),
         });
     } else {
         for (index, (module, section)) in modules.iter().zip(source.modules()).enumerate() {
             describe(index + 1, section.name.as_deref(), module, terminal);
+            if args.weights {
+                print_parts(&weighed_parts(module), terminal);
+            }
         }
         input::show_diagnostics(&source, of(Severity::Error).chain(of(Severity::Warning)), terminal);
         let modules = counted(modules.len(), "module");
@@ -72,6 +84,7 @@ fn describe(number: usize, name: Option<&str>, module: &Arc<Module>, terminal: &
         module.root().line(),
         dialects.join(", ")
     ));
+    terminal.line(format_args!("  {}", Weigher::new(module).whole().summary()));
     let mut functions = runnability(module).into_iter();
     for (function, obstacles) in functions.by_ref().take(MOST_LISTED) {
         let name = function.symbol_name().unwrap_or("?");
@@ -103,12 +116,15 @@ struct ModuleReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
     line: usize,
+    weight: Weight,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weights: Option<Vec<WeighedPart>>,
     ops: Vec<OpReport<'a>>,
     functions: Vec<FunctionReport<'a>>,
 }
 
 impl<'a> ModuleReport<'a> {
-    fn new((module, section): (&'a Arc<Module>, &'a Section)) -> Self {
+    fn new((module, section): (&'a Arc<Module>, &'a Section), weights: bool) -> Self {
         let report = |Obstacle { op, message, .. }| {
             let op = module.op(op);
             ObstacleReport { op: op.host().unwrap_or(op).id().index(), line: op.line(), message }
@@ -122,6 +138,8 @@ impl<'a> ModuleReport<'a> {
         Self {
             name: section.name.as_deref(),
             line: module.root().line(),
+            weight: Weigher::new(module).whole(),
+            weights: weights.then(|| weighed_parts(module)),
             ops: module.own_ops().map(OpReport::new).collect(),
             functions: functions.collect(),
         }

@@ -17,6 +17,7 @@ mod run;
 mod terminal;
 mod through;
 mod verify;
+mod weights;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -12,3 +12,4 @@ pub mod review;
 pub mod slice;
 pub mod through;
 pub mod verify;
+pub mod weights;

@@ -1,6 +1,7 @@
 //! What a row of the table can say about its ops.
 
 use super::indices::Indexing;
+use super::products::Multiplying;
 use super::{Calling, Effect, Structure};
 
 /// What an op does, broadly. It picks the op's colour.
@@ -90,6 +91,7 @@ pub(super) struct Facts {
     pub touch: Touch,
     pub scaling: Scaling,
     pub indexing: Option<Indexing>,
+    pub multiplying: Multiplying,
     pub commutes: bool,
     pub is_discontinuous: bool,
     /// How many operands are a loop's bounds, which give it a counter.
@@ -112,6 +114,7 @@ impl Facts {
             touch: Touch::Unknown,
             scaling: Scaling::Free,
             indexing: None,
+            multiplying: Multiplying::Never,
             commutes: false,
             is_discontinuous: false,
             bounds: 0,
@@ -148,6 +151,10 @@ impl Facts {
 
     pub(super) const fn indexing(self, indexing: Indexing) -> Self {
         Self { indexing: Some(indexing), ..self }
+    }
+
+    pub(super) const fn multiplying(self, multiplying: Multiplying) -> Self {
+        Self { multiplying, ..self }
     }
 
     pub(super) const fn commuting(self) -> Self {

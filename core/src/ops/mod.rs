@@ -14,6 +14,7 @@ mod layer_names;
 mod motifs;
 mod nests;
 mod ports;
+mod products;
 mod regions;
 mod short_names;
 mod subscripts;

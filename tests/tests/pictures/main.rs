@@ -11,6 +11,7 @@ mod overlays;
 mod repeats;
 mod sideways;
 mod views;
+mod weights;
 
 use std::sync::Arc;
 

@@ -2,6 +2,7 @@
 
 use super::FactRows;
 use crate::ops::facts::{Facts, Family, Purpose, Scaling, Touch};
+use crate::ops::products::Multiplying;
 
 const ACTIVATION: Facts = Facts::of(Family::Activation);
 const ELEMENTWISE: Facts = Facts::of(Family::Elementwise);
@@ -22,7 +23,10 @@ pub(super) const ROWS: FactRows = &[
     (ACTIVATION.discontinuous(), "relu_grad relu6_grad leaky_relu_grad"),
     (ACTIVATION.operands(RANGED), "clip_by_value"),
     (ACTIVATION.touch(Touch::WritesOutputs), "linalg.tanh linalg.erf linalg.softmax"),
-    (BINARY.commuting(), "add mul multiply maximum minimum shape.max shape.min"),
+    (BINARY.commuting(), "add maximum minimum shape.max shape.min"),
+    (BINARY.commuting().multiplying(Multiplying::Elements), "mul multiply"),
+    (ELEMENTWISE.commuting().multiplying(Multiplying::Elements), "mulf muli broadcast_multiply squared_difference"),
+    (ELEMENTWISE.multiplying(Multiplying::Elements), "square fma mul_no_nan"),
     (BINARY.commuting().purpose(Purpose::BiasAddition), "stablehlo.add"),
     (BINARY.commuting().scaling(Scaling::Kept), "tfl.maximum tfl.minimum"),
     (BINARY, "sub subtract div divide real_div pow power"),
@@ -30,17 +34,17 @@ pub(super) const ROWS: FactRows = &[
     (ELEMENTWISE.scaling(Scaling::Kept), "tfl.select"),
     (
         ELEMENTWISE.commuting(),
-        "add_n addf addi mulf muli and or xor andi ori xori logical_and logical_or logical_xor bitwise_and bitwise_or \
-         bitwise_xor squared_difference maximumf minimumf maxnumf minnumf maxf minf maxsi minsi maxui minui mulhi \
-         addui_extended mulsi_extended mului_extended broadcast_add broadcast_multiply broadcast_maximum \
+        "add_n addf addi and or xor andi ori xori logical_and logical_or logical_xor bitwise_and bitwise_or \
+         bitwise_xor maximumf minimumf maxnumf minnumf maxf minf maxsi minsi maxui minui mulhi \
+         addui_extended mulsi_extended mului_extended broadcast_add broadcast_maximum \
          broadcast_minimum broadcast_and broadcast_or broadcast_xor accumulate_n maxs maxu mins minu",
     ),
     (
         ELEMENTWISE,
         "subf subi subui_extended flush_denormals divf divsi divui ceildivsi ceildivui floordivsi remsi remui divs \
-         divu ceildivs ceildivu floordivs rems remu intdiv div_no_nan mul_no_nan xdivy xlogy xlog1py powf fpowi ipowi \
-         fma neg negate negf abs absf absi exp exp2 exponential expm1 exponential_minus_one log log2 log10 log1p \
-         log_plus_one sqrt rsqrt cbrt square reciprocal inv sin sine cos cosine sincos tan sinh cosh asin acos atan \
+         divu ceildivs ceildivu floordivs rems remu intdiv div_no_nan xdivy xlogy xlog1py powf fpowi ipowi \
+         neg negate negf abs absf absi exp exp2 exponential expm1 exponential_minus_one log log2 log10 log1p \
+         log_plus_one sqrt rsqrt cbrt reciprocal inv sin sine cos cosine sincos tan sinh cosh asin acos atan \
          asinh acosh atanh _asin_acos_kernel erf_inv ndtri lgamma digamma polygamma zeta igamma igammac igamma_grad_a \
          betainc bessel_i0e bessel_i1e next_after real imag complex conj complex_abs select map not logical_not \
          bitwise_not invert shl shli shrs shrsi shru shrui shift_left shift_right_logical shift_right_arithmetic \

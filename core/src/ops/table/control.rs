@@ -2,6 +2,7 @@
 
 use super::{FactRows, TERMINATOR};
 use crate::ops::facts::{Facts, Family, Purpose, Touch};
+use crate::ops::products::Multiplying;
 use crate::ops::{Calling, Effect, Structure};
 
 const CONTROL: Facts = Facts::of(Family::Control);
@@ -43,7 +44,7 @@ pub(super) const ROWS: FactRows = &[
     (CONTROL.calling(Calling::Once { before: 0, after: 1 }), "tpu_partitioned_call"),
     (CONTROL.branches(&["init", "next", "finalize"]), "generator_dataset_region"),
     (
-        CONTROL,
+        CONTROL.multiplying(Multiplying::Unknown),
         "call_indirect custom_call custom custom_tf tf_map_fn map_fn tf_async_while async_while async_start \
          async_update async_done run_parallel gpu.launch_func delegate",
     ),

@@ -4,33 +4,40 @@ use super::FactRows;
 use crate::ops::Structure;
 use crate::ops::facts::{Facts, Family, Scaling, Touch};
 use crate::ops::indices::Indexing;
+use crate::ops::products::Multiplying;
 
-const LAYER: Facts = Facts::of(Family::Layer);
+const LAYER: Facts = Facts::of(Family::Layer).multiplying(Multiplying::Unknown);
+const FILTERING: Facts = LAYER.multiplying(Multiplying::Filter);
+const TRANSPOSED: Facts = LAYER.multiplying(Multiplying::TransposedFilter);
 const REDUCTION: Facts = Facts::of(Family::Reduction);
 const ALONG_AXES: Facts = REDUCTION.operands(&["input", "axes"]);
 const RANKING: Facts = REDUCTION.discontinuous();
+const TOSA_FILTERED: &[&str] = &["input", "filter", "bias", "input zp", "filter zp"];
 const CLASSES: Indexing = Indexing::Axis { table: 0, indices: 1, axis: 1 };
 
 pub(super) const ROWS: FactRows = &[
     (
-        LAYER.operands(&["input", "filter", "bias"]),
+        FILTERING.operands(&["input", "filter", "bias"]),
         "conv_2d conv_3d depthwise_conv_2d depthwise_conv_2d_native convolution _fused_conv_2d",
     ),
-    (LAYER.operands(&["shape", "filter", "input", "bias"]), "transpose_conv conv_3d_transpose conv_2d_backprop_input"),
-    (
-        LAYER.operands(&["input", "filter", "bias", "input zp", "filter zp"]),
-        "tosa.conv2d tosa.conv3d tosa.depthwise_conv2d tosa.transpose_conv2d",
-    ),
-    (LAYER.operands(&["lhs", "rhs", "lhs zp", "rhs zp"]), "tosa.matmul"),
+    (FILTERING.operands(TOSA_FILTERED), "tosa.conv2d tosa.conv3d tosa.depthwise_conv2d"),
+    (TRANSPOSED.operands(TOSA_FILTERED), "tosa.transpose_conv2d"),
+    (LAYER.operands(&["lhs", "rhs", "lhs zp", "rhs zp"]).multiplying(Multiplying::Matrices), "tosa.matmul"),
     (REDUCTION.operands(&["input", "input zp", "output zp"]), "tosa.avg_pool2d"),
-    (LAYER.operands(&["input", "weights", "bias"]), "fully_connected"),
-    (LAYER.operands(&["lhs", "rhs"]), "matmul batch_matmul dot_general"),
+    (
+        TRANSPOSED.operands(&["shape", "filter", "input", "bias"]),
+        "transpose_conv conv_3d_transpose conv_2d_backprop_input",
+    ),
+    (FILTERING.operands(&["input", "weights", "bias"]), "fully_connected"),
+    (LAYER.operands(&["lhs", "rhs"]).multiplying(Multiplying::Matrices), "matmul batch_matmul dot _fused_matmul"),
+    (LAYER.operands(&["lhs", "rhs"]).multiplying(Multiplying::Contraction), "dot_general"),
+    (LAYER.multiplying(Multiplying::Einsum), "einsum unary_einsum xla_einsum"),
     (
         LAYER,
         "conv convolution_2d_transpose_bias dynamic_conv xla_conv conv_2d_backprop_filter conv_3d_backprop_filter \
          conv_3d_backprop_input depthwise_conv_2d_native_backprop_filter depthwise_conv_2d_native_backprop_input \
-         dilation_2d _fused_matmul sparse_matmul sparse_tensor_dense_matmul matmul_t_block_scaled dot ragged_dot \
-         sparse_dot scaled_dot xla_dot einsum unary_einsum xla_einsum contract outerproduct lstm basic_lstm \
+         dilation_2d sparse_matmul sparse_tensor_dense_matmul matmul_t_block_scaled ragged_dot \
+         sparse_dot scaled_dot xla_dot contract outerproduct lstm basic_lstm \
          unidirectional_sequence_lstm bidirectional_sequence_lstm rnn unidirectional_sequence_rnn \
          bidirectional_sequence_rnn svdf fft fft2d fft3d ifft ifft2d ifft3d rfft rfft2d rfft3d irfft irfft2d irfft3d \
          cholesky triangular_solve matrix_triangular_solve matrix_solve matrix_inverse matrix_determinant qr svd \

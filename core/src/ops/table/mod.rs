@@ -15,11 +15,12 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Facts, Family, Purpose};
+use super::products::Multiplying;
 use crate::ir::Op;
 
 type FactRows = &'static [(Facts, &'static str)];
 
-const UNKNOWN: Facts = Facts::of(Family::Other);
+const UNKNOWN: Facts = Facts::of(Family::Other).multiplying(Multiplying::Unknown);
 const CONSTANT: Facts = Facts::of(Family::Constant);
 const TERMINATOR: Facts = Facts::of(Family::Control).purpose(Purpose::Terminator);
 

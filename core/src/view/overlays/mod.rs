@@ -5,15 +5,17 @@ mod diff;
 mod error;
 mod floats;
 mod quantization;
+mod weights;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Definition, Module, Op, OpId, QuantType, Type, TypeKind, Value};
+use crate::analysis::weights::{Amount, Unit, bytes_of};
+use crate::ir::{Definition, Module, Op, OpId, Value};
 use crate::view::graph::{Graph, device_labels};
 use crate::view::scene::{CATEGORIES, Mark, Overlay, Tint};
-use crate::wording::{counted, short_number};
+use crate::wording::counted;
 
 /// A legend lists this many categories, and counts the rest.
 const MOST_LISTED: usize = 14;
@@ -24,10 +26,13 @@ pub enum OverlayKind {
     Device,
     Dialect,
     Size,
+    Parameters,
+    Multiplications,
 }
 
 impl OverlayKind {
-    pub const ALL: [Self; 4] = [Self::Quantization, Self::Device, Self::Dialect, Self::Size];
+    pub const ALL: [Self; 6] =
+        [Self::Quantization, Self::Device, Self::Dialect, Self::Size, Self::Parameters, Self::Multiplications];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -35,6 +40,8 @@ impl OverlayKind {
             Self::Device => "Device",
             Self::Dialect => "Dialect",
             Self::Size => "Tensor size",
+            Self::Parameters => "Parameters",
+            Self::Multiplications => "Multiplications",
         }
     }
 
@@ -55,6 +62,8 @@ impl Overlay {
                 mark_categories(&mut overlay, module, &|op| Some(op.dialect()).filter(|_| is_work(op)))
             }
             OverlayKind::Size => mark_sizes(&mut overlay, module),
+            OverlayKind::Parameters => weights::mark_parameters(&mut overlay, module),
+            OverlayKind::Multiplications => weights::mark_multiplications(&mut overlay, module),
         }
         overlay
     }
@@ -131,29 +140,12 @@ fn home_of<'d>(mut value: Value<'_>, devices: &'d [Option<Arc<str>>]) -> Option<
     }
 }
 
-fn bits(element: &Type) -> Option<u32> {
-    match element.kind() {
-        // A boolean takes a byte.
-        TypeKind::Int { bits: 1, .. } => Some(8),
-        TypeKind::Int { bits, .. } => Some(*bits),
-        TypeKind::Index => Some(64),
-        TypeKind::Float(kind) | TypeKind::Quant(QuantType::Calibrated { expressed: kind, .. }) => Some(kind.bits()),
-        TypeKind::Complex(part) => bits(part)?.checked_mul(2),
-        TypeKind::Quant(QuantType::Uniform(uniform)) => Some(uniform.storage.bits),
-        TypeKind::Quant(QuantType::Any { storage, .. }) => Some(storage.bits),
-        _ => None,
-    }
-}
-
 fn bytes(value: Value<'_>) -> Option<f64> {
-    let count = if value.ty().shaped().is_some() { value.ty().element_count()? } else { 1 };
-    Some((count as f64 * f64::from(bits(value.ty().element())?) / 8.0).ceil())
+    bytes_of(value.ty())
 }
 
 fn spell_bytes(bytes: f64) -> String {
-    const UNITS: [&str; 5] = ["B", "KiB", "MiB", "GiB", "TiB"];
-    let unit = ((bytes.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
-    format!("{} {}", short_number(bytes / 1024f64.powi(unit as i32)), UNITS[unit])
+    Amount::from(Some(bytes)).text(Unit::Bytes)
 }
 
 fn mark_sizes(overlay: &mut Overlay, module: &Module) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::weights::{Amount, Unit};
 use crate::ir::{OpId, ValueId};
 use crate::view::graph::shorten;
 
@@ -34,6 +35,8 @@ pub struct Mark {
     pub(in crate::view) remark: Option<Arc<str>>,
     /// Bars from 0 to 1, drawn where a constant has room for them.
     pub(in crate::view) plot: Option<Arc<[f32]>>,
+    /// An amount and the whole that it is part of. Those in a closed box add up.
+    pub(super) share: Option<(Amount, f64)>,
     pub(in crate::view) dimmed: bool,
     pub(in crate::view) strong: bool,
     pub(in crate::view) dashed: bool,
@@ -45,6 +48,15 @@ pub(super) fn is_sign(badge: &str) -> bool {
 }
 
 impl Mark {
+    /// An amount so many times smaller than the whole is at the cold end of the scale.
+    pub(in crate::view) const SHARE_SPAN: f64 = 1000.0;
+
+    pub(in crate::view) fn of_share(amount: Amount, whole: f64) -> Self {
+        let heat = 1.0 + (amount.known() / whole.max(1.0)).ln() / Self::SHARE_SPAN.ln();
+        let mark = Self::tinted(Tint::Heat(heat.clamp(0.0, 1.0) as f32)).badge(amount.text(Unit::Count));
+        Self { share: Some((amount, whole)), dashed: amount.exact().is_none(), ..mark }
+    }
+
     pub fn tinted(tint: Tint) -> Self {
         Self { tint: Some(tint), ..Self::default() }
     }

@@ -66,6 +66,9 @@ const MIXED: Tint = Tint::Category(u8::MAX);
 fn merge(kept: &mut Option<Mark>, mark: &Mark) {
     let is_other_category = |kept: &Mark| matches!(mark.tint, Some(Tint::Category(_))) && mark.tint != kept.tint;
     match kept {
+        Some(kept) if let (Some((sum, whole)), Some((more, _))) = (kept.share, mark.share) => {
+            *kept = Mark::of_share(sum + more, whole);
+        }
         Some(kept) if mark.compare_gravity(kept) == Ordering::Equal && is_other_category(kept) => {
             kept.tint = Some(MIXED);
         }

@@ -159,7 +159,8 @@ impl ExportForm {
                 return Ok((own, options));
             };
             let other_view = if area.is_some() { scene.view().clone() } else { view.map(&*counterpart) };
-            let mut halves = [(own, area), (picture_of(scene, &other_view, look, progress)?, area.and(Some(other_area)))];
+            let mut halves =
+                [(own, area), (picture_of(scene, &other_view, look, progress)?, area.and(Some(other_area)))];
             halves.rotate_left(usize::from(!is_on_the_right));
             let [(left, area), (right, right_area)] = halves;
             let right = Some(RightHalf { picture: Arc::new(right), area: right_area });

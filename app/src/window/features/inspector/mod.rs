@@ -5,6 +5,7 @@ mod layers;
 mod overview;
 mod paging;
 pub(crate) mod quantization;
+mod weight;
 
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
@@ -36,6 +37,7 @@ type ReferenceGraph = DiGraph<Symbol, SymbolReference>;
 pub(crate) struct Inspector {
     overview: PerModule<ModuleOverview>,
     calls: PerModule<ReferenceGraph>,
+    weight: PerModule<weight::SelectionWeight>,
 }
 
 impl Inspector {
@@ -56,6 +58,7 @@ impl Inspector {
             heading(key, op, document, host, ui);
             plugins.iter_mut().for_each(|plugin| plugin.inspector(key, ui, document, host));
             let canvas = &mut document.canvas;
+            self.weight.get(&module, Default::default).show(canvas, ui);
             if let Some(symbol) = op.filter(|op| op.symbol_name().is_some()) {
                 referrers(symbol, self.calls.get(&module, || graph::call_graph(&module)), canvas, ui);
             }

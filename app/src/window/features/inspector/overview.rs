@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use eframe::egui::{self, RichText, Ui};
+use mlirscope_core::analysis::weights::{Amount, Weigher, Weight, argument_elements};
 use mlirscope_core::ir::{Fidelity, Module, OpId};
+use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::wording::{counted, grouped};
 
-use super::attributes;
 use super::paging::paged;
+use super::{attributes, weight};
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, HostMessage};
 use crate::window::context::pane::{CALL_GRAPH, QUANTIZED_VALUES};
@@ -20,6 +22,9 @@ pub(super) struct ModuleOverview {
     kinds: Vec<(OpId, usize)>,
     functions: usize,
     inexact: usize,
+    weight: Weight,
+    /// The elements in the entry's arguments.
+    arguments: Amount,
 }
 
 impl ModuleOverview {
@@ -29,7 +34,9 @@ impl ModuleOverview {
         let mut kinds: Vec<_> = kinds.into_values().collect();
         kinds.sort_by_key(|&(op, count)| (std::cmp::Reverse(count), op));
         let inexact = module.ops().filter(|op| op.fidelity() != Fidelity::Exact).count();
-        Self { kinds, functions: module.functions().count(), inexact }
+        let arguments =
+            mlirscope_core::ops::entries(module).first().map(|&entry| argument_elements(entry)).unwrap_or_default();
+        Self { kinds, functions: module.functions().count(), inexact, weight: Weigher::new(module).whole(), arguments }
     }
 
     pub(super) fn show(&self, document: &mut Document, host: &mut Host, ui: &mut Ui) {
@@ -54,6 +61,18 @@ impl ModuleOverview {
                 if self.inexact > 0 {
                     widgets::chip(ui, &format!("{} not read exactly", counted(self.inexact, "op")), palette.warning);
                 }
+            });
+            widgets::section(ui, "What it weighs", |ui| {
+                weight::fields(self.weight, ui);
+                widgets::text_field(ui, "arguments", self.arguments.counted("element"));
+                ui.horizontal_wrapped(|ui| {
+                    for kind in [OverlayKind::Parameters, OverlayKind::Multiplications] {
+                        if ui.link(format!("{} by layer", kind.name())).clicked() {
+                            document.overlay = None;
+                            document.canvas.set_overlay_kind(Some(kind));
+                        }
+                    }
+                });
             });
             widgets::section(ui, "Ops by kind", |ui| {
                 paged(self.kinds.len(), ui, &mut |ui, index| {

@@ -11,8 +11,8 @@ use super::compiled::Compiled;
 use crate::window::context::canvas::CanvasDrawing;
 use crate::window::context::document::Document;
 use crate::window::context::jobs::Job;
-use crate::window::widgets;
 use crate::window::context::plugin::OtherHalf;
+use crate::window::widgets;
 use crate::window::widgets::beside::{Beside, OtherSide};
 use crate::window::widgets::diff_lines;
 
