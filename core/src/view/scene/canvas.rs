@@ -30,7 +30,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    pub(super) fn solid(width: f64, color: Color) -> Self {
+    pub(in crate::view) fn solid(width: f64, color: Color) -> Self {
         Self { width, color, dash: None }
     }
 }

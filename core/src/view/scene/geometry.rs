@@ -27,7 +27,7 @@ impl Rect {
         Self { x: center.x - width / 2.0, y: center.y - height / 2.0, width, height }
     }
 
-    pub(super) fn from_sides(left: f64, top: f64, right: f64, bottom: f64) -> Self {
+    pub(in crate::view) fn from_sides(left: f64, top: f64, right: f64, bottom: f64) -> Self {
         Self { x: left, y: top, width: right - left, height: bottom - top }
     }
 

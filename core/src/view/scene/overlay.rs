@@ -36,7 +36,7 @@ pub struct Mark {
     /// Bars from 0 to 1, drawn where a constant has room for them.
     pub(in crate::view) plot: Option<Arc<[f32]>>,
     /// An amount and the whole that it is part of. Those in a closed box add up.
-    pub(super) share: Option<(Amount, f64)>,
+    pub(in crate::view) share: Option<(Amount, f64)>,
     pub(in crate::view) dimmed: bool,
     pub(in crate::view) strong: bool,
     pub(in crate::view) dashed: bool,

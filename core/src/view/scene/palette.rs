@@ -57,7 +57,7 @@ pub struct Palette {
     pub(super) surface: Color,
     pub(crate) text: Color,
     pub(super) muted: Color,
-    pub(super) edge: Color,
+    pub(in crate::view) edge: Color,
     pub(super) selection: Color,
     /// Around search hits.
     pub(super) found: Color,
