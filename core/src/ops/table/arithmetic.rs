@@ -76,7 +76,7 @@ pub(super) const ROWS: FactRows = &[
          string_join string_length string_lower string_upper string_split string_strip string_to_number string_format \
          string_to_hash_bucket_fast",
     ),
-    (ELEMENTWISE.operands(&["lhs", "rhs", "shift"]).commuting(), "tosa.mul"),
+    (ELEMENTWISE.operands(&["lhs", "rhs", "shift"]).commuting().multiplying(Multiplying::Elements), "tosa.mul"),
     (ELEMENTWISE.operands(&["input", "input zp", "output zp"]), "tosa.negate"),
     (QUANTIZATION.operands(&["input", "multiplier", "shift", "input zp", "output zp"]).discontinuous(), "rescale"),
     (CAST.discontinuous(), "quantize qcast uniform_quantize"),
