@@ -104,7 +104,7 @@ fn pane_list(app: &App, open: &OpenTab) -> Vec<AppCommand> {
         let toggle = move |app: &mut App| if is_shown { app.dock.close(pane.id) } else { app.to_show.push(pane.id) };
         let command = on_app(View, pane.title, toggle).checked(is_shown);
         match pane {
-            pane::OUTLINE => command.key(CTRL, Key::B),
+            pane::OUTLINE => command.key(CTRL, Key::T),
             pane::SOURCE => command.key(CTRL, Key::U),
             _ => command,
         }
