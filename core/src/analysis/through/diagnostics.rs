@@ -38,11 +38,12 @@ impl ToolDiagnostic {
 
 /// Lines and columns count from 1, in the file as given.
 fn offset_of(source: &Source, line: usize, column: usize) -> Option<usize> {
-    let starts = source.line_starts();
-    let index = starts.partition_point(|&start| source.line_of(start as usize) < line);
-    let start = *starts.get(index).filter(|_| line > 0 && source.format().is_none())? as usize;
-    let text = source.text()[start..].lines().next().unwrap_or_default();
-    Some(start + text.floor_char_boundary(column.saturating_sub(1)))
+    let written = Some(source.written()).filter(|_| source.format().is_none() || source.is_translated())?;
+    let starts = written.line_starts();
+    let index = starts.partition_point(|&start| written.line_of(start as usize) < line);
+    let start = *starts.get(index).filter(|_| line > 0)? as usize;
+    let text = written.text()[start..].lines().next().unwrap_or_default();
+    Some(source.printed_offset(start + text.floor_char_boundary(column.saturating_sub(1))))
 }
 
 /// A tool reports an op that has a location at that location, as in Python. These are the first ops with each.
