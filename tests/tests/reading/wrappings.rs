@@ -74,7 +74,7 @@ fn old_spellings_and_pretty_locations_are_read() {
 
 #[test]
 fn other_formats_are_named_with_advice() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 7] = [
         (b"ML\xefR\x0d", "bytecode"),
         (b"module {\n// caf\xe9\n}", "UTF-8 at line 2"),
         (b"\xff\xd8\xff\xe0", "JPEG"),

@@ -49,13 +49,8 @@ impl Suspect {
     /// How many times too far off it is.
     fn overshoot(&self) -> f64 {
         let rms = RMS_SHARE + (1.0 - RMS_SHARE) / (self.count as f64).sqrt() + self.margin() * self.noise.rms;
-        let finite = (self.excess.worst / self.limit()).max(self.excess.rms / rms);
-        let past_reach = if self.excess.beyond > self.reach() && self.reach() > 0.0 {
-            self.excess.beyond / self.reach()
-        } else {
-            0.0
-        };
-        let finite = finite.max(past_reach);
+        let past_reach = if self.reach() > 0.0 { self.excess.beyond / self.reach() } else { 0.0 };
+        let finite = (self.excess.worst / self.limit()).max(self.excess.rms / rms).max(past_reach);
         if self.excess.non_finite > 0 { f64::INFINITY } else { finite }
     }
 

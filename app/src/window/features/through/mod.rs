@@ -17,7 +17,7 @@ use mlirscope_core::tool::Tool;
 use mlirscope_core::view::scene::Overlay;
 use shown::ShownSection;
 
-use crate::window::context::command::{CTRL, Menu, UiCommand};
+use crate::window::context::command::{Menu, PLAIN, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::jobs::{Job, JobError};
@@ -156,7 +156,7 @@ impl Plugin for Through {
         let is_running = self.tool.is_some();
         vec![
             command("Run through a compiler…", document.claim.is_none(), |me, _, host| me.present(host)).separated(),
-            command("Run the compiler again", is_running, |me, document, _| me.start(document)).key(CTRL, Key::B),
+            command("Run the compiler again", is_running, |me, document, _| me.start(document)).key(PLAIN, Key::F7),
             command("Stop running the compiler", is_running, |me, document, _| me.stop(document)),
         ]
     }
