@@ -155,9 +155,8 @@ fn draw(found: &Verification, args: &Args, path: &Path, terminal: &mut Terminal)
         view.scope = ViewScope::Selection(before.chain(ops).chain(fault).collect());
     }
     let mut scene = lay_out(&graph, &view, terminal)?;
-    let closed = fault.map(|key| scene.closed_around(key)).unwrap_or_default();
-    if !closed.is_empty() {
-        closed.into_iter().for_each(|key| view.set_open(key, true));
+    fault.into_iter().for_each(|key| scene.uncover(key, &mut view));
+    if view != *scene.view() {
         scene = lay_out(&graph, &view, terminal)?;
     }
     let capture = args.against[0].file_name().unwrap_or_default().to_string_lossy();
