@@ -7,10 +7,10 @@ use crate::analysis::contrast::Deviation;
 use crate::analysis::contrast::events::is_constant;
 use crate::analysis::contrast::rerun::{Arithmetic, rerun};
 use crate::analysis::contrast::yardstick::Allowance;
-use crate::eval::{Datum, Program};
+use crate::eval::{Datum, Precision, Program};
 use crate::ir::{FloatKind, Op};
 use crate::ops::Family;
-use crate::tensor::{DType, FloatFormat, Tensor};
+use crate::tensor::{DType, FloatFormat, Half, Tensor};
 
 /// Kernels for `f32` approximate their functions, and so are off by far more than a rounding.
 const F32_SHARE: f64 = 1e-4;
@@ -92,29 +92,18 @@ impl Rounding {
     }
 }
 
-fn rms(tensor: &Tensor) -> f64 {
-    let stats = tensor.stats();
-    Some(stats.mean.hypot(stats.deviation)).filter(|it| it.is_finite()).unwrap_or(0.0)
-}
-
-/// How far rounding after each addition moves a result that is a sum. Only `f16` is narrow and also summed in.
+/// How far rounding after each addition moves a result that is a sum. A `bf16` is summed in something wider.
 fn spread_of_sums(op: Op, operands: &[Datum], result: &Tensor, kind: FloatKind) -> f64 {
-    let mut factors: Vec<&Tensor> = operands.iter().filter_map(Datum::as_tensor).collect();
-    let second = factors.get(1).map_or(0, |it| it.len());
-    factors.sort_by_key(|it| std::cmp::Reverse(it.len()));
-    let results = result.len() as f64;
-    let (terms, size) = match (op.family(), &factors[..]) {
-        (Family::Layer, [a, b, ..]) => {
-            let by_channel = result.shape().last().filter(|_| op.has_channels_last()).map_or(0, |size| second / size);
-            let terms = (a.len() as f64 * b.len() as f64 / results).sqrt().max(by_channel as f64);
-            // The sums on the way may be far larger than what a bias and an activation leave of them.
-            let on_the_way = if kind == FloatKind::F16 { terms.sqrt() * rms(a) * rms(b) } else { 0.0 };
-            (terms, rms(result).max(on_the_way))
-        }
-        (Family::Reduction, [a, ..]) => (a.len() as f64 / results, rms(result)),
+    let mut sizes: Vec<f64> = operands.iter().filter_map(Datum::as_tensor).map(|it| it.len() as f64).collect();
+    sizes.sort_by(|a, b| b.total_cmp(a));
+    let terms = match (op.family(), &sizes[..]) {
+        (Family::Layer, [a, b, ..]) => (a * b / result.len() as f64).sqrt(),
+        (Family::Reduction, [a, ..]) => a / result.len() as f64,
         _ => return 0.0,
     };
     let roundings = if kind == FloatKind::F16 || kind.bits() >= 32 { terms } else { terms.min(4.0) };
+    let stats = result.stats();
+    let size = Some(stats.mean.hypot(stats.deviation)).filter(|it| it.is_finite()).unwrap_or(0.0);
     0.5 * unit(kind) * roundings.sqrt() * size
 }
 
@@ -128,13 +117,17 @@ fn computes(op: Op) -> bool {
 /// Adds a sound device's rounding to a run, in a different way for each seed.
 pub(super) struct Shaker<'a> {
     program: &'a Arc<Program>,
+    /// For a device in `f16`, the program as one that also sums in that runs it.
+    narrow: Option<Arc<Program>>,
     rounding: Rounding,
     random: fastrand::Rng,
 }
 
 impl<'a> Shaker<'a> {
     pub(super) fn new(program: &'a Arc<Program>, rounding: Rounding, seed: u64) -> Self {
-        Self { program, rounding, random: fastrand::Rng::with_seed(seed) }
+        let precision = Precision { half: Half::F16, narrow_accumulators: true };
+        let narrow = (rounding.precision == FloatKind::F16).then(|| program.in_precision(Some(precision)));
+        Self { program, narrow, rounding, random: fastrand::Rng::with_seed(seed) }
     }
 
     /// Bell-shaped, with a deviation of 1.
@@ -178,6 +171,12 @@ impl<'a> Shaker<'a> {
         rerun(self.program, op.id(), operands, &|at| (at == position).then_some(&shaken), Arithmetic::Declared)
     }
 
+    /// What a sum loses on the way depends on each channel's weights, which even noise does not know.
+    fn summed_narrowly(&self, op: Op, operands: &[Datum]) -> Option<Vec<Datum>> {
+        let narrow = self.narrow.as_ref().filter(|_| op.family() == Family::Layer)?;
+        rerun(narrow, op.id(), operands, &|_| None, Arithmetic::Declared)
+    }
+
     /// `is_judged` tells the results that are about to be compared, whose allowance has their own last rounding.
     pub(super) fn shake(
         &mut self,
@@ -187,8 +186,10 @@ impl<'a> Shaker<'a> {
         is_judged: &dyn Fn(usize) -> bool,
     ) {
         let is_float = results.first().and_then(Datum::as_tensor).is_some_and(|it| it.dtype().is_float());
-        if let Some(again) =
-            is_float.then(|| self.hybrid(op, operands)).flatten().filter(|it| it.len() == results.len())
+        if let Some(again) = is_float
+            .then(|| self.hybrid(op, operands).or_else(|| self.summed_narrowly(op, operands)))
+            .flatten()
+            .filter(|it| it.len() == results.len())
         {
             results.clone_from_slice(&again);
         }

@@ -36,7 +36,8 @@ impl Overlay {
         }
         let count = |verdict| found.checks.iter().filter(|check| check.verdict == verdict).count();
         if let Some(culprit) = &found.culprit {
-            overlay.add_legend(first, format!("✕ first wrong: {}", found.short_name(&found.checks[culprit.check])));
+            let check = &found.checks[culprit.check];
+            overlay.add_legend(first, format!("✕ first wrong: {}, {}", found.short_name(check), found.op_name(check)));
         }
         for (mark, label, applies) in [
             (suspect, "? may be at fault instead", stretch.len() > 1),

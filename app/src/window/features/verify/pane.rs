@@ -26,6 +26,7 @@ fn row(verified: &Verified, place: usize, is_selected: bool, ui: &mut Ui) -> boo
     let trailing = check.own.map_or(check.verdict.name().into(), |own| own.brief());
     let row = ListRow {
         text: &verified.names[place],
+        detail: found.op_name(check),
         trailing: &trailing,
         icon: Some(icon),
         selected: is_selected,
