@@ -50,11 +50,6 @@ impl Progress {
         *self.news.lock().unwrap_or_else(PoisonError::into_inner) = Some(news);
     }
 
-    /// For a step of the work: it is cancelled with this one, and what it reports goes unseen.
-    pub(crate) fn unreported(&self) -> Self {
-        Self { cancelled: self.cancelled.clone(), ..Self::default() }
-    }
-
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

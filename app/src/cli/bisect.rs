@@ -1,7 +1,6 @@
 //! `mlirscope bisect`: the first pass, and the first op there, that change a model's results.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use mlirscope_core::analysis::bisect::{
     BisectOptions, Bisection, Culprit, Hindrance, OpPlace, Stretch, Symptom, Trial, Unchecked, WrongValue, bisect,
@@ -11,12 +10,11 @@ use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::report::Illustration;
 use mlirscope_core::tensor::write_npz;
-use mlirscope_core::view::graph::Graph;
 use serde_json::{Value, json};
 
 use super::evaluation::{InputArgs, LimitArgs, limit_flag};
 use super::passes::{DumpArgs, ProgramHeadings};
-use super::picture::{Style, lay_out, picture_output, write_picture};
+use super::picture::{Style, picture_output, write_picture};
 use super::{CommandOutcome, Failure, Terminal};
 
 /// Unchecked changes that the report lists; JSON has them all.
@@ -187,8 +185,8 @@ fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
 }
 
 fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: &mut Terminal) -> Result<(), Failure> {
-    let Illustration { module, view, overlay } = Illustration::of_culprit(culprit, &culprit.title(dump));
-    let scene = lay_out(&Arc::new(Graph::new(module)), &view, terminal)?;
+    let illustration = Illustration::of_culprit(culprit, &culprit.title(dump));
+    let (scene, overlay) = terminal.with_progress("Laying out", |progress| illustration.lay_out(progress))?;
     write_picture(scene, overlay, None, output, style, terminal)
 }
 

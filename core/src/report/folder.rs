@@ -10,8 +10,7 @@ use crate::files::{FileKind, OutputError, check_outputs, write_atomically};
 use crate::import::write_mlir;
 use crate::tensor::write_npz;
 use crate::view::export::{self, ExportError, ExportOptions};
-use crate::view::graph::Graph;
-use crate::view::scene::{Look, Picture, Scene};
+use crate::view::scene::{Look, Picture};
 
 pub(super) const PICTURE: &str = "picture.png";
 const REPORT: &str = "report.md";
@@ -115,10 +114,8 @@ impl Reproducer {
     }
 
     fn draw(&self, path: &Path, progress: &Progress) -> Result<(), ExportError> {
-        let graph = Arc::new(Graph::new(self.illustration.module.clone()));
-        let scene = Arc::new(Scene::build(&graph, &self.illustration.view, None, progress)?);
-        let overlay = self.illustration.overlay_for(&graph).map(Arc::new);
-        let picture = Picture::new(scene, Look { overlay, ..Look::default() });
+        let (scene, overlay) = self.illustration.lay_out(progress)?;
+        let picture = Picture::new(scene, Look { overlay: overlay.map(Arc::new), ..Look::default() });
         let options = ExportOptions { most_megapixels: MOST_MEGAPIXELS, ..ExportOptions::default() };
         match export::save(&picture, path, &options, progress) {
             Err(ExportError::TooLarge { fitting_scale: scale, .. }) => {

@@ -5,24 +5,23 @@ use std::sync::Arc;
 use crate::analysis::bisect::Culprit;
 use crate::analysis::diff::Merged;
 use crate::ir::{Module, OpId};
-use crate::view::graph::{BoxKey, Grouping, View};
+use crate::view::graph::{BoxKey, Graph, Grouping, View};
 use crate::view::overlays::OverlayKind;
-use crate::view::scene::Overlay;
+use crate::view::scene::{Overlay, Scene};
+use crate::{Cancelled, Progress};
 
-#[derive(Clone)]
 pub struct Illustration {
-    pub module: Arc<Module>,
-    pub view: View,
-    pub overlay: Option<Overlay>,
+    module: Arc<Module>,
+    view: View,
+    /// Without one, it gets the overlay that suits the module.
+    overlay: Option<Overlay>,
+    /// No closed box may hide it.
+    shown: Option<OpId>,
 }
 
 impl Illustration {
-    /// With the boxes around one op open.
     pub(super) fn new(module: &Arc<Module>, overlay: Option<Overlay>, shown: Option<OpId>) -> Self {
-        let mut view = View::default();
-        let around = shown.into_iter().flat_map(|op| module.op(op).ancestors());
-        around.for_each(|op| view.set_open(BoxKey::of_op(op.id()), true));
-        Self { module: module.clone(), view, overlay }
+        Self { module: module.clone(), view: View::default(), overlay, shown }
     }
 
     /// What the faulty pass changed, with the first wrong op marked.
@@ -41,7 +40,15 @@ impl Illustration {
         found
     }
 
-    pub(super) fn overlay_for(&self, graph: &crate::view::graph::Graph) -> Option<Overlay> {
-        self.overlay.clone().or_else(|| OverlayKind::suggested(&self.module).map(|kind| Overlay::of(kind, graph)))
+    pub fn lay_out(&self, progress: &Progress) -> Result<(Arc<Scene>, Option<Overlay>), Cancelled> {
+        let graph = Arc::new(Graph::new(self.module.clone()));
+        let mut view = self.view.clone();
+        let mut scene = Scene::build(&graph, &view, None, progress)?;
+        self.shown.into_iter().for_each(|op| scene.uncover(BoxKey::of_op(op), &mut view));
+        if view != self.view {
+            scene = Scene::build(&graph, &view, Some(&scene), progress)?;
+        }
+        let suggested = || OverlayKind::suggested(&self.module).map(|kind| Overlay::of(kind, &graph));
+        Ok((Arc::new(scene), self.overlay.clone().or_else(suggested)))
     }
 }

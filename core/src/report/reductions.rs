@@ -8,6 +8,7 @@ use crate::analysis::contrast::Tolerances;
 use crate::analysis::dump::Dump;
 use crate::analysis::reduce::{Effort, ReducedFailure, ReducedPair, working_ops};
 use crate::ir::{Module, Op};
+use crate::ops::LayerNamer;
 use crate::wording::counted;
 
 /// Of what a tool said, a report quotes so many lines, and so much of each.
@@ -15,7 +16,7 @@ const MOST_QUOTED: (usize, usize) = (15, 200);
 
 /// Such as `tfl.add (block_2/add)`.
 pub(super) fn op_title(op: Op<'_>) -> String {
-    op.name().to_owned() + &op.layer_name().map(|name| format!(" ({name})")).unwrap_or_default()
+    op.name().to_owned() + &LayerNamer::new(op.module()).of_op(op).map(|name| format!(" ({name})")).unwrap_or_default()
 }
 
 fn shrinkage(from: &Module, to: &Module) -> String {

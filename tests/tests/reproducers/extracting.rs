@@ -8,13 +8,13 @@ use mlirscope_core::{Progress, import, syntax};
 
 use crate::{Folder, function};
 
-fn extracted(model: impl AsRef<[u8]>, query: &str, more: &[&str]) -> Folder {
+pub(crate) fn extracted(model: impl AsRef<[u8]>, query: &str, more: &[&str]) -> Folder {
     Folder::of(model, &[&["extract", "FILE", "--select", query, "-o", "OUT"], more].concat())
 }
 
 /// It ran, gave the model's values, and gives them again from its files.
 #[track_caller]
-fn assert_whole(folder: &Folder) {
+pub(crate) fn assert_whole(folder: &Folder) {
     assert_eq!(folder.reply.status, 0, "{:?}", folder.reply);
     assert_eq!(folder.again().status, 0);
     assert_eq!(folder.arrays("found.npz"), folder.arrays("expected.npz"));

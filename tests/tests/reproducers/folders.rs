@@ -38,13 +38,13 @@ fn an_input_is_never_replaced() {
 #[test]
 fn names_stay_code_in_the_report_and_paths_stay_out() {
     let model = function(
-        r#"%a = stablehlo.abs %x : T loc("`` <img src=x>\0A```\0A# @all\1B")
+        r#"%a = stablehlo.abs %x : T loc("`` <img src=x>\0A```\0A# all\1B")
         return %a : T"#,
     );
     let folder = Folder::of(model, &["extract", "FILE", "--select", "op:abs", "-o", "OUT"]);
     let report = folder.text("report.md");
     assert!(
-        report.contains("- Op: ```` stablehlo.abs (`` <img src=x>\u{fffd}```\u{fffd}# @all\u{fffd}), line 2 ````\n"),
+        report.contains("- Op: ```` stablehlo.abs (`` <img src=x>\u{fffd}```\u{fffd}# all\u{fffd}), line 2 ````\n"),
         "{report}"
     );
     assert!(report.contains("````mlir\n") && report.contains("- From: `given`"), "{report}");

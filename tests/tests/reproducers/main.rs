@@ -1,5 +1,6 @@
 //! Extracting, reducing, and the folders that they write.
 
+mod buffers;
 mod extracting;
 #[cfg(unix)]
 mod failures;

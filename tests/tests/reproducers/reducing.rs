@@ -7,7 +7,7 @@ pub(crate) fn log(before: &str, after: &str) -> String {
     format!("{}module {{\n{before}}}\n{}module {{\n{after}}}\n", header("Before"), header("After"))
 }
 
-fn reduced(before: &str, after: &str) -> Folder {
+pub(crate) fn reduced(before: &str, after: &str) -> Folder {
     let folder = Folder::of(log(before, after), &["reduce", "FILE", "--input", "0=[-1,2,7]", "-o", "OUT"]);
     assert_eq!(folder.reply.status, 0, "{:?}", folder.reply);
     assert_eq!(folder.again().status, 1, "{}", folder.text("report.md"));

@@ -68,3 +68,13 @@ fn a_nan_gets_one_from_the_debugger() {
     window.click("Make a reproducer");
     window.assert_shows("Here: stablehlo.log at line 3 made a NaN");
 }
+
+#[test]
+fn a_device_s_wrong_tensor_gets_one_from_its_pane() {
+    let scratch = Scratch::default();
+    let mut window = Window::with_example("faulty-device");
+    window.click("Make a reproducer");
+    window.assert_shows("A device gives a wrong tensor");
+    assert!(saved(&mut window, &scratch, "report.md").contains("The errors lie only in channel 4."));
+    assert!(std::fs::exists(scratch.path("out/device.npz")).unwrap());
+}

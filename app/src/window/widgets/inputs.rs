@@ -51,6 +51,14 @@ pub(crate) fn value_heading(ui: &mut Ui, name: &str, value: Value) {
     });
 }
 
+/// One line of text, as wide as there is room. `label` names it to screen readers and tests.
+pub(crate) fn line_field(ui: &mut Ui, text: &mut String, label: &str, hint: &str) -> egui::Response {
+    let field = egui::TextEdit::singleline(text).hint_text(hint).id_salt(label).margin(egui::vec2(6.0, 4.0));
+    let response = ui.add(field.desired_width(f32::INFINITY));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, label));
+    response
+}
+
 /// What the user did to a [`tensor_field`].
 pub(crate) enum FieldEvent {
     Left,

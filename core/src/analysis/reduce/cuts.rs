@@ -16,6 +16,8 @@ use crate::tensor::Tensor;
 
 /// An argument that only one side takes may hide what the pass did. So many more ops are worth it to have none.
 const COST_OF_ONE_SIDED: usize = 6;
+/// The search ends once it is so much dearer than its best, so that it does not walk all of a large model.
+const MOST_IN_VAIN: usize = 100;
 
 /// Two slices with the same arguments.
 pub(super) struct Cut<'m> {
@@ -177,8 +179,10 @@ impl<'m> Kinship<'m> {
                 search.open_up(clash);
             }
             let Some(next) = search.latest_one_sided() else { break };
-            if cheapest.as_ref().is_none_or(|cut| search.cost() < cut.cost) {
-                cheapest = search.cut(goal).or(cheapest);
+            match cheapest.as_ref().map(|cut| cut.cost) {
+                Some(least) if search.cost() > least + MOST_IN_VAIN => return Vec::from_iter(cheapest),
+                Some(least) if search.cost() >= least => {}
+                _ => cheapest = search.cut(goal).or(cheapest),
             }
             search.open_up(next);
         }

@@ -60,7 +60,7 @@ pub(super) fn gist(run: &ToolRun) -> String {
 }
 
 pub fn reduce_failure(module: &Module, test: &FailureTest, progress: &Progress) -> Result<ReducedFailure, ReduceError> {
-    let quiet = progress.unreported();
+    let quiet = progress.unseen();
     let workbench = Workbench::new(&test.trying, NAME, &quiet)?;
     let whole = Rewrite::new(module).whole(NAME)?.module;
     let mut last = workbench.run(&whole)?;

@@ -96,7 +96,8 @@ impl PairReducer<'_> {
         let op = if side == 0 { culprit.diff.follow_back(culprit.op) } else { Some(culprit.op) };
         let is_the_moment = |event: &Event<'_>| {
             let is_there = op.is_some_and(|op| event.op.contains(op));
-            let Some(wrong) = culprit.wrong_value() else { return is_there };
+            let only_stores = is_there && event.results.is_empty() && !event.op.is_terminator();
+            let Some(wrong) = culprit.wrong_value().filter(|_| !only_stores) else { return is_there };
             let given = if event.op.is_terminator() { event.operands } else { event.results };
             let wanted = [&wrong.expected, &wrong.actual][side];
             (side == 0 || is_there) && given.iter().filter_map(Datum::as_tensor).any(|it| are_identical(it, wanted))
@@ -180,7 +181,7 @@ pub fn reduce_pair(
     options: &BisectOptions,
     progress: &Progress,
 ) -> Result<ReducedPair, ReduceError> {
-    let reducer = PairReducer { culprit, options, progress: &progress.unreported() };
+    let reducer = PairReducer { culprit, options, progress: &progress.unseen() };
     let visits = [reducer.visits(0)?, reducer.visits(1)?];
     let sites = [0, 1].map(|side| Site::all(reducer.modules()[side], &visits[side]));
     let cuts = reducer.cuts(&sites, &visits[1])?;

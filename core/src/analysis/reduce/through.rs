@@ -52,7 +52,7 @@ pub fn reduce_through(
     trying: &Trying,
     progress: &Progress,
 ) -> Result<ReducedPair, ReduceError> {
-    let quiet = &progress.unreported();
+    let quiet = &progress.unseen();
     let compiler = Compiler { workbench: Workbench::new(trying, NAMES[0], quiet)?, culprit, options, progress: quiet };
     let cut = reduce_pair(culprit, options, quiet)?;
     let mut best = match compiler.pair(cut.culprit.diff.before(), &cut.inputs)? {

@@ -10,7 +10,7 @@ use super::assembly::{Excerpt, with_symbols};
 use super::dependence::is_buffer;
 use super::function::Slice;
 use super::plan::can_be_input;
-use super::selection::{Selection, working_ops};
+use super::selection::{Selection, standing_for};
 use super::visit::{RunStart, Visit, named_tensors};
 use crate::analysis::contrast::{Sample, Tolerances};
 use crate::eval::{Datum, Event, Given, InputError, InputOrigin, Inputs, MadeUp, Program};
@@ -190,12 +190,18 @@ impl Extract {
         })
     }
 
-    fn of_function(function: Op<'_>, visits: &[Visit]) -> Result<Self, ExtractError> {
+    fn of_function(function: Op<'_>, start: Option<&RunStart>, progress: &Progress) -> Result<Self, ExtractError> {
         let excerpt = Excerpt::of_function(function, NAME)?;
-        let first = function.region(0).and_then(|region| region.entry()).map(Block::id);
-        let visit = visits.iter().find(|visit| Some(visit.block) == first);
-        let datum = |value: Value<'_>| visit.and_then(|it| it.values.get(&value.id()).cloned()).unwrap_or(Datum::None);
-        let mut inputs = named_tensors("arg", &function.arguments().map(datum).collect::<Vec<_>>());
+        let arguments = match (start, function.children().next()) {
+            (Some(start), _) if start.entry == function.id() => start.arguments.clone(),
+            (Some(start), Some(first)) => {
+                let visits = start.visits(&None, &|event| event.op == first, progress)?;
+                let datum = |value: Value<'_>| visits.iter().find_map(|visit| visit.values.get(&value.id()).cloned());
+                function.arguments().map(|value| datum(value).unwrap_or(Datum::None)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut inputs = named_tensors("arg", &arguments);
         inputs.retain(|(name, _)| !name.contains('.'));
         Ok(Self {
             entry: excerpt.copy_of(function.id()).ok_or(ExtractError::Empty)?.id(),
@@ -227,7 +233,7 @@ impl Extract {
         let mut names = Vec::new();
         for (index, tensor) in made_up {
             let value = self.excerpt.module.op(self.entry).arguments().nth(index);
-            // A buffer that was never read is only written to.
+            // The run got there, so nothing in the slice looks into this buffer.
             let is_read = value.is_none_or(|it| !is_buffer(it)) || self.expected.is_empty();
             names.extend(is_read.then(|| format!("arg{index}")));
             self.inputs.push((format!("arg{index}"), tensor));
@@ -267,7 +273,7 @@ pub fn extract(
         return Err(ExtractError::Sketch);
     }
     let mut caveats = Vec::new();
-    let ops = in_one_function(working_ops(module, chosen), start.map(|start| start.entry), &mut caveats);
+    let ops = in_one_function(standing_for(module, chosen), start.map(|start| start.entry), &mut caveats);
     let ids: FxHashSet<OpId> = ops.iter().flat_map(|op| [op.id(), op.wrapper().unwrap_or(*op).id()]).collect();
     let mut found = match Selection::of(&ops).ok_or(ExtractError::Empty)? {
         Selection::Statements(block, statements) => {
@@ -291,9 +297,7 @@ pub fn extract(
         }
         Selection::Function(function) => {
             caveats.push(ExtractCaveat::Widened(1));
-            let is_first = |event: &Event<'_>| Some(event.op) == function.children().next();
-            let visits = start.map(|start| start.visits(&None, &is_first, progress)).transpose()?;
-            Extract::of_function(function, &visits.unwrap_or_default())?
+            Extract::of_function(function, start, progress)?
         }
     };
     let is_error = |module: &Module| module.diagnostics().iter().find(|it| it.severity == Severity::Error).cloned();

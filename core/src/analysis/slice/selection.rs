@@ -19,7 +19,7 @@ fn is_holder(op: Op<'_>) -> bool {
 
 /// The ops that stand for those chosen: what a holder holds, unless some of that is chosen, and no terminator.
 /// Nothing is freed, as the buffers are returned.
-pub(super) fn working_ops<'m>(module: &'m Module, chosen: &[OpId]) -> Vec<Op<'m>> {
+pub(super) fn standing_for<'m>(module: &'m Module, chosen: &[OpId]) -> Vec<Op<'m>> {
     let chosen = BTreeSet::from_iter(chosen.iter().copied());
     let mut found = Vec::new();
     for op in chosen.iter().map(|&id| module.op(id)) {

@@ -56,6 +56,9 @@ pub(in crate::analysis) fn named_tensors(name: &str, data: &[Datum]) -> Vec<(Str
 fn contents(machine: &Machine, datum: &Datum) -> Option<Tensor> {
     match datum {
         Datum::Resource(id) => machine.resources().get(id.index())?.value.as_tensor().cloned(),
+        Datum::Buffer(view) => {
+            machine.buffer(view).filter(|state| state.spoiled_by.is_none()).map(|state| state.tensor)
+        }
         _ => None,
     }
 }

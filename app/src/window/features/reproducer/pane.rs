@@ -2,30 +2,15 @@
 
 use std::time::Duration;
 
-use eframe::egui::{self, Color32, DragValue, Key, Label, Response, RichText, Ui, WidgetInfo, WidgetType};
+use eframe::egui::{self, DragValue, Key, Label, RichText, Ui};
 
 use super::{Made, Making, Workshop};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::reproducer::ToolRole;
+use crate::window::widgets::inputs::line_field;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, section};
-
-pub(super) fn small_print(ui: &mut Ui, text: impl Into<String>, colour: Color32) {
-    ui.add(Label::new(RichText::new(text).size(12.0).color(colour)).wrap());
-}
-
-/// `label` names it to screen readers and tests.
-pub(super) fn text_field(ui: &mut Ui, text: &mut String, label: &str, hint: &str) -> Response {
-    let field = egui::TextEdit::singleline(text).hint_text(hint).id_salt(label).margin(egui::vec2(6.0, 4.0));
-    let response = ui.add(field.desired_width(f32::INFINITY));
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, label));
-    response
-}
-
-fn heading(ui: &mut Ui, text: &str) {
-    ui.add(Label::new(RichText::new(text).font(theme::bold(15.0))).wrap());
-}
 
 fn progress(making: &Making, ui: &mut Ui) {
     let progress = making.job.progress();
@@ -41,19 +26,26 @@ fn progress(making: &Making, ui: &mut Ui) {
 fn summary(made: &mut Made, ui: &mut Ui, document: &Document, host: &mut Host) {
     let palette = UiPalette::of(ui);
     let reproducer = &made.reproducer;
-    heading(ui, reproducer.title);
+    ui.label(RichText::new(reproducer.title).font(theme::bold(15.0)));
     reproducer.facts.iter().for_each(|(name, value)| widgets::text_field(ui, name, value));
-    reproducer.caveats.iter().for_each(|sentence| small_print(ui, sentence, palette.warning));
+    reproducer.caveats.iter().for_each(|sentence| widgets::wrapped(ui, sentence, 12.0, palette.warning));
     section(ui, "Hand it over", |ui| {
-        small_print(ui, made.disclosures.join(" "), palette.weak);
+        widgets::wrapped(ui, made.disclosures.join(" "), 12.0, palette.weak);
         made.saving.show(reproducer, ui, document, host);
     });
 }
 
 fn details(made: &Made, ui: &mut Ui) {
     section(ui, "What it shows", |ui| {
-        let text = RichText::new(made.reproducer.finding.join("\n")).monospace().size(11.0);
-        egui::ScrollArea::horizontal().show(ui, |ui| ui.add(Label::new(text).extend().selectable(true)));
+        let is_table = |line: &String| line.starts_with(' ');
+        for (index, lines) in made.reproducer.finding.chunk_by(|a, b| is_table(a) == is_table(b)).enumerate() {
+            if is_table(&lines[0]) {
+                let text = Label::new(RichText::new(lines.join("\n")).monospace().size(10.0)).extend();
+                egui::ScrollArea::horizontal().id_salt(index).show(ui, |ui| ui.add(text));
+            } else {
+                lines.iter().for_each(|line| widgets::wrapped(ui, line, 12.0, UiPalette::of(ui).text));
+            }
+        }
     });
     section(ui, "To see it again", |ui| made.reproducer.commands.iter().for_each(|line| _ = widgets::code(ui, line)));
 }
@@ -70,11 +62,16 @@ impl Workshop {
             ),
         };
         let weak = UiPalette::of(ui).weak;
-        small_print(ui, format!("{about} It gets no shell. The file takes the place of %s, or comes last."), weak);
-        let field = text_field(ui, &mut self.form.command, "Command", hint);
+        widgets::wrapped(
+            ui,
+            format!("{about} It gets no shell. The file takes the place of %s, or comes last."),
+            12.0,
+            weak,
+        );
+        let field = line_field(ui, &mut self.form.command, "Command", hint);
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if role == ToolRole::Test {
-            text_field(ui, &mut self.form.expected, "Expected text", "Or for as long as it prints this");
+            line_field(ui, &mut self.form.expected, "Expected text", "Or for as long as it prints this");
         }
         let limit = DragValue::new(&mut self.form.seconds).range(0.1..=86_400.0).suffix(" s").max_decimals(1);
         widgets::field(ui, "Time for a try", |ui| _ = ui.add(limit));
@@ -92,7 +89,7 @@ impl Workshop {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             match &mut self.made {
                 Some(made) => summary(made, ui, document, host),
-                None => heading(ui, "Reproducer"),
+                None => _ = ui.label(RichText::new("Reproducer").font(theme::bold(15.0))),
             }
             // Its id must not change as sections come and go above it, or a field would lose the focus.
             ui.scope_builder(egui::UiBuilder::new().id(ui.id().with("tool")), |ui| match role {
@@ -102,7 +99,7 @@ impl Workshop {
             });
             self.making.iter().for_each(|making| progress(making, ui));
             if let Some(cause) = &self.failure {
-                small_print(ui, format!("Not made: {cause}."), UiPalette::of(ui).error);
+                widgets::wrapped(ui, format!("Not made: {cause}."), 12.0, UiPalette::of(ui).error);
             }
             self.made.iter().for_each(|made| details(made, ui));
         });

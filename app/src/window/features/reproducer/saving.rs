@@ -6,13 +6,13 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 use mlirscope_core::report::Reproducer;
 
-use super::pane::{small_print, text_field};
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::jobs::Job;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::paths::{self, Wanted};
 use crate::window::widgets;
+use crate::window::widgets::inputs::line_field;
 use crate::window::widgets::theme::UiPalette;
 
 pub(super) struct Saving {
@@ -59,12 +59,17 @@ impl Saving {
     }
 
     pub(super) fn show(&mut self, reproducer: &Arc<Reproducer>, ui: &mut Ui, document: &Document, host: &mut Host) {
-        text_field(ui, &mut self.folder, "Folder", "");
+        line_field(ui, &mut self.folder, "Folder", "");
         let folder = paths::typed(&self.folder);
         let is_saved = self.saved.as_ref() == Some(&folder);
         let taken = if is_saved || self.writing.is_some() { Vec::new() } else { reproducer.kind.taken_in(&folder) };
         if !taken.is_empty() {
-            small_print(ui, format!("This folder already holds {}.", taken.join(", ")), UiPalette::of(ui).warning);
+            widgets::wrapped(
+                ui,
+                format!("This folder already holds {}.", taken.join(", ")),
+                12.0,
+                UiPalette::of(ui).warning,
+            );
         }
         ui.horizontal_wrapped(|ui| {
             let verb = if is_saved {

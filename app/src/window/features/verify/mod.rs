@@ -65,6 +65,7 @@ impl Examined {
 
 struct Verified {
     found: Arc<Verification>,
+    options: VerifyOptions,
     overlay: Arc<Overlay>,
     /// Each check's name, and the lines that close the report.
     names: Vec<String>,
@@ -211,6 +212,7 @@ impl DeviceCheck {
                 examined: found.culprit.clone().map(|culprit| Examined::new(&found, culprit)),
                 nearby: nearby.or_else(|| inputs_beside(&files)).filter(|_| found.lacks_inputs()),
                 found: Arc::new(found),
+                options,
             })
         }));
     }
