@@ -56,6 +56,20 @@ fn bisect_blames_a_line_of_the_hlo() {
 }
 
 #[test]
+fn in_a_reworked_comparator_the_altered_op_is_blamed() {
+    let sorting = |body: &str| {
+        format!(
+            "less {{\n a = f32[] parameter(0)\n b = f32[] parameter(1)\n{body}\n}}\n\
+             ENTRY e {{\n x = f32[9] parameter(0)\n s = f32[9] sort(x), dimensions={{0}}, to_apply=less\n}}"
+        )
+    };
+    let scratch = Scratch::default();
+    let before = scratch.file("a.hlo", sorting("c = compare(a, b), direction=LT"));
+    let after = scratch.file("b.hlo", sorting("d = add(a, a)\ne = add(b, b)\nc = compare(d, e), direction=GT"));
+    assert_eq!(mlirscope(&["bisect", &before, &after, "--json"]).json()["culprit"]["line"], 6);
+}
+
+#[test]
 fn a_transpose_for_a_bitcast_is_sound() {
     let scratch = dump(&TOUR.replace("bitcast(%x.1)", "transpose(%x.1), dimensions={1,0}"));
     let reply = mlirscope(&["bisect", &scratch.path("")]);

@@ -127,6 +127,14 @@ fn inside_region<'a>(twins: &Twins<'a>, execution: &Execution) -> Option<Op<'a>>
     if !takes_the_same || diff.change_of_after(execution.op) == Change::Changed {
         return None;
     }
+    // An op that was given other attributes is a likelier fault than those that a rewrite added around it.
+    let holder = diff.after().op(execution.op);
+    let is_altered = |op: &Op<'_>| op.operands().len() > 0 && diff.change_of_after(op.id()) == Change::Changed;
+    if let Some(altered) =
+        holder.descendants().find(is_altered).filter(|_| holder.structure() != crate::ops::Structure::Loop)
+    {
+        return Some(altered);
+    }
     let is_touched = |op: &Op<'_>| twins.is_touched(op.id());
     let inner = diff.after().op(execution.op).descendants().filter(|op| op.operands().len() > 0);
     let takes_new_constant = |op: &Op<'_>| {

@@ -57,8 +57,14 @@ fn column(rows: &[Vec<i64>], index: usize) -> Vec<i64> {
     rows.iter().map(|row| row.get(index).copied().unwrap_or(0)).collect()
 }
 
-/// The lists of `WINDOW`, and the padding.
-fn window(scanner: &mut Scanner) -> Scanned<([Vec<i64>; 5], Vec<Vec<i64>>)> {
+#[derive(Default)]
+struct HloWindow {
+    /// One for each part of `WINDOW`.
+    lists: [Vec<i64>; 5],
+    padding: Vec<Vec<i64>>,
+}
+
+fn window(scanner: &mut Scanner) -> Scanned<HloWindow> {
     let whole = *scanner;
     let mut lists: [Option<Vec<i64>>; 5] = Default::default();
     let mut padding = None;
@@ -82,7 +88,7 @@ fn window(scanner: &mut Scanner) -> Scanned<([Vec<i64>; 5], Vec<Vec<i64>>)> {
     }
     let rank = rank.unwrap_or(0);
     let lists = std::array::from_fn(|place| lists[place].take().unwrap_or(vec![WINDOW[place].1; rank]));
-    Ok((lists, padding.unwrap_or(vec![vec![0; 2]; rank])))
+    Ok(HloWindow { lists, padding: padding.unwrap_or_default() })
 }
 
 /// `b01f_01io->b01f` is `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`.
@@ -190,7 +196,7 @@ impl Translation<'_, '_, '_> {
 
     /// `names` are what the op calls the parts of `WINDOW`; an empty one is a part that it cannot have.
     pub(super) fn window(&mut self, names: [&str; 5]) -> Scanned<()> {
-        let (lists, padding) = self.optional("window", window)?.unwrap_or_default();
+        let HloWindow { lists, padding } = self.optional("window", window)?.unwrap_or_default();
         for ((name, list), (part, usual)) in names.into_iter().zip(lists).zip(WINDOW) {
             let is_usual = list.iter().all(|&value| value == usual);
             match name {

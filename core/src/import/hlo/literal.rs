@@ -113,9 +113,9 @@ pub(super) fn decimal(word: &str, out: &mut String) -> Option<()> {
     let (fraction, exponent) = rest.split_at(digits(rest));
     let power = exponent.strip_prefix(['e', 'E']).map(|power| power.strip_prefix(['+', '-']).unwrap_or(power));
     let has_power = power.is_some_and(|power| !power.is_empty() && digits(power) == power.len());
-    let or_zero = |part| if part == "" { "0" } else { part };
+    let [before, after] = [whole, fraction].map(|part| if part.is_empty() { "0" } else { part });
     let is_number = whole.len() + fraction.len() > 0 && (exponent.is_empty() || has_power);
-    is_number.then(|| out.extend([sign, or_zero(whole), ".", or_zero(fraction), exponent]))
+    is_number.then(|| out.extend([sign, before, ".", after, exponent]))
 }
 
 /// The bits of an infinity or a NaN, where the type has one.

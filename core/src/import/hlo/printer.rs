@@ -171,7 +171,8 @@ impl<'p, 't> HloPrinter<'p, 't> {
                 }
                 _ => String::new(),
             };
-            let location = self.frames.location(self.module, parameter);
+            // A tuple's name is not that of each array in it.
+            let location = shape.array().map(|_| self.frames.location(self.module, parameter)).unwrap_or_default();
             let argument = |array: Rc<HloArray>| {
                 let name = self.fresh_name(parameter.name);
                 write!(
