@@ -14,7 +14,7 @@ use mlirscope_core::analysis::diff::Change;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::Scene;
-use mlirscope_tests::Scratch;
+use mlirscope_tests::{Scratch, peak_megabytes};
 
 const SNAPSHOTS: usize = 1000;
 /// With the ops that the passes add, a snapshot averages 500 kB.
@@ -29,13 +29,6 @@ fn write_log(path: &Path) -> io::Result<()> {
         writeln!(out, "module {{\n{}}}\n", network::print(&nodes, ""))?;
     }
     out.flush()
-}
-
-/// Only Linux tells.
-fn peak_megabytes() -> Option<f64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes * 1024.0 / 1e6)
 }
 
 fn timeline(criterion: &mut Criterion) {

@@ -1,6 +1,7 @@
 //! What the end-to-end tests and benchmarks share.
 
 pub mod flatbuffer;
+pub mod heavy;
 pub mod tflite;
 
 /// What a command line printed, and its exit status.
@@ -24,6 +25,13 @@ pub fn mlirscope(words: &[&str]) -> Reply {
     let status = mlirscope::cli::run(words, &mut mlirscope::cli::Terminal::captured(&mut out, &mut err));
     let text = |bytes| String::from_utf8(bytes).expect("output is UTF-8");
     Reply { status, out: text(out), err: text(err) }
+}
+
+/// Only Linux tells.
+pub fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
 }
 
 /// A folder that is removed when the test ends.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use mlirscope_core::analysis::bisect::{
-    BisectOptions, Bisection, Culprit, Hindrance, OpPlace, Stretch, Symptom, Trial, Unchecked, WrongValue, bisect,
+    BisectOptions, Bisection, Culprit, Hindrance, OpPlace, Stretch, Symptom, Trial, Unchecked, WrongValue,
+    bisect_watched,
 };
 use mlirscope_core::analysis::contrast::{Deviation, Tolerances};
 use mlirscope_core::analysis::dump::Dump;
@@ -213,7 +214,15 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
     files::check_outputs(&outputs, &[args.dump.paths.clone(), args.bisect.inputs.files()].concat())?;
     let options = args.bisect.options()?;
     let dump = args.dump.open(terminal)?;
-    let found = terminal.with_progress("Running the snapshots", |progress| bisect(&dump, &options, progress))?;
+    let found = terminal.with_progress_and_notes("Running the snapshots", |progress, note| {
+        // A large dump takes a while yet after its first culprit.
+        let mut is_awaited = !dump.is_small();
+        bisect_watched(&dump, &options, progress, &mut |found| {
+            if let Some(culprit) = found.culprit.as_ref().filter(|_| std::mem::take(&mut is_awaited)) {
+                note(&format!("so far: {} {}", found.headline(&dump).1, culprit.sentences(&dump)[0]));
+            }
+        })
+    })?;
     if args.json {
         terminal.json(&to_json(&dump, &found));
     } else {

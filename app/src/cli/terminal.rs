@@ -100,18 +100,27 @@ impl<'a> Terminal<'a> {
 
     /// Does `work`, with a progress bar if it takes a while and someone is watching.
     pub(super) fn with_progress<T>(&mut self, label: &str, work: impl FnOnce(&Progress) -> T) -> T {
+        self.with_progress_and_notes(label, |progress, _| work(progress))
+    }
+
+    /// The same for work that has lines for standard error before it ends.
+    pub(super) fn with_progress_and_notes<T>(
+        &mut self,
+        label: &str,
+        work: impl FnOnce(&Progress, &mut dyn FnMut(&str)) -> T,
+    ) -> T {
         const STEPS: f32 = 1000.0;
         let progress = &Progress::default();
         if !self.interactive {
-            return work(progress);
+            return work(progress, &mut |text| self.note(text));
         }
         let (running, finished) = mpsc::channel::<()>();
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
+        let bar = &ProgressBar::new(STEPS as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_message(plain(label).into_owned());
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
-                let bar = ProgressBar::new(STEPS as u64)
-                    .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                    .with_message(plain(label).into_owned());
                 while finished.recv_timeout(Duration::from_millis(200)) == Err(mpsc::RecvTimeoutError::Timeout) {
                     bar.set_position((progress.fraction() * STEPS) as u64);
                     progress.news().into_iter().for_each(|news| bar.set_message(format!("{}: {news}", plain(label))));
@@ -120,7 +129,7 @@ impl<'a> Terminal<'a> {
                 bar.finish_and_clear();
             });
             let _running = running;
-            work(progress)
+            work(progress, &mut |text| bar.suspend(|| self.note(text)))
         })
     }
 

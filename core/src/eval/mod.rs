@@ -33,6 +33,7 @@ mod task;
 
 pub use inputs::{Given, Input, InputError, InputOrigin, Inputs, MadeUp};
 pub(crate) use inputs::{Samples, cast, fit};
+pub(crate) use machine::drive::LARGE;
 pub use machine::{Machine, StackFrame};
 pub(crate) use mixture::Mixture;
 pub use non_finite::{NonFinite, NonFiniteKind};

@@ -29,6 +29,11 @@ pub struct Event<'a> {
 pub trait Observer {
     fn finished(&mut self, _event: &Event) {}
 
+    /// May know what an op on large tensors would give, so that it need not run.
+    fn recall(&mut self, _op: Op, _operands: &[Datum]) -> Option<Vec<Datum>> {
+        None
+    }
+
     /// May put other values in the place of an op's results, before anything sees or uses them.
     fn revise(&mut self, _op: Op, _operands: &[Datum], _results: &mut [Datum]) {}
 

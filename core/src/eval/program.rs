@@ -79,6 +79,11 @@ impl Program {
         &plans[op.id().index()]
     }
 
+    /// Lets an op start with what its exact copy in another program has prepared.
+    pub(crate) fn inherit(&self, op: Op, other: &Self, copy: Op) {
+        self.plan(op).cache.inherit(&other.plan(copy).cache);
+    }
+
     pub fn module(&self) -> &Arc<Module> {
         &self.module
     }

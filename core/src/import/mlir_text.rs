@@ -86,7 +86,7 @@ fn resource_places<'s>(source: &'s Source, text: &str) -> Vec<(std::ops::Range<u
         let inside = &text[start + RESOURCE.len()..];
         let key = inside[..inside.floor_char_boundary(32)].split('>').next().unwrap_or_default();
         let stored = source.imported().resource(key).filter(|_| !in_string);
-        places.extend(stored.map(|stored| (start..start + RESOURCE.len() + key.len() + 1, stored)));
+        places.extend(stored.map(|stored| (start..start + RESOURCE.len() + key.len() + 1, &**stored)));
     }
     places
 }

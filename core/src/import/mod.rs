@@ -11,6 +11,7 @@ mod flex;
 pub(crate) mod flexbuffer;
 mod hlo;
 mod jax_export;
+mod lifting;
 mod mlir_text;
 mod printout;
 mod tflite;
@@ -26,9 +27,11 @@ pub(crate) use flex::flex_attributes;
 pub use mlir_text::write_mlir;
 use printout::Printout;
 
-use crate::source::{self, ByteRange, MOST_BYTES, OpenError, Source};
+use crate::source::{self, ByteRange, MOST_BYTES, OpenError, Resources, Source};
 
 const HEAD_BYTES: usize = 4096;
+/// A dump's file of this size or more has its weights lifted out of its text.
+pub(crate) const HEAVY_BYTES: u64 = 1 << 20;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 struct Importer {
@@ -53,6 +56,15 @@ const IMPORTERS: &[Importer] = &[
 
 /// Reads a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Arc<Source>, OpenError> {
+    read(path, u64::MAX)
+}
+
+/// Like [`open`], for a file whose weights other files may repeat, or which repeats its own.
+pub(crate) fn open_in_dump(path: &Path) -> Result<Arc<Source>, OpenError> {
+    read(path, HEAVY_BYTES)
+}
+
+fn read(path: &Path, heavy_bytes: u64) -> Result<Arc<Source>, OpenError> {
     if path == Path::new("-") {
         return from_bytes("<stdin>", read_all(io::stdin().lock())?);
     }
@@ -75,12 +87,19 @@ pub fn open(path: &Path) -> Result<Arc<Source>, OpenError> {
     if !head.starts_with(GZIP_MAGIC) {
         source::refuse_binary(&head)?;
     }
+    io::Seek::rewind(&mut &file)?;
+    if range.len() >= heavy_bytes {
+        let (bytes, resources) = match head.starts_with(GZIP_MAGIC) {
+            true => lifting::lift(flate2::read::MultiGzDecoder::new(file)).map_err(as_gzip_damage)?,
+            false => lifting::lift(file)?,
+        };
+        return from_lifted(name, bytes, resources);
+    }
     if range.len() > MOST_BYTES as u64 {
         return Err(OpenError::TooLarge);
     }
     // Text is read as a stream, as a log may still be growing.
     let mut bytes = Vec::with_capacity(range.len() as usize + 1);
-    io::Seek::rewind(&mut &file)?;
     file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     from_bytes(name, bytes)
 }
@@ -96,8 +115,12 @@ pub(crate) fn may_be_model(path: &Path) -> bool {
 
 pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Arc<Source>, OpenError> {
     if bytes.starts_with(GZIP_MAGIC) {
-        bytes = gunzip(&bytes)?;
+        bytes = read_all(flate2::read::MultiGzDecoder::new(&bytes[..])).map_err(as_gzip_damage)?;
     }
+    from_lifted(name, bytes, Resources::new())
+}
+
+fn from_lifted(name: impl Into<String>, bytes: Vec<u8>, resources: Resources) -> Result<Arc<Source>, OpenError> {
     let head = bytes[..bytes.len().min(HEAD_BYTES)].to_vec();
     let range = ByteRange::from(bytes);
     if let Some(importer) = importer_for(&head, &range) {
@@ -107,7 +130,7 @@ pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Arc<Sou
     let text = Source::uncut(name.into(), source::to_text(range.into_vec()?)?)?;
     match hlo::start_in(&text) {
         Some(start) => hlo::translate(text, start),
-        None => with_embedded_modules(text.cut()?),
+        None => with_embedded_modules(text.with_resources(resources).cut()?),
     }
 }
 
@@ -133,11 +156,11 @@ fn read_all(stream: impl Read) -> Result<Vec<u8>, OpenError> {
     if bytes.len() > MOST_BYTES { Err(OpenError::TooLarge) } else { Ok(bytes) }
 }
 
-fn gunzip(packed: &[u8]) -> Result<Vec<u8>, OpenError> {
-    read_all(flate2::read::MultiGzDecoder::new(packed)).map_err(|failure| match failure {
+fn as_gzip_damage(failure: OpenError) -> OpenError {
+    match failure {
         OpenError::Io(cause) => {
             io::Error::new(cause.kind(), format!("its gzip data is damaged or cut off ({cause})")).into()
         }
         other => other,
-    })
+    }
 }

@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use crate::source::{
-    ByteRange, Harm, ImportProblem, Imported, OpenError, Original, Packing, RESOURCE_PREFIX, Section, Source, Span,
-    StoredValues,
+    ByteRange, Harm, ImportProblem, Imported, OpenError, Original, Packing, RESOURCE_PREFIX, Resources, Section,
+    Source, Span, StoredValues,
 };
 
 const MODULE_BREAK: &str = "// -----\n";
@@ -17,7 +17,7 @@ pub(crate) struct Printout {
     line_start: usize,
     /// Where each module starts, and its name.
     modules: Vec<(usize, Option<String>)>,
-    resources: Vec<StoredValues>,
+    resources: Resources,
     /// Each with the start of its line.
     problems: Vec<(usize, Harm, String)>,
     original: Option<Original>,
@@ -75,7 +75,7 @@ impl Printout {
 
     /// `dense_resource<KEY>`, for values that stay where they are until they are wanted.
     pub(crate) fn resource(&mut self, bytes: ByteRange, packing: Packing) -> String {
-        self.resources.push(StoredValues { bytes, packing });
+        self.resources.insert(self.resources.len(), StoredValues::new(bytes, packing).into());
         format!("dense_resource<{RESOURCE_PREFIX}{}>", self.resources.len() - 1)
     }
 

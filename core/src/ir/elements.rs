@@ -134,7 +134,7 @@ pub(crate) enum ElementData {
     /// Hex digits of little-endian bytes, from `dense<"0x…">` or a resource; one element's worth is a splat.
     Hex(SourceText),
     /// Bytes like those of `Hex`, in the file that an importer read.
-    Stored(StoredValues),
+    Stored(Arc<StoredValues>),
     /// `values` is `Literal` or `Hex`.
     Sparse { indices: SourceText, values: Box<ElementData> },
     /// The printer left the values out, or the resource is not in the file.
@@ -168,10 +168,12 @@ impl Elements {
     pub(crate) fn content_hash(&self) -> Option<u64> {
         let mut hasher = rustc_hash::FxHasher::default();
         match &self.data {
+            ElementData::Stored(stored) if let Some(&known) = stored.hash.get() => return Some(known),
             ElementData::Stored(stored) => {
                 for chunk in stored.chunks() {
                     hasher.write(&chunk.ok()?);
                 }
+                stored.hash.get_or_init(|| hasher.finish());
             }
             ElementData::Hex(text) => {
                 let mut bytes = Vec::new();

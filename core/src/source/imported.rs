@@ -1,13 +1,14 @@
 //! What an importer leaves beside the text that it printed: weights, and what it could not read.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::bytes::{ByteRange, CHUNK_BYTES};
 use super::{Original, Span};
 
-/// A resource's key is this and its index.
+/// A resource's key is this and its number.
 pub(crate) const RESOURCE_PREFIX: &str = "blob";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,13 +20,21 @@ pub(crate) enum Packing {
 }
 
 /// The values of a constant, left in the file.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct StoredValues {
     pub bytes: ByteRange,
     pub packing: Packing,
+    /// Of the values, once someone has worked it out.
+    pub hash: OnceLock<u64>,
 }
 
+pub(crate) type Resources = BTreeMap<usize, Arc<StoredValues>>;
+
 impl StoredValues {
+    pub(crate) fn new(bytes: ByteRange, packing: Packing) -> Self {
+        Self { bytes, packing, hash: OnceLock::new() }
+    }
+
     /// In MLIR's layout.
     pub(crate) fn read(&self) -> io::Result<Cow<'_, [u8]>> {
         Ok(self.unpack(self.bytes.read()?, 0))
@@ -93,15 +102,15 @@ impl ImportProblem {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Imported {
     pub format: Option<&'static str>,
-    pub resources: Vec<StoredValues>,
+    pub resources: Resources,
     /// In the order of their lines.
     pub problems: Vec<ImportProblem>,
     pub original: Option<Arc<Original>>,
 }
 
 impl Imported {
-    pub(crate) fn resource(&self, key: &str) -> Option<&StoredValues> {
-        self.resources.get(key.strip_prefix(RESOURCE_PREFIX)?.parse::<usize>().ok()?)
+    pub(crate) fn resource(&self, key: &str) -> Option<&Arc<StoredValues>> {
+        self.resources.get(&key.strip_prefix(RESOURCE_PREFIX)?.parse::<usize>().ok()?)
     }
 
     pub(crate) fn problems_in(&self, span: Span) -> &[ImportProblem] {

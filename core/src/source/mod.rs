@@ -21,7 +21,7 @@ pub(crate) use bytes::{ByteRange, CHUNK_BYTES};
 pub(crate) use decode::to_text;
 pub(crate) use foreign::{refuse_binary, saved_model};
 pub use header::{DumpHeader, When};
-pub(crate) use imported::{Harm, ImportProblem, Imported, MARKS, Packing, RESOURCE_PREFIX, StoredValues};
+pub(crate) use imported::{Harm, ImportProblem, Imported, MARKS, Packing, RESOURCE_PREFIX, Resources, StoredValues};
 pub(crate) use original::{Correspondence, Original};
 pub use positions::Position;
 use positions::Positions;
@@ -120,6 +120,11 @@ impl Source {
         Ok(Self { name, text, positions, ..Self::default() })
     }
 
+    pub(crate) fn with_resources(mut self, resources: Resources) -> Self {
+        self.imported.resources = resources;
+        self
+    }
+
     /// Finds the sections of a text that should be MLIR.
     pub(crate) fn cut(mut self) -> Result<Arc<Self>, OpenError> {
         (self.sections, self.empty_snapshots) = sections::split(|| self.positions.lines(&self.text));
@@ -153,8 +158,11 @@ impl Source {
             text.push_str(source.slice(span));
         }
         let sections = vec![Section::in_log(Span::new(0, text.len()))];
-        let resources = pieces.iter().map(|(source, _)| &source.imported.resources).find(|list| !list.is_empty());
-        let imported = Imported { resources: resources.cloned().unwrap_or_default(), ..Imported::default() };
+        let mut seen = rustc_hash::FxHashSet::default();
+        let sources: Vec<_> =
+            pieces.iter().map(|&(source, _)| source).filter(|&it| seen.insert(std::ptr::from_ref(it))).collect();
+        let resources = sources.into_iter().rev().flat_map(|source| source.imported.resources.clone()).collect();
+        let imported = Imported { resources, ..Imported::default() };
         Arc::new(Self { name: name.into(), text, positions, sections, imported, ..Self::default() })
     }
 

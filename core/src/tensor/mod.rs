@@ -285,7 +285,11 @@ impl PartialEq for Tensor {
         self.0.shape == other.0.shape
             && self.0.element == other.0.element
             && match (&*self.0.data, &*other.0.data) {
-                (Data::F32(a), Data::F32(b)) => a.iter().zip(b).all(|(&a, &b)| same(a.into(), b.into())),
+                _ if self.identity() == other.identity() => true,
+                (Data::F32(a), Data::F32(b)) => {
+                    let have_same_bits = bytemuck::cast_slice::<f32, u32>(a) == bytemuck::cast_slice::<f32, u32>(b);
+                    have_same_bits || a.iter().zip(b).all(|(&a, &b)| same(a.into(), b.into()))
+                }
                 (Data::F64(a), Data::F64(b)) => a.iter().zip(b).all(|(&a, &b)| same(a, b)),
                 (Data::Complex(a), Data::Complex(b)) => {
                     a.iter().zip(b).all(|(a, b)| same(a.re, b.re) && same(a.im, b.im))

@@ -16,7 +16,7 @@ fn a_fault_has_its_line_and_cause_and_loses_nothing_else() {
         ("{ 1, 2, 3 }", "{ 1, x, 3 }", 26, "a value of type f32, not `x`"),
         ("s32[] constant(1)", "s32[] constant(3000000000)", 42, "a value of type i32"),
         ("dimensions={1}, ", "", 29, "needs the attribute `dimensions`"),
-        ("dimensions={1}", "dimensions={1", 29, "this `{` is never closed"),
+        ("sharding={replicated}", "sharding={replicated", 49, "this `{` is never closed"),
         ("to_apply=%sum", "to_apply=%summ", 29, "no computation %summ"),
         ("direction=LT", "direction=LESS", 35, "in `direction`: expected one of"),
         ("body=double", "body=double junk", 54, "not `junk`"),

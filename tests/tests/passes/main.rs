@@ -6,6 +6,7 @@ mod diff;
 mod diff_edits;
 mod diff_meaning;
 mod dumps;
+mod heavy;
 mod lowerings;
 mod mutants;
 mod network;

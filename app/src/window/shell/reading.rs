@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use mlirscope_core::Progress;
+use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::ir::Module;
 
 use crate::window::context::jobs::JobError;
@@ -28,7 +29,7 @@ pub(super) fn read(origin: &DocumentOrigin, index: usize, progress: &Progress) -
         DocumentOrigin::Example(example) => mlirscope_core::import::from_bytes(example.file_name, example.bytes.into())
             .map_err(|cause| format!("{} {cause}", example.file_name))?,
         DocumentOrigin::Paths(paths) => match &paths[..] {
-            [path] if !path.is_dir() => {
+            [path] if !path.is_dir() && !Dump::is_heavy_log(path) => {
                 mlirscope_core::import::open(path).map_err(|cause| format!("{} {cause}", path.display()))?
             }
             _ => {

@@ -130,9 +130,7 @@ fn inside_region<'a>(twins: &Twins<'a>, execution: &Execution) -> Option<Op<'a>>
     // An op that was given other attributes is a likelier fault than those that a rewrite added around it.
     let holder = diff.after().op(execution.op);
     let is_altered = |op: &Op<'_>| op.operands().len() > 0 && diff.change_of_after(op.id()) == Change::Changed;
-    if let Some(altered) =
-        holder.descendants().find(is_altered).filter(|_| holder.structure() != crate::ops::Structure::Loop)
-    {
+    if let Some(altered) = holder.descendants().find(is_altered).filter(|_| holder.structure() != Structure::Loop) {
         return Some(altered);
     }
     let is_touched = |op: &Op<'_>| twins.is_touched(op.id());

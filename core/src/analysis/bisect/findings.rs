@@ -3,6 +3,7 @@
 use super::culprit::Culprit;
 use super::reasons::{Doubt, Hindrance, OpPlace};
 use crate::analysis::contrast::{Deviation, Tolerances};
+use crate::analysis::dump::Dump;
 use crate::eval::{Given, InputError, InputOrigin, Limit, Limits};
 use crate::tensor::Fill;
 
@@ -106,7 +107,7 @@ impl EntryInputs {
 
 #[derive(Clone, Debug, Default)]
 pub struct Bisection {
-    /// One for each snapshot.
+    /// One for each snapshot that has been reached.
     pub trials: Vec<Trial>,
     pub culprit: Option<Culprit>,
     /// The first snapshot at which the compiler failed or crashed.
@@ -128,6 +129,11 @@ impl Bisection {
 
     pub(super) fn compared(&self) -> usize {
         self.trials.iter().filter(|trial| !matches!(trial.verdict, Verdict::Skipped(_) | Verdict::Reference)).count()
+    }
+
+    /// Whether every snapshot has been reached.
+    pub fn is_finished(&self, dump: &Dump) -> bool {
+        self.trials.len() == dump.snapshots().len()
     }
 
     /// Whether something telling was compared across every pass that changed a program.

@@ -12,6 +12,7 @@ mod mending;
 mod narrowing;
 mod needs;
 mod outputs;
+mod precedent;
 mod probes;
 mod reasons;
 mod report;
@@ -25,6 +26,6 @@ pub use draws::Draw;
 pub use findings::{BisectOptions, Bisection, EntryInputs, Trial, Unchecked, Verdict};
 pub use reasons::{Doubt, Hindrance, OpPlace};
 pub use report::{Stretch, Tone};
-pub use walk::bisect;
+pub use walk::{bisect, bisect_watched};
 
 pub use super::contrast::WrongValue;

@@ -137,6 +137,9 @@ impl Bisection {
             return (Tone::Bad, failure);
         }
         let doubt = match self.passes_unchecked(dump).len() {
+            _ if !self.is_finished(dump) => {
+                format!("No pass is blamed so far, in {} of {} snapshots.", self.trials.len(), dump.snapshots().len())
+            }
             _ if self.compared() == 0 => "Nothing could be compared.".into(),
             _ if self.unused_inputs.is_some() => "No fault was found, but the given inputs were not used.".into(),
             0 if self.skipped().next().is_some() => "The snapshots that ran agree.".into(),

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::narrowing::loop_around;
 use super::outputs::{Output, Outputs, Slot};
+use super::precedent::Precedent;
 use super::reasons::{Hindrance, OpPlace};
 use crate::Progress;
 use crate::analysis::contrast::events::{resources, runs_others, tensors};
@@ -38,14 +39,17 @@ pub(super) struct SnapshotRun {
     pub fates: FxHashMap<OpId, Fate>,
     /// The ops that gave values which are neither inputs nor in the IR.
     pub borrowed: Vec<(OpId, Hindrance)>,
+    /// The ops about which the run has a note.
+    pub noted: FxHashSet<OpId>,
     pub failed_check: Option<Note>,
     /// It converted a float to an integer type that cannot hold it, which runtimes do in different ways.
     pub casts_out_of_range: bool,
-    /// As the step limit counts them.
+    /// As the step limit counts them, with those that the earlier snapshot's run has spared it.
     pub steps: u64,
 }
 
 struct Watcher {
+    precedent: Option<Precedent>,
     recording: Recording,
     entry: OpId,
     /// The resource that each argument of the entry is; `None` while initializers run.
@@ -160,6 +164,10 @@ impl Watcher {
 }
 
 impl Observer for Watcher {
+    fn recall(&mut self, op: Op, operands: &[Datum]) -> Option<Vec<Datum>> {
+        self.precedent.as_ref()?.results(op, operands)
+    }
+
     fn finished(&mut self, event: &Event<'_>) {
         self.recording.finished(event);
         if event.is_dead {
@@ -229,10 +237,12 @@ impl SnapshotRun {
         arguments: Vec<Datum>,
         limits: Limits,
         room: usize,
+        precedent: Option<Precedent>,
         progress: &Progress,
     ) -> Result<Self, Hindrance> {
         let module = program.module();
         let mut watcher = Watcher {
+            precedent,
             recording: Recording::within(room),
             entry,
             arguments: None,
@@ -270,9 +280,10 @@ impl SnapshotRun {
             recording: Some(Rc::new(watcher.recording)),
             fates: watcher.fates,
             borrowed,
+            noted: machine.notes().map(|note| note.op).collect(),
             failed_check: machine.notes().find(|note| note.kind == NoteKind::CheckFailed).cloned(),
             casts_out_of_range: watcher.casts_out_of_range,
-            steps: machine.spent(),
+            steps: machine.spent().max(watcher.precedent.map_or(0, |earlier| earlier.steps)),
         })
     }
 

@@ -160,7 +160,7 @@ impl<'a> Stepper<'a> {
     fn advance(&mut self, track: &Track, entry: Op<'_>, evidence: &mut Evidence) -> Result<(), Cancelled> {
         let old = (&*track.last.program, track.last.entry());
         let is_changed = evidence.expect(Some(old), (self.program, entry), &Doubt::NotRun);
-        let hindrance = match track.last.followed_to(self.snapshot, self.program, entry, self.setup) {
+        let hindrance = match track.last.followed_to(self.snapshot, self.program, entry, &evidence.diff, self.setup) {
             Ok((again, new)) => {
                 let anew = again.map(|old| Track::from(old, Some(track.start.clone()), self.setup));
                 self.compare(anew.as_ref().unwrap_or(track), new, is_changed, evidence)?

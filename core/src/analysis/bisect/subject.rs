@@ -1,6 +1,6 @@
 //! One entry of one snapshot, with the sets of inputs that it is run on. Each run is made when it is first wanted.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,11 +8,13 @@ use super::draws::{Argument, Draw};
 use super::findings::{BisectOptions, EntryInputs};
 use super::needs::{self, Needs};
 use super::outputs::Outputs;
+use super::precedent::{Precedent, Unchanged};
 use super::reasons::Hindrance;
 use super::run::SnapshotRun;
 use crate::Progress;
 use crate::analysis::contrast::carry::{calibrated, carry_argument, pair_arguments};
 use crate::analysis::contrast::recording::Recording;
+use crate::analysis::diff::Diff;
 use crate::eval::{Datum, Given, Limits, Machine, Program, Settings};
 use crate::ir::{Op, OpId};
 use crate::tensor::Tensor;
@@ -36,11 +38,13 @@ pub(super) struct Attempt {
     pub draw: Draw,
     arguments: Vec<Argument>,
     run: OnceCell<Result<SnapshotRun, Hindrance>>,
+    /// Until its first run.
+    precedent: Cell<Option<Precedent>>,
 }
 
 impl Attempt {
     fn new(draw: Draw, arguments: Vec<Argument>) -> Self {
-        Self { draw, arguments, run: OnceCell::new() }
+        Self { draw, arguments, run: OnceCell::new(), precedent: Cell::new(None) }
     }
 
     pub(super) fn values(&self) -> Vec<Datum> {
@@ -141,8 +145,10 @@ impl Subject {
         snapshot: usize,
         program: &Arc<Program>,
         entry: Op<'_>,
+        diff: &Diff,
         setup: Setup<'_>,
     ) -> Result<(Option<Self>, Self), Hindrance> {
+        let unchanged = Unchanged::between([&self.program, program], diff);
         let sources = pair_arguments(self.entry(), entry).map_err(Hindrance::Arguments)?;
         let mut again = Self::new(self.snapshot, &self.program, self.entry);
         let mut later = Self::new(snapshot, program, entry.id());
@@ -151,7 +157,8 @@ impl Subject {
             let [old, new] = self.carry(attempt, entry, &sources, setup)?;
             has_changed |= old.iter().zip(&attempt.arguments).any(|(a, b)| !same(&a.datum, &b.datum));
             again.attempts.push(Attempt::new(attempt.draw, old));
-            later.attempts.push(Attempt::new(attempt.draw, new));
+            let precedent = attempt.finished().and_then(|run| Precedent::new(&unchanged, run)).into();
+            later.attempts.push(Attempt { precedent, ..Attempt::new(attempt.draw, new) });
         }
         Ok((has_changed.then_some(again), later))
     }
@@ -198,7 +205,15 @@ impl Subject {
             limits.steps = limits.steps.min(first.steps.saturating_mul(STEPS_OF_A_DRAW.0) + STEPS_OF_A_DRAW.1);
         }
         let arguments = self.attempts[index].values();
-        SnapshotRun::new(&self.program, self.entry, arguments, limits, limits.memory / ROOM.0, setup.progress)
+        SnapshotRun::new(
+            &self.program,
+            self.entry,
+            arguments,
+            limits,
+            limits.memory / ROOM.0,
+            self.attempts[index].precedent.take(),
+            setup.progress,
+        )
     }
 
     pub(super) fn run(&self, index: usize, setup: Setup<'_>) -> Result<&SnapshotRun, &Hindrance> {
@@ -227,7 +242,8 @@ impl Subject {
         let Ok(inputs) = Draw::as_asked(setup.options).inputs(self.entry(), &Given::default(), setup.options) else {
             return false;
         };
-        SnapshotRun::new(&self.program, self.entry, inputs.values(), setup.options.limits, 0, setup.progress).is_ok()
+        SnapshotRun::new(&self.program, self.entry, inputs.values(), setup.options.limits, 0, None, setup.progress)
+            .is_ok()
     }
 
     /// What it does with every float in `f64`.
@@ -235,7 +251,7 @@ impl Subject {
         let program = self.wide.get_or_init(|| self.program.widened());
         let Limits { steps, memory, depth } = setup.options.limits;
         let limits = Limits { steps: steps.saturating_mul(4), memory, depth };
-        let run = SnapshotRun::new(program, self.entry, self.attempts[index].values(), limits, 0, setup.progress);
+        let run = SnapshotRun::new(program, self.entry, self.attempts[index].values(), limits, 0, None, setup.progress);
         Some(run.ok()?.outputs)
     }
 }

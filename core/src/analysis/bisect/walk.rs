@@ -19,9 +19,18 @@ use crate::{Cancelled, Progress};
 const MOST_TOLD_APART: usize = 16;
 
 pub fn bisect(dump: &Dump, options: &BisectOptions, progress: &Progress) -> Result<Bisection, Cancelled> {
+    bisect_watched(dump, options, progress, &mut |_| {})
+}
+
+/// Shows `watch` the findings as they come. Those have a trial only for each snapshot that has been reached.
+pub fn bisect_watched(
+    dump: &Dump,
+    options: &BisectOptions,
+    progress: &Progress,
+    watch: &mut dyn FnMut(&Bisection),
+) -> Result<Bisection, Cancelled> {
     let snapshots = dump.snapshots();
     let mut found = Bisection {
-        trials: vec![Trial::without_figures(Verdict::Sound); snapshots.len()],
         breakdown: snapshots.iter().position(|snapshot| snapshot.breakdown().is_some()),
         ..Bisection::default()
     };
@@ -38,7 +47,7 @@ pub fn bisect(dump: &Dump, options: &BisectOptions, progress: &Progress) -> Resu
             unbridged: Vec::new(),
             differing: 0,
         };
-        walk.through(program)?;
+        walk.through(program, watch)?;
     }
     progress.report(1, 1)?;
     found.unused_inputs =
@@ -63,7 +72,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn through(&mut self, program: &DumpedProgram) -> Result<(), Cancelled> {
+    fn through(&mut self, program: &DumpedProgram, watch: &mut dyn FnMut(&Bisection)) -> Result<(), Cancelled> {
         let snapshots = self.dump.snapshots();
         let first = program.snapshots.start;
         if snapshots[first].pass.is_some() && snapshots[first].when == When::After && !snapshots[first].failed {
@@ -71,11 +80,16 @@ impl Walk<'_> {
         }
         let mut next = first;
         while next < program.snapshots.end {
-            for round in self.dump.rounds(next) {
+            self.dump.read_ahead(next);
+            let rounds = self.dump.rounds(next);
+            let reached = next + rounds.iter().map(Vec::len).sum::<usize>();
+            self.found.trials.resize(reached, Trial::without_figures(Verdict::Sound));
+            for round in rounds {
                 self.setup.progress.report(next, snapshots.len())?;
                 self.take(&round)?;
                 next += round.len();
             }
+            watch(self.found);
         }
         self.list_unbridged();
         let last = &snapshots[next - 1];

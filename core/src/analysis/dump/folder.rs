@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::shelf::{Shelf, ShelvedFile};
 use super::snapshot::Storage;
 use super::xla::{self, XlaName};
 use super::{DumpError, Snapshot};
+use crate::import::HEAVY_BYTES;
 use crate::source::{self, DumpHeader, When};
 
 const HEADER_BYTES: u64 = 1 << 14;
@@ -94,6 +96,13 @@ fn leading_header(path: &Path) -> Option<DumpHeader> {
     DumpHeader::parse(line.trim())
 }
 
+/// Whether a large file has the header of a snapshot in its first lines.
+pub(super) fn is_heavy_log(path: &Path) -> bool {
+    let is_heavy = fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() >= HEAVY_BYTES);
+    let head = is_heavy.then(|| fs::File::open(path).ok()).flatten().map(|file| BufReader::new(file.take(HEAVY_BYTES)));
+    head.is_some_and(|head| head.lines().map_while(Result::ok).any(|line| DumpHeader::parse(line.trim()).is_some()))
+}
+
 impl Entry {
     fn new(path: PathBuf, shown: String, in_folder: bool) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -153,9 +162,13 @@ impl Entry {
     }
 
     /// The one snapshot that its name promises, unread; `None` for a file that must be read to know.
-    pub(super) fn snapshot(&self) -> Option<Snapshot> {
+    pub(super) fn snapshot(&self, shelf: &Arc<Shelf>) -> Option<Snapshot> {
         let naming = self.naming.as_ref()?;
-        let unnamed = Snapshot::new(&self.shown, naming.label.clone(), Storage::File(self.path.clone(), self.bytes()));
+        let unnamed = Snapshot::new(
+            &self.shown,
+            naming.label.clone(),
+            Storage::File(ShelvedFile::new(self.path.clone(), self.bytes(), shelf)),
+        );
         let when = if naming.is_before { When::Before } else { When::After };
         if let Some(name) = &naming.xla {
             return Some(name.describe(Snapshot { when, ..unnamed }));

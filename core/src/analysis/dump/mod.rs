@@ -5,6 +5,7 @@ mod log;
 mod nesting;
 mod outline;
 mod programs;
+mod shelf;
 mod snapshot;
 mod splice;
 mod step;
@@ -13,7 +14,7 @@ mod xla;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use nesting::Nesting;
@@ -97,10 +98,11 @@ impl Dump {
         let entries = folder::list(paths)?;
         let mut programs = Programs::default();
         let mut left_out = Vec::new();
+        let shelf = Arc::default();
         let mut reproducers = Vec::new();
         for (done, entry) in entries.iter().enumerate() {
             progress.report(done, entries.len())?;
-            if let Some(snapshot) = entry.snapshot() {
+            if let Some(snapshot) = entry.snapshot(&shelf) {
                 programs.add(entry.program.as_deref(), vec![vec![snapshot]]);
                 continue;
             }
@@ -158,6 +160,20 @@ impl Dump {
     /// Whether a pass manager printed this text.
     pub fn is_log(source: &Source) -> bool {
         source.sections().iter().any(|section| section.header.is_some())
+    }
+
+    /// Whether a file is best given to [`Self::open`], which holds the weights that its snapshots share only once.
+    pub fn is_heavy_log(path: &Path) -> bool {
+        folder::is_heavy_log(path)
+    }
+
+    /// Starts to read this snapshot's file and the next few, if they are large.
+    pub(crate) fn read_ahead(&self, index: usize) {
+        for snapshot in self.snapshots.iter().skip(index).take(shelf::READ_AHEAD + 1) {
+            if let snapshot::Storage::File(file) = &snapshot.storage {
+                file.read_ahead();
+            }
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -1,25 +1,25 @@
 //! The IR at one moment of a pipeline, and where its text lies.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::DumpError;
 use super::outline::Outline;
+use super::shelf::ShelvedFile;
 use super::text::{self, Printed};
 use crate::analysis::diff::Counts;
 use crate::source::{DumpHeader, Section, Source, Span, When};
 use crate::syntax;
 
 pub(super) fn open_source(path: &Path) -> Result<Arc<Source>, DumpError> {
-    crate::import::open(path).map_err(|cause| DumpError::Open { path: path.display().to_string(), cause })
+    crate::import::open_in_dump(path).map_err(|cause| DumpError::Open { path: path.display().to_string(), cause })
 }
 
 #[derive(Debug)]
 pub(super) enum Storage {
     Held(Arc<Source>, Section),
-    /// A file of one snapshot, with its size, left on disk: a folder of them may be larger than memory.
-    File(PathBuf, u64),
+    File(Arc<ShelvedFile>),
     Nowhere,
 }
 
@@ -60,6 +60,7 @@ pub struct Snapshot {
     pub(super) storage: Storage,
     pub(super) printed: OnceLock<Printed>,
     pub(super) outline: OnceLock<Outline>,
+    pub(super) digest: OnceLock<Option<u128>>,
     pub(in crate::analysis) changes: OnceLock<Counts>,
 }
 
@@ -80,6 +81,7 @@ impl Snapshot {
             storage,
             printed: OnceLock::new(),
             outline: OnceLock::new(),
+            digest: OnceLock::new(),
             changes: OnceLock::new(),
         }
     }
@@ -127,7 +129,7 @@ impl Snapshot {
     pub(super) fn bytes(&self) -> u64 {
         match &self.storage {
             Storage::Held(_, section) => section.span.range().len() as u64,
-            Storage::File(_, bytes) => *bytes,
+            Storage::File(file) => file.bytes,
             Storage::Nowhere => 0,
         }
     }
@@ -142,8 +144,8 @@ impl Snapshot {
     pub(super) fn read(&self) -> Result<(Arc<Source>, Section), DumpError> {
         let (source, mut section) = match &self.storage {
             Storage::Held(source, section) => (source.clone(), section.clone()),
-            Storage::File(path, _) => {
-                let source = open_source(path)?;
+            Storage::File(file) => {
+                let source = file.read()?;
                 let section = source.sections()[0].clone();
                 (source, section)
             }
@@ -156,16 +158,27 @@ impl Snapshot {
         Ok((source, section))
     }
 
+    /// A hash of its text, which outlives the text. The same text of two binary files stands for other weights.
+    fn digest(&self) -> Option<u128> {
+        *self.digest.get_or_init(|| {
+            let (source, section) = self.read().ok().filter(|(it, _)| it.format().is_none() || it.is_translated())?;
+            Some(twox_hash::XxHash3_128::oneshot(source.slice(section.span).trim_ascii().as_bytes()))
+        })
+    }
+
     pub(super) fn reads_like(&self, other: &Self) -> bool {
-        let (Ok((ours, our_section)), Ok((theirs, their_section))) = (self.read(), other.read()) else { return false };
-        // The same text of two binary files stands for other weights.
-        (ours.format().is_none() || ours.is_translated())
-            && ours.slice(our_section.span).trim_ascii() == theirs.slice(their_section.span).trim_ascii()
+        self.digest().zip(other.digest()).is_some_and(|(ours, theirs)| ours == theirs)
     }
 
     pub(super) fn printed(&self) -> &Printed {
         self.printed.get_or_init(|| match self.held_text() {
             Some(text) => Printed::of(text),
+            // How a folder's files nest must be known before the first is run, and they may be gigabytes.
+            None if let Storage::File(file) = &self.storage
+                && let Some(line) = file.opening() =>
+            {
+                Printed::of(&line)
+            }
             None => self.read().map_or(Printed::Nothing, |(source, section)| Printed::of(source.slice(section.span))),
         })
     }

@@ -96,6 +96,7 @@ impl Scope {
     }
 }
 
+#[derive(Clone)]
 struct Preparation {
     as_float: bool,
     /// Kept alive, so that their identities are not reused.
@@ -106,6 +107,14 @@ struct Preparation {
 /// What one op has worked out in earlier runs.
 #[derive(Default)]
 pub(crate) struct Prepared(Mutex<Vec<Preparation>>);
+
+impl Prepared {
+    /// Shares what an op with the same attributes and types has worked out.
+    pub(crate) fn inherit(&self, other: &Self) {
+        let theirs = other.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = theirs;
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mode {

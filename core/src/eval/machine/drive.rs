@@ -17,7 +17,7 @@ use crate::ops::Effect;
 /// So does the work that kernels spend.
 const WORK_PER_STEP: u64 = 1 << 12;
 /// An op whose operands have so many elements can be cancelled. Being able to undo one costs more than a small op.
-const LARGE: usize = 1 << 8;
+pub(crate) const LARGE: usize = 1 << 8;
 
 enum Move {
     /// Carry out the top frame's request.
@@ -135,6 +135,10 @@ impl<'a> Driver<'a> {
         progress: &Progress,
     ) -> Result<Result<Next>, Stop> {
         let is_large = operands.iter().filter_map(Datum::as_tensor).any(|tensor| tensor.len() >= LARGE);
+        let is_plain = self.thread().process == Process::default() && !self.thread().top().is_elementwise;
+        if let Some(results) = (is_large && is_plain).then(|| self.observer.recall(op, operands)).flatten() {
+            return Ok(Ok(Next::Done(results.into())));
+        }
         let before = is_large.then(|| self.machine.world.clone());
         let request = self.call_op(op, operands, is_large.then_some(progress), &mut |cx| start(definition, cx));
         if let (Err(Stop { kind: StopKind::Cancelled, .. }), Some(before)) = (&request, before) {

@@ -1,6 +1,6 @@
 //! A run that can be paused, inspected and cloned between any two ops.
 
-mod drive;
+pub(super) mod drive;
 
 use std::sync::Arc;
 

@@ -119,7 +119,7 @@ impl ByteReader<'_> {
             return Ok(format!("\"0x{}\"", faster_hex::hex_string_upper(&self.bytes()?)));
         }
         let mut hasher = FxHasher::default();
-        for chunk in (StoredValues { bytes: self.range(), packing: Packing::Whole }).chunks() {
+        for chunk in StoredValues::new(self.range(), Packing::Whole).chunks() {
             hasher.write(&chunk.map_err(|cause| self.damage(cause))?);
         }
         Ok(format!("\"{} bytes with the hash {:016X}\"", self.len(), hasher.finish()))

@@ -1,10 +1,11 @@
 //! The Bisect pane: starting a bisection, and its finding.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::Progress;
-use mlirscope_core::analysis::bisect::{BisectOptions, Culprit, Stretch, Tone, bisect};
+use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Stretch, Tone, bisect_watched};
 use mlirscope_core::analysis::reduce::{FailureTest, reduce_pair, reduce_through};
 use mlirscope_core::report::Reproducer;
 use mlirscope_core::tensor::write_npz;
@@ -20,6 +21,7 @@ use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, ListRow, icons};
 
 const MOST_LISTED: usize = 40;
+const INTERIM_PERIOD: Duration = Duration::from_millis(500);
 
 impl OpenDump {
     pub(super) fn bisect(&mut self, document: &Document, host: &mut Host) {
@@ -28,11 +30,21 @@ impl OpenDump {
         let tolerances = self.bisector.tolerances;
         self.bisector.finding = None;
         self.wanted.wrong = None;
+        let (sender, receiver) = std::sync::mpsc::sync_channel(1);
+        self.bisector.interim = Some(receiver);
         self.bisector.job = Some(document.jobs.spawn("Running the snapshots", move |progress| {
             let given = inputs.given()?;
             let LoadedInputs { entry, fill, seed, .. } = inputs;
             let options = BisectOptions { entry, given, fill, seed, tolerances, ..BisectOptions::default() };
-            Ok(BisectOutcome::new(bisect(&dump, &options, progress)?, options, &dump))
+            let mut shown = Instant::now();
+            let mut show = |found: &Bisection| {
+                if shown.elapsed() >= INTERIM_PERIOD {
+                    _ = sender.try_send(BisectOutcome::new(found.clone(), options.clone(), &dump));
+                    shown = Instant::now();
+                }
+            };
+            let found = bisect_watched(&dump, &options, progress, &mut show)?;
+            Ok(BisectOutcome::new(found, options, &dump))
         }));
         host.show_pane(BISECT.id);
     }
@@ -111,6 +123,7 @@ fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, document: 
     headline(ui, verdict, colour);
     match &found.culprit {
         Some(it) => culprit(open, it, outcome, ui, host),
+        None if !found.is_finished(&open.dump) => return,
         None if found.breakdown.is_none() && found.unchecked.is_empty() && !found.is_conclusive() => {
             small_print(ui, found.shortfall(&open.dump), palette.warning);
         }

@@ -1,9 +1,10 @@
 //! A dump's bisection: its settings, its job and what it found.
 
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 use eframe::egui::{DragValue, Ui};
-use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Stretch, Unchecked};
+use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Stretch, Trial, Unchecked};
 use mlirscope_core::analysis::contrast::Tolerances;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::ir::OpId;
@@ -43,13 +44,15 @@ impl BisectOutcome {
 pub(super) struct Bisector {
     pub tolerances: Tolerances,
     pub job: Option<Job<BisectOutcome>>,
+    /// What the job has found so far, each time that it says.
+    pub interim: Option<Receiver<BisectOutcome>>,
     pub finding: Option<Arc<BisectOutcome>>,
     views: PairedViews,
 }
 
 impl Bisector {
     pub(super) fn without_results(self) -> Self {
-        Self { job: None, finding: None, ..self }
+        Self { job: None, interim: None, finding: None, ..self }
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -58,6 +61,10 @@ impl Bisector {
 
     pub(super) fn found(&self) -> Option<&Bisection> {
         self.finding.as_ref().map(|finding| &finding.found)
+    }
+
+    pub(super) fn trial(&self, snapshot: usize) -> Option<&Trial> {
+        self.found()?.trials.get(snapshot)
     }
 
     /// Why a snapshot's verdict may not be the whole truth.
@@ -72,9 +79,14 @@ impl Bisector {
 
     /// Gives the wrong op once, when it has just been found.
     pub(super) fn update(&mut self, host: &mut Host) -> Option<(usize, OpId)> {
-        self.finding = Job::finished(&mut self.job)?.map(Arc::new).map_err(|cause| host.report(cause)).ok();
-        self.views = PairedViews::default();
-        self.finding.as_ref()?.wrong
+        let ended = Job::finished(&mut self.job).and_then(|outcome| outcome.map_err(|cause| host.report(cause)).ok());
+        let interim = self.interim.as_ref().and_then(|receiver| receiver.try_iter().last());
+        let outcome = ended.or(interim)?;
+        let is_new = self.finding.as_ref().is_none_or(|known| known.wrong != outcome.wrong);
+        if is_new {
+            self.views = PairedViews::default();
+        }
+        self.finding.insert(Arc::new(outcome)).wrong.filter(|_| is_new)
     }
 
     pub(super) fn tensors(&mut self, ui: &mut Ui, document: &Document, host: &mut Host) {

@@ -52,7 +52,7 @@ pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
     widgets::rows(ui, visible.len(), reveal, &mut |ui, row| {
         let index = visible[row];
         let snapshot = &open.dump.snapshots()[index];
-        let icon = match open.bisector.found().map(|found| &found.trials[index].verdict) {
+        let icon = match open.bisector.trial(index).map(|trial| &trial.verdict) {
             _ if snapshot.breakdown().is_some() => (icons::ERROR, palette.error),
             Some(Verdict::Differs) => (icons::ERROR, palette.error),
             Some(Verdict::Skipped(_)) => (icons::WARNING, palette.warning),

@@ -70,7 +70,7 @@ impl TimelineTrack<'_> {
         let at = self.stop(slot);
         let palette = self.palette;
         let snapshot = &self.open.dump.snapshots()[index];
-        let verdict = self.open.bisector.found().map(|found| &found.trials[index].verdict);
+        let verdict = self.open.bisector.trial(index).map(|trial| &trial.verdict);
         let is_doubted = matches!(verdict, Some(Verdict::Skipped(_))) || !self.open.bisector.doubts(index).is_empty();
         let is_roomy = self.slot_width() >= DOTTED_WIDTH;
         let sign = if snapshot.breakdown().is_some() || verdict == Some(&Verdict::Differs) {
@@ -110,7 +110,7 @@ impl TimelineTrack<'_> {
         let palette = self.palette;
         let top = self.rect.top() + 16.0;
         let bottom = self.rect.top() + PLOT - 5.0;
-        let error = |index: usize| found.trials[index].total.map(|total| total.largest);
+        let error = |index: usize| found.trials.get(index)?.total.map(|total| total.largest);
         let most = self.visible.iter().filter_map(|&it| error(it)).filter(|it| it.is_finite()).fold(0.0, f64::max);
         let share =
             |error: f64| if error > 0.0 { (1.0 + (error / most).log10() / DECADES).clamp(0.05, 1.0) } else { 0.0 };
@@ -178,7 +178,7 @@ pub(super) fn tooltip(open: &OpenDump, index: usize, ui: &mut Ui) {
     ui.strong(format!("{}. {snapshot}", index + 1));
     open.summary(index).into_iter().for_each(|counts| _ = ui.label(counts.to_string()));
     snapshot.diagnostic.iter().for_each(|text| _ = ui.colored_label(UiPalette::of(ui).error, text));
-    if let Some(trial) = open.bisector.found().map(|found| &found.trials[index]) {
+    if let Some(trial) = open.bisector.trial(index) {
         ui.label(trial.to_string());
     }
     for doubt in open.bisector.doubts(index) {
