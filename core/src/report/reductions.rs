@@ -63,7 +63,8 @@ impl Reproducer {
         let caveats = match &pair.effort {
             Some(effort) => {
                 commands.insert(0, format!("{} > after.mlir", effort.tool.line_for(Path::new("before.mlir"))));
-                effort_caveats(effort).collect()
+                let drift = "The tool made after.mlir. This may be another of its faults than the one in the dump.";
+                effort_caveats(effort).chain([drift.to_owned()]).collect()
             }
             None => {
                 let cut = "Both modules are cut from the dump. The pass has not been run on before.mlir.";
