@@ -291,6 +291,7 @@ impl<'m> Value<'m> {
         let name = self.module.source.slice(self.data().name);
         match self.data().number {
             Some(number) => format!("{name}#{number}"),
+            None if name.is_empty() => self.module.given_names.get(&self.id).cloned().unwrap_or_default(),
             None => name.to_owned(),
         }
     }

@@ -169,6 +169,8 @@ pub struct Module {
     pub(crate) is_sketch: bool,
     /// In a sketch, how many operands an op has of its own, if former ones follow them.
     pub(crate) own_operands: FxHashMap<OpId, usize>,
+    /// In a sketch, the names of the values that its text lacks.
+    pub(crate) given_names: FxHashMap<ValueId, String>,
     /// For each name, its row in the table of op facts. `ops` fills it in when first asked.
     pub(crate) fact_rows: OnceLock<Box<[u16]>>,
     /// Likewise, its row among the motifs.
@@ -198,6 +200,7 @@ impl Module {
             linked: Vec::new(),
             is_sketch: false,
             own_operands: FxHashMap::default(),
+            given_names: FxHashMap::default(),
             fact_rows: OnceLock::new(),
             motif_rows: OnceLock::new(),
             use_index: OnceLock::new(),

@@ -164,3 +164,14 @@ fn a_merged_diff_spells_the_new_subscripts_of_a_rewired_load() {
     mlirscope_tests::mlirscope(&["diff", &before, &after, "-o", &picture]);
     assert!(std::fs::read_to_string(picture).unwrap().contains("%column[1 - %j, %j]"));
 }
+
+#[test]
+fn a_merged_diff_calls_a_removed_buffer_by_its_old_name() {
+    let store = "%spare = memref.alloc() : memref<4xf32>\nmemref.store %v, %spare[%i] : memref<4xf32>";
+    let scratch = mlirscope_tests::Scratch::default();
+    let before = scratch.file("before.mlir", on_buffers(store));
+    let after = scratch.file("after.mlir", on_buffers(""));
+    let picture = scratch.path("diff.svg");
+    mlirscope_tests::mlirscope(&["diff", &before, &after, "-o", &picture]);
+    assert!(std::fs::read_to_string(picture).unwrap().contains("%old.spare[%i]"));
+}

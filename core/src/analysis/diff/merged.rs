@@ -118,7 +118,10 @@ impl<'d> MergedBuilder<'d> {
     fn add_removed_values(&mut self, values: &mut dyn Iterator<Item = Value<'d>>, owner: Owner) -> IndexRun {
         let start = self.out.values.len();
         for value in values {
-            self.removed_values.insert(value.id(), ValueId::new(self.out.values.len()));
+            let id = ValueId::new(self.out.values.len());
+            self.removed_values.insert(value.id(), id);
+            let old_name = Some(value.name()).filter(|name| !name.is_empty());
+            self.out.given_names.extend(old_name.map(|name| (id, format!("old.{name}"))));
             let name = Span::default();
             let location = Span::default();
             self.out.values.push(ValueData { owner, ty: value.ty().clone(), name, number: None, location });

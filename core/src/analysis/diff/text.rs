@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::fingerprint::telling_attrs;
 use super::kinds::is_segment_sizes;
 use super::{Change, Difference, Merged};
-use crate::ir::{Op, OpId, Region, Value};
+use crate::ir::{Definition, Op, OpId, Region, Value};
 
 /// Bytes shown of an attribute or a type that is the same on both sides.
 const MOST_SHOWN: usize = 60;
@@ -44,8 +44,9 @@ fn joined(items: &mut dyn Iterator<Item = String>) -> String {
 }
 
 impl Merged {
-    /// A value has the name that it has in `after`. One that is gone has its old name after `old.`.
-    fn name(&self, value: Value<'_>, is_old: bool) -> String {
+    /// A value has the name that it has in `after`. One that is gone has its old name after `old.`, and so has
+    /// the argument of a loop that no longer holds the `user`, since another may have the same name there.
+    fn name(&self, value: Value<'_>, user: Op<'_>, is_old: bool) -> String {
         let spelled = |value: Value<'_>| Some(value.name()).filter(|name| !name.is_empty()).unwrap_or("_".into());
         if !is_old {
             return format!("%{}", spelled(value));
@@ -53,7 +54,14 @@ impl Merged {
         let after = &self.diff.after;
         let kept = |value| self.diff.alignment.same.value(0, value, after).map(|id| after.value(id));
         let origin = self.diff.origin(0, value);
-        kept(value).or_else(|| kept(origin)).map_or(format!("%old.{}", spelled(origin)), |it| self.name(it, false))
+        let is_in_reach = |kept: &Value<'_>| match (kept.definition(), self.diff.to_after(user.id())) {
+            (Definition::Argument(block, _), Some(user)) if block.parent().counter_count() > 0 => {
+                block.parent().contains(user)
+            }
+            _ => true,
+        };
+        let kept = kept(value).or_else(|| kept(origin)).filter(is_in_reach);
+        kept.map_or(format!("%old.{}", spelled(origin)), |it| self.name(it, user, false))
     }
 
     /// What differs is shown from where it starts to differ, however long the text before that.
@@ -61,13 +69,13 @@ impl Merged {
         let mut sides: FxHashMap<&str, Option<&String>> = FxHashMap::default();
         sides.extend(differences.iter().map(|it| (&*it.subject, if is_old { &it.before } else { &it.after }.as_ref())));
         let differing = |subject: &str| sides.get(subject).copied().flatten().cloned();
-        let mut line = joined(&mut op.results().map(|value| self.name(value, is_old)));
+        let mut line = joined(&mut op.results().map(|value| self.name(value, op, is_old)));
         let equals = if line.is_empty() { "" } else { " = " };
-        let operands = joined(&mut op.operands().map(|value| self.name(value, is_old)));
+        let operands = joined(&mut op.operands().map(|value| self.name(value, op, is_old)));
         let _ = write!(line, "{equals}{}({operands})", op.name());
         let segments = op.attrs().iter().filter(|attr| is_segment_sizes(&attr.name) && sides.contains_key(&*attr.name));
         let attrs = joined(&mut telling_attrs(op).chain(segments).map(|attr| {
-            let applied = op.applied_map(&attr.name, &|value| self.name(value, is_old));
+            let applied = op.applied_map(&attr.name, &|value| self.name(value, op, is_old));
             let shown = applied.map(|results| format!("[{}]", results.join(", "))).or_else(|| differing(&attr.name));
             format!("{} = {}", attr.name, shown.unwrap_or_else(|| attr.value.summary(MOST_SHOWN)))
         }));
@@ -76,7 +84,7 @@ impl Merged {
         };
         let arguments = op.regions().filter_map(Region::entry).flat_map(|block| block.arguments()).enumerate();
         let arguments = joined(
-            &mut arguments.map(|(index, it)| format!("{}: {}", self.name(it, is_old), ty("argument", index, it))),
+            &mut arguments.map(|(index, it)| format!("{}: {}", self.name(it, op, is_old), ty("argument", index, it))),
         );
         let types = joined(&mut op.results().enumerate().map(|(index, value)| ty("result", index, value)));
         let successors = joined(&mut op.successors().map(|(block, _)| block.label().to_owned()));

@@ -4,14 +4,14 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use petgraph::Direction::Incoming;
-use petgraph::graph::NodeIndex;
+use petgraph::graph::{EdgeReference, NodeIndex};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{BlockUnit, BoxKind, NestingBuilder};
 use crate::ir::{Block, Op};
 use crate::ops::{Effect, Family};
-use crate::view::graph::flow::op_node;
-use crate::view::graph::{Container, DependencyRole, Grouping};
+use crate::view::graph::flow::{Dependency, op_node};
+use crate::view::graph::{Container, DependencyRole, Flow, Grouping};
 
 /// More arguments than this go into the groups of their first users.
 pub(super) const MOST_LOOSE_ARGUMENTS: usize = 16;
@@ -105,8 +105,14 @@ impl<'a> NestingBuilder<'a> {
             let edges = ops.flat_map(|op| graph.flow.graph.edges_directed(op_node(op.id()), Incoming));
             let operands =
                 edges.filter(|edge| matches!(edge.weight().role, DependencyRole::Operand | DependencyRole::Forwarded));
-            let sources = operands.filter_map(|edge| graph.drawn_source(edge, self.tree.is_quiet));
-            sources.filter_map(|(source, _)| position(source)).filter(|&from| from != at).collect()
+            let unit_of = |edge: EdgeReference<'_, Dependency>| {
+                let (source, _) = graph.drawn_source(edge, self.tree.is_quiet)?;
+                // Unlike a value, a write may come from deep inside another unit.
+                let writer =
+                    (edge.weight().flow == Flow::Memory).then(|| graph.module.op(graph.flow.graph[source].op()));
+                position(source).or_else(|| writer?.ancestors().find_map(|outer| position(op_node(outer.id()))))
+            };
+            operands.filter_map(unit_of).filter(|&from| from != at).collect()
         };
         units.iter().zip(0..).map(needs_of).collect()
     }
