@@ -90,7 +90,7 @@ fn an_op_that_overwrites_its_own_input_does_as_its_loops_would() {
     let body = counting("x", &[2, 2])
         + "%m = bufferization.to_buffer %x : tensor<2x2xi32> to memref<2x2xi32>
         linalg.transpose ins(%m : memref<2x2xi32>) outs(%m : memref<2x2xi32>) permutation = [1, 0]";
-    assert_eq!(results(&run(&returning(&body, "%m", "memref<2x2xi32>"))), ["[[0, 2], [2, 3]]"]);
+    assert_eq!(results(&run(&returning(&body, "%m", "memref<2x2xi32>"))), ["[0, 2, 2, 3]"]);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn packing_pads_and_permutes_and_unpacking_undoes_it() {
         %u = linalg.unpack %p outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2] into %x
           : tensor<2x2x2xi32> -> tensor<2x3xi32>";
     let machine = run(&returning(&body, "%p, %u", "tensor<2x2x2xi32>, tensor<2x3xi32>"));
-    assert_eq!(results(&machine), ["[[[0, 1], [3, 4]], [[2, 0], [5, 0]]]", "[[0, 1, 2], [3, 4, 5]]"]);
+    assert_eq!(results(&machine), ["[0, 1, 3, 4, 2, 0, 5, 0]", "[0, 1, 2, 3, 4, 5]"]);
 }
 
 #[test]

@@ -143,3 +143,16 @@ fn an_unrolled_loop_that_ends_early_is_named_within_its_nest() {
     let after = function(format!("affine.for %j = 0 to 4 step 2 {{\n{even}\n{odd}\n}}\n{last}"));
     assert_found(&before, &after, &[("4 step 2", "2 step 2"), ("addf %sc", "subf %sc"), ("%j + 1", "%j")]);
 }
+
+#[test]
+fn a_wrong_value_is_traced_through_one_that_the_old_run_had_elsewhere() {
+    let text = "func.func @main(%x: !t) -> (!t, !t) {
+      %a = linalg.square ins(%x : !t) outs(%x : !t) -> !t
+      %b = linalg.sub ins(%a, %x : !t, !t) outs(%x : !t) -> !t
+      %c = linalg.tanh ins(%b : !t) outs(%x : !t) -> !t
+      %d = linalg.exp ins(%c : !t) outs(%x : !t) -> !t
+      %e = linalg.negf ins(%c : !t) outs(%x : !t) -> !t
+      return %d, %e : !t, !t
+    }";
+    assert_found(text, text, &[("ins(%a, %x", "ins(%x, %a")]);
+}

@@ -8,7 +8,7 @@ use mlirscope_core::source::Source;
 use crate::dumps::header;
 
 /// `!t` is the type of most values, and `!v` that of a variable.
-pub fn culprit(before: &str, after: &str) -> Option<Culprit> {
+pub(crate) fn culprit(before: &str, after: &str) -> Option<Culprit> {
     let snapshot = |name: &str, ir: &str| {
         let ir = ir.replace("!t", "tensor<4x4xf32>").replace("!v", "tensor<!tf_type.resource<tensor<4x4xf32>>>");
         format!("{}module {{\n{ir}\n}}\n", header(name))
@@ -23,7 +23,7 @@ pub fn culprit(before: &str, after: &str) -> Option<Culprit> {
 
 /// Plants each fault in `after`, a sound version of `before`, and checks that its line is named.
 #[track_caller]
-pub fn assert_found(before: &str, after: &str, faults: &[(&str, &str)]) {
+pub(crate) fn assert_found(before: &str, after: &str, faults: &[(&str, &str)]) {
     assert!(culprit(before, after).is_none());
     for (right, wrong) in faults {
         assert_eq!(after.matches(right).count(), 1, "{right}");

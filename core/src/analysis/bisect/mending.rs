@@ -134,10 +134,14 @@ impl<'a, 'r> Mender<'a, 'r> {
                 && tolerances.dullness(sample, sample).is_none()
         };
         let telling = Shelf::of(old, lost.iter().copied().filter(is_telling), tolerances);
-        // A wrong value that is all zeros has a twin only by chance.
+        // A wrong value may have a twin by chance, as when it is all zeros or has the wrong sign.
         let is_strange = |value: usize| {
             let Recorded { sample, varies, .. } = &new.values[value];
-            olds.find(sample).is_none() || *varies && tolerances.dullness(sample, sample).is_some()
+            let former = twins.predecessor(value).map(|former| &old.values[former].sample);
+            let has_changed =
+                |it: &Sample| it.tensor.len() == sample.tensor.len() && !hold_the_same(tolerances, it, sample);
+            olds.find(sample).is_none()
+                || *varies && (tolerances.dullness(sample, sample).is_some() || former.is_some_and(has_changed))
         };
         let mut suspects = lineage(new, outputs.iter().map(|it| it.new), is_strange);
         suspects.retain(|&value| is_strange(value) && new.maker(value).is_some_and(|it| !it.operands.is_empty()));
@@ -161,7 +165,8 @@ impl<'a, 'r> Mender<'a, 'r> {
         let known = sources.into_iter().filter(|&it| new.values[it].varies && !self.suspects.contains(&it));
         let after = known.filter_map(|it| self.old.find(&new.values[it].sample)).max().unwrap_or(0);
         let (earlier, later) = self.lost.split_at(self.lost.partition_point(|&lost| lost < after));
-        let former = self.twins.predecessor(value).map(|it| old.values[it].origin).filter(|it| self.lost.contains(it));
+        let former =
+            self.twins.predecessor(value).map(|it| old.values[it].origin).filter(|&it| !self.twins.equals(it, value));
         let others = later.iter().chain(earlier.iter().rev()).copied().filter(|&it| Some(it) != former);
         former.into_iter().chain(others).filter(fits).take(MOST_TRIED).collect()
     }

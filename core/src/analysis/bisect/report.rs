@@ -228,7 +228,8 @@ impl Bisection {
     fn end_of_support(&self, dump: &Dump, snapshots: Range<usize>) -> Option<String> {
         let first = 1 + snapshots.clone().rfind(|&it| !matches!(self.trials[it].verdict, Verdict::Skipped(_)))?;
         let ops = self.trials[first..snapshots.end].iter().flat_map(|trial| unsupported_ops(&trial.verdict));
-        let dialects: BTreeSet<&str> = ops.filter_map(|name| Some(name.split_once('.')?.0)).collect();
+        let dialects: BTreeSet<&str> =
+            ops.filter_map(|name| Some(name.split_once('.')?.0)).filter(|&it| it != "builtin").collect();
         let pass = pass_title(dump, dump.author(first.min(snapshots.end - 1), None));
         (!dialects.is_empty()).then(|| {
             let dialects = listed(dialects.into_iter());

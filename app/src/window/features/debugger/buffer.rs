@@ -47,16 +47,16 @@ impl Debugger {
         let module = state.module();
         let small = |text: String| RichText::new(text).size(12.0);
         let mut order = None;
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().interact_size.y = 18.0;
-            for (what, op) in [("Freed by", buffer.freed_by), ("Last written by", buffer.last_writer)] {
-                let Some(op) = op else { continue };
+        for (what, op) in [("Freed by", buffer.freed_by), ("Last written by", buffer.last_writer)] {
+            let Some(op) = op else { continue };
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().interact_size.y = 18.0;
                 ui.label(small(what.into()).weak());
                 if ui.link(small(wording::place(module.op(op)))).clicked() {
                     document.reveal(op);
                 }
-            }
-        });
+            });
+        }
         ui.horizontal(|ui| {
             let earlier = buffer.earlier_store.map(Go::GoTo);
             let later = (!state.is_over() && buffer.freed_by.is_none()).then_some(Go::UntilStore(view.id()));

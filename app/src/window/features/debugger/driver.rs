@@ -73,7 +73,8 @@ impl RunDriver {
             self.pause = self.started.session.go(command, progress);
         }
         match order {
-            RunOrder::Stay | RunOrder::Go(Command::Run | Command::RunTo(_) | Command::GoTo(1..)) => {}
+            RunOrder::Stay
+            | RunOrder::Go(Command::Run | Command::RunTo(_) | Command::UntilStore(_) | Command::GoTo(1..)) => {}
             RunOrder::Go(Command::StepBack) => {
                 self.pass_over(Command::StepBack, progress);
                 self.pass_over(Command::StepInto, progress);

@@ -95,9 +95,9 @@ impl DebugRun {
     }
 
     pub(super) fn is_running_freely(&self) -> bool {
-        self.flight
-            .as_ref()
-            .is_some_and(|flight| matches!(flight.order, RunOrder::Go(Command::Run | Command::RunTo(_))))
+        self.flight.as_ref().is_some_and(|flight| {
+            matches!(flight.order, RunOrder::Go(Command::Run | Command::RunTo(_) | Command::UntilStore(_)))
+        })
     }
 
     /// Takes in the outcome of an order. Says whether the run has come to rest in a new place.
