@@ -116,6 +116,7 @@ impl Plugin for Accuracy {
         let can_search = self.measured().is_some_and(|it| it.comparison.mixer().is_ok());
         let has_plot = self.keeping.cure.as_ref().is_some_and(|cure| !cure.curve.is_empty());
         vec![
+            command("Check", |me, document, host| me.compare_with(None, document, host), is_quantized(document)),
             command(
                 "Compare with itself in float",
                 |me, document, host| me.compare_with(Some(Float::Itself), document, host),

@@ -90,7 +90,7 @@ impl AccuracyTable {
                 let mut in_float = keeping.ops.contains(&row.op);
                 let room = egui::UiBuilder::new()
                     .id_salt(row.value)
-                    .max_rect(cells(response.rect).0.translate(vec2(12.0, 0.0)));
+                    .max_rect(cells(response.rect).0.translate(vec2(12.0, 3.0)));
                 let switch = widgets::check_box(&mut ui.new_child(room), &mut in_float, "");
                 let label = || format!("In float: {}", name_of(comparison, row));
                 switch.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, in_float, label()));
