@@ -74,10 +74,8 @@ pub(super) fn fold(op: Binary, totals: &Tensor, updates: &Tensor, walk: FoldOrde
             wide(totals, updates, walk, &|a, b| round(function(a, b)))
         }
         DType::String => Err(undefined()),
-        // What quantized means and pools take.
+        // What a quantized mean takes.
         DType::I32 if op == Binary::Add => stored(totals, updates, walk, i32::wrapping_add),
-        DType::I8 if op == Binary::MaxOrFirst => stored(totals, updates, walk, i8::max),
-        DType::U8 if op == Binary::MaxOrFirst => stored(totals, updates, walk, u8::max),
         _ => {
             let function = op.on_integer().ok_or_else(undefined)?;
             wide(totals, updates, walk, &|a, b| dtype.wrap(function(a, b, dtype)))

@@ -7,6 +7,7 @@ mod boxes;
 mod einsum;
 mod fake_quant;
 mod gradients;
+mod image_pools;
 mod lookup;
 mod matrices;
 mod pooling;

@@ -1,5 +1,6 @@
 //! Pools that leave their padding out. Each takes a window for every axis, so any layout will do.
 
+use super::image_pools::image_max_pool;
 use super::{finite_extreme, in_wide_floats, scalar_like};
 use crate::kernels::{
     Binary, NOWHERE, Unary, Window, Windows, binary, broadcast_to, effort, element_order, map, put, reduce_window,
@@ -9,6 +10,9 @@ use crate::tensor::{Result, Shape, Tensor, count, ensure};
 
 /// Starts from the least finite value and passes over NaN, as TensorFlow and LiteRT do.
 pub(crate) fn max_pool(tensor: &Tensor, windows: &[Window]) -> Result<Tensor> {
+    if let Some(result) = image_max_pool(tensor, windows) {
+        return result;
+    }
     reduce_window(Binary::MaxOrFirst, tensor, windows, &finite_extreme(tensor.dtype(), false)?)?
         .retyped(tensor.element())
 }

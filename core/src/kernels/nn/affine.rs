@@ -129,7 +129,7 @@ impl Affine {
     }
 
     /// Fills `steps` with those of the elements from `start` on.
-    fn load_steps(&self, tensor: &Tensor, start: usize, steps: &mut [i32]) {
+    pub(super) fn load_steps(&self, tensor: &Tensor, start: usize, steps: &mut [i32]) {
         let zero = self.zero;
         match tensor.data() {
             Data::I8(values) => map_into(&values[start..], steps, move |value| i32::from(value) - zero),

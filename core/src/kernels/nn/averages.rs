@@ -41,7 +41,7 @@ pub(crate) fn product(input: &Tensor, axes: &[usize], result: &Affine) -> Result
 pub(crate) fn max_pool(input: &Tensor, windows: &[Window], result: &Affine) -> Result<Tensor> {
     result.operand(input)?;
     let largest = array::max_pool(input, windows)?;
-    result.tensor(largest.shape(), &result.steps(&largest))
+    result.by_batches(largest.shape(), &|start, steps| result.load_steps(&largest, start, steps))
 }
 
 /// Averages stored integers over a window for each axis, without the padding. Ties go away from stored zero.
