@@ -117,7 +117,10 @@ fn the_outline_leaves_out_the_constants_drawn_inside_their_user() {
 "x.first"(%once, %twice) : (i1, i1) -> ()
 "x.second"(%twice) : (i1) -> ()"#,
     );
-    assert_eq!(["const", "constant"].map(|row| window.texts().contains(&row.to_owned())), [false, true]);
+    assert_eq!(
+        ["const", "constant", "second"].map(|row| window.texts().contains(&row.to_owned())),
+        [false, false, true]
+    );
     window.select("%once");
     assert!(window.is_marked("first"));
 }

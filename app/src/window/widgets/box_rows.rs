@@ -19,6 +19,8 @@ pub(crate) struct BoxRow<'a> {
     /// `None` for a box with nothing to list.
     pub unfolded: Option<bool>,
     pub selected: bool,
+    /// In place of what it would say after its title.
+    pub note: Option<&'a str>,
     pub trailing: &'a str,
 }
 
@@ -37,7 +39,7 @@ impl BoxRow<'_> {
             entry.map(|entry| (entry.title.to_string(), entry.name, entry.difference)).unwrap_or_default();
         let differs = difference.is_some();
         let title = op.map_or(title, op_title);
-        let detail = difference.or(name).or_else(|| op.map(detail)).unwrap_or_default();
+        let detail = self.note.map(String::from).or(difference).or(name).or_else(|| op.map(detail)).unwrap_or_default();
         let indent = indent(self.depth, ui);
         let row = ListRow {
             text: &op.map_or_else(|| title.clone(), short_title),

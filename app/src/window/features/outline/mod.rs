@@ -97,14 +97,17 @@ impl OutlineTree {
         widgets::rows(ui, self.lines.len(), reveal, &mut |ui, index| {
             let OutlineLine { key, depth, is_binding } = self.lines[index];
             let inside = scene.entry(key).filter(|_| !is_binding).map_or(0, |entry| entry.ops);
-            let trailing = match inside {
-                _ if is_binding => "bound input".into(),
-                0 => String::new(),
-                _ => grouped(inside),
-            };
+            let trailing = if inside > 0 { grouped(inside) } else { String::new() };
+            let note = is_binding.then_some("bound input");
             let unfolded = (inside > 0).then(|| self.unfolded.contains(&key));
-            let row =
-                BoxRow { key, depth, unfolded, selected: selected == Some(key) && !is_binding, trailing: &trailing };
+            let row = BoxRow {
+                key,
+                depth,
+                unfolded,
+                selected: selected == Some(key) && !is_binding,
+                note,
+                trailing: &trailing,
+            };
             let (response, is_toggled) = row.show(&scene, ui);
             if is_toggled {
                 toggled = Some(key);

@@ -253,7 +253,8 @@ impl OpSearch {
         let scene = document.canvas.scene().clone();
         let own = self.hits_on_screen(document);
         self.tree.take_if(|tree| !tree.scene.nests_like(&scene));
-        let tree = self.tree.get_or_insert_with(|| HitTree::new(&scene, &self.hits, own));
+        let ops = || self.hits.iter().map(|hit| hit.op).collect::<Vec<_>>();
+        let tree = self.tree.get_or_insert_with(|| HitTree::new(&scene, &ops(), own));
         tree.scene = scene.clone();
         let reveal = self.current.filter(|_| std::mem::take(&mut self.scrolls)).and_then(|hit| tree.reveal(hit));
         let mut clicked = None;
@@ -261,7 +262,7 @@ impl OpSearch {
             let is_clicked = match tree.lines[line] {
                 HitLine::Box { key, depth, hits } => {
                     let unfolded = Some(tree.is_unfolded(key));
-                    let row = BoxRow { key, depth, unfolded, selected: false, trailing: &grouped(hits) };
+                    let row = BoxRow { key, depth, unfolded, selected: false, note: None, trailing: &grouped(hits) };
                     let (response, is_toggled) = row.show(&scene, ui);
                     is_toggled || response.clicked()
                 }

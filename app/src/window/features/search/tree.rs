@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use mlirscope_core::ir::OpId;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::Scene;
-
-use super::SearchHit;
 
 /// More hits than this are only listed.
 const MOST_IN_TREE: usize = 50_000;
@@ -30,11 +29,11 @@ pub(super) struct HitTree {
 
 impl HitTree {
     /// `own` are the hits in the scene's module.
-    pub(super) fn new(scene: &Arc<Scene>, hits: &[SearchHit], mut own: Range<usize>) -> Self {
+    pub(super) fn new(scene: &Arc<Scene>, hits: &[OpId], mut own: Range<usize>) -> Self {
         if own.len() > MOST_IN_TREE {
             own.end = own.start;
         }
-        let mut placed: Vec<_> = own.clone().map(|index| (scene.path(BoxKey::of_op(hits[index].op)), index)).collect();
+        let mut placed: Vec<_> = own.clone().map(|index| (scene.path(BoxKey::of_op(hits[index])), index)).collect();
         placed.sort();
         placed.iter_mut().for_each(|(path, _)| _ = path.pop());
         // A function that holds every hit tells nothing.
