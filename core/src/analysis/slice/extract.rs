@@ -244,7 +244,10 @@ impl Extract {
         }
         let found = match start.results(progress)? {
             Ok(results) => named_tensors("out", &results),
-            Err(reason) => return Ok(self.caveats.push(ExtractCaveat::DoesNotRun(reason))),
+            Err(reason) => {
+                self.caveats.push(ExtractCaveat::DoesNotRun(reason));
+                return Ok(());
+            }
         };
         if self.expected.len() != found.len() {
             self.expected = found;
