@@ -148,7 +148,7 @@ fn a_constant_of_an_unknown_form_shows_its_value() {
 fn a_text_diff_spells_subscripts_with_their_values() {
     let scratch = mlirscope_tests::Scratch::default();
     let before = scratch.file("before.mlir", SUM);
-    let after = scratch.file("after.mlir", &SUM.replace("1 - %i, %j", "%i, %j"));
+    let after = scratch.file("after.mlir", SUM.replace("1 - %i, %j", "%i, %j"));
     let reply = mlirscope_tests::mlirscope(&["diff", &before, &after, "--text"]);
     for words in ["{map = [%i, %j]}", "%0 = affine.load(%column, %i, %j) {map = [1 - %i, %j]}"] {
         assert!(reply.out.contains(words), "{reply:?}");

@@ -141,7 +141,7 @@ fn inside_region<'a>(twins: &Twins<'a>, execution: &Execution) -> Option<Op<'a>>
     let mut changed = inner.filter(|op| is_touched(op) || takes_new_constant(op));
     // Where a pass has reworked a loop nest, its first change is no likelier the fault than any other.
     let is_loop = diff.after().op(execution.op).structure() == Structure::Loop;
-    changed.next().filter(|op| !op.is_implicit() && !(is_loop && changed.next().is_some()))
+    changed.next().filter(|op| !(op.is_implicit() || is_loop && changed.next().is_some()))
 }
 
 fn note_on_doubt(doubtful: &[Op<'_>]) -> Option<String> {

@@ -227,8 +227,7 @@ impl Subject {
 
     /// At the start of the run on one set of inputs.
     pub(super) fn machine(&self, index: usize, setup: Setup<'_>) -> Machine {
-        let mut settings = Settings::default();
-        settings.limits = setup.options.limits;
+        let settings = Settings { limits: setup.options.limits, ..Settings::default() };
         Machine::new(&self.program, self.entry, self.attempts[index].values(), settings)
     }
 

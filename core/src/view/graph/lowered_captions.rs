@@ -101,8 +101,7 @@ fn of_nest(op: Op<'_>) -> Vec<String> {
 
 fn subscripts(op: Op<'_>) -> Option<String> {
     let text = Some(op.subscripts(&operand_text)?.join(", ")).filter(|text| !text.is_empty())?;
-    let indexed =
-        op.own_operands().take(op.first_subscript()?).filter(|operand| operand.ty().shaped().is_some()).last();
+    let indexed = op.own_operands().take(op.first_subscript()?).rfind(|operand| operand.ty().shaped().is_some());
     Some(indexed.map_or(text.clone(), |indexed| format!("{}[{text}]", operand_text(indexed))))
 }
 

@@ -1,6 +1,6 @@
 //! The pieces of a line of HLO, where they differ from MLIR's.
 
-use super::tokens::{LONG_BODY, TokenKind};
+use super::token_kind::{LONG_BODY, TokenKind};
 
 const CALLEE_KEYS: [&str; 7] = ["to_apply=", "calls=", "body=", "condition=", "select=", "scatter=", "_computation="];
 /// What follows one of these is folded if it is long.

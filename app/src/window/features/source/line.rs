@@ -6,7 +6,8 @@ use eframe::egui::text::LayoutJob;
 use eframe::egui::{FontId, TextFormat};
 
 use super::checks::Checks;
-use super::tokens::{self, TokenKind};
+use super::token_kind::TokenKind;
+use super::tokens;
 use crate::window::widgets::theme::UiPalette;
 
 pub(super) const FONT_SIZE: f32 = 12.0;

@@ -7,6 +7,7 @@ mod line;
 mod page;
 mod row;
 mod selection;
+mod token_kind;
 mod tokens;
 
 use std::collections::{HashMap, HashSet};

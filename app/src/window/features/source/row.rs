@@ -16,7 +16,7 @@ use super::Listing;
 use super::line::{FONT_SIZE, LINE_HEIGHT, SourceLine, is_same_name};
 use super::page::SourcePage;
 use super::selection::TextSelection;
-use super::tokens::TokenKind;
+use super::token_kind::TokenKind;
 use crate::window::context::document::Document;
 use crate::window::context::icon::Icon;
 use crate::window::context::lines::{line_index, line_range, op_near};

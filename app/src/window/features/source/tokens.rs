@@ -2,28 +2,12 @@
 
 use std::ops::Range;
 
+use super::token_kind::{LONG_BODY, TokenKind};
+
 /// A string longer than this is folded.
 const LONG: usize = 96;
-/// The same for a constant's elements and a type's scales.
-pub(super) const LONG_BODY: usize = 48;
 /// No line shows more bytes than this.
 const MOST_SHOWN: usize = 4000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TokenKind {
-    Plain,
-    Comment,
-    /// A lit test's `// CHECK:`.
-    Directive,
-    Op,
-    Value,
-    Symbol,
-    Type,
-    Number,
-    String,
-    /// Stands for the bytes of its range.
-    Fold,
-}
 
 /// `unfolded` shows long pieces, as far as there is room.
 pub(super) fn split(
