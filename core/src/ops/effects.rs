@@ -132,6 +132,11 @@ impl<'m> Op<'m> {
         self.facts().purpose == Purpose::Handle
     }
 
+    /// Whether the buffer that it gives ends with its function, and so cannot be returned.
+    pub(crate) fn allocates_on_stack(self) -> bool {
+        self.is_handle() && self.short_name() == "alloca"
+    }
+
     /// Whether it gives a new buffer.
     pub(crate) fn allocates(self) -> bool {
         let gives_buffer = self.result(0).is_some_and(|result| matches!(result.ty().kind(), TypeKind::MemRef(_)));

@@ -46,3 +46,14 @@ fn a_loop_that_was_fused_too_early_stays_in_the_earlier_module() {
     let has = |name: &str| ops.iter().any(|op| op == name);
     assert_eq!(["mulf", "addf", "maximumf", "divf"].map(has), [false, true, true, false], "{ops:?}");
 }
+
+#[test]
+fn a_buffer_on_the_stack_is_never_returned() {
+    let model = program(&[&[&step("mulf", ["a", "x", "x"])], &[&step("addf", ["c", "a", "x"])]]);
+    let model = model.replace("%a = memref.alloc()", "%a = memref.alloca()");
+    for query in ["op:for", "op:/for|alloca/"] {
+        let part = extracted(&model, query, &["--input", "0=[1,2,3]"]);
+        assert_whole(&part);
+        assert_eq!(part.arrays("expected.npz").last().unwrap(), &[2.0, 6.0, 12.0]);
+    }
+}

@@ -63,7 +63,8 @@ impl<'m> Slice<'m> {
         let is_still_new = || {
             let users = users.get(&value.id()).into_iter().flatten();
             let is_written = users.take_while(|(op, _)| !self.ops.contains(op)).any(|&(_, writes)| writes);
-            producer.is_handle() && !is_written && (is_here || producer.state_name().is_some())
+            let can_be_returned = producer.is_handle() && !producer.allocates_on_stack();
+            can_be_returned && !is_written && (is_here || producer.state_name().is_some())
         };
         is_constant(value)
             || root(value) != value
@@ -100,6 +101,7 @@ impl<'m> Slice<'m> {
             let ty = value.ty();
             !(ty.is_token() || ty.is_memory() || matches!(ty.kind(), TypeKind::None) || value.name().is_empty())
         };
+        let is_own_stack = |op: Op<'_>| op.allocates_on_stack() && self.ops.contains(&op.id());
         let mut seen = FxHashSet::default();
         let mut found = Vec::new();
         let mut constants = Vec::new();
@@ -108,7 +110,8 @@ impl<'m> Slice<'m> {
             let is_unused = op.results().filter(is_data).all(|value| value.uses().len() == 0);
             into.extend(op.results().filter(is_data).filter(|value| is_unused || leaves(value)));
             let written = buffer_uses(op).into_iter().filter(|it| it.writes && is_buffer(it.root));
-            found.extend(written.map(|it| it.root).filter(|root| seen.insert(root.id())));
+            let lasting = written.map(|it| it.root).filter(|root| !root.producer().is_some_and(is_own_stack));
+            found.extend(lasting.filter(|root| seen.insert(root.id())));
         }
         if found.is_empty() { constants } else { found }
     }
