@@ -14,8 +14,6 @@ use super::drawing::Swap;
 
 /// Below this zoom, labels are hard to read.
 const READABLE: f64 = 0.7;
-/// Seeing all of a model at once is worth smaller text.
-const READABLE_WHOLE: f64 = 0.6;
 /// A scene opens whole if it fits at this zoom, at which the ops' names can still be read.
 const LEGIBLE: f64 = 0.6;
 const ZOOM_STEP: f64 = 1.4;
