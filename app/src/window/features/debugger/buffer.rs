@@ -8,17 +8,10 @@ use mlirscope_core::wording::grouped;
 
 use super::driver::RunOrder;
 use super::state::RunState;
+use super::subject::ShownBuffer;
 use super::{Debugger, wording};
 use crate::window::context::document::Document;
 use crate::window::widgets::theme::UiPalette;
-
-/// Reading a buffer takes as long as it is large, so it is done once for each pause.
-pub(super) struct ShownBuffer {
-    view: Arc<BufferView>,
-    state: Option<BufferState>,
-    /// The element that was stored last, until the view has gone to it.
-    pub unmarked: Option<usize>,
-}
 
 fn holes(buffer: &BufferState, state: &RunState) -> String {
     let share = format!("{} of {} elements", grouped(buffer.holes), grouped(buffer.tensor.len()));

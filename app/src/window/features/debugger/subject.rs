@@ -2,17 +2,24 @@
 
 use std::sync::Arc;
 
-use mlirscope_core::eval::{Datum, History};
+use mlirscope_core::eval::{BufferState, BufferView, Datum, History};
 use mlirscope_core::ir::{Attr, Module, Op, OpId, Value, ValueId};
 use mlirscope_core::view::graph::BoxKey;
 
-use super::buffer::ShownBuffer;
 use super::run::DebugRun;
 use super::setup::Runnable;
 use crate::window::context::derived::Derived;
 use crate::window::context::document::Document;
 use crate::window::context::jobs::{Job, JobError, Jobs};
 use crate::window::widgets::tensor_view::TensorView;
+
+/// Reading a buffer takes as long as it is large, so it is done once for each pause.
+pub(super) struct ShownBuffer {
+    pub view: Arc<BufferView>,
+    pub state: Option<BufferState>,
+    /// The element that was stored last, until the view has gone to it.
+    pub unmarked: Option<usize>,
+}
 
 /// How many of an op's results, and of its operands, are listed.
 pub(super) const MOST_RELATED: usize = 8;
