@@ -63,7 +63,7 @@ fn it_has_a_version_examples_in_every_help_and_completions() {
 #[cfg(target_os = "linux")]
 #[test]
 fn without_a_display_it_points_to_export_which_needs_none() {
-    let folder = folder_with(mlirscope_assets::EXAMPLES[1].text());
+    let folder = folder_with(mlirscope_assets::example("convnet-int8").unwrap().text());
     let Output { status, stderr, .. } = mlirscope(folder.path(), &["a.mlir"]).output().unwrap();
     assert!(status.code() == Some(2) && String::from_utf8_lossy(&stderr).contains("mlirscope export"));
     assert!(mlirscope(folder.path(), &["export", "a.mlir", "-o", "a.png"]).output().unwrap().status.success());

@@ -31,9 +31,9 @@ fn compare_draws_the_error_and_names_the_op_that_its_report_ranks_first() {
     let scratch = Scratch::default();
     let [float, int8] = ["convnet-float", "convnet-int8"].map(|name| example(&scratch, name));
     let reply = mlirscope(&["compare", &float, &int8, "--top", "1", "-o", &scratch.path("error.svg")]);
-    let worst = reply.out.split_whitespace().find(|word| word.starts_with('%')).unwrap();
+    let worst = reply.out.split_whitespace().skip_while(|word| !word.starts_with('%')).nth(2).unwrap();
     let picture = std::fs::read_to_string(scratch.path("error.svg")).unwrap();
-    assert!(picture.contains(&format!("adds the most: {worst},")), "{reply:?}");
+    assert!(picture.contains(&format!("the worst: {worst},")), "{reply:?}");
 }
 
 #[test]

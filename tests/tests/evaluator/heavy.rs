@@ -13,7 +13,7 @@ fn heavy_programs() -> Vec<String> {
     let same = r#"padding = "SAME", strides = [1, 1, 1, 1]"#;
     let ops = [
         ("stablehlo.dot", "", [MATRIX, MATRIX], MATRIX),
-        ("stablehlo.dot", "", ["tensor<64x64xi32>"; 2], "tensor<64x64xi32>"),
+        ("stablehlo.dot", "", ["tensor<128x128xi32>"; 2], "tensor<128x128xi32>"),
         ("tf.Conv2D", same, [IMAGE, "tensor<3x3x16x16xf32>"], IMAGE),
         ("tf.Conv2D", same, [IMAGE, "tensor<3x3x8x16xf32>"], IMAGE),
         ("tf.MaxPool", &format!("{same}, ksize = [1, 3, 3, 1]"), [IMAGE, IMAGE], IMAGE),
