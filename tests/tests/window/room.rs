@@ -33,6 +33,7 @@ fn a_model_opens_with_two_thirds_of_the_window_and_in_full() {
 fn in_a_dump_the_inspector_appears_at_the_first_selection() {
     let mut window = example("broken-pass");
     assert!(window.shows("Passes pane") && !window.shows("Inspector pane"));
+    assert!(window.canvas().screen().width() >= 0.8 * 1424.0);
     window.key(Modifiers::NONE, Key::ArrowDown);
     assert!(window.shows("Inspector pane"));
 }

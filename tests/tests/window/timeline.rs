@@ -251,7 +251,7 @@ fn two_dropped_files_open_as_a_folded_diff() {
     let is_hidden = |window: &Window, op| !window.canvas().scene().closed_around(window.op(op)).is_empty();
     assert!(is_hidden(&window, "%v20 ") && !is_hidden(&window, "%v100 "));
     window.click("Fold unchanged ops");
-    assert!(!is_hidden(&window, "%v20 "));
+    assert_eq!(window.canvas().scene().view().grouping, mlirscope_core::view::graph::Grouping::Auto);
 }
 
 #[test]

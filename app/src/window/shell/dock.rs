@@ -149,6 +149,34 @@ impl Dock {
         is_visible
     }
 
+    fn outermost(&mut self) -> Option<&mut Linear> {
+        match self.tree.tiles.get_mut(self.tree.root?)? {
+            Tile::Container(Container::Linear(linear)) => Some(linear),
+            _ => None,
+        }
+    }
+
+    fn add_share(&mut self, tile: TileId, more: f32) {
+        if let Some(linear) = self.outermost().filter(|linear| linear.children.contains(&tile)) {
+            // Rounded, so that lending and taking back leaves the stored layout as it was.
+            linear.shares[tile] = ((linear.shares[tile] + more).max(0.01) * 1e4).round() / 1e4;
+        }
+    }
+
+    /// Gives the room of hidden side panes to the graph, which the other side would otherwise share in.
+    fn lend_hidden_room(&mut self) -> Option<(TileId, f32)> {
+        let linear = self.outermost()?.clone();
+        let tiles = &self.tree.tiles;
+        let mut around = std::iter::successors(self.tile_of(GRAPH.id), |&tile| tiles.parent_of(tile));
+        let graph = around.find(|tile| linear.children.contains(tile))?;
+        let hidden: f32 =
+            linear.children.iter().filter(|&&it| !tiles.is_visible(it)).map(|&it| linear.shares[it]).sum();
+        (hidden > 0.0).then(|| {
+            self.add_share(graph, hidden);
+            (graph, hidden)
+        })
+    }
+
     /// Panes that are not on offer keep their place, unseen.
     pub(super) fn show(&mut self, ui: &mut Ui, on_offer: &[Pane], contents: &mut dyn DockContents) {
         self.tree.root.into_iter().for_each(|root| _ = self.offer(root, on_offer));
@@ -160,7 +188,9 @@ impl Dock {
             tab_widths: Default::default(),
         };
         behaviour.tab_widths = behaviour.measure_tabs(&self.tree.tiles, ui);
+        let loan = self.lend_hidden_room();
         self.tree.ui(&mut behaviour, ui);
+        loan.into_iter().for_each(|(tile, share)| self.add_share(tile, -share));
         // Bars are measured as the last frame left them.
         if behaviour.measure_tabs(&self.tree.tiles, ui) != behaviour.tab_widths {
             ui.ctx().request_repaint();
