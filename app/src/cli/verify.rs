@@ -17,7 +17,7 @@ use mlirscope_core::view::scene::Overlay;
 use super::bisect::tolerance;
 use super::evaluation::{GivenArgs, LimitArgs, explain, explain_input};
 use super::input::{open_source, read_module};
-use super::picture::{Style, lay_out, picture_output, write_picture};
+use super::picture::{Style, lay_out_showing, picture_output, write_picture};
 use super::reproducer::ReproducerArgs;
 use super::{CommandOutcome, Failure, Terminal};
 
@@ -154,11 +154,7 @@ fn draw(found: &Verification, args: &Args, path: &Path, terminal: &mut Terminal)
         let ops = culprit.stretch.iter().copied().chain(after).map(BoxKey::of_op);
         view.scope = ViewScope::Selection(before.chain(ops).chain(fault).collect());
     }
-    let mut scene = lay_out(&graph, &view, terminal)?;
-    fault.into_iter().for_each(|key| scene.uncover(key, &mut view));
-    if view != *scene.view() {
-        scene = lay_out(&graph, &view, terminal)?;
-    }
+    let scene = lay_out_showing(&graph, view, fault, terminal)?;
     let capture = args.against[0].file_name().unwrap_or_default().to_string_lossy();
     write_picture(scene, Some(Overlay::of_verification(found, &capture)), None, path, &args.style, terminal)
 }

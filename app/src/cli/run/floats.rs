@@ -9,14 +9,14 @@ use mlirscope_core::eval::{Machine, NonFinite, Program};
 use mlirscope_core::ir::{Module, OpId};
 use mlirscope_core::report::{Provenance, Reproducer, ReproducerKind};
 use mlirscope_core::tensor::Half;
-use mlirscope_core::view::graph::{Graph, View};
+use mlirscope_core::view::graph::{BoxKey, Graph, View};
 use mlirscope_core::view::scene::Overlay;
 
 use super::RunArgs;
 use super::report::RunReport;
 use super::saving::input_files;
 use crate::cli::evaluation::explain;
-use crate::cli::picture::{lay_out, write_picture};
+use crate::cli::picture::{lay_out_showing, write_picture};
 use crate::cli::{Failure, Terminal};
 
 #[derive(serde::Serialize)]
@@ -102,7 +102,8 @@ pub(super) fn examine(
     if report.made_up {
         overlay.add_note("Rests on made-up values.");
     }
-    let scene = lay_out(&Arc::new(Graph::new(module.clone())), &View::default(), terminal)?;
+    let finding = report.beginning.as_ref().map(|beginning| BoxKey::of_op(beginning.op));
+    let scene = lay_out_showing(&Arc::new(Graph::new(module.clone())), View::default(), finding, terminal)?;
     write_picture(scene, Some(overlay), None, path, &args.style, terminal)
 }
 

@@ -109,7 +109,8 @@ impl<'t> Captioner<'t> {
                 let nesting = &self.tree.nesting;
                 caption.details.extend(self.tree.closed_group_details(shown.node));
                 let ops = nesting.find_all(&self.tree.graph, shown.key).map(|node| nesting.nodes[node as usize].ops);
-                Some(counted(ops.sum::<u32>() as usize, "op"))
+                let is_run = shown.kind == BoxKind::Container(Container::Repeat);
+                Some(counted(ops.sum::<u32>() as usize, "op") + if is_run { " in all" } else { "" })
             }
             (BoxKind::Container(Container::Function), None) => Some("declaration".into()),
             (BoxKind::Container(_), None) => Some("empty".into()),

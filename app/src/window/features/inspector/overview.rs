@@ -65,6 +65,9 @@ impl ModuleOverview {
             widgets::section(ui, "What it weighs", |ui| {
                 weight::fields(self.weight, ui);
                 widgets::text_field(ui, "arguments", self.arguments.counted("element"));
+                if self.arguments.exact() > self.weight.parameters.exact() {
+                    widgets::note(ui, "Weights that come in as arguments are not among the parameters.");
+                }
                 ui.horizontal_wrapped(|ui| {
                     for kind in [OverlayKind::Parameters, OverlayKind::Multiplications] {
                         if ui.link(format!("{} by layer", kind.name())).clicked() {
