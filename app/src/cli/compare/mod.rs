@@ -16,7 +16,7 @@ use mlirscope_core::view::scene::Overlay;
 
 use super::evaluation::{InputArgs, LimitArgs, PrecisionArgs, explain, explain_input};
 use super::input::{open_source, read_module};
-use super::picture::{Style, lay_out, picture_output, write_picture};
+use super::picture::{Style, lay_out_showing, picture_output, write_picture};
 use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
@@ -175,12 +175,11 @@ fn draw(
 ) -> Result<(), Failure> {
     let float = comparison.float().map(|float| float.source().name());
     let overlay = Overlay::of_error(comparison, comparison.ranked_by(), float, mix);
+    let worst = comparison.rows().first().filter(|_| only.is_none()).map(|row| BoxKey::of_op(row.op));
     let mut view = View::default();
     if let Some(ops) = only {
         view.scope = ViewScope::Selection(ops.into_iter().map(BoxKey::of_op).collect());
         view.expansion = Expansion::All;
-    } else if let Some(worst) = comparison.rows().first() {
-        lay_out(graph, &view, terminal)?.uncover(BoxKey::of_op(worst.op), &mut view);
     }
-    write_picture(lay_out(graph, &view, terminal)?, Some(overlay), None, path, style, terminal)
+    write_picture(lay_out_showing(graph, view, worst, terminal)?, Some(overlay), None, path, style, terminal)
 }
