@@ -1,4 +1,4 @@
-//! Keeps text from a file from acting on the terminal that it is shown in.
+//! Keeps text from a file from acting on the terminal or the spreadsheet that it is shown in.
 
 use std::io::{self, Write};
 
@@ -6,6 +6,22 @@ use std::io::{self, Write};
 pub fn is_unsafe(character: char) -> bool {
     character.is_control() && !matches!(character, '\n' | '\t')
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from the IR, such that no spreadsheet takes it for a formula.
+///
+/// Where the list separator is a semicolon, a spreadsheet begins a new cell after each one, whatever the quotes say.
+pub(crate) fn inert(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let mut begins_cell = true;
+    for character in text.chars().map(|character| if character.is_control() { ' ' } else { character }) {
+        if begins_cell && matches!(character, '=' | '+' | '-' | '@') {
+            safe.push('\'');
+        }
+        begins_cell = character == ';' || (begins_cell && (character.is_whitespace() || character == '"'));
+        safe.push(character);
+    }
+    safe
 }
 
 /// JSON itself asks only for the controls below a space to be escaped.

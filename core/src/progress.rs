@@ -63,10 +63,15 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
+    /// Tells the work whether to stop.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+
     /// Records how far the work is, and tells it whether to stop.
     pub fn report(&self, done: usize, total: usize) -> Result<(), Cancelled> {
         let fraction = self.start + self.length * done as f32 / total.max(1) as f32;
         self.fraction.store(fraction.to_bits(), Relaxed);
-        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+        self.check()
     }
 }

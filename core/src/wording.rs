@@ -1,4 +1,4 @@
-//! Counts and numbers as every report and pane writes them.
+//! Counts, numbers and quotations as every report and pane writes them.
 
 /// `12,345`.
 pub fn grouped(number: usize) -> String {
@@ -12,6 +12,12 @@ pub fn grouped(number: usize) -> String {
 /// `1 op`, `1,200 ops`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// At most so many bytes of a text, and an ellipsis if it goes on.
+pub fn clipped(text: &str, bytes: usize) -> String {
+    let (start, rest) = text.split_at(text.floor_char_boundary(bytes));
+    format!("{start}{}", if rest.is_empty() { "" } else { "…" })
 }
 
 /// Three significant digits, and every digit of a modest whole number.

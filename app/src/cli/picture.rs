@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use mlirscope_core::files::FileKind;
+use mlirscope_core::report;
 use mlirscope_core::view::export::{self, ExportError, ExportOptions, Format, RightHalf};
 use mlirscope_core::view::graph::{BoxKey, Graph, View};
 use mlirscope_core::view::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
@@ -44,13 +45,11 @@ pub(super) fn lay_out(graph: &Arc<Graph>, view: &View, terminal: &mut Terminal) 
 /// The same, with the boxes open that would hide a finding.
 pub(super) fn lay_out_showing(
     graph: &Arc<Graph>,
-    mut view: View,
+    view: View,
     finding: Option<BoxKey>,
     terminal: &mut Terminal,
 ) -> Result<Arc<Scene>, Failure> {
-    let scene = lay_out(graph, &view, terminal)?;
-    finding.into_iter().for_each(|key| scene.uncover(key, &mut view));
-    if view == *scene.view() { Ok(scene) } else { lay_out(graph, &view, terminal) }
+    Ok(terminal.with_progress("Laying out", |progress| report::lay_out_showing(graph, view, finding, progress))?)
 }
 
 /// A picture's path as an entry for `files::check_outputs`, unless its extension names no format.

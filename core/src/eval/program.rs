@@ -100,8 +100,7 @@ impl Program {
 
     /// Such as `stablehlo.add at line 12`.
     pub fn describe(&self, op: OpId) -> String {
-        let op = self.module.op(op);
-        format!("{} at line {}", op.name(), op.line())
+        self.module.op(op).mention()
     }
 
     /// The op's definition, if it is one that may be run.

@@ -22,6 +22,13 @@ pub(crate) fn listed(names: &[String]) -> String {
     names[..names.len().min(MOST_LISTED)].join(", ") + if names.len() > MOST_LISTED { ", …" } else { "" }
 }
 
+impl Op<'_> {
+    /// Whether its symbol can be named from outside the module.
+    pub(crate) fn is_public(self) -> bool {
+        !matches!(self.attr("sym_visibility").and_then(Attr::as_str), Some("private" | "nested"))
+    }
+}
+
 pub fn functions_with_body(module: &Module) -> impl Iterator<Item = Op<'_>> + Clone {
     module
         .own_ops()
@@ -48,10 +55,7 @@ fn named<'m>(module: &'m Module, name: &str) -> Option<Op<'m>> {
 /// Those with a body, but for a saved model's initializers.
 fn public_functions(module: &Module) -> impl Iterator<Item = Op<'_>> {
     let initializers = session_initializers(functions_with_body(module).next().and_then(Op::parent));
-    functions_with_body(module).filter(move |function| {
-        let visibility = function.attr("sym_visibility").and_then(Attr::as_str);
-        !matches!(visibility, Some("private" | "nested")) && !initializers.contains(function)
-    })
+    functions_with_body(module).filter(move |function| function.is_public() && !initializers.contains(function))
 }
 
 /// `@main`. A TFLite model with several signatures has none, and its first subgraph takes that place.

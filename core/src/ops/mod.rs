@@ -11,6 +11,7 @@ mod indices;
 mod iteration;
 mod kinds;
 mod layer_names;
+mod mentions;
 mod motifs;
 mod nests;
 mod ports;
@@ -21,7 +22,6 @@ mod subscripts;
 mod table;
 #[cfg(test)]
 mod tests;
-mod weights;
 
 pub(crate) use calls::Calling;
 pub(crate) use effects::{Access, Effect};

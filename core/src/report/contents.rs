@@ -1,11 +1,12 @@
 //! What of the user's a reproducer gives away.
 
 use super::Reproducer;
+use crate::analysis::weights::learned_numbers;
 use crate::ir::Module;
 use crate::wording::counted;
 
 fn weights(module: &Module) -> u64 {
-    module.ops().map(|op| op.weights()).sum()
+    module.ops().map(learned_numbers).sum()
 }
 
 impl Reproducer {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::reductions::op_title;
+use super::reductions::{op_title, shrinkage};
 use super::{Arrays, Illustration, Provenance, Reproducer, ReproducerKind};
 use crate::Progress;
-use crate::analysis::reduce::working_ops;
 use crate::analysis::slice::{Extract, ExtractError, RunStart, extract};
 use crate::eval::{Datum, Event, NonFinite};
 use crate::ir::{Module, OpId};
@@ -14,7 +13,6 @@ use crate::tensor::Tensor;
 use crate::tool::shell_line;
 use crate::view::graph::{BoxKey, Graph};
 use crate::view::scene::Overlay;
-use crate::wording::counted;
 
 const MOST_LISTED: usize = 8;
 
@@ -62,8 +60,7 @@ impl Reproducer {
             [only] => ("Op", format!("{}, line {}", op_title(only), only.line())),
             _ => ("Ops", listed(&names)),
         };
-        let kept = format!("{} of {}", working_ops(module), counted(working_ops(whole), "op"));
-        let facts = [ops, ("From", provenance.short_name()), ("Kept", kept)];
+        let facts = [ops, ("From", provenance.short_name()), ("Kept", shrinkage(whole, module))];
         let commands = vec![command("run", &part, start, &["--outputs", "found.npz"])];
         let finding = [value_lines(&part.inputs), value_lines(&part.expected)].concat();
         let mut arrays = vec![Arrays { file: "inputs.npz", about: "what flowed into the ops", tensors: part.inputs }];

@@ -10,6 +10,18 @@ use crate::view::overlays::OverlayKind;
 use crate::view::scene::{Overlay, Scene};
 use crate::{Cancelled, Progress};
 
+/// With the boxes open that would hide a finding.
+pub fn lay_out_showing(
+    graph: &Arc<Graph>,
+    mut view: View,
+    finding: Option<BoxKey>,
+    progress: &Progress,
+) -> Result<Arc<Scene>, Cancelled> {
+    let scene = Scene::build(graph, &view, None, progress)?;
+    finding.into_iter().for_each(|key| scene.uncover(key, &mut view));
+    Ok(Arc::new(if view == *scene.view() { scene } else { Scene::build(graph, &view, Some(&scene), progress)? }))
+}
+
 pub struct Illustration {
     module: Arc<Module>,
     view: View,
@@ -42,13 +54,8 @@ impl Illustration {
 
     pub fn lay_out(&self, progress: &Progress) -> Result<(Arc<Scene>, Option<Overlay>), Cancelled> {
         let graph = Arc::new(Graph::new(self.module.clone()));
-        let mut view = self.view.clone();
-        let mut scene = Scene::build(&graph, &view, None, progress)?;
-        self.shown.into_iter().for_each(|op| scene.uncover(BoxKey::of_op(op), &mut view));
-        if view != self.view {
-            scene = Scene::build(&graph, &view, Some(&scene), progress)?;
-        }
+        let scene = lay_out_showing(&graph, self.view.clone(), self.shown.map(BoxKey::of_op), progress)?;
         let suggested = || OverlayKind::suggested(&self.module).map(|kind| Overlay::of(kind, &graph));
-        Ok((Arc::new(scene), self.overlay.clone().or_else(suggested)))
+        Ok((scene, self.overlay.clone().or_else(suggested)))
     }
 }

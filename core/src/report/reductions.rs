@@ -9,7 +9,7 @@ use crate::analysis::dump::Dump;
 use crate::analysis::reduce::{Effort, ReducedFailure, ReducedPair, working_ops};
 use crate::ir::{Module, Op};
 use crate::ops::LayerNamer;
-use crate::wording::counted;
+use crate::wording::{clipped, counted};
 
 /// Of what a tool said, a report quotes so many lines, and so much of each.
 const MOST_QUOTED: (usize, usize) = (15, 200);
@@ -19,7 +19,7 @@ pub(super) fn op_title(op: Op<'_>) -> String {
     op.name().to_owned() + &LayerNamer::new(op.module()).of_op(op).map(|name| format!(" ({name})")).unwrap_or_default()
 }
 
-fn shrinkage(from: &Module, to: &Module) -> String {
+pub(super) fn shrinkage(from: &Module, to: &Module) -> String {
     format!("{} of {}", working_ops(to), counted(working_ops(from), "op"))
 }
 
@@ -95,15 +95,11 @@ impl Reproducer {
         let mut facts = vec![("Tool", failure.effort.tool.to_string()), ("Ends with", failure.status.to_string())];
         facts.extend(failure.complaint.map(|line| ("Says", line)));
         facts.extend([("From", provenance.short_name()), ("Kept", shrinkage(whole, &failure.module))]);
-        let clipped = |line: &str| {
-            let (start, rest) = line.split_at(line.floor_char_boundary(MOST_QUOTED.1));
-            format!("{start}{}", if rest.is_empty() { "" } else { "…" })
-        };
         Self {
             kind: ReproducerKind::Failure,
             title: "A tool fails on a module",
             facts,
-            finding: failure.said.lines().take(MOST_QUOTED.0).map(clipped).collect(),
+            finding: failure.said.lines().take(MOST_QUOTED.0).map(|line| clipped(line, MOST_QUOTED.1)).collect(),
             caveats: effort_caveats(&failure.effort).collect(),
             commands: vec![failure.effort.tool.line_for(Path::new(failure.module.source().name()))],
             illustration: Illustration::new(&failure.module, None, None),

@@ -114,10 +114,7 @@ impl Comparison {
         let subject = match blamed {
             Blamed::Result => "its result".into(),
             Blamed::Weights(_) => "its weights".into(),
-            Blamed::Input(value) => {
-                let value = source(self.quantized().value(value));
-                format!("its input {}", value.layer_name().unwrap_or_else(|| format!("%{}", value.name())))
-            }
+            Blamed::Input(value) => format!("its input {}", source(self.quantized().value(value)).mention()),
         };
         let Some(tally) = tally.filter(|_| harm != Harm::Arithmetic) else {
             return Some(match (harm, row.added) {

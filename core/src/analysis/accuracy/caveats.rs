@@ -3,7 +3,7 @@
 use super::{Column, Comparison, Unmixable, percent};
 use crate::analysis::contrast::Deviation;
 use crate::analysis::contrast::events::is_constant;
-use crate::eval::{InputOrigin, Inputs, Machine, NoteKind};
+use crate::eval::{Inputs, Machine, NoteKind};
 use crate::wording::counted;
 
 /// Quantized to as few as two bits, weights are still nearer to their float selves than this many decibels.
@@ -52,7 +52,7 @@ pub(super) fn of_run(inputs: &Inputs, runs: [(&str, &Machine); 2], caveats: &mut
     for input in inputs.each() {
         input.detail.iter().for_each(|detail| add(CaveatKind::Input, format!("{}: {detail}", input.name)));
     }
-    let made_up: Vec<_> = inputs.each().iter().filter(|it| matches!(it.origin, InputOrigin::MadeUp { .. })).collect();
+    let made_up: Vec<_> = inputs.each().iter().filter(|it| it.is_made_up()).collect();
     if let [first, rest @ ..] = &made_up[..] {
         let which =
             if rest.is_empty() { format!("{} is", first.name) } else { format!("{} inputs are", made_up.len()) };

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::causes::Harm;
 use super::{Caveat, Column, Comparison, Cure, CureOutcome, Mix, MixCost, OutputMatches, TensorError};
 use crate::analysis::contrast::{Deviation, PairedBy};
-use crate::analysis::review::inert;
+use crate::escaping::inert;
 use crate::eval::Precision;
 use crate::ir::Op;
 

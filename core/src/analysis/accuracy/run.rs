@@ -108,7 +108,7 @@ fn obstacle(mixer: &Mixer, outputs: &OutputMatches, progress: &Progress) -> Resu
     let run = &mixer.held[0];
     let mut machine = mixer.machine(&run.inputs, mixer.mixture(&vec![true; mixer.switches.len()]).into());
     let ended = machine.run(&progress.unseen(), &mut ());
-    progress.unseen().report(0, 1)?;
+    progress.check()?;
     let is_lost = |results: &[Datum]| {
         results.iter().zip(&run.wanted).find_map(|pair| match pair {
             (Datum::Unknown(cause), Datum::Tensor(_)) => Some(*cause),

@@ -75,7 +75,7 @@ pub(super) struct Argument {
 fn uneven_shapes(entry: Op<'_>, inputs: &Inputs, size: usize) -> Vec<(String, Vec<usize>)> {
     let each = inputs.each().iter().zip(entry.arguments()).enumerate();
     let shape = |(index, (input, argument)): (usize, (&Input, Value<'_>))| {
-        let declared = argument.ty().shape().filter(|_| matches!(input.origin, InputOrigin::MadeUp { .. }))?;
+        let declared = argument.ty().shape().filter(|_| input.is_made_up())?;
         let mut next = size..;
         let shape = declared.iter().map(|&it| it.try_into().ok().or_else(|| next.next())).collect::<Option<_>>()?;
         (next.start > size + 1).then(|| (format!("arg{index}"), shape))
@@ -103,7 +103,7 @@ impl Draw {
     pub(super) fn forms(index: usize, entry: Op<'_>, options: &BisectOptions, asked: &Inputs) -> Vec<Self> {
         let (spread, size) = SERIES[index % SERIES.len()];
         let may_be_uneven = size > 1 && options.dynamic_size.is_none() && !uneven_shapes(entry, asked, size).is_empty();
-        let made_up = || asked.each().iter().filter(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
+        let made_up = || asked.each().iter().filter(|input| input.is_made_up());
         let has_sizes = made_up().any(|input| matches!(input.origin, InputOrigin::MadeUp { chose_sizes: true, .. }));
         let has_integers = made_up().filter_map(|input| input.value.as_tensor()).any(|it| it.dtype().is_integer());
         let mut sizes = vec![options.dynamic_size.unwrap_or(size), options.dynamic_size.unwrap_or(1)];
@@ -172,7 +172,7 @@ impl Draw {
         let mut random = Rng::with_seed(options.seed.wrapping_mul(1021).wrapping_add(self.number as u64));
         let each = inputs.each().iter().zip(entry.arguments()).enumerate().map(|(index, (input, argument))| {
             let needs = needs.get(index).copied().unwrap_or_default();
-            let is_made_up = matches!(input.origin, InputOrigin::MadeUp { .. });
+            let is_made_up = input.is_made_up();
             let datum = match is_made_up && !self.is_as_asked() {
                 true => self.spread_out(&input.value, needs, calibrated(argument), &mut random),
                 false => input.value.clone(),

@@ -150,7 +150,7 @@ impl Walk<'_> {
                 Step { tracks: self.tracks.clone(), hindrance: Some(hindrance.clone()), ..Step::default() }
             }
         };
-        self.setup.progress.is_cancelled().then_some(Cancelled).map_or(Ok(()), Err)?;
+        self.setup.progress.check()?;
         if step.blame.is_some() && round.len() > 1 && self.differing < MOST_TOLD_APART {
             let (earlier, later) = round.split_at(round.len() / 2);
             drop(step);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Diff;
 use crate::ir::{Definition, Op, OpId, Value};
-use crate::wording::counted;
+use crate::wording::{clipped, counted};
 
 /// Bytes kept of an attribute or a type.
 pub(super) const MOST_SHOWN: usize = 240;
@@ -38,9 +38,7 @@ impl Difference {
         });
         let cut = |text: String| {
             let start = if common + LEAD > MOST_SHOWN { text.floor_char_boundary(common - LEAD) } else { 0 };
-            let end = text.floor_char_boundary(start + MOST_SHOWN);
-            let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-            format!("{}{}{}", dots(start > 0), &text[start..end], dots(end < text.len()))
+            format!("{}{}", if start > 0 { "…" } else { "" }, clipped(&text[start..], MOST_SHOWN))
         };
         Self { subject: subject.into(), before: before.map(cut), after: after.map(cut) }
     }
@@ -108,7 +106,7 @@ impl Diff {
         }
         found.extend(self.redirections(old, new));
         if let Some(swap) = self.swaps.get(&op) {
-            let named = |op: Op<'_>| format!("{} at line {}", op.unwrapped().name(), op.line());
+            let named = |op: Op<'_>| op.unwrapped().mention();
             let before = self.to_before(swap.other).filter(|_| !swap.now_follows).map(|it| named(self.before.op(it)));
             found.push(Difference::new("follows", before, swap.now_follows.then(|| named(self.after.op(swap.other)))));
         }

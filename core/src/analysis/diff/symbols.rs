@@ -22,8 +22,7 @@ fn contents(op: Op<'_>) -> Option<u64> {
 }
 
 fn public_function(op: Op<'_>) -> Option<u64> {
-    let is_private = op.attr("sym_visibility").and_then(|attr| attr.as_str()) == Some("private");
-    (op.is_function() && !is_private && op.attr("tf_saved_model.initializer_type").is_none()).then_some(0)
+    (op.is_function() && op.is_public() && op.attr("tf_saved_model.initializer_type").is_none()).then_some(0)
 }
 
 /// The roots first. The ops of a pair may differ in name, as `func.func` does from `vhlo.func_v1`.

@@ -8,6 +8,7 @@ use super::fingerprint::telling_attrs;
 use super::kinds::is_segment_sizes;
 use super::{Change, Difference, Merged};
 use crate::ir::{Definition, Op, OpId, Region, Value};
+use crate::wording::clipped;
 
 /// Bytes shown of an attribute or a type that is the same on both sides.
 const MOST_SHOWN: usize = 60;
@@ -32,11 +33,6 @@ impl fmt::Display for TextLine {
         };
         write!(f, "{sign} {}", self.text)
     }
-}
-
-fn cut(text: &str) -> String {
-    let end = text.floor_char_boundary(MOST_SHOWN);
-    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
 }
 
 fn joined(items: &mut dyn Iterator<Item = String>) -> String {
@@ -80,7 +76,9 @@ impl Merged {
             format!("{} = {}", attr.name, shown.unwrap_or_else(|| attr.value.summary(MOST_SHOWN)))
         }));
         let ty = |what: &str, index: usize, value: Value<'_>| {
-            differing(what).or_else(|| differing(&format!("{what} {index}"))).unwrap_or_else(|| cut(value.ty().text()))
+            differing(what)
+                .or_else(|| differing(&format!("{what} {index}")))
+                .unwrap_or_else(|| clipped(value.ty().text(), MOST_SHOWN))
         };
         let arguments = op.regions().filter_map(Region::entry).flat_map(|block| block.arguments()).enumerate();
         let arguments = joined(

@@ -29,9 +29,8 @@ pub(super) struct Outline {
 }
 
 fn face(function: Op<'_>) -> Option<String> {
-    let is_private = function.attr("sym_visibility").and_then(|attr| attr.as_str()) == Some("private");
     let exported = crate::ops::exported_names(function).next().map(str::to_owned);
-    (!is_private).then(|| exported.unwrap_or_else(|| function.arguments().len().to_string()))
+    function.is_public().then(|| exported.unwrap_or_else(|| function.arguments().len().to_string()))
 }
 
 impl Outline {

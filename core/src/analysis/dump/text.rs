@@ -1,6 +1,7 @@
 //! What can be told of a snapshot from its lines alone, without parsing it.
 
 use crate::source::{quoted_op_start, starts_op};
+use crate::wording::clipped;
 
 const MOST_DIAGNOSTIC_LINES: usize = 12;
 /// Enough of a line to tell its kind; real lines run to megabytes.
@@ -148,7 +149,7 @@ pub(super) fn is_cut_off(text: &str) -> bool {
 pub(super) fn errors(text: &str) -> Option<String> {
     let from_first = lines(text).map(|(_, line)| line).skip_while(|line| !is_error(line));
     let mut found = from_first.filter(|line| is_diagnostic(line) && quoted_op_start(line).is_none());
-    let shorten = |line: &str| format!("{}{}", head(line).trim_end(), if line.len() > HEAD_BYTES { "…" } else { "" });
+    let shorten = |line: &str| clipped(line.trim_end(), HEAD_BYTES);
     let mut shown: Vec<String> = found.by_ref().take(MOST_DIAGNOSTIC_LINES).map(shorten).collect();
     match found.count() {
         0 => {}

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::slice::{Rewrite, Slice, is_per_element, referred_symbols};
+use crate::analysis::weights::learned_numbers;
 use crate::ir::{Block, Module, Op, OpId, Value};
 use crate::ops::{self, Structure};
 
@@ -58,7 +59,7 @@ fn drop_locations<'m>(module: &'m Module, _: &[OpId]) -> Option<Mutation<'m>> {
 }
 
 fn weights(module: &Module) -> Vec<OpId> {
-    ops_where(module, |op| op.weights() > 0)
+    ops_where(module, |op| learned_numbers(op) > 0)
 }
 
 fn blank<'m>(module: &'m Module, ops: &[OpId]) -> Option<Mutation<'m>> {

@@ -123,7 +123,7 @@ impl PairReducer<'_> {
                     at_fault.and_then(|op| Kinship::new([old, new], op, self.culprit, self.options.tolerances));
                 for (kinship, goal) in kinship.iter().flat_map(|it| it.goals().into_iter().map(move |goal| (it, goal)))
                 {
-                    self.progress.report(0, 1)?;
+                    self.progress.check()?;
                     cuts.extend(kinship.cuts(&goal));
                 }
             }

@@ -68,7 +68,7 @@ impl<'a> Workbench<'a> {
     pub(super) fn run(&self, module: &Module) -> Result<ToolRun, ReduceError> {
         let source = module.source();
         let written = write_atomically(&self.file, |out| write_mlir(source, &source.sections()[0], out, self.progress));
-        self.progress.report(0, 1)?;
+        self.progress.check()?;
         written?;
         let mut run = self.trying.tool.run(&self.file, Some(self.trying.limit), self.progress)?;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
@@ -131,7 +131,7 @@ impl Shrinker<'_, '_> {
         while !targets.is_empty() {
             let mut end = targets.len();
             while end > 0 {
-                self.progress.is_cancelled().then_some(crate::Cancelled).map_or(Ok(()), Err)?;
+                self.progress.check()?;
                 let start = end.saturating_sub(batch);
                 let module = self.best.clone();
                 if (mutator.apply)(&module, &targets[start..end]).map_or(Ok(false), |it| self.holds(it))? {

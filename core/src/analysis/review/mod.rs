@@ -10,7 +10,6 @@ mod tests;
 
 pub use ranges::RealRange;
 pub use table::QuantEntry;
-pub(crate) use table::inert;
 
 use crate::ir::{Module, Op, OpId};
 use crate::ops::LayerNamer;

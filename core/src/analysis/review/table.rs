@@ -3,6 +3,7 @@
 use std::io;
 
 use super::{RealRange, Review};
+use crate::escaping::inert;
 use crate::ir::{Definition, Granularity, Module, Op, OpId, QuantType, Value, ValueId};
 
 /// A value with a quantized type, or a float whose range was recorded.
@@ -118,20 +119,4 @@ impl Review {
         row.push(warnings.iter().map(|warning| warning.kind.label()).collect::<Vec<_>>().join(" and "));
         row
     }
-}
-
-/// Text from the IR, such that no spreadsheet takes it for a formula.
-///
-/// Where the list separator is a semicolon, a spreadsheet begins a new cell after each one, whatever the quotes say.
-pub(crate) fn inert(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    let mut begins_cell = true;
-    for character in text.chars().map(|character| if character.is_control() { ' ' } else { character }) {
-        if begins_cell && matches!(character, '=' | '+' | '-' | '@') {
-            safe.push('\'');
-        }
-        begins_cell = character == ';' || (begins_cell && (character.is_whitespace() || character == '"'));
-        safe.push(character);
-    }
-    safe
 }

@@ -13,7 +13,7 @@ use super::plan::can_be_input;
 use super::selection::{Selection, standing_for};
 use super::visit::{RunStart, Visit, named_tensors};
 use crate::analysis::contrast::{Sample, Tolerances};
-use crate::eval::{Datum, Event, Given, InputError, InputOrigin, Inputs, MadeUp, Program};
+use crate::eval::{Datum, Event, Given, InputError, Inputs, MadeUp, Program};
 use crate::ir::{Block, Module, Op, OpId, Severity, TypeKind, Value, ValueId};
 use crate::ops::{Structure, listed};
 use crate::source::OpenError;
@@ -228,7 +228,7 @@ impl Extract {
     /// Makes up the inputs that it lacks, and runs it.
     fn check(&mut self, like: Option<&RunStart>, progress: &Progress) -> Result<(), ExtractError> {
         let (start, inputs) = self.start(like)?;
-        let each = inputs.each().iter().enumerate().filter(|(_, it)| matches!(it.origin, InputOrigin::MadeUp { .. }));
+        let each = inputs.each().iter().enumerate().filter(|(_, it)| it.is_made_up());
         let made_up = each.filter_map(|(index, it)| Some((index, it.value.as_tensor()?.clone())));
         let mut names = Vec::new();
         for (index, tensor) in made_up {

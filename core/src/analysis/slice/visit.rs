@@ -201,7 +201,7 @@ impl RunStart {
                 visitor.between_steps(&machine);
             }
             let has_come = !visitor.around.is_empty();
-            progress.is_cancelled().then_some(Cancelled).map_or(Ok(()), Err)?;
+            progress.check()?;
             machine.try_step(progress, &mut visitor)?;
             if !has_come && (!visitor.around.is_empty() || machine.end().is_some()) {
                 machine.stack().iter().for_each(|frame| visitor.note_around(module.op(frame.op)));

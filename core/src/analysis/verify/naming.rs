@@ -150,7 +150,7 @@ impl<'m> TensorNames<'m> {
     /// A few names that would have been understood.
     pub(super) fn examples(&self) -> String {
         let values = self.entry.descendants().flat_map(Op::results).filter(|&value| !is_constant(value));
-        let names = values.take(3).map(|value| value.layer_name().unwrap_or_else(|| format!("%{}", value.name())));
+        let names = values.take(3).map(Value::mention);
         listed(&names.chain(["out0".into()]).collect::<Vec<_>>())
     }
 }

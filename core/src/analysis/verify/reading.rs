@@ -208,7 +208,7 @@ impl Wanted<'_> {
             (Some(shape), Some(element)) => format!("{} {}", shape_text(shape), element.dtype()),
             _ => self.value.ty().to_string(),
         };
-        let name = self.value.layer_name().unwrap_or_else(|| format!("%{}", self.value.name()));
+        let name = self.value.mention();
         let elements = shape.as_deref().map(count);
         let both = |size: usize, unit: &str| format!("{} {unit}", grouped(size));
         let cause = match (&self.captured.contents, cause) {

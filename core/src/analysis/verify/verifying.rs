@@ -16,7 +16,7 @@ use super::{
 };
 use crate::Progress;
 use crate::analysis::contrast::Deviation;
-use crate::eval::{Datum, Input, InputOrigin, Inputs, MadeUp, Program};
+use crate::eval::{Datum, Input, Inputs, MadeUp, Program};
 use crate::ir::{Op, Value};
 use crate::ops::{LayerNamer, listed};
 use crate::tensor::{Element, Fill, Tensor};
@@ -75,10 +75,7 @@ impl<'a> Verifier<'a> {
     /// Reads the captured inputs, runs the model on them, and reads the other tensors in the light of that run.
     fn judge(&self, pairs: &[Pair]) -> Result<Judge<'a>, VerifyError> {
         let Self { program, entry, options, progress, .. } = *self;
-        let known = |input: &Input| match input.origin {
-            InputOrigin::MadeUp { .. } => Datum::Unknown(entry.id()),
-            _ => input.value.clone(),
-        };
+        let known = |input: &Input| if input.is_made_up() { Datum::Unknown(entry.id()) } else { input.value.clone() };
         let mut arguments: Vec<Datum> = self.inputs.each().iter().map(known).collect();
         let places: FxHashMap<_, _> = pairs.iter().enumerate().map(|(place, pair)| (pair.1.id(), place)).collect();
         let captured = entry.arguments().enumerate().filter(|(_, argument)| places.contains_key(&argument.id()));

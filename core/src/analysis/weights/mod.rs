@@ -2,11 +2,13 @@
 
 mod amount;
 mod parameters;
+mod secrets;
 
 pub use amount::{Amount, Unit};
 pub(crate) use parameters::bytes_of;
 use parameters::{parameter, parameter_behind};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use secrets::learned_numbers;
 
 use crate::ir::{Module, Op, OpId};
 use crate::ops::{self, Calling, Family, Structure};

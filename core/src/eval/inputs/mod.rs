@@ -105,6 +105,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn is_made_up(&self) -> bool {
+        matches!(self.origin, InputOrigin::MadeUp { .. })
+    }
+
     fn new(value: Datum, origin: InputOrigin) -> Self {
         Self { name: String::new(), value, origin, real: None, detail: None }
     }

@@ -51,7 +51,7 @@ pub enum NonFiniteKind {
 
 fn place(op: Op) -> String {
     let layer = op.layer_name().map_or(String::new(), |name| format!(" ({name})"));
-    format!("{} at line {}{layer}", op.name(), op.line())
+    op.mention() + &layer
 }
 
 impl NonFinite {

@@ -38,9 +38,7 @@ impl Twins<'_> {
         self.corrected.clear();
         let mut reruns = Reruns::default();
         for (value, recorded) in self.new.values.iter().enumerate() {
-            if progress.is_cancelled() {
-                return Err(Cancelled);
-            }
+            progress.check()?;
             if recorded.position == 0 {
                 reruns = Reruns::default();
             }
