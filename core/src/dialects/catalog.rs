@@ -28,8 +28,8 @@ fn page() -> Result<String, std::fmt::Error> {
         page,
         "\n`custom_call` runs an MHLO op without regions that is its target, such as `@mhlo.topk`; LAPACK's \
          `geqrf`, `gesdd`, `gesvd`, `getrf`, `gtsv`, `orgqr`, `potrf`, `syevd` and `trsm`, real and complex, such as \
-         `@lapack_sgetrf_ffi`; `@tf.call_tf_function`; the borders of a [manual computation](sharding.md), and JAX's \
-         callbacks that give no data; and these: {targets}"
+         `@lapack_sgetrf_ffi`; `@tf.call_tf_function`; the borders of a [manual computation](evaluator.md#devices), \
+         and JAX's callbacks that give no data; and these: {targets}"
     )?;
     Ok(page)
 }
