@@ -89,3 +89,26 @@ fn a_diff_with_a_file_keeps_the_focused_function() {
     assert_eq!(window.canvas().module().op(key.op()).symbol_name(), Some("helper"));
     assert_eq!(window.document().origin.files().len(), 2);
 }
+
+#[test]
+fn a_pane_that_comes_and_goes_changes_only_the_graph_s_room() {
+    let mut window = text(&function("main", "cosine"));
+    let first = window.canvas().screen();
+    for _ in 0..3 {
+        window.command("Pane: Outline");
+        assert!((window.canvas().screen().right() - first.right()).abs() < 2.0);
+        window.command("Pane: Outline");
+        assert!((window.canvas().screen().width() - first.width()).abs() < 1.0);
+    }
+    assert_eq!(window.app().settings.panes, None);
+}
+
+#[test]
+fn a_hidden_pane_changes_neither_the_other_side_nor_the_stored_layout() {
+    let mut window = example("broken-pass");
+    let left = window.canvas().screen().left();
+    let stored = window.app().settings.panes.clone();
+    window.key(Modifiers::NONE, Key::ArrowDown);
+    assert!(window.shows("Inspector pane") && (window.canvas().screen().left() - left).abs() < 2.0);
+    assert_eq!(window.app().settings.panes, stored);
+}

@@ -1,9 +1,10 @@
 //! The dockable panes: which are open and where. Knows a pane only by its id.
 
 use eframe::egui::Ui;
-use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
+use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
 
 use super::dock_look::{DockContents, TileBehaviour};
+use super::dock_tiles::{build, describe, reserve, set_shown};
 use super::settings::PaneLayout;
 use crate::window::context::pane::{GRAPH, INSPECTOR, Pane, PanePlace, SOURCE};
 use crate::window::widgets::theme::UiPalette;
@@ -51,7 +52,7 @@ impl Dock {
     /// Brings a pane to the front, opening it first if need be.
     pub(super) fn reveal(&mut self, pane: Pane) {
         let tile = self.tile_of(pane.id).unwrap_or_else(|| self.insert(pane));
-        self.tree.set_visible(tile, true);
+        set_shown(tile, true, &mut self.tree.tiles);
         self.tree.make_active(|id, _| id == tile);
     }
 
@@ -79,10 +80,12 @@ impl Dock {
 
     /// A table that joins the source would otherwise have room for four rows.
     fn heighten(&mut self, group: TileId) {
-        let parent = self.tree.tiles.parent_of(group).and_then(|parent| self.tree.tiles.get_mut(parent));
-        if let Some(Tile::Container(Container::Linear(column))) = parent {
-            let others: f32 = column.children.iter().filter(|&&it| it != group).map(|&it| column.shares[it]).sum();
-            column.shares.set_share(group, column.shares[group].max(others * BOTTOM_SHARE / (1.0 - BOTTOM_SHARE)));
+        let tiles = &mut self.tree.tiles;
+        let height = |tile: TileId| Some(tiles.rect(tile)?.height());
+        let fraction = tiles.parent_of(group).and_then(|column| Some(height(group)? / height(column)?));
+        if fraction.is_none_or(|fraction| fraction < BOTTOM_SHARE) {
+            set_shown(group, false, tiles);
+            reserve(group, BOTTOM_SHARE, tiles);
         }
     }
 
@@ -120,13 +123,10 @@ impl Dock {
         let is_left = pane.place == PanePlace::Left;
         let share = if is_left { LEFT_SHARE } else { RIGHT_SHARE };
         match tiles.get_mut(root) {
-            // The room comes from the widest part, so that the panes on the other side keep theirs.
             Some(Tile::Container(Container::Linear(row))) if row.dir == LinearDir::Horizontal => {
-                let share = share * row.children.iter().map(|&child| row.shares[child]).sum::<f32>();
-                let widest = row.children.iter().copied().max_by(|&a, &b| row.shares[a].total_cmp(&row.shares[b]));
-                widest.into_iter().for_each(|widest| row.shares[widest] = (row.shares[widest] - share).max(share));
                 row.children.insert(if is_left { 0 } else { row.children.len() }, group);
-                row.shares.set_share(group, share);
+                tiles.set_visible(group, false);
+                reserve(group, share, tiles);
             }
             _ => {
                 let (parts, first) = if is_left { ([group, root], share) } else { ([root, group], 1.0 - share) };
@@ -145,36 +145,8 @@ impl Dock {
             }
             None => false,
         };
-        self.tree.set_visible(tile, is_visible);
+        set_shown(tile, is_visible, &mut self.tree.tiles);
         is_visible
-    }
-
-    fn outermost(&mut self) -> Option<&mut Linear> {
-        match self.tree.tiles.get_mut(self.tree.root?)? {
-            Tile::Container(Container::Linear(linear)) => Some(linear),
-            _ => None,
-        }
-    }
-
-    fn add_share(&mut self, tile: TileId, more: f32) {
-        if let Some(linear) = self.outermost().filter(|linear| linear.children.contains(&tile)) {
-            // Rounded, so that lending and taking back leaves the stored layout as it was.
-            linear.shares[tile] = ((linear.shares[tile] + more).max(0.01) * 1e4).round() / 1e4;
-        }
-    }
-
-    /// Gives the room of hidden side panes to the graph, which the other side would otherwise share in.
-    fn lend_hidden_room(&mut self) -> Option<(TileId, f32)> {
-        let linear = self.outermost()?.clone();
-        let tiles = &self.tree.tiles;
-        let mut around = std::iter::successors(self.tile_of(GRAPH.id), |&tile| tiles.parent_of(tile));
-        let graph = around.find(|tile| linear.children.contains(tile))?;
-        let hidden: f32 =
-            linear.children.iter().filter(|&&it| !tiles.is_visible(it)).map(|&it| linear.shares[it]).sum();
-        (hidden > 0.0).then(|| {
-            self.add_share(graph, hidden);
-            (graph, hidden)
-        })
     }
 
     /// Panes that are not on offer keep their place, unseen.
@@ -188,52 +160,15 @@ impl Dock {
             tab_widths: Default::default(),
         };
         behaviour.tab_widths = behaviour.measure_tabs(&self.tree.tiles, ui);
-        let loan = self.lend_hidden_room();
+
         self.tree.ui(&mut behaviour, ui);
-        loan.into_iter().for_each(|(tile, share)| self.add_share(tile, -share));
         // Bars are measured as the last frame left them.
         if behaviour.measure_tabs(&self.tree.tiles, ui) != behaviour.tab_widths {
             ui.ctx().request_repaint();
         }
-        behaviour.closed.into_iter().for_each(|tile| _ = self.tree.remove_recursively(tile));
+        if let Some(tile) = behaviour.closed {
+            self.tree.remove_recursively(tile);
+            ui.ctx().request_repaint();
+        }
     }
-}
-
-fn build(arrangement: &PaneLayout, tiles: &mut Tiles<String>) -> TileId {
-    let (direction, parts) = match arrangement {
-        PaneLayout::Tabs { panes, front } => {
-            let new = |id: &String| tiles.find_pane(id).is_none().then(|| tiles.insert_pane(id.clone()));
-            let mut tabs = Tabs::new(panes.iter().filter_map(new).collect());
-            tabs.active = tabs.children.get(*front).copied();
-            return tiles.insert_container(tabs);
-        }
-        PaneLayout::Row(parts) => (LinearDir::Horizontal, parts),
-        PaneLayout::Column(parts) => (LinearDir::Vertical, parts),
-    };
-    let mut linear = Linear::new(direction, Vec::new());
-    for (share, part) in parts {
-        let child = build(part, tiles);
-        linear.add_child(child);
-        linear.shares.set_share(child, share.clamp(0.01, 100.0));
-    }
-    tiles.insert_container(linear)
-}
-
-fn describe(tile: TileId, tiles: &Tiles<String>) -> Option<PaneLayout> {
-    let part = |share: f32, child: TileId| Some((share, describe(child, tiles)?));
-    Some(match tiles.get(tile)? {
-        Tile::Pane(id) => PaneLayout::Tabs { panes: vec![id.clone()], front: 0 },
-        Tile::Container(Container::Tabs(tabs)) if tabs.children.iter().all(|child| tiles.get_pane(child).is_some()) => {
-            let panes = tabs.children.iter().filter_map(|child| tiles.get_pane(child).cloned()).collect();
-            PaneLayout::Tabs {
-                panes,
-                front: tabs.children.iter().position(|&child| tabs.is_active(child)).unwrap_or(0),
-            }
-        }
-        Tile::Container(Container::Linear(linear)) => {
-            let parts = linear.children.iter().filter_map(|&child| part(linear.shares[child], child)).collect();
-            if linear.dir == LinearDir::Horizontal { PaneLayout::Row(parts) } else { PaneLayout::Column(parts) }
-        }
-        Tile::Container(other) => PaneLayout::Row(other.children().filter_map(|&child| part(1.0, child)).collect()),
-    })
 }

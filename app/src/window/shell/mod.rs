@@ -7,6 +7,7 @@ mod chrome;
 mod commands;
 mod dock;
 mod dock_look;
+mod dock_tiles;
 mod errands;
 mod filler;
 mod frame;
