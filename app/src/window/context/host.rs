@@ -9,7 +9,7 @@ use mlirscope_core::Progress;
 use mlirscope_core::files::{FileKind, write_atomically};
 use mlirscope_core::ir::Module;
 
-use super::jobs::JobError;
+use super::jobs::{Job, JobError};
 use super::origin::DocumentOrigin;
 use super::paths::Wanted;
 
@@ -86,6 +86,11 @@ impl Host {
         if let JobError::Failed(message) = error.into() {
             self.send(HostMessage::Report(message));
         }
+    }
+
+    /// The result of the job in `slot`, once, when it has ended. A failure is reported.
+    pub(crate) fn result_of<T>(&mut self, slot: &mut Option<Job<T>>) -> Option<T> {
+        Job::finished(slot)?.map_err(|cause| self.report(cause)).ok()
     }
 
     /// Opens a new tab, or goes to the one that has these files.

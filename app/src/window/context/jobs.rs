@@ -59,6 +59,8 @@ pub struct Jobs {
 pub struct Job<T> {
     result: mpsc::Receiver<Result<T, JobError>>,
     progress: Progress,
+    /// Its outcome counts even after a cancellation.
+    is_stoppable: bool,
 }
 
 impl Jobs {
@@ -72,15 +74,33 @@ impl Jobs {
         label: impl Into<String>,
         work: impl FnOnce(&Progress) -> Result<T, JobError> + Send + 'static,
     ) -> Job<T> {
+        self.spawn_as(label.into(), false, work)
+    }
+
+    /// The same for work that a cancellation only stops, and that then gives what it has.
+    pub(crate) fn spawn_stoppable<T: Send + 'static>(
+        &self,
+        label: &str,
+        work: impl FnOnce(&Progress) -> Result<T, JobError> + Send + 'static,
+    ) -> Job<T> {
+        self.spawn_as(label.into(), true, work)
+    }
+
+    fn spawn_as<T: Send + 'static>(
+        &self,
+        label: String,
+        is_stoppable: bool,
+        work: impl FnOnce(&Progress) -> Result<T, JobError> + Send + 'static,
+    ) -> Job<T> {
         let (sender, result) = mpsc::channel();
         let progress = Progress::default();
         let deliver = move |progress: &Progress| {
             let outcome = work(progress);
             // Nobody may be waiting any more.
-            _ = sender.send(if progress.is_cancelled() { Err(JobError::Cancelled) } else { outcome });
+            _ = sender.send(if progress.is_cancelled() && !is_stoppable { Err(JobError::Cancelled) } else { outcome });
         };
-        self.start(label.into(), progress.clone(), Box::new(deliver));
-        Job { result, progress }
+        self.start(label, progress.clone(), Box::new(deliver));
+        Job { result, progress, is_stoppable }
     }
 
     fn start(&self, label: String, progress: Progress, work: Box<dyn FnOnce(&Progress) + Send>) {
@@ -148,12 +168,23 @@ impl<T> Job<T> {
         let outcome = match job.result.try_recv() {
             Ok(outcome) => outcome,
             // Work that is slow to notice a cancellation need not be waited for.
-            Err(mpsc::TryRecvError::Empty) if job.progress.is_cancelled() => Err(JobError::Cancelled),
+            Err(mpsc::TryRecvError::Empty) if job.progress.is_cancelled() && !job.is_stoppable => {
+                Err(JobError::Cancelled)
+            }
             Err(mpsc::TryRecvError::Empty) => return None,
             Err(mpsc::TryRecvError::Disconnected) => Err(JobError::Panicked),
         };
         *slot = None;
         Some(outcome)
+    }
+
+    /// The same, with a failure as its message. A job that was cancelled, or panicked, has nothing to say.
+    pub(crate) fn outcome(slot: &mut Option<Self>) -> Option<Result<T, String>> {
+        match Self::finished(slot)? {
+            Ok(value) => Some(Ok(value)),
+            Err(JobError::Failed(cause)) => Some(Err(cause)),
+            Err(JobError::Cancelled | JobError::Panicked) => None,
+        }
     }
 
     pub fn progress(&self) -> &Progress {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mlirscope_core::analysis::accuracy::{Comparison, Cure, CureOutcome, Mix};
 use mlirscope_core::ir::OpId;
 
-use crate::window::context::jobs::{Job, JobError, Jobs};
+use crate::window::context::jobs::{Job, Jobs};
 
 pub(super) struct Keeping {
     pub target: f64,
@@ -51,6 +51,7 @@ impl Keeping {
         let Ok(mixer) = comparison.mixer().cloned() else { return };
         self.ops.retain(|&op| mixer.can_switch(op));
         let ops = self.ops.clone();
+        self.failure = None;
         self.measuring =
             Some(jobs.spawn("Trying the ops in float", move |progress| Ok(mixer.measure(&ops, progress)?)));
     }
@@ -66,19 +67,16 @@ impl Keeping {
 
     /// Says whether there is a new mix.
     pub(super) fn update(&mut self) -> bool {
-        let found = match Job::finished(&mut self.searching) {
+        let found = match Job::outcome(&mut self.searching) {
             Some(Ok(cure)) => {
-                let chosen = (cure.outcome != CureOutcome::Unreachable).then(|| cure.chosen.clone());
-                self.cure = Some(cure.into());
-                chosen
+                let cure = self.cure.insert(cure.into());
+                (cure.outcome != CureOutcome::Unreachable).then(|| Ok(cure.chosen.clone()))
             }
-            Some(Err(JobError::Failed(cause))) => {
-                self.failure = Some(cause);
-                None
-            }
-            _ => None,
+            Some(Err(cause)) => Some(Err(cause)),
+            None => None,
         };
-        let Some(mix) = found.or_else(|| Job::finished(&mut self.measuring)?.ok()) else { return false };
+        let outcome = found.or_else(|| Job::outcome(&mut self.measuring));
+        let Some(Ok(mix)) = outcome.map(|it| it.map_err(|cause| self.failure = Some(cause))) else { return false };
         self.measuring = None;
         self.ops.clone_from(&mix.ops);
         self.mix = Some(mix);

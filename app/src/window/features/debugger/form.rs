@@ -8,7 +8,7 @@ use super::setup::{RunSetup, Runnable};
 use super::wording;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
-use crate::window::context::jobs::{Job, JobError};
+use crate::window::context::jobs::Job;
 use crate::window::widgets;
 use crate::window::widgets::inputs::{FieldEvent, number_field, tensor_field, value_heading};
 
@@ -40,11 +40,7 @@ impl SetupForm {
                 Ok(EntrySurvey { entry, obstacles: runnable.program().obstacles(entry) })
             }));
         }
-        match Job::finished(&mut self.surveying) {
-            Some(Ok(survey)) => self.survey = Some(Ok(survey)),
-            Some(Err(JobError::Failed(cause))) => self.survey = Some(Err(cause)),
-            _ => {}
-        }
+        self.survey = Job::outcome(&mut self.surveying).or(self.survey.take());
     }
 
     /// Takes in a file that has been chosen. Says, once, whether the user has finished a change.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use mlirscope_core::eval::{Command, Datum, Pause, Session};
 use mlirscope_core::ir::ValueId;
@@ -13,13 +13,6 @@ use super::setup::{RunSetup, Runnable};
 use super::state::RunState;
 use crate::window::context::jobs::{Job, JobError, Jobs};
 
-/// Cancelling the job pauses the run, so its outcome comes by a channel that a cancellation does not empty.
-struct Flight {
-    order: RunOrder,
-    job: Job<()>,
-    outcome: mpsc::Receiver<Result<RunState, JobError>>,
-}
-
 pub(super) struct DebugRun {
     /// What it was started from.
     pub setup: RunSetup,
@@ -29,7 +22,10 @@ pub(super) struct DebugRun {
     pub furthest: u64,
     /// Held by whichever worker is using it.
     driver: Arc<Mutex<Option<RunDriver>>>,
-    flight: Option<Flight>,
+    /// Cancelling it pauses the run.
+    job: Option<Job<RunState>>,
+    /// What the job carries out.
+    last: RunOrder,
     /// Given while another was being carried out. A held key must not pile them up, so there is one at most.
     next: Option<RunOrder>,
     /// The values read since it came to rest, which stay on screen while it moves.
@@ -38,8 +34,16 @@ pub(super) struct DebugRun {
 
 impl DebugRun {
     pub(super) fn start(runnable: &Runnable, setup: &RunSetup, order: RunOrder, breaks: &Breaks, jobs: &Jobs) -> Self {
-        let (driver, read) = Default::default();
-        let mut run = Self { setup: setup.clone(), state: None, furthest: 0, driver, flight: None, next: None, read };
+        let mut run = Self {
+            setup: setup.clone(),
+            state: None,
+            furthest: 0,
+            driver: Arc::default(),
+            job: None,
+            last: order,
+            next: None,
+            read: RefCell::default(),
+        };
         let runnable = runnable.clone();
         let setup = setup.clone();
         let breaks = breaks.clone();
@@ -56,22 +60,18 @@ impl DebugRun {
         work: impl FnOnce(&mut Option<RunDriver>, &Progress) -> Result<RunState, JobError> + Send + 'static,
     ) {
         let driver = self.driver.clone();
-        let (sender, outcome) = mpsc::channel();
-        let job = jobs.spawn("Running", move |progress| {
-            let state = work(&mut driver.lock().unwrap_or_else(PoisonError::into_inner), progress);
-            // The run may have been stopped.
-            _ = sender.send(state);
-            Ok(())
-        });
-        self.flight = Some(Flight { order, job, outcome });
+        self.last = order;
+        self.job = Some(jobs.spawn_stoppable("Running", move |progress| {
+            work(&mut driver.lock().unwrap_or_else(PoisonError::into_inner), progress)
+        }));
     }
 
     pub(super) fn order(&mut self, order: RunOrder, breaks: &Breaks, jobs: &Jobs) {
-        match &self.flight {
+        match &self.job {
             // A run under way takes up new breakpoints by pausing and going on.
-            Some(flight) if order == RunOrder::Stay && self.is_running_freely() => {
-                flight.job.progress().cancel();
-                self.next = Some(flight.order);
+            Some(job) if order == RunOrder::Stay && self.is_running_freely() => {
+                job.progress().cancel();
+                self.next = Some(self.last);
             }
             Some(_) if self.is_running_freely() => {}
             Some(_) if order == RunOrder::Stay => self.next = self.next.or(Some(order)),
@@ -87,34 +87,26 @@ impl DebugRun {
 
     pub(super) fn pause(&mut self) {
         self.next = None;
-        self.flight.iter().for_each(|flight| flight.job.progress().cancel());
+        self.job.iter().for_each(|job| job.progress().cancel());
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.flight.is_some()
+        self.job.is_some()
     }
 
     pub(super) fn is_running_freely(&self) -> bool {
-        self.flight.as_ref().is_some_and(|flight| {
-            matches!(flight.order, RunOrder::Go(Command::Run | Command::RunTo(_) | Command::UntilStore(_)))
-        })
+        self.is_moving() && matches!(self.last, RunOrder::Go(Command::Run | Command::RunTo(_) | Command::UntilStore(_)))
     }
 
     /// Takes in the outcome of an order. Says whether the run has come to rest in a new place.
     pub(super) fn update(&mut self, breaks: &Breaks, jobs: &Jobs) -> Result<bool, JobError> {
-        let Some(Flight { order, outcome, .. }) = &self.flight else { return Ok(false) };
-        let state = match outcome.try_recv() {
-            Ok(state) => state?,
-            Err(mpsc::TryRecvError::Empty) => return Ok(false),
-            Err(mpsc::TryRecvError::Disconnected) => return Err(JobError::Panicked),
-        };
-        let has_moved = *order != RunOrder::Stay;
         let was_free = self.is_running_freely();
+        let Some(state) = Job::finished(&mut self.job).transpose()? else { return Ok(false) };
+        let has_moved = self.last != RunOrder::Stay;
         let goes_on = was_free && state.pause == Pause::Cancelled && self.next.is_some();
         let next = self.next.take().map(|next| if was_free && !goes_on { RunOrder::Stay } else { next });
         self.furthest = self.furthest.max(state.machine.steps());
         self.state = Some(Arc::new(state));
-        self.flight = None;
         if has_moved {
             self.read.get_mut().clear();
         }

@@ -53,11 +53,7 @@ impl<T: PartialEq> FlatSlot<T> {
     const EMPTY: Self = Self { asked: None, job: None, placed: None, view: None };
 
     fn poll(&mut self, host: &mut Host) {
-        match Job::finished(&mut self.job) {
-            Some(Ok(placed)) => self.placed = Some(placed),
-            Some(Err(error)) => host.report(error),
-            None => {}
-        }
+        self.placed = host.result_of(&mut self.job).or(self.placed.take());
     }
 
     fn ask(&mut self, ui: &Ui, document: &Document, wanted: T, sketch: impl FnOnce() -> FlatSketch) {

@@ -16,7 +16,7 @@ use crate::window::context::command::{Menu, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::inputs::LoadedInputs;
-use crate::window::context::jobs::{Job, JobError};
+use crate::window::context::jobs::Job;
 use crate::window::context::pane::{INPUTS, Pane};
 use crate::window::context::plugin::Plugin;
 use crate::window::widgets;
@@ -45,13 +45,9 @@ impl InputsPane {
             self.asked = Some((module.clone(), inputs.clone()));
             self.job = Some(document.jobs.spawn("Reading the inputs", move |_| Binding::new(&module, &inputs, &files)));
         }
-        match Job::finished(&mut self.job) {
-            Some(Ok(binding)) => {
-                self.binding = Some(Ok(binding));
-                self.form.forget_pictures();
-            }
-            Some(Err(JobError::Failed(cause))) => self.binding = Some(Err(cause)),
-            _ => {}
+        if let Some(binding) = Job::outcome(&mut self.job) {
+            self.binding = Some(binding);
+            self.form.forget_pictures();
         }
     }
 }

@@ -6,7 +6,7 @@ mod pane;
 mod requests;
 mod saving;
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{Key, Ui};
@@ -34,12 +34,6 @@ struct ToolForm {
     seconds: f64,
 }
 
-/// A reduction that is stopped gives the best so far, so its outcome comes by a channel that cancelling does not empty.
-struct Making {
-    job: Job<()>,
-    outcome: mpsc::Receiver<Result<Reproducer, JobError>>,
-}
-
 struct Made {
     reproducer: Arc<Reproducer>,
     disclosures: Vec<String>,
@@ -49,7 +43,8 @@ struct Made {
 struct Workshop {
     request: Option<ReproducerRequest>,
     form: ToolForm,
-    making: Option<Making>,
+    /// A reduction that is stopped gives the best so far.
+    making: Option<Job<Reproducer>>,
     made: Option<Made>,
     failure: Option<String>,
 }
@@ -69,29 +64,22 @@ impl ToolForm {
 impl Workshop {
     fn make(&mut self, test: Option<FailureTest>, document: &Document) {
         let Some(make) = self.request.as_ref().map(|request| request.make.clone()) else { return };
-        let (sender, outcome) = mpsc::channel();
-        let job = document.jobs.spawn("Making the reproducer", move |progress| {
-            let made = make(test, progress);
-            // Nobody may be waiting any more.
-            _ = sender.send(made.map_err(|cause| if progress.is_cancelled() { JobError::Cancelled } else { cause }));
-            Ok(())
-        });
-        self.making = Some(Making { job, outcome });
+        self.making = Some(document.jobs.spawn_stoppable("Making the reproducer", move |progress| {
+            make(test, progress).map_err(|cause| if progress.is_cancelled() { JobError::Cancelled } else { cause })
+        }));
         self.failure = None;
     }
 
     fn take_outcome(&mut self, document: &Document) {
-        let Some((making, request)) = self.making.as_ref().zip(self.request.as_ref()) else { return };
-        match making.outcome.try_recv() {
-            Err(mpsc::TryRecvError::Empty) => return,
-            Ok(Ok(reproducer)) => {
+        let Some(request) = &self.request else { return };
+        match Job::outcome(&mut self.making) {
+            Some(Ok(reproducer)) => {
                 let saving = Saving::new(document, request.noun);
                 self.made = Some(Made { disclosures: reproducer.disclosures(), reproducer: reproducer.into(), saving });
             }
-            Ok(Err(JobError::Failed(cause))) => self.failure = Some(cause),
-            _ => {}
+            Some(Err(cause)) => self.failure = Some(cause),
+            None => {}
         }
-        self.making = None;
     }
 }
 

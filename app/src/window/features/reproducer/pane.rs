@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use eframe::egui::{self, DragValue, Key, Label, RichText, Ui};
+use mlirscope_core::Progress;
 
-use super::{Made, Making, Workshop};
+use super::{Made, Workshop};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::reproducer::ToolRole;
@@ -12,8 +13,7 @@ use crate::window::widgets::inputs::line_field;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, section};
 
-fn progress(making: &Making, ui: &mut Ui) {
-    let progress = making.job.progress();
+fn progress(progress: &Progress, ui: &mut Ui) {
     ui.horizontal(|ui| {
         if ui.button("Stop").on_hover_text("A reduction keeps the smallest module so far").clicked() {
             progress.cancel();
@@ -97,7 +97,7 @@ impl Workshop {
                 ToolRole::Compiler => section(ui, "With your compiler", |ui| self.tool_form(role, ui, document)),
                 ToolRole::Test => section(ui, "With your command", |ui| self.tool_form(role, ui, document)),
             });
-            self.making.iter().for_each(|making| progress(making, ui));
+            self.making.iter().for_each(|making| progress(making.progress(), ui));
             if let Some(cause) = &self.failure {
                 widgets::wrapped(ui, format!("Not made: {cause}."), 12.0, UiPalette::of(ui).error);
             }

@@ -40,13 +40,9 @@ impl Saving {
         if let Some(path) = self.browsing.as_ref().and_then(PathAnswer::take) {
             self.folder = path.display().to_string();
         }
-        match Job::finished(&mut self.writing) {
-            Some(Ok(folder)) => {
-                host.notify(format!("Saved {}", folder.display()));
-                self.saved = Some(folder);
-            }
-            Some(Err(cause)) => host.report(cause),
-            None => {}
+        if let Some(folder) = host.result_of(&mut self.writing) {
+            host.notify(format!("Saved {}", folder.display()));
+            self.saved = Some(folder);
         }
     }
 

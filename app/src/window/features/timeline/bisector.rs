@@ -79,7 +79,7 @@ impl Bisector {
 
     /// Gives the wrong op once, when it has just been found.
     pub(super) fn update(&mut self, host: &mut Host) -> Option<(usize, OpId)> {
-        let ended = Job::finished(&mut self.job).and_then(|outcome| outcome.map_err(|cause| host.report(cause)).ok());
+        let ended = host.result_of(&mut self.job);
         let interim = self.interim.as_ref().and_then(|receiver| receiver.try_iter().last());
         let outcome = ended.or(interim)?;
         let is_new = self.finding.as_ref().is_none_or(|known| known.wrong != outcome.wrong);

@@ -16,10 +16,8 @@ pub(super) struct OpHistory {
 
 impl OpHistory {
     pub(super) fn update(&mut self, host: &mut Host) {
-        match Job::finished(&mut self.job) {
-            Some(Ok(events)) => self.events = events,
-            Some(Err(cause)) => host.report(cause),
-            None => {}
+        if let Some(events) = host.result_of(&mut self.job) {
+            self.events = events;
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::window::context::command::{Menu, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::inputs::{LoadedInputs, inputs_beside};
-use crate::window::context::jobs::{Job, JobError};
+use crate::window::context::jobs::Job;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{GRAPH, Pane, PanePlace};
 use crate::window::context::paths::Wanted;
@@ -115,10 +115,10 @@ impl Plugin for DeviceCheck {
         if !self.subject.as_ref().is_some_and(is_current) {
             self.start(document);
         }
-        match Job::finished(&mut self.job) {
+        match Job::outcome(&mut self.job) {
             Some(Ok(verified)) => self.present(verified, document, host),
-            Some(Err(JobError::Failed(cause))) => self.outcome = Some(Err(cause)),
-            _ => {}
+            Some(Err(cause)) => self.outcome = Some(Err(cause)),
+            None => {}
         }
         self.follow_selection(document);
         if let (Some(Ok(Some(examined))), Some(Ok(verified))) = (Job::finished(&mut self.examining), &mut self.outcome)

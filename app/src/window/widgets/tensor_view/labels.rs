@@ -24,13 +24,9 @@ impl ClassLabels {
         if let Some(path) = self.asked.as_ref().and_then(PathAnswer::take) {
             self.reading = Some(jobs.spawn("Reading the labels", move |_| Ok(Labels::read(&path)?)));
         }
-        match Job::finished(&mut self.reading) {
-            Some(Ok(names)) => {
-                self.names = names;
-                ui.ctx().request_repaint();
-            }
-            Some(Err(cause)) => host.report(cause),
-            None => {}
+        if let Some(names) = host.result_of(&mut self.reading) {
+            self.names = names;
+            ui.ctx().request_repaint();
         }
         if self.names.count() > 0 && self.names.of(classes).is_none() {
             let labels = counted(self.names.count(), "label");
