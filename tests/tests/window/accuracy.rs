@@ -179,3 +179,27 @@ fn a_float_model_is_checked_in_half_precision() {
     window.assert_shows("Output: cosine 0.9999");
     assert!(!rows(&window)[0].contains(", 0%, 0%, 0%"), "{:?}", rows(&window));
 }
+
+#[test]
+fn a_limit_that_stops_the_comparison_can_be_raised() {
+    let mut window = Window::with_example("convnet-int8");
+    window.command("Choose the function and inputs");
+    window.enter("Most steps", "3");
+    window.click("Check accuracy");
+    window.assert_shows("raise it under Limits");
+    window.enter("Most steps", "1000000");
+    window.assert_shows("Output: cosine");
+}
+
+#[test]
+fn the_plot_is_saved_in_the_format_that_its_name_asks_for() {
+    let scratch = Scratch::default();
+    let mut window = Window::with_example("encoder-int8");
+    window.click("Check accuracy");
+    window.click("Find what to keep in float");
+    for (name, sign) in [("plot.png", "PNG"), ("plot.svg", "<svg")] {
+        window.command("Accuracy: Export the plot…");
+        choose(&mut window, &scratch.path(name));
+        assert!(String::from_utf8_lossy(&std::fs::read(scratch.path(name)).unwrap()[..100]).contains(sign), "{name}");
+    }
+}

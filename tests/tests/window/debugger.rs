@@ -339,3 +339,23 @@ fn a_constant_is_called_missing_only_if_a_run_would_make_it_up() {
         window.assert_shows(shown);
     }
 }
+
+#[test]
+fn where_a_nan_began_is_said_in_full_and_statistics_say_what_they_leave_out() {
+    let layer = "encoder/layer_0/attention/".repeat(6);
+    let mut window = Window::with_text(&format!(
+        r#"func.func @main() -> tensor<16xf32> {{
+          %i = stablehlo.iota dim = 0 : tensor<16xf32>
+          %e = stablehlo.exponential %i : tensor<16xf32> loc("{layer}exp")
+          %d = stablehlo.divide %e, %e : tensor<16xf32> loc("{layer}div")
+          return %d : tensor<16xf32>
+        }}"#
+    ));
+    window.command("Run in f16");
+    window.assert_shows("Finished in f16, with a NaN");
+    let sentence = window.find("stablehlo.exponential at line 3").rect();
+    let graph = window.canvas().screen();
+    assert!(sentence.height() > 28.0 && sentence.bottom() <= graph.top() && graph.x_range().contains(sentence.right()));
+    window.assert_shows("Min, max, mean and std are of the 12 finite elements.");
+    window.assert_shows("1 and 4 NaN");
+}

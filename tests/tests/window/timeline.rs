@@ -265,3 +265,22 @@ fn a_log_that_is_written_again_keeps_its_place() {
     window.wait_until(|window| window.shows("2 of 3") && window.shows("1 changed"));
     assert_eq!(selected(&window), Some("tf.AddV2"));
 }
+
+#[test]
+fn the_signs_of_the_list_have_a_key() {
+    let window = example();
+    ["+ added", "− removed", "Δ changed", "⇄ rewired", "→ moved"].iter().for_each(|sign| window.assert_shows(sign));
+}
+
+#[test]
+fn a_bisection_keeps_the_limits_and_says_when_it_is_out_of_date() {
+    let mut window = example();
+    window.command("Choose the function and inputs");
+    window.enter("Most steps", "3");
+    window.command("Bisect");
+    assert!(window.shows("raise it under Limits") && !window.shows("have changed since"));
+    window.enter("Most steps", "1000000");
+    window.assert_shows("The inputs or settings have changed since this was found.");
+    window.click("Bisect again");
+    assert!(window.shows("The results first differ in snapshot 8") && !window.shows("have changed since"));
+}

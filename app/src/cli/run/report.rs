@@ -93,8 +93,10 @@ pub(super) fn line(name: String, own_name: Option<&str>, datum: &Datum) -> Value
     let mut summary = quant::dequantize(tensor).as_ref().unwrap_or(tensor).to_string();
     let stats = tensor.stats();
     if summary.contains('…') && !stats.min.is_nan() {
-        let short = |value: f64| format!("{value:.3e}").parse().unwrap_or(value);
-        summary += &format!("  min {:?}, max {:?}, mean {:?}", short(stats.min), short(stats.max), short(stats.mean));
+        let short = |value: f64| -> f64 { format!("{value:.3e}").parse().unwrap_or(value) };
+        let which = if stats.nans + stats.infinities > 0 { "finite: " } else { "" };
+        let [min, max, mean] = [stats.min, stats.max, stats.mean].map(short);
+        summary += &format!("  {which}min {min:?}, max {max:?}, mean {mean:?}");
     }
     for (count, what) in [(stats.nans, "NaN"), (stats.infinities, "infinite")] {
         summary.extend((count > 0).then(|| format!("  {count} {what}")));

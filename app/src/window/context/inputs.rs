@@ -1,14 +1,16 @@
-//! The function and the inputs that the user has chosen for a document. Whatever runs the document takes these.
+//! The function, inputs and limits that the user has chosen for a document. Whatever runs the document takes these.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use mlirscope_core::eval::{Given, InputError, Limits, MadeUp};
+use mlirscope_core::analysis::bisect::BisectOptions;
+use mlirscope_core::eval::{Given, InputError, Inputs, Limits, MadeUp, Settings};
 use mlirscope_core::ir::{Module, Op, Value};
 use mlirscope_core::ops::{self, EntryError, Port};
 use mlirscope_core::tensor::{Fill, PixelScaling};
 
 use super::jobs::JobError;
+use super::limits::explain_input;
 use super::naming::op_title;
 use super::origin::DocumentOrigin;
 use super::paths::file_name;
@@ -31,6 +33,7 @@ pub(crate) struct LoadedInputs {
     /// `None` leaves it to whatever runs.
     pub fill: Option<Fill>,
     pub seed: u64,
+    pub limits: Limits,
     revision: u64,
 }
 
@@ -151,9 +154,26 @@ impl LoadedInputs {
         Ok(given)
     }
 
-    pub(crate) fn made_up(&self, limits: &Limits) -> MadeUp {
+    pub(crate) fn made_up(&self) -> MadeUp {
         let usual = MadeUp::default();
-        MadeUp { fill: self.fill.unwrap_or(usual.fill), seed: self.seed, memory: limits.memory, ..usual }
+        MadeUp { fill: self.fill.unwrap_or(usual.fill), seed: self.seed, memory: self.limits.memory, ..usual }
+    }
+
+    /// Reads the files too.
+    pub(crate) fn bind(&self, entry: Op) -> Result<Inputs, String> {
+        self.given().and_then(|given| Inputs::new(entry, &given, &self.made_up())).map_err(|it| explain_input(&it))
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.limits = self.limits;
+        settings
+    }
+
+    /// For every entry. Reads the files too.
+    pub(crate) fn bisect_options(&self) -> Result<BisectOptions, InputError> {
+        let Self { fill, seed, limits, .. } = *self;
+        Ok(BisectOptions { given: self.given()?, fill, seed, limits, ..BisectOptions::default() })
     }
 
     /// Such as `cat.png, typed mask`, or `made up`.

@@ -9,6 +9,7 @@ pub(crate) mod host;
 pub(crate) mod icon;
 pub(crate) mod inputs;
 pub(crate) mod jobs;
+pub(crate) mod limits;
 pub(crate) mod lines;
 pub(crate) mod naming;
 pub(crate) mod origin;

@@ -7,7 +7,7 @@ use mlirscope_core::view::graph::value_type;
 
 use super::lists::capped;
 use super::theme::UiPalette;
-use super::{icon_button, icons};
+use super::{icon_button, icons, note, section};
 use crate::window::context::host::Host;
 use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::naming::op_title;
@@ -94,4 +94,30 @@ pub(crate) fn number_field<N: egui::emath::Numeric>(ui: &mut Ui, number: &mut N,
         ui.ctx().request_repaint();
     }
     is_finished
+}
+
+/// The section with the limits of every run of the document.
+pub(crate) fn limits(ui: &mut Ui, inputs: &mut LoadedInputs) {
+    let limits = &mut inputs.limits;
+    let before = limits.memory.div_ceil(1 << 20);
+    let mut mebibytes = before;
+    let mut is_finished = false;
+    section(ui, "Limits", |ui| {
+        egui::Grid::new("limits").show(ui, |ui| {
+            note(ui, "Steps");
+            is_finished |= number_field(ui, &mut limits.steps, "Most steps");
+            ui.end_row();
+            note(ui, "Call depth");
+            is_finished |= number_field(ui, &mut limits.depth, "Deepest calls");
+            ui.end_row();
+            note(ui, "Memory, MiB");
+            is_finished |= number_field(ui, &mut mebibytes, "Most memory for live values");
+        });
+    });
+    if mebibytes != before {
+        limits.memory = mebibytes.saturating_mul(1 << 20);
+    }
+    if is_finished {
+        inputs.commit();
+    }
 }

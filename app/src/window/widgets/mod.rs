@@ -1,5 +1,6 @@
 //! The look, and the controls that panes are made of, so that all of them look alike. Knows no feature.
 
+pub(crate) mod banner;
 pub(crate) mod beside;
 pub(crate) mod box_rows;
 pub(crate) mod canvas;
@@ -19,6 +20,7 @@ use eframe::egui::{
     self, Align, Color32, FontId, Frame, Label, Layout, Margin, Rect, Response, RichText, Sense, TextWrapMode, Ui,
     WidgetInfo, WidgetText, WidgetType, pos2, vec2,
 };
+use mlirscope_core::analysis::bisect::Tone;
 use theme::UiPalette;
 
 use crate::window::context::icon::Icon;
@@ -68,6 +70,12 @@ pub(crate) fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let palette = UiPalette::of(ui);
     let text = RichText::new(text).font(theme::bold(13.0)).color(palette.panel);
     ui.add(egui::Button::new(text).fill(palette.accent).stroke(egui::Stroke::NONE).min_size(vec2(72.0, 26.0)))
+}
+
+/// A button of the status bar. Returns whether it was clicked.
+pub(crate) fn bar_button(ui: &mut Ui, text: &str, hint: &str) -> bool {
+    let button = egui::Button::new(RichText::new(text).size(12.0)).frame_when_inactive(false);
+    ui.add(button).on_hover_text(hint).clicked()
 }
 
 /// A small tinted label.
@@ -231,6 +239,13 @@ pub(crate) fn scrolled_to(area: egui::ScrollArea, row: Option<usize>, height: f3
     let room = ui.available_height();
     let nearest = now.max(top + 2.0 * height - room).min(top);
     area.vertical_scroll_offset(if (nearest - now).abs() <= height { nearest } else { (top - room / 3.0).max(0.0) })
+}
+
+/// The verdict at the top of a pane. It has no tone while there is nothing to judge.
+pub(crate) fn headline(ui: &mut Ui, tone: Option<Tone>, text: impl Into<String>) {
+    let palette = UiPalette::of(ui);
+    let colour = tone.map_or(palette.weak, |tone| palette.tone(tone));
+    ui.add(Label::new(RichText::new(text).font(theme::bold(15.0)).color(colour)).wrap());
 }
 
 /// A sentence or two, over as many lines as they need.

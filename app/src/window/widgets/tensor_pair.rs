@@ -177,7 +177,10 @@ impl TensorPair {
             }
         });
         let channel = self.channel.map(|channel| format!("Channel {channel}. ")).unwrap_or_default();
-        let key = format!("{channel}Orange is positive and blue negative, up to {}.", figure(self.maps[0].reach, 3));
+        let is_finite = self.maps.iter().flat_map(|map| &map.values).all(|value| value.is_finite());
+        let violet = if is_finite { "" } else { " Violet is NaN or infinite." };
+        let reach = figure(self.maps[0].reach, 3);
+        let key = format!("{channel}Orange is positive and blue negative, up to {reach}.{violet}");
         ui.label(RichText::new(key).size(11.0).weak());
         if expected.type_text() != actual.type_text() {
             widgets::text_field(ui, "Expected", expected.type_text());

@@ -1,6 +1,7 @@
 //! Text sizes, colours and spacing of everything around the graph. The graph's own colours come with its scene.
 
 use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, Ui, vec2};
+use mlirscope_core::analysis::bisect::Tone;
 use mlirscope_core::view::scene;
 
 use super::fonts;
@@ -62,6 +63,14 @@ const DARK: UiPalette = UiPalette {
 impl UiPalette {
     pub(crate) fn of(ui: &Ui) -> &'static Self {
         if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    }
+
+    pub(crate) fn tone(&self, tone: Tone) -> Color32 {
+        match tone {
+            Tone::Good => self.good,
+            Tone::Doubtful => self.warning,
+            Tone::Bad => self.error,
+        }
     }
 }
 

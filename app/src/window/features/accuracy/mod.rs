@@ -10,14 +10,16 @@ mod switching;
 mod table;
 mod toolbar;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use against::Float;
 use eframe::egui::{self, RichText, Ui};
 use keeping::Keeping;
-use mlirscope_core::analysis::accuracy::{AccuracyOptions, Column, Comparison};
+use mlirscope_core::analysis::accuracy::{AccuracyError, AccuracyOptions, Column, Comparison};
 use mlirscope_core::escaping::write_json;
 use mlirscope_core::eval::{Precision, Program};
+use mlirscope_core::files::{FileKind, write_atomically};
 use mlirscope_core::ir::{Module, ValueId};
 use mlirscope_core::ops;
 use mlirscope_core::tensor::Half;
@@ -32,7 +34,9 @@ use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::jobs::{Job, JobError};
+use crate::window::context::limits;
 use crate::window::context::pane::{self, Pane, PanePlace};
+use crate::window::context::paths::Wanted;
 use crate::window::context::plugin::Plugin;
 use crate::window::widgets;
 use crate::window::widgets::theme::UiPalette;
@@ -75,6 +79,14 @@ struct Accuracy {
 
 fn is_quantized(document: &Document) -> bool {
     !document.canvas.review().entries().is_empty()
+}
+
+fn explain(cause: AccuracyError) -> String {
+    match &cause {
+        AccuracyError::Stopped { stop, .. } => format!("{cause}{}", limits::advice_on_stop(stop)),
+        AccuracyError::Inputs(cause) => limits::explain_input(cause),
+        _ => cause.to_string(),
+    }
 }
 
 impl Plugin for Accuracy {
@@ -250,9 +262,11 @@ impl Accuracy {
                 options.entry = entry.symbol_name().map(Into::into);
             }
             options.inputs = inputs.given()?;
-            options.made_up = inputs.made_up(&options.limits);
+            options.made_up = inputs.made_up();
+            options.limits = inputs.limits;
             let float = float.title(&module);
-            let comparison = Comparison::new(reference.as_ref(), &Program::new(module), &options, progress)?;
+            let comparison =
+                Comparison::new(reference.as_ref(), &Program::new(module), &options, progress).map_err(explain)?;
             let overlay =
                 |(name, column)| (name, Overlay::of_error(&comparison, column, float.as_deref(), None).into());
             Ok(Measured { overlays: OVERLAYS.map(overlay), comparison: Arc::new(comparison), float })
@@ -307,8 +321,17 @@ impl Accuracy {
 
     fn export_plot(&self, host: &mut Host) {
         let Some(cure) = self.keeping.cure.clone() else { return };
-        host.save_as("keep-float.svg", move |out| {
-            CureChart::new(&cure, None, CureChart::PAGE, Theme::Light).write_svg(out)
-        });
+        let chosen = move |path: PathBuf, host: &mut Host| {
+            let cure = cure.clone();
+            let kind = FileKind::of_name(&path).filter(|&kind| kind == FileKind::Png).unwrap_or(FileKind::Svg);
+            host.save(path, kind, move |path, _| {
+                let chart = CureChart::new(&cure, None, CureChart::PAGE, Theme::Light);
+                write_atomically(path, |out| {
+                    if kind == FileKind::Png { chart.write_png(out) } else { chart.write_svg(out) }
+                })?;
+                Ok(String::new())
+            });
+        };
+        host.ask("Export the plot", Wanted::Destination("keep-float.svg".into()), Box::new(chosen));
     }
 }

@@ -1,19 +1,20 @@
 //! The debugger's actions, as commands and as the bar above the graph.
 
-use eframe::egui::{self, Align, Color32, Key, Layout, Modifiers, RichText, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::eval::Command as Go;
+use eframe::egui::{self, Align, Key, Layout, Modifiers, RichText, Ui, WidgetInfo, WidgetType};
+use mlirscope_core::eval::{Command as Go, NonFiniteKind};
 use mlirscope_core::wording::grouped;
 
 use super::Debugger;
 use super::driver::RunOrder;
 use super::state::RunState;
-use super::wording::{self, Mood};
+use super::wording;
 use crate::window::context::command::{Menu, RUN, UiCommand};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::Icon;
 use crate::window::context::icon::IconPart::{Dot, Filled, Line};
 use crate::window::widgets;
+use crate::window::widgets::banner::Banner;
 use crate::window::widgets::theme::UiPalette;
 
 pub(super) const PLAY: Icon = &[Filled(&[(4.5, 3.), (13., 8.), (4.5, 13.)])];
@@ -55,15 +56,6 @@ impl DebugAction {
             Self::Restart => ("Restart", RESTART, Modifiers::COMMAND | Modifiers::SHIFT, Key::F5),
             Self::Stop => ("Stop", STOP, Modifiers::SHIFT, Key::F5),
         }
-    }
-}
-
-pub(super) fn colour(mood: &Mood, palette: &UiPalette) -> Color32 {
-    match mood {
-        Mood::Calm => palette.text,
-        Mood::Good => palette.good,
-        Mood::Wary => palette.warning,
-        Mood::Bad => palette.error,
     }
 }
 
@@ -151,6 +143,20 @@ impl Debugger {
         }
     }
 
+    /// Under the bar: where a NaN began, or why the run stopped.
+    pub(super) fn banner(&self, ui: &mut Ui, document: &mut Document, host: &Host) {
+        let Some((run, runnable)) = self.run.as_ref().zip(self.runnable.as_ref()) else { return };
+        let Some(state) = run.state.as_ref().filter(|_| !run.is_running_freely()) else { return };
+        let Some((tone, text)) = wording::status(state).0.zip(wording::trouble(state)) else { return };
+        Banner { tone, text: &text, code: None }.show(ui, &mut |ui| {
+            if let Some(beginning) = state.beginning().filter(|it| it.kind() != NonFiniteKind::Meant)
+                && ui.button("Make a reproducer").on_hover_text("These ops as a module, with a report").clicked()
+            {
+                document.ask_for_reproducer(run.setup.clone().request(runnable.clone(), beginning.clone()), host);
+            }
+        });
+    }
+
     /// The buttons, where the run is, and a slider over the steps taken so far.
     pub(super) fn bar(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         let Some(run) = &self.run else { return };
@@ -187,8 +193,9 @@ impl Debugger {
             }
             caveat(&state, ui);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let (mood, status) = wording::status(&state);
-                let label = egui::Label::new(RichText::new(status).size(12.5).color(colour(&mood, palette)));
+                let (tone, status) = wording::status(&state);
+                let colour = tone.map_or(palette.text, |tone| palette.tone(tone));
+                let label = egui::Label::new(RichText::new(status).size(12.5).color(colour));
                 if let (true, Some(op)) = (ui.add(label.truncate().sense(egui::Sense::click())).clicked(), state.spot())
                 {
                     document.reveal(op);

@@ -1,7 +1,7 @@
 //! The debugger's own fields of a [`RunSetup`], and what is known of a run before it starts.
 
-use eframe::egui::{self, Ui};
-use mlirscope_core::eval::{Limits, Obstacle};
+use eframe::egui::Ui;
+use mlirscope_core::eval::Obstacle;
 use mlirscope_core::ir::{OpId, Value, ValueId};
 
 use super::setup::{RunSetup, Runnable};
@@ -9,8 +9,8 @@ use super::wording;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::jobs::Job;
-use crate::window::widgets;
-use crate::window::widgets::inputs::{FieldEvent, number_field, tensor_field, value_heading};
+
+use crate::window::widgets::inputs::{FieldEvent, tensor_field, value_heading};
 
 pub(super) struct EntrySurvey {
     pub entry: OpId,
@@ -64,24 +64,6 @@ impl SetupForm {
         }
         if !text.is_empty() || setup.supplied.contains_key(&value.id()) {
             setup.supplied.insert(value.id(), text);
-        }
-    }
-
-    pub(super) fn limits(&mut self, limits: &mut Limits, ui: &mut Ui) {
-        let before = limits.memory.div_ceil(1 << 20);
-        let mut mebibytes = before;
-        egui::Grid::new("limits").show(ui, |ui| {
-            widgets::note(ui, "Steps");
-            self.is_committed |= number_field(ui, &mut limits.steps, "Most steps");
-            ui.end_row();
-            widgets::note(ui, "Call depth");
-            self.is_committed |= number_field(ui, &mut limits.depth, "Deepest calls");
-            ui.end_row();
-            widgets::note(ui, "Memory, MiB");
-            self.is_committed |= number_field(ui, &mut mebibytes, "Most memory for live values");
-        });
-        if mebibytes != before {
-            limits.memory = mebibytes.saturating_mul(1 << 20);
         }
     }
 }

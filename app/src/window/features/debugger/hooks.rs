@@ -84,6 +84,7 @@ impl Plugin for Debugger {
             let frame = egui::Frame::new().fill(UiPalette::of(ui).chrome).inner_margin(egui::Margin::symmetric(8, 4));
             let panel = egui::Panel::top("debugger").frame(frame).resizable(false).exact_size(34.0);
             panel.show(ui, |ui| ui.horizontal_centered(|ui| self.bar(ui, document, host)));
+            self.banner(ui, document, host);
         }
     }
 

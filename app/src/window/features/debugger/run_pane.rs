@@ -12,7 +12,7 @@ use super::Debugger;
 use super::controls::{self, DebugAction};
 use super::state::{RunState, is_computed};
 use super::subject::TensorSubject;
-use super::wording::{self, Mood};
+use super::wording;
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::Icon;
@@ -72,7 +72,7 @@ impl Debugger {
             ui.scope_builder(stable, |ui| {
                 section(ui, "Breakpoints", |ui| self.breakpoints(ui, document));
 
-                section(ui, "Limits", |ui| self.form.limits(&mut self.setup.limits, ui));
+                widgets::inputs::limits(ui, &mut document.inputs);
             });
         });
     }
@@ -103,15 +103,6 @@ impl Debugger {
         }
         if let Some(cause) = &self.failure {
             ui.colored_label(palette.error, format!("Cannot start: {cause}"));
-        }
-        if let Some((mood @ (Mood::Bad | Mood::Wary), status)) = self.state().map(|state| wording::status(state)) {
-            ui.label(RichText::new(status).size(12.5).color(controls::colour(&mood, palette)));
-        }
-        let beginning = self.state().and_then(|state| state.beginning()).filter(|it| it.kind() != NonFiniteKind::Meant);
-        if let (Some(beginning), Some(run), Some(runnable)) = (beginning, &self.run, &self.runnable)
-            && ui.button("Make a reproducer").on_hover_text("These ops as a module, with a report").clicked()
-        {
-            document.ask_for_reproducer(run.setup.clone().request(runnable.clone(), beginning.clone()), host);
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mlirscope_core::analysis::slice::RunStart;
-use mlirscope_core::eval::{InputError, InputOrigin, Inputs, Limits, NonFinite, Precision, Program, Session, Settings};
+use mlirscope_core::eval::{InputOrigin, Inputs, NonFinite, Precision, Program, Session};
 use mlirscope_core::ir::{Module, OpId, ValueId};
 use mlirscope_core::report::{Provenance, Reproducer};
 
@@ -45,7 +45,6 @@ pub(super) struct RunSetup {
     /// Literals or paths, for values that take the place of what ops compute. An empty one is not given.
     pub supplied: BTreeMap<ValueId, String>,
     pub precision: Option<Precision>,
-    pub limits: Limits,
 }
 
 pub(super) struct Started {
@@ -62,14 +61,8 @@ impl RunSetup {
     fn read(&self, runnable: &Runnable) -> Result<(RunStart, Inputs), JobError> {
         let program = &runnable.program_in(self.precision);
         let entry = self.inputs.entry_in(program.module())?;
-        let inputs = Inputs::new(entry, &self.inputs.given()?, &self.inputs.made_up(&self.limits)).map_err(
-            |cause| match cause {
-                InputError::PastMemoryLimit { .. } => format!("{cause}; raise it under Limits"),
-                _ => cause.to_string(),
-            },
-        )?;
-        let mut settings = Settings::default();
-        settings.limits = self.limits;
+        let inputs = self.inputs.bind(entry)?;
+        let mut settings = self.inputs.settings();
         for (&id, text) in self.supplied.iter().filter(|(_, text)| !text.trim().is_empty()) {
             let value = program.module().value(id);
             let tensor = Inputs::parse(text, value.ty()).map_err(|cause| format!("%{}: {cause}", value.name()))?;

@@ -1,11 +1,13 @@
 //! A run's values and places in a few words.
 
-use mlirscope_core::eval::{Datum, NonFiniteKind, NoteKind, Pause, StackFrame, StopKind};
+use mlirscope_core::analysis::bisect::Tone;
+use mlirscope_core::eval::{Datum, NonFiniteKind, NoteKind, Pause, StackFrame};
 use mlirscope_core::ir::{Op, OpId, Value};
 use mlirscope_core::tensor::{Stats, Tensor};
 use mlirscope_core::wording::{counted, grouped};
 
 use super::state::RunState;
+use crate::window::context::limits;
 use crate::window::widgets::tensor_view::figure;
 
 /// A tensor with more elements is summed up by its range.
@@ -44,12 +46,12 @@ pub(super) fn non_finite(stats: &Stats) -> Option<String> {
     Some(parts.map(part).collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
 }
 
-/// Such as `-1.5 … 3, 2 NaN`. Empty for a tensor without numbers.
+/// Such as `-1.5 … 3 and 2 NaN`. Empty for a tensor without numbers.
 pub(super) fn range(stats: &Stats) -> String {
     let digits = |number: f64| if number.fract() == 0.0 && number.abs() < 1e7 { 7 } else { 3 };
     let [min, max] = [stats.min, stats.max].map(|end| figure(end, digits(end)));
     let finite = (!stats.min.is_nan()).then(|| if min == max { min } else { format!("{min} … {max}") });
-    finite.into_iter().chain(non_finite(stats)).collect::<Vec<_>>().join(", ")
+    finite.into_iter().chain(non_finite(stats)).collect::<Vec<_>>().join(" and ")
 }
 
 /// The first few real values.
@@ -87,42 +89,48 @@ pub(super) fn unknown(cause: OpId, state: &RunState) -> String {
     }
 }
 
-pub(super) enum Mood {
-    Calm,
-    Good,
-    Wary,
-    Bad,
+/// What went wrong, in full, if that takes more than [`status`] has room for.
+pub(super) fn trouble(state: &RunState) -> Option<String> {
+    if let Some(beginning) = state.beginning() {
+        return Some(beginning.sentences(state.machine.program()));
+    }
+    let stop = state.machine.end()?.as_ref().err()?;
+    Some(format!("{}: {stop}{}", place(state.module().op(stop.op)), limits::advice_on_stop(stop)))
 }
 
-/// Where the run is, and why.
-pub(super) fn status(state: &RunState) -> (Mood, String) {
+/// Where the run is, and why. A mere pause has no tone.
+pub(super) fn status(state: &RunState) -> (Option<Tone>, String) {
     let at = |op| place(state.module().op(op));
     let count = |kind| state.machine.notes().filter(|note| note.kind == kind).count();
+    let precision = state.machine.program().precision().map(|it| format!(" in {it}"));
     match (state.pause, state.machine.end(), state.machine.current()) {
         _ if let Some(beginning) = state.beginning() => {
-            let mood = if beginning.kind() == NonFiniteKind::Nan { Mood::Bad } else { Mood::Wary };
-            let ending = if state.is_over() { "Finished, but " } else { "" };
-            (mood, format!("{ending}{}", beginning.sentences(state.machine.program())))
+            let (tone, what) = match beginning.kind() {
+                NonFiniteKind::Nan => (Tone::Bad, "a NaN"),
+                NonFiniteKind::Infinity => (Tone::Doubtful, "an infinity"),
+                NonFiniteKind::Meant => (Tone::Doubtful, "values that are not finite"),
+            };
+            let how = if state.is_over() { "Finished" } else { "Paused" };
+            (Some(tone), format!("{how}{}, with {what}", precision.unwrap_or_default()))
         }
-        (_, Some(Err(stop)), _) => {
-            let advice = if matches!(stop.kind, StopKind::Limit(_)) { "; raise it under Limits" } else { "" };
-            (Mood::Bad, format!("Stopped at {}: {stop}{advice}", at(stop.op)))
-        }
+        (_, Some(Err(stop)), _) => (Some(Tone::Bad), format!("Stopped at {}", at(stop.op))),
         _ if let Some(note) = state.machine.poison() => {
-            (Mood::Bad, format!("Finished, with poison from {}", at(note.op)))
+            (Some(Tone::Bad), format!("Finished, with poison from {}", at(note.op)))
         }
         (_, Some(Ok(_)), _) | (_, _, None) => match (count(NoteKind::CheckFailed), count(NoteKind::Unsupported)) {
-            (0, 0) if let Some(precision) = state.machine.program().precision() => {
-                (Mood::Good, format!("Finished in {precision}, with finite results"))
+            (0, 0) if let Some(precision) = precision => {
+                (Some(Tone::Good), format!("Finished{precision}, with finite results"))
             }
-            (0, 0) => (Mood::Good, "Finished".into()),
-            (0, unsupported) => (Mood::Wary, format!("Finished, with {}", counted(unsupported, "unsupported op"))),
-            (failed, _) => (Mood::Bad, format!("Finished, with {}", counted(failed, "failed check"))),
+            (0, 0) => (Some(Tone::Good), "Finished".into()),
+            (0, unsupported) => {
+                (Some(Tone::Doubtful), format!("Finished, with {}", counted(unsupported, "unsupported op")))
+            }
+            (failed, _) => (Some(Tone::Bad), format!("Finished, with {}", counted(failed, "failed check"))),
         },
         (Pause::Breakpoint(op), _, Some(current)) if op != current => {
-            (Mood::Calm, format!("Paused after the breakpoint on {}, which ran on all elements at once", at(op)))
+            (None, format!("Paused after the breakpoint on {}, which ran on all elements at once", at(op)))
         }
-        (Pause::Breakpoint(op), ..) => (Mood::Calm, format!("Breakpoint at {}", at(op))),
-        (_, _, Some(current)) => (Mood::Calm, format!("Paused before {}", at(current))),
+        (Pause::Breakpoint(op), ..) => (None, format!("Breakpoint at {}", at(op))),
+        (_, _, Some(current)) => (None, format!("Paused before {}", at(current))),
     }
 }

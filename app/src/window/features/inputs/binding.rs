@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mlirscope_core::eval::{Input, InputError, InputOrigin, Inputs, Limits, MadeUp};
+use mlirscope_core::eval::{Input, InputError, InputOrigin, Inputs, MadeUp};
 use mlirscope_core::ir::{Module, OpId};
 use mlirscope_core::ops::{self, Port};
 use mlirscope_core::tensor::Fill;
@@ -24,7 +24,7 @@ impl Binding {
     pub(super) fn new(module: &Module, inputs: &LoadedInputs, files: &[PathBuf]) -> Result<Self, JobError> {
         let entry = inputs.entry_in(module)?;
         // Nobody sees what is made up here, and zeros cost least.
-        let cheap = MadeUp { fill: Fill::Zeros, ..inputs.made_up(&Limits::default()) };
+        let cheap = MadeUp { fill: Fill::Zeros, ..inputs.made_up() };
         let bound = inputs.given().and_then(|given| Inputs::new(entry, &given, &cheap));
         let if_given = |input: &Input| (input.origin == InputOrigin::Given).then(|| input.clone());
         let given = bound.map(|bound| bound.each().iter().map(if_given).collect());

@@ -16,6 +16,7 @@ use crate::window::context::command::RUN;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, HostMessage, PathAnswer};
 use crate::window::context::inputs::{LoadedInputs, is_input_file};
+use crate::window::context::limits::explain_input;
 use crate::window::context::naming::value_name;
 use crate::window::context::paths::{Wanted, file_name};
 use crate::window::widgets::inputs::{FieldEvent, entry_chooser, tensor_field, value_heading};
@@ -73,11 +74,12 @@ impl InputsForm {
         // The ids of the fields must not change as messages come and go above them, or one would lose the focus.
         let fields = egui::UiBuilder::new().id(ui.id().with("fields"));
         if let (Err(cause), None) = (&binding.given, binding.misfit()) {
-            complaint(ui, cause.to_string());
+            complaint(ui, explain_input(cause));
         }
         leftovers(ui, binding, &mut document.inputs);
         if binding.ports.is_empty() {
-            return drop(widgets::note(ui, "It takes no inputs."));
+            widgets::note(ui, "It takes no inputs.");
+            return widgets::inputs::limits(ui, &mut document.inputs);
         }
         ui.scope_builder(fields, |ui| {
             let mut arguments: Vec<_> = entry.arguments().enumerate().collect();
@@ -94,6 +96,7 @@ impl InputsForm {
                 widgets::section(ui, "Pixel values", |ui| self.scaling.show(ui, &mut document.inputs));
             }
             widgets::section(ui, "Made-up values", |ui| making_up::fill_and_seed(ui, &mut document.inputs));
+            widgets::inputs::limits(ui, &mut document.inputs);
         });
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mlirscope_core::analysis::reduce::reduce_failure;
 use mlirscope_core::analysis::slice::{RunStart, extract};
-use mlirscope_core::eval::{Inputs, Program, Settings};
+use mlirscope_core::eval::Program;
 use mlirscope_core::ir::OpId;
 use mlirscope_core::report::{Provenance, Reproducer};
 use mlirscope_core::view::graph::BoxKey;
@@ -18,17 +18,18 @@ fn of_ops(document: &Document, chosen: Vec<OpId>) -> ReproducerRequest {
     let inputs = document.inputs.clone();
     let name = document.origin.title();
     ReproducerRequest::new("part", move |progress| {
-        let given = inputs.given()?;
+        let has_given_inputs = !inputs.given()?.is_empty();
         let start = match inputs.entry_in(&module) {
             Err(_) => None,
-            Ok(entry) => {
-                let settings = Settings::default();
-                let arguments = Inputs::new(entry, &given, &inputs.made_up(&settings.limits))?.values();
-                Some(RunStart { program: Program::new(module.clone()), entry: entry.id(), arguments, settings })
-            }
+            Ok(entry) => Some(RunStart {
+                program: Program::new(module.clone()),
+                entry: entry.id(),
+                arguments: inputs.bind(entry)?.values(),
+                settings: inputs.settings(),
+            }),
         };
         let part = extract(&module, &chosen, start.as_ref(), None, progress)?;
-        let provenance = Provenance { name: name.clone(), has_given_inputs: !given.is_empty() };
+        let provenance = Provenance { name: name.clone(), has_given_inputs };
         Ok(Reproducer::of_extract(part, &module, start.as_ref(), provenance))
     })
 }

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use mlirscope_core::analysis::bisect::BisectOptions;
 use mlirscope_core::analysis::through::{Passage, ValueCheck};
 
 use crate::window::context::document::Document;
@@ -27,8 +26,7 @@ impl Compiled {
         let ctx = document.jobs.ctx().clone();
         let first = document.module_number().0;
         let checking = document.jobs.spawn("Comparing the values", move |progress| {
-            let given = inputs.given()?;
-            let options = BisectOptions { given, fill: inputs.fill, seed: inputs.seed, ..BisectOptions::default() };
+            let options = inputs.bisect_options()?;
             let mut order: Vec<usize> = (0..filled.len()).collect();
             order.sort_by_key(|&place| shared.sections[place].index != Some(first));
             for place in order {

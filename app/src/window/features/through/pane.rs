@@ -1,6 +1,7 @@
 //! The Compiler pane: the command, what it said, and each section's verdict.
 
-use eframe::egui::{self, Key, Label, RichText, Ui, WidgetInfo, WidgetType};
+use eframe::egui::{self, Key, Ui, WidgetInfo, WidgetType};
+use mlirscope_core::analysis::bisect::Tone;
 use mlirscope_core::analysis::through::{Agreement, Passage, SectionPassage, ValueCheck};
 use mlirscope_core::ir::OpId;
 use mlirscope_core::tool::Tool;
@@ -13,7 +14,7 @@ use crate::window::context::host::Host;
 use crate::window::context::pane::SOURCE;
 use crate::window::widgets::lists::list;
 use crate::window::widgets::ops::severity_sign;
-use crate::window::widgets::theme::{self, UiPalette};
+use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons, wrapped};
 
 const FIELD: &str = "The compiler's command";
@@ -21,26 +22,27 @@ const FIELD: &str = "The compiler's command";
 const MOST_QUOTED_BYTES: usize = 4000;
 
 fn headline(compiled: &Compiled, ui: &mut Ui) {
-    let palette = UiPalette::of(ui);
     let count =
         |agreement| compiled.checks.iter().filter(|it| it.get().is_some_and(|it| it.agreement == agreement)).count();
     let sections = |count: usize| {
         if compiled.checks.len() > 1 { format!(" in {}", counted(count, "section")) } else { String::new() }
     };
     let doubtful = count(Agreement::Unchecked) + count(Agreement::AgreeInPart);
-    let (text, colour) = match &compiled.passage.failure {
+    let (text, tone) = match &compiled.passage.failure {
         _ if count(Agreement::Differ) > 0 => {
-            (format!("The values differ{}", sections(count(Agreement::Differ))), palette.error)
+            (format!("The values differ{}", sections(count(Agreement::Differ))), Some(Tone::Bad))
         }
-        Some(failure) => (failure.clone(), palette.error),
+        Some(failure) => (failure.clone(), Some(Tone::Bad)),
         None if compiled.checks.iter().any(|check| check.get().is_none()) => {
-            ("The values are not yet compared".into(), palette.weak)
+            ("The values are not yet compared".into(), None)
         }
-        None if doubtful > 0 => (format!("The values are not fully checked{}", sections(doubtful)), palette.warning),
-        None if count(Agreement::Agree) > 0 => ("The values agree".into(), palette.good),
-        None => ("Nothing has changed that could be compared".into(), palette.weak),
+        None if doubtful > 0 => {
+            (format!("The values are not fully checked{}", sections(doubtful)), Some(Tone::Doubtful))
+        }
+        None if count(Agreement::Agree) > 0 => ("The values agree".into(), Some(Tone::Good)),
+        None => ("Nothing has changed that could be compared".into(), None),
     };
-    ui.add(Label::new(RichText::new(text).font(theme::bold(15.0)).color(colour)).wrap());
+    widgets::headline(ui, tone, text);
 }
 
 fn diagnostics(passage: &Passage, ui: &mut Ui, document: &mut Document, host: &mut Host) {

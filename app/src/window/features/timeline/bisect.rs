@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{self, Label, RichText, Ui};
+use eframe::egui::{self, Ui};
 use mlirscope_core::Progress;
-use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Stretch, Tone, bisect_watched};
+use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, Culprit, Stretch, bisect_watched};
 use mlirscope_core::analysis::reduce::{FailureTest, reduce_pair, reduce_through};
 use mlirscope_core::report::Reproducer;
 use mlirscope_core::tensor::write_npz;
@@ -14,11 +14,11 @@ use super::bisector::BisectOutcome;
 use super::{BISECT, OpenDump, TENSORS, details};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
-use crate::window::context::inputs::LoadedInputs;
-use crate::window::context::pane;
+
 use crate::window::context::reproducer::{ReproducerRequest, ToolRole};
-use crate::window::widgets::theme::{self, UiPalette};
-use crate::window::widgets::{self, ListRow, icons};
+use crate::window::context::{limits, pane};
+use crate::window::widgets::theme::UiPalette;
+use crate::window::widgets::{self, ListRow, icons, wrapped};
 
 const MOST_LISTED: usize = 40;
 const INTERIM_PERIOD: Duration = Duration::from_millis(500);
@@ -29,13 +29,12 @@ impl OpenDump {
         let inputs = document.inputs.clone();
         let tolerances = self.bisector.tolerances;
         self.bisector.finding = None;
+        self.bisector.inputs = inputs.clone();
         self.wanted.wrong = None;
         let (sender, receiver) = std::sync::mpsc::sync_channel(1);
         self.bisector.interim = Some(receiver);
         self.bisector.job = Some(document.jobs.spawn("Running the snapshots", move |progress| {
-            let given = inputs.given()?;
-            let LoadedInputs { entry, fill, seed, .. } = inputs;
-            let options = BisectOptions { entry, given, fill, seed, tolerances, ..BisectOptions::default() };
+            let options = BisectOptions { entry: inputs.entry.clone(), tolerances, ..inputs.bisect_options()? };
             let mut shown = Instant::now();
             let mut show = |found: &Bisection| {
                 if shown.elapsed() >= INTERIM_PERIOD {
@@ -66,14 +65,6 @@ impl OpenDump {
     }
 }
 
-fn headline(ui: &mut Ui, text: String, colour: egui::Color32) {
-    ui.add(Label::new(RichText::new(text).font(theme::bold(15.0)).color(colour)).wrap());
-}
-
-fn small_print(ui: &mut Ui, text: impl Into<String>, colour: egui::Color32) {
-    ui.add(Label::new(RichText::new(text).size(12.0).color(colour)).wrap());
-}
-
 fn culprit(open: &mut OpenDump, culprit: &Culprit, outcome: &BisectOutcome, ui: &mut Ui, host: &mut Host) {
     let palette = UiPalette::of(ui);
     let place = format!("line {}", culprit.place.line);
@@ -87,7 +78,7 @@ fn culprit(open: &mut OpenDump, culprit: &Culprit, outcome: &BisectOutcome, ui: 
     details::differences(&culprit.differences, ui);
     // The row says all that the first sentence on a wrong value does.
     for sentence in &sentences[usize::from(culprit.wrong_value().is_some())..] {
-        small_print(ui, sentence, palette.warning);
+        wrapped(ui, sentence, 12.0, palette.warning);
     }
 }
 
@@ -103,7 +94,7 @@ fn stretches(open: &mut OpenDump, title: &str, stretches: &[Stretch], ui: &mut U
                 open.go(*stretch.snapshots.start(), None);
             }
             let indented = egui::Frame::new().inner_margin(egui::Margin { left: 8, bottom: 6, ..egui::Margin::ZERO });
-            indented.show(ui, |ui| small_print(ui, &stretch.text, UiPalette::of(ui).weak));
+            indented.show(ui, |ui| wrapped(ui, &stretch.text, 12.0, UiPalette::of(ui).weak));
         }
         if stretches.len() > MOST_LISTED {
             ui.weak("The timeline has the rest.");
@@ -115,21 +106,30 @@ fn finding(open: &mut OpenDump, outcome: &BisectOutcome, ui: &mut Ui, document: 
     let palette = UiPalette::of(ui);
     let BisectOutcome { found, tensors, .. } = outcome;
     let (tone, verdict) = found.headline(&open.dump);
-    let colour = match tone {
-        Tone::Good => palette.good,
-        Tone::Doubtful => palette.warning,
-        Tone::Bad => palette.error,
-    };
-    headline(ui, verdict, colour);
+    widgets::headline(ui, Some(tone), verdict);
+    if open.bisector.is_outdated(outcome, document) {
+        wrapped(ui, "The inputs or settings have changed since this was found.", 12.0, palette.warning);
+        if widgets::primary_button(ui, "Bisect again").clicked() {
+            open.bisect(document, host);
+        }
+    }
+    if found.limit().is_some() {
+        wrapped(
+            ui,
+            format!("A limit kept some snapshots from being compared{}.", limits::RAISE),
+            12.0,
+            palette.warning,
+        );
+    }
     match &found.culprit {
         Some(it) => culprit(open, it, outcome, ui, host),
         None if !found.is_finished(&open.dump) => return,
         None if found.breakdown.is_none() && found.unchecked.is_empty() && !found.is_conclusive() => {
-            small_print(ui, found.shortfall(&open.dump), palette.warning);
+            wrapped(ui, found.shortfall(&open.dump), 12.0, palette.warning);
         }
         None => {}
     }
-    found.closing(&open.dump).into_iter().for_each(|sentence| small_print(ui, sentence, palette.weak));
+    found.closing(&open.dump).into_iter().for_each(|sentence| wrapped(ui, sentence, 12.0, palette.weak));
     let about = "Cuts the two snapshots down to the few ops that still differ, to hand over with a report";
     if found.culprit.is_some() && ui.button("Reduce to a reproducer").on_hover_text(about).clicked() {
         open.reduce(document, host);
@@ -161,7 +161,7 @@ pub(super) fn pane(open: &mut OpenDump, ui: &mut Ui, document: &mut Document, ho
             None => {
                 let about =
                     "Runs every snapshot on the same inputs, and names the first pass and op that change the results.";
-                small_print(ui, about, UiPalette::of(ui).weak);
+                wrapped(ui, about, 12.0, UiPalette::of(ui).weak);
             }
         }
         widgets::section(ui, "Settings", |ui| {

@@ -11,6 +11,7 @@ use mlirscope_core::ir::OpId;
 
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
+use crate::window::context::inputs::LoadedInputs;
 use crate::window::context::jobs::Job;
 use crate::window::widgets;
 use crate::window::widgets::tensor_pair::{PairedViews, TensorPair};
@@ -43,6 +44,8 @@ impl BisectOutcome {
 #[derive(Default)]
 pub(super) struct Bisector {
     pub tolerances: Tolerances,
+    /// Those that it was last started on.
+    pub inputs: LoadedInputs,
     pub job: Option<Job<BisectOutcome>>,
     /// What the job has found so far, each time that it says.
     pub interim: Option<Receiver<BisectOutcome>>,
@@ -57,6 +60,11 @@ impl Bisector {
 
     pub(super) fn is_running(&self) -> bool {
         self.job.is_some()
+    }
+
+    /// Bisecting takes too long to start again unasked.
+    pub(super) fn is_outdated(&self, outcome: &BisectOutcome, document: &Document) -> bool {
+        document.inputs.supersedes(&self.inputs) || outcome.options.tolerances != self.tolerances
     }
 
     pub(super) fn found(&self) -> Option<&Bisection> {

@@ -2,11 +2,11 @@
 
 use eframe::egui::{self, FontId, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::analysis::bisect::Verdict;
-use mlirscope_core::analysis::diff::Counts;
+use mlirscope_core::analysis::diff::{Change, Counts};
 use mlirscope_core::source::When;
 use mlirscope_core::wording::{counted, grouped};
 
-use super::labels::{short_title, signed};
+use super::labels::{colour, meaning, short_title, signed};
 use super::{OpenDump, track};
 use crate::window::context::document::Document;
 use crate::window::widgets::theme::UiPalette;
@@ -40,8 +40,24 @@ fn program_chooser(open: &mut OpenDump, ui: &mut Ui) {
     chooser.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Program"));
 }
 
+/// What the signs of the list, and the colours of the track's bars, stand for.
+fn key(ui: &mut Ui) {
+    let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
+    egui::Panel::bottom(ui.id().with("signs")).frame(frame).resizable(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.horizontal_wrapped(|ui| {
+            for change in Change::ALL {
+                let text = format!("{} {}", change.sign(), change.name());
+                widgets::chip(ui, &text, colour(ui, change)).on_hover_text(meaning(change));
+            }
+        });
+    });
+}
+
 pub(super) fn passes(open: &mut OpenDump, ui: &mut Ui) {
     let palette = UiPalette::of(ui);
+    key(ui);
     program_chooser(open, ui);
     let idle = open.program().filter(|&index| open.is_idle(index) && !open.is_echo(index)).count();
     widgets::check_box(ui, &mut open.hides_unchanged, &format!("Hide {} unchanged", grouped(idle)));

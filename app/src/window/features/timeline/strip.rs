@@ -1,15 +1,17 @@
 //! The strip along the foot of the window, and the notes above the graph on the snapshot that it shows.
 
-use eframe::egui::{Align, Color32, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use mlirscope_core::analysis::bisect::Tone;
 use mlirscope_core::analysis::dump::Standing;
 use mlirscope_core::wording::grouped;
 
-use super::labels::colour;
+use super::labels::{colour, meaning};
 use super::stage::DiffMode;
 use super::{OpenDump, TEXT, track};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::icon::{Icon, IconPart};
+use crate::window::widgets::banner::Banner;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, icons};
 
@@ -104,7 +106,8 @@ fn place(open: &mut OpenDump, ui: &mut Ui) {
     if let Some(comparison) = open.stage.comparison.as_ref().filter(|_| open.stage.request.at == open.wanted.at) {
         let counts = comparison.merged.diff().counts();
         for (change, count) in counts.nonzero() {
-            widgets::chip(ui, &format!("{} {}", grouped(count), change.name()), colour(ui, change));
+            let text = format!("{}{} {}", change.sign(), grouped(count), change.name());
+            widgets::chip(ui, &text, colour(ui, change)).on_hover_text(meaning(change));
         }
         if counts.total() == 0 {
             widgets::chip(ui, &counts.to_string(), palette.weak);
@@ -118,23 +121,11 @@ fn place(open: &mut OpenDump, ui: &mut Ui) {
     }
 }
 
-fn banner(ui: &mut Ui, icon: Icon, colour: Color32, heading: &str, code: Option<&str>) {
-    let frame = Frame::new().fill(colour.gamma_multiply(0.1)).inner_margin(Margin::symmetric(10, 5));
-    Panel::top(ui.id().with(heading)).frame(frame).resizable(false).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            widgets::icon(ui, icon, colour);
-            ui.add(Label::new(RichText::new(heading).size(12.0)).wrap());
-        });
-        code.into_iter().for_each(|code| _ = widgets::code(ui, code));
-    });
-}
-
 pub(super) fn banners(open: &OpenDump, ui: &mut Ui) {
-    let palette = UiPalette::of(ui);
     let stage = &open.stage;
     let Some(snapshot) = open.dump.snapshots().get(stage.request.at) else { return };
     if let Some(heading) = open.dump.breakdown_at(stage.request.at) {
-        banner(ui, icons::ERROR, palette.error, &heading, snapshot.diagnostic.as_deref());
+        Banner { tone: Tone::Bad, text: &heading, code: snapshot.diagnostic.as_deref() }.show(ui, &mut |_| {});
     }
     let warning = match (&stage.problem, stage.standing) {
         (Some(problem), _) => format!("This snapshot cannot be shown: {problem}. The graph is the one shown last."),
@@ -154,5 +145,5 @@ pub(super) fn banners(open: &OpenDump, ui: &mut Ui) {
             }
         }
     };
-    banner(ui, icons::WARNING, palette.warning, &warning, None);
+    Banner { tone: Tone::Doubtful, text: &warning, code: None }.show(ui, &mut |_| {});
 }

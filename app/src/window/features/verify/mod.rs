@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
-use mlirscope_core::analysis::verify::{Capture, DeviceFinding, Verification, VerifyOptions, verify};
+use mlirscope_core::analysis::verify::{Capture, DeviceFinding, Verification, VerifyError, VerifyOptions, verify};
 use mlirscope_core::escaping::write_json;
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
@@ -19,6 +19,7 @@ use crate::window::context::document::Document;
 use crate::window::context::host::{Host, PathAnswer};
 use crate::window::context::inputs::{LoadedInputs, inputs_beside};
 use crate::window::context::jobs::Job;
+use crate::window::context::limits;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{GRAPH, Pane, PanePlace};
 use crate::window::context::paths::Wanted;
@@ -88,6 +89,15 @@ struct DeviceCheck {
     views: PairedViews,
     /// The selection as it was last followed.
     followed: Option<BoxKey>,
+}
+
+fn explain(cause: VerifyError) -> String {
+    match &cause {
+        VerifyError::Stopped { stop, .. } => format!("{cause}{}", limits::advice_on_stop(stop)),
+        VerifyError::Inputs(cause) => limits::explain_input(cause),
+        VerifyError::PastMemoryLimit(_) => format!("{cause}{}", limits::RAISE),
+        _ => cause.to_string(),
+    }
 }
 
 impl Plugin for DeviceCheck {
@@ -197,14 +207,15 @@ impl DeviceCheck {
         self.job = Some(document.jobs.spawn("Verifying the device", move |progress| {
             options.entry = inputs.entry_in(&module)?.symbol_name().map(Into::into);
             options.inputs = inputs.given()?;
+            options.limits = inputs.limits;
             let (capture, nearby) = match &origin {
                 CaptureOrigin::Bundled(_, bytes) => (Capture::from_npz(bytes)?, None),
                 CaptureOrigin::Paths(paths) => {
                     let beside = paths[0].parent().and_then(|folder| inputs_beside(&[folder.into()]));
-                    (Capture::open(paths, options.limits.memory)?, inputs_beside(paths).or(beside))
+                    (Capture::open(paths, options.limits.memory).map_err(explain)?, inputs_beside(paths).or(beside))
                 }
             };
-            let found = verify(&Program::new(module), &capture, &options, progress)?;
+            let found = verify(&Program::new(module), &capture, &options, progress).map_err(explain)?;
             Ok(Verified {
                 overlay: Arc::new(Overlay::of_verification(&found, &origin.title())),
                 names: found.checks.iter().map(|check| found.short_name(check)).collect(),

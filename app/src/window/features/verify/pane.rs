@@ -1,7 +1,7 @@
 //! The Device pane: the verdict, the tensor that is looked at, every captured tensor, and the settings.
 
-use eframe::egui::{self, Label, RichText, Ui};
-use mlirscope_core::analysis::bisect::Tone;
+use eframe::egui::{self, Ui};
+
 use mlirscope_core::analysis::verify::{CheckVerdict, VerifyOptions};
 use mlirscope_core::report::Reproducer;
 use mlirscope_core::view::graph::BoxKey;
@@ -11,8 +11,10 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::reproducer::ReproducerRequest;
 use crate::window::widgets::lists::list;
-use crate::window::widgets::theme::{self, UiPalette};
+use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons, wrapped};
+
+const LISTS: [&str; 3] = ["Wrong too", "Not checked", "Tensors that agree"];
 
 /// Returns whether it was clicked.
 fn row(verified: &Verified, place: usize, is_selected: bool, ui: &mut Ui) -> bool {
@@ -79,12 +81,7 @@ fn finding(verified: &Verified, ui: &mut Ui, document: &mut Document, host: &mut
     let palette = UiPalette::of(ui);
     let found = &verified.found;
     let (tone, headline) = found.headline();
-    let colour = match tone {
-        Tone::Good => palette.good,
-        Tone::Doubtful => palette.warning,
-        Tone::Bad => palette.error,
-    };
-    ui.add(Label::new(RichText::new(headline).font(theme::bold(15.0)).color(colour)).wrap());
+    widgets::headline(ui, Some(tone), headline);
     let mut clicked = None;
     if let Some(culprit) = &found.culprit {
         clicked = row(verified, culprit.check, false, ui).then_some(culprit.check);
@@ -106,9 +103,14 @@ fn finding(verified: &Verified, ui: &mut Ui, document: &mut Document, host: &mut
         verified.closing.iter().for_each(|sentence| wrapped(ui, sentence, 12.0, palette.weak));
     });
     let selected = verified.examined.as_ref().map(|shown| shown.finding.check);
-    let titles = [("Wrong too", "wrong"), ("Not checked", "unchecked"), ("Tensors that agree", "agrees")];
-    for (title, verdict) in titles {
-        let places = (0..found.checks.len()).filter(|&place| found.checks[place].verdict.name() == verdict);
+    let heading = |verdict: &CheckVerdict| match verdict {
+        CheckVerdict::Wrong => Some(LISTS[0]),
+        CheckVerdict::Unchecked(_) => Some(LISTS[1]),
+        CheckVerdict::Agrees => Some(LISTS[2]),
+        CheckVerdict::Input => None,
+    };
+    for title in LISTS {
+        let places = (0..found.checks.len()).filter(|&place| heading(&found.checks[place].verdict) == Some(title));
         let places = places.filter(|&place| found.culprit.as_ref().is_none_or(|culprit| culprit.check != place));
         list(ui, title, places, &mut |ui, place| {
             clicked = row(verified, place, selected == Some(place), ui).then_some(place).or(clicked);

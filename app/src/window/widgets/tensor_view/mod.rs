@@ -23,7 +23,7 @@ use labels::ClassLabels;
 use mlirscope_core::analysis::accuracy::Distribution;
 use mlirscope_core::analysis::review::RealRange;
 use mlirscope_core::tensor::{self, DType, Histogram, Stats, Tensor};
-use mlirscope_core::wording::grouped;
+use mlirscope_core::wording::{counted, grouped};
 pub(crate) use numbers::figure;
 pub(crate) use picture::PictureView;
 use presentation::Presentation;
@@ -177,9 +177,14 @@ impl TensorView {
                     }
                 }
             });
+            let finite = stats.count - stats.nans - stats.infinities;
+            if finite > 0 {
+                let rest = counted(finite, "finite element");
+                widgets::note(ui, format!("Min, max, mean and std are of the {rest}."));
+            }
         }
         if tensor.dtype().is_complex() {
-            ui.label(RichText::new("These figures are of the magnitudes.").size(11.5).weak());
+            widgets::note(ui, "These figures are of the magnitudes.");
         }
         if tensor.len() < FEWEST_CHARTED {
             return;
