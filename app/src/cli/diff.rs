@@ -200,7 +200,7 @@ fn list(diff: &Diff, most: usize, terminal: &mut Terminal) {
 
 fn describe(diff: &Arc<Diff>, args: &DiffArgs, is_of_interest: bool, terminal: &mut Terminal) {
     if args.text && (is_of_interest || args.all) {
-        let lines = Merged::new(diff.clone()).text(if args.all { usize::MAX } else { 3 });
+        let lines = Merged::new(diff.clone()).text(if args.all { usize::MAX } else { Merged::USUAL_CONTEXT });
         lines.iter().for_each(|line| terminal.line(line));
     } else if args.output.is_none() {
         list(diff, if args.all { usize::MAX } else { MOST_LISTED }, terminal);

@@ -17,7 +17,6 @@ use super::bisect::BisectArgs;
 use super::input::{open_source, show_diagnostics};
 use super::{CommandOutcome, Failure, Terminal};
 
-const CONTEXT_LINES: usize = 3;
 /// Of what a tool that crashed has printed.
 const MOST_QUOTED: usize = 30;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
@@ -87,7 +86,7 @@ fn print(passage: &Passage, checks: &[ValueCheck], brief: bool, terminal: &mut T
         ));
         if let Some(diff) = section.diff.as_ref().filter(|diff| !brief && diff.counts().total() > 0) {
             Merged::new(diff.clone())
-                .text(CONTEXT_LINES)
+                .text(Merged::USUAL_CONTEXT)
                 .iter()
                 .for_each(|line| terminal.line(format_args!("  {line}")));
         }

@@ -1,6 +1,5 @@
 //! Copying ops as text.
 
-use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::wording::counted;
 
 use super::document::Document;
@@ -9,9 +8,7 @@ use super::host::Host;
 /// Copies the text of the selected ops, in the order of the source.
 pub(crate) fn copy_selection(document: &Document, host: &mut Host) {
     let module = document.module();
-    let canvas = &document.canvas;
-    let members = |key: BoxKey| key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op]);
-    let mut ids: Vec<_> = canvas.selection().iter().flat_map(|&key| members(key)).collect();
+    let mut ids = document.selected_ops();
     ids.sort();
     // The text of an op holds that of the ops inside it.
     ids.dedup_by(|inner, outer| module.op(*outer).contains(*inner));

@@ -49,6 +49,12 @@ impl Document {
         Some(self.module().op(self.canvas.selected()?.as_op()?))
     }
 
+    /// The selected ops, and those in the selected groups and regions.
+    pub(crate) fn selected_ops(&self) -> Vec<OpId> {
+        let members = |&key: &BoxKey| key.as_op().map_or_else(|| self.canvas.scene().ops_in(key), |op| vec![op]);
+        self.canvas.selection().iter().flat_map(members).collect()
+    }
+
     /// Selects an op, opens the boxes around it and brings it into view. The other panes follow.
     pub fn reveal(&mut self, op: OpId) {
         self.canvas.reveal(BoxKey::of_op(op));

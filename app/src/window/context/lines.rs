@@ -13,7 +13,8 @@ pub(crate) fn line_index(source: &Source, offset: usize) -> usize {
 pub(crate) fn line_range(source: &Source, index: usize) -> Range<usize> {
     let starts = source.line_starts();
     let text = source.text();
-    let (start, end) = (starts[index] as usize, starts.get(index + 1).map_or(text.len(), |&next| next as usize));
+    let start = starts[index] as usize;
+    let end = starts.get(index + 1).map_or(text.len(), |&next| next as usize);
     start..start + text[start..end].trim_end_matches(['\n', '\r']).len()
 }
 

@@ -61,7 +61,7 @@ pub(crate) trait Plugin: Any {
     }
 
     /// Asked for the op that starts each visible line of the source.
-    fn source_mark(&self, op: OpId, document: &Document) -> Option<SourceMark> {
+    fn source_mark(&self, op: OpId, ui: &Ui, document: &Document) -> Option<SourceMark> {
         None
     }
 

@@ -54,7 +54,7 @@ fn summary(document: &Document, host: &mut Host, ui: &mut Ui) {
         }
         (index, count) => format!("Module {} of {count} · ", index + 1),
     };
-    ui.label(RichText::new(which + &counted(module.ops().len() - 1, "op")).size(12.0).weak());
+    widgets::note(ui, which + &counted(module.ops().len() - 1, "op"));
     let errors = document.survey().errors;
     let problems = document.survey().problems.len();
     for (count, noun, colour) in [(problems - errors, "warning", palette.warning), (errors, "error", palette.error)] {

@@ -11,7 +11,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::window::context::paths::Wanted;
 
-const MODEL_ENDINGS: [&str; 8] = ["mlir", "mlirbc", "tflite", "task", "litertlm", "bin", "log", "txt"];
+const MODEL_ENDINGS: [&str; 9] = ["mlir", "mlirbc", "hlo", "tflite", "task", "litertlm", "bin", "log", "txt"];
 
 pub(super) enum SystemAnswer {
     /// None, if the user cancelled.

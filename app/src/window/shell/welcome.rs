@@ -59,7 +59,7 @@ fn drop_target(commands: &[AppCommand], chosen: &mut Vec<AppCommand>, ui: &mut U
     icons::paint(ui.painter(), icons::DROP, at(40.0), 30.0, palette.accent);
     let invitation = RichText::new("Drop a model, a pass log or a dump folder").font(theme::bold(15.0));
     ui.place(Rect::from_center_size(at(76.0), vec2(rect.width(), 20.0)), egui::Label::new(invitation));
-    let formats = "MLIR of any dialect, as text or bytecode; .tflite, .task, .litertlm and jax.export files";
+    let formats = "MLIR of any dialect, as text or bytecode; HLO, .tflite, .task, .litertlm and jax.export files";
     ui.painter().text(at(98.0), Align2::CENTER_CENTER, formats, FontId::proportional(12.5), palette.weak);
     for (title, offset) in [("Open…", -1.0), ("Open a typed path…", 0.0), ("Open pasted text", 1.0)] {
         let Some(command) = commands.iter().find(|command| command.title == title) else { continue };

@@ -171,7 +171,8 @@ impl Beside {
                     .spawn("Laying out", move |progress| Ok(CanvasDrawing::new(module, &view, None, progress)?)),
             );
         } else {
-            let (here, there) = (self.own.toggled(&self.canvas), self.other.toggled(&document.canvas));
+            let here = self.own.toggled(&self.canvas);
+            let there = self.other.toggled(&document.canvas);
             repeat(here, &|op| crossing.there(op), &mut document.canvas);
             repeat(there, &|op| crossing.here(op), &mut self.canvas);
         }

@@ -10,7 +10,7 @@ use super::theme::UiPalette;
 use super::{icon_button, icons, note, section};
 use crate::window::context::host::Host;
 use crate::window::context::inputs::LoadedInputs;
-use crate::window::context::naming::op_title;
+use crate::window::context::naming::{abridged, op_title};
 use crate::window::context::pane::INPUTS;
 
 const MOST_SUMMARY_BYTES: usize = 40;
@@ -18,8 +18,7 @@ const MOST_SUMMARY_BYTES: usize = 40;
 /// Says which inputs these are. A click opens the Inputs pane.
 pub(crate) fn summary(ui: &mut Ui, inputs: &LoadedInputs, host: &mut Host) {
     let whole = inputs.summary();
-    let (start, rest) = whole.split_at(whole.floor_char_boundary(MOST_SUMMARY_BYTES));
-    let text = format!("Inputs: {start}{}", if rest.is_empty() { "" } else { "…" });
+    let text = format!("Inputs: {}", abridged(&whole, MOST_SUMMARY_BYTES));
     if ui.add(egui::Button::new(text).truncate()).on_hover_text(format!("{whole}\nClick to choose others")).clicked() {
         host.show_pane(INPUTS.id);
     }
@@ -53,8 +52,12 @@ pub(crate) fn value_heading(ui: &mut Ui, name: &str, value: Value) {
 
 /// One line of text, as wide as there is room. `label` names it to screen readers and tests.
 pub(crate) fn line_field(ui: &mut Ui, text: &mut String, label: &str, hint: &str) -> egui::Response {
+    field_of_width(ui, text, label, hint, f32::INFINITY)
+}
+
+fn field_of_width(ui: &mut Ui, text: &mut String, label: &str, hint: &str, width: f32) -> egui::Response {
     let field = egui::TextEdit::singleline(text).hint_text(hint).id_salt(label).margin(egui::vec2(6.0, 4.0));
-    let response = ui.add(field.desired_width(f32::INFINITY));
+    let response = ui.add(field.desired_width(width));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, label));
     response
 }
@@ -70,11 +73,8 @@ pub(crate) enum FieldEvent {
 pub(crate) fn tensor_field(ui: &mut Ui, text: &mut String, label: &str, hint: &str) -> Option<FieldEvent> {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let field = egui::TextEdit::singleline(text).hint_text(hint).id_salt(label).margin(egui::vec2(6.0, 4.0));
-        let response = ui.add(field.desired_width(ui.available_width() - 28.0));
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, label));
-        let response =
-            response.on_hover_text("A literal, one number for every element, or the path of an array or an image");
+        let response = field_of_width(ui, text, label, hint, ui.available_width() - 28.0)
+            .on_hover_text("A literal, one number for every element, or the path of an array or an image");
         match icon_button(ui, icons::FILE, &format!("Choose a file: {label}")).clicked() {
             true => Some(FieldEvent::Browsed),
             false if !response.lost_focus() => None,

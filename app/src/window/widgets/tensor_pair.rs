@@ -36,7 +36,8 @@ impl Cells {
     /// Of `count` elements in rows of `width`, whose indices `element` gives.
     fn among(count: usize, width: usize, element: &dyn Fn(usize) -> usize, errors: &[f64]) -> Self {
         let height = count / width;
-        let (columns, rows) = (width.min(MOST_CELLS), height.min(MOST_CELLS));
+        let columns = width.min(MOST_CELLS);
+        let rows = height.min(MOST_CELLS);
         let mut indices: Vec<Option<usize>> = vec![None; columns * rows];
         for index in 0..count {
             let cell = &mut indices[index / width * rows / height * columns + index % width * columns / width];
@@ -117,7 +118,7 @@ impl TensorPair {
     /// Returns the cell under the pointer.
     fn heat_map(map: &PairMap, width: f32, ui: &mut Ui) -> (egui::Response, Option<usize>) {
         let palette = UiPalette::of(ui);
-        ui.label(RichText::new(map.title).size(12.0).weak());
+        widgets::note(ui, map.title);
         let rows = map.values.len().div_ceil(map.columns).max(1);
         let cell = vec2(width / map.columns as f32, (width / rows as f32).min(20.0));
         let (rect, response) = ui.allocate_exact_size(vec2(width, cell.y * rows as f32), Sense::hover());
@@ -146,9 +147,7 @@ impl TensorPair {
 
     fn table(wrong: &WrongValue, elements: &[usize], id: &str, ui: &mut Ui) {
         egui::Grid::new(id).spacing([18.0, 2.0]).min_row_height(14.0).show(ui, |ui| {
-            ["at", "expected", "found"]
-                .into_iter()
-                .for_each(|title| _ = ui.label(RichText::new(title).size(12.0).weak()));
+            ["at", "expected", "found"].into_iter().for_each(|title| _ = widgets::note(ui, title));
             ui.end_row();
             for &index in elements {
                 let at: Vec<String> = wrong.position(index).iter().map(ToString::to_string).collect();

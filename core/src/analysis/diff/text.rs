@@ -40,6 +40,9 @@ fn joined(items: &mut dyn Iterator<Item = String>) -> String {
 }
 
 impl Merged {
+    /// The `context` of [`Self::text`] that people are shown.
+    pub const USUAL_CONTEXT: usize = 3;
+
     /// A value has the name that it has in `after`. One that is gone has its old name after `old.`, and so has
     /// the argument of a loop that no longer holds the `user`, since another may have the same name there.
     fn name(&self, value: Value<'_>, user: Op<'_>, is_old: bool) -> String {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use against::Float;
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{self, Ui};
 use keeping::Keeping;
 use mlirscope_core::analysis::accuracy::{AccuracyError, AccuracyOptions, Column, Comparison};
 use mlirscope_core::escaping::write_json;
@@ -178,8 +178,8 @@ impl Plugin for Accuracy {
     }
 
     fn controls(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        let button = egui::Button::new(RichText::new("Check accuracy").size(12.0)).frame_when_inactive(false);
-        if is_quantized(document) && ui.add(button).on_hover_text("Rank the ops by what the outputs lose").clicked() {
+        if is_quantized(document) && widgets::bar_button(ui, "Check accuracy", "Rank the ops by what the outputs lose")
+        {
             match self.subject {
                 Some(_) => self.present(document, host),
                 None => self.compare_with(None, document, host),

@@ -34,8 +34,8 @@ pub(super) fn show(ui: &mut Ui, comparison: &Comparison, mix: Option<&Mix>) {
             widgets::chip(ui, "how the inputs were read", palette.weak).on_hover_text(remarks.join("\n"));
         }
     });
-    let is_shown = |kind| matches!(kind, CaveatKind::MadeUp | CaveatKind::Input | CaveatKind::Zeroed);
-    for caveat in comparison.caveats().iter().filter(|caveat| !is_shown(caveat.kind)).take(MOST_WARNINGS) {
+    let has_chip = |kind| matches!(kind, CaveatKind::MadeUp | CaveatKind::Input | CaveatKind::Zeroed);
+    for caveat in comparison.caveats().iter().filter(|caveat| !has_chip(caveat.kind)).take(MOST_WARNINGS) {
         ui.add(egui::Label::new(RichText::new(&caveat.message).size(12.0).color(palette.warning)).truncate());
     }
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{self, RichText, Ui, WidgetInfo, WidgetType};
+use eframe::egui::{self, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::eval::Precision;
 use mlirscope_core::tensor::Half;
 
 use super::{Accuracy, Float};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
+use crate::window::context::naming::abridged;
 use crate::window::widgets;
 
 /// A longer file name would crowd the toolbar.
@@ -69,9 +70,8 @@ impl Accuracy {
 }
 
 fn choice(ui: &mut Ui, label: &str, shown: String, items: impl FnOnce(&mut Ui)) {
-    ui.label(RichText::new(label).size(12.0).weak());
-    let (start, rest) = shown.split_at(shown.floor_char_boundary(MOST_CHOICE_BYTES));
-    let shown = format!("{start}{}", if rest.is_empty() { "" } else { "…" });
+    widgets::note(ui, label);
+    let shown = abridged(&shown, MOST_CHOICE_BYTES);
     let menu = egui::ComboBox::from_id_salt(label).width(0.0).selected_text(shown).show_ui(ui, items);
     menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
 }

@@ -60,7 +60,6 @@ impl Plugin for Debugger {
     }
 
     fn controls(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        self.palette = Some(UiPalette::of(ui));
         if self.run.is_some() {
             return;
         }
@@ -68,13 +67,11 @@ impl Plugin for Debugger {
             ("▶ Run", DebugAction::Run, "Run the function (F5)"),
             ("Step", DebugAction::Into, "Pause before its first op (F11)"),
         ] {
-            let button = egui::Button::new(egui::RichText::new(text).size(12.0)).frame_when_inactive(false);
-            if ui.add(button).on_hover_text(hint).clicked() {
+            if widgets::bar_button(ui, text, hint) {
                 self.act(action, document, host);
             }
         }
-        let button = egui::Button::new(egui::RichText::new("Run in f16").size(12.0)).frame_when_inactive(false);
-        if ui.add(button).on_hover_text("Round every float as a GPU does, and find where a NaN begins").clicked() {
+        if widgets::bar_button(ui, "Run in f16", "Round every float as a GPU does, and find where a NaN begins") {
             self.run_in(Some(Half::F16), document, host);
         }
     }
@@ -92,8 +89,8 @@ impl Plugin for Debugger {
         self.state().map(|state| state.overlays.clone()).unwrap_or_default()
     }
 
-    fn source_mark(&self, op: OpId, document: &Document) -> Option<SourceMark> {
-        let palette = self.palette?;
+    fn source_mark(&self, op: OpId, ui: &Ui, document: &Document) -> Option<SourceMark> {
+        let palette = UiPalette::of(ui);
         let op = document.module().op(op).unwrapped().id();
         let is_over = self.state().is_some_and(|state| state.is_over());
         let (icon, colour, wash) = match self.state().map(|state| state.snapshot.state(op)).unwrap_or_default() {

@@ -36,7 +36,6 @@ use crate::window::context::host::Host;
 use crate::window::context::jobs::Job;
 use crate::window::context::pane::{Pane, PanePlace};
 use crate::window::context::plugin::Plugin;
-use crate::window::widgets::theme::UiPalette;
 
 const RUN_PANE: Pane = Pane { id: "debugger", title: "Debugger", place: PanePlace::Left };
 const TENSOR_PANE: Pane = Pane { id: "tensor", title: "Tensor", place: PanePlace::Right };
@@ -63,8 +62,6 @@ struct Debugger {
     /// Where the step slider is while it is dragged.
     scrubbed: Option<u64>,
     tensor: Inspection,
-    /// The colours of the last frame, for the hook that is given no `Ui`.
-    palette: Option<&'static UiPalette>,
 }
 
 /// The op at which a run pauses for this one: the first of a function, or the only one of an island.

@@ -171,7 +171,7 @@ impl Debugger {
         let module = document.module().clone();
         let warning = UiPalette::of(ui).warning;
         if survey.obstacles.is_empty() && self.run.is_none() {
-            ui.label(RichText::new("No op is known to be unsupported.").size(12.0).weak());
+            widgets::note(ui, "No op is known to be unsupported.");
         }
         let supplied: Vec<_> = self.setup.supplied.keys().map(|&value| module.value(value)).collect();
         let is_obstacle = |op: Op| survey.obstacles.iter().any(|obstacle| obstacle.op == op.id());
@@ -179,11 +179,7 @@ impl Debugger {
         ui.scope_builder(egui::UiBuilder::new().id(ui.id().with("supplied")), |ui| {
             if !survey.obstacles.is_empty() {
                 section(ui, &counted(survey.obstacles.len(), "unsupported op"), |ui| {
-                    ui.label(
-                        RichText::new("What depends on these is unknown, unless you supply their values.")
-                            .size(12.0)
-                            .weak(),
-                    );
+                    widgets::note(ui, "What depends on these is unknown, unless you supply their values.");
                     capped(ui, "ops", &mut survey.obstacles.iter(), &mut |ui, obstacle| {
                         let op = module.op(obstacle.op);
                         remark(op, &obstacle.message, (icons::WARNING, warning), ui, document);
@@ -211,7 +207,7 @@ impl Debugger {
             self.change_breaks(document, |breaks| breaks.at_non_finite = at_non_finite);
         }
         if self.breaks.ops.is_empty() {
-            ui.label(RichText::new("Press F9 on an op, or click left of its line in the source.").size(12.0).weak());
+            widgets::note(ui, "Press F9 on an op, or click left of its line in the source.");
         }
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         capped(ui, "breakpoints", &mut self.breaks.ops.clone().into_iter().map(|op| module.op(op)), &mut |ui, op| {

@@ -26,7 +26,8 @@ const PIN: Icon =
 
 impl Debugger {
     pub(super) fn tensor_pane(&mut self, ui: &mut Ui, document: &mut Document, host: &mut Host) {
-        let (Some(runnable), state) = (self.runnable.clone(), self.state().cloned()) else { return };
+        let Some(runnable) = self.runnable.clone() else { return };
+        let state = self.state().cloned();
         let module = &*runnable.module;
         let outputs = state.iter().filter_map(|state| state.machine.end()).flatten().flatten();
         let resources = state.iter().flat_map(|state| state.machine.resources());
@@ -186,11 +187,7 @@ impl Debugger {
         let mut datum = datum;
         let mut depth = 0;
         if let (Datum::Resource(id), Some(state)) = (datum, &state) {
-            ui.label(
-                RichText::new(format!("What the {} holds now:", wording::preview(Some(datum), None, state)))
-                    .size(12.0)
-                    .weak(),
-            );
+            widgets::note(ui, format!("What the {} holds now:", wording::preview(Some(datum), None, state)));
             datum = state.machine.resources().get(id.index()).map_or(datum, |resource| &resource.value);
         }
         let contents;
@@ -206,7 +203,7 @@ impl Debugger {
             let part = &mut self.tensor.parts[depth];
             *part = last.min(*part);
             ui.horizontal(|ui| {
-                let label = ui.label(RichText::new(format!("{datum}, item")).size(12.0).weak());
+                let label = widgets::note(ui, format!("{datum}, item"));
                 ui.add(egui::Slider::new(part, 0..=last)).labelled_by(label.id);
             });
             datum = &datum.items()[*part];
@@ -219,7 +216,7 @@ impl Debugger {
                     ui.label(RichText::new(tensor.type_text()).size(12.0).color(UiPalette::of(ui).teal));
                     if let Some((&[scale], &[zero])) = tensor.quant().map(|it| (&it.scales[..], &it.zero_points[..])) {
                         let text = format!("scale {}, zero point {zero}", figure(scale, 4));
-                        ui.label(RichText::new(text).size(12.0).weak());
+                        widgets::note(ui, text);
                     }
                     state.iter().filter(|_| is_of_run).for_each(|state| controls::caveat(state, ui));
                 });

@@ -109,10 +109,8 @@ impl ExportForm {
             }
         });
         line("", ui, |ui| {
-            _ = ui.add_enabled(
-                self.part != ExportPart::View,
-                egui::Checkbox::new(&mut self.opens_every_box, "With every box open"),
-            )
+            let check_box = |ui: &mut Ui| widgets::check_box(ui, &mut self.opens_every_box, "With every box open");
+            ui.add_enabled_ui(self.part != ExportPart::View, check_box);
         });
         let path = Path::new(&self.path).to_owned();
         line("Format", ui, |ui| {

@@ -1,10 +1,11 @@
 //! The choice of how an image's pixels become numbers.
 
-use eframe::egui::{self, RichText, Ui, WidgetInfo, WidgetType, vec2};
+use eframe::egui::{self, RichText, Ui, vec2};
 use mlirscope_core::tensor::PixelScaling;
 
 use crate::window::context::inputs::LoadedInputs;
 use crate::window::widgets;
+use crate::window::widgets::inputs::line_field;
 use crate::window::widgets::theme::UiPalette;
 
 #[derive(Default)]
@@ -28,10 +29,8 @@ impl ScalingField {
                 }
             }
         });
-        let field = egui::TextEdit::singleline(&mut self.text).hint_text("or mean/deviation").margin(vec2(6.0, 4.0));
-        let response =
-            ui.add(field.desired_width(f32::INFINITY)).on_hover_text("Such as 127.5/127.5, 0.5,0.4,0.4/0.2 or -2..2");
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Scaling of pixels"));
+        let response = line_field(ui, &mut self.text, "Scaling of pixels", "or mean/deviation")
+            .on_hover_text("Such as 127.5/127.5, 0.5,0.4,0.4/0.2 or -2..2");
         if response.lost_focus() && !self.text.trim().is_empty() {
             chosen = Some(self.text.parse().map(Some));
         }

@@ -60,7 +60,7 @@ fn entry(name: &str, value: &Attr, depth: usize, op: Op<'_>, canvas: &mut GraphC
 }
 
 fn nested(name: &str, ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)) {
-    ui.label(RichText::new(name).size(12.0).weak());
+    widgets::note(ui, name);
     ui.spacing_mut().indent = 8.0;
     ui.indent(name, contents);
 }

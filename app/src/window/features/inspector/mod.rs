@@ -19,7 +19,7 @@ use crate::window::context::canvas::GraphCanvas;
 use crate::window::context::clipboard::copy_selection;
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
-use crate::window::context::naming::{op_title, value_name};
+use crate::window::context::naming::{abridged, op_title, value_name};
 use crate::window::context::pane::SOURCE;
 use crate::window::context::per_module::PerModule;
 use crate::window::context::plugin::Plugin;
@@ -228,10 +228,8 @@ fn members(key: BoxKey, canvas: &mut GraphCanvas, ui: &mut Ui) {
 }
 
 fn type_text(value: Value<'_>) -> String {
-    let text = value.ty().text();
-    let cut = text.floor_char_boundary(TYPE_BYTES);
     let doubt = if value.has_guessed_type() { " (guessed)" } else { "" };
-    format!("{}{}{doubt}", &text[..cut], if cut < text.len() { "…" } else { "" })
+    abridged(value.ty().text(), TYPE_BYTES) + doubt
 }
 
 fn value_row(value: Value<'_>, with_origin: bool, canvas: &mut GraphCanvas, ui: &mut Ui) {

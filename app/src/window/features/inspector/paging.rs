@@ -3,7 +3,7 @@
 use eframe::egui::Ui;
 use mlirscope_core::wording::grouped;
 
-/// A list shows this many entries at first, and this many more for each click.
+/// A list shows this many entries at first, and four times as many for each click.
 const PAGE: usize = 24;
 
 /// The first entries of a list that may be very long, and a link for more.

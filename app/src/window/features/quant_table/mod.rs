@@ -35,6 +35,8 @@ struct QuantTable {
     sorted_by: QuantColumn,
     descending: bool,
     filter: String,
+    /// `None` until the table is shown, as choosing them reads every entry.
+    columns: Option<Vec<QuantColumn>>,
     /// The entries shown, in order; `None` when they are to be worked out again.
     rows: Option<Arc<[usize]>>,
     /// The selection that the table has scrolled to.
@@ -45,6 +47,7 @@ impl Plugin for QuantTable {
     fn update(&mut self, document: &mut Document, _: &mut Host) {
         if !Arc::ptr_eq(&self.review, document.canvas.review()) {
             self.review = document.canvas.review().clone();
+            self.columns = None;
             self.rows = None;
             self.followed = None;
             self.is_on_offer |= !self.review.entries().is_empty();
@@ -120,7 +123,7 @@ impl QuantTable {
         let selected = document.canvas.selected();
         let key_of = |entry: &QuantEntry| BoxKey::of_value(module.value(entry.value));
         let is_selected = |entry: &QuantEntry| selected.is_some_and(|key| key.op() == entry.op && key == key_of(entry));
-        let columns = QuantColumn::worth_showing(module, review);
+        let columns = self.columns.get_or_insert_with(|| QuantColumn::worth_showing(module, review)).clone();
         ui.style_mut().interaction.selectable_labels = false;
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut table = (TableBuilder::new(ui).id_salt(&columns).striped(true).resizable(true).sense(Sense::click()))

@@ -7,7 +7,6 @@ use mlirscope_core::analysis::slice::{RunStart, extract};
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::OpId;
 use mlirscope_core::report::{Provenance, Reproducer};
-use mlirscope_core::view::graph::BoxKey;
 
 use crate::window::context::document::Document;
 use crate::window::context::reproducer::{ReproducerRequest, ToolRole};
@@ -35,9 +34,7 @@ fn of_ops(document: &Document, chosen: Vec<OpId>) -> ReproducerRequest {
 }
 
 pub(super) fn of_selection(document: &Document) -> ReproducerRequest {
-    let canvas = &document.canvas;
-    let members = |&key: &BoxKey| key.as_op().map_or_else(|| canvas.scene().ops_in(key), |op| vec![op]);
-    of_ops(document, canvas.selection().iter().flat_map(members).collect())
+    of_ops(document, document.selected_ops())
 }
 
 pub(super) fn of_trace(document: &Document) -> ReproducerRequest {

@@ -294,6 +294,6 @@ fn help(ui: &mut Ui) {
     for (example, meaning) in HELP {
         ui.add_space(7.0);
         ui.label(RichText::new(example).monospace().color(UiPalette::of(ui).accent));
-        ui.label(RichText::new(meaning).size(12.0).weak());
+        widgets::note(ui, meaning);
     }
 }

@@ -125,7 +125,7 @@ impl Listing {
         let first_byte = range.end - text.trim_start().len();
         let op = page.module.op_at(printed.printed_offset(first_byte));
         let op = op.filter(|op| printed.written_offset(op.span().start()) == first_byte);
-        let mark = op.and_then(|op| plugins.iter().find_map(|plugin| plugin.source_mark(op.id(), document)));
+        let mark = op.and_then(|op| plugins.iter().find_map(|plugin| plugin.source_mark(op.id(), ui, document)));
         let mark = mark.unwrap_or_default();
         let is_chosen = page.selected.iter().map(|span| span.start).chain(self.pointed).any(|at| row.holds(at));
         response.widget_info(|| {

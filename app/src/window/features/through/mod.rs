@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use compiled::Compiled;
-use eframe::egui::{self, Key, RichText, Ui};
+use eframe::egui::{Key, Ui};
 use mlirscope_core::analysis::through::{Passage, RunLine, run_lines};
 use mlirscope_core::source::Source;
 use mlirscope_core::tool::Tool;
@@ -23,6 +23,7 @@ use crate::window::context::host::Host;
 use crate::window::context::jobs::{Job, JobError};
 use crate::window::context::pane::{Pane, PanePlace};
 use crate::window::context::plugin::{OtherHalf, Plugin};
+use crate::window::widgets;
 
 const PANE: Pane = Pane { id: "through", title: "Compiler", place: PanePlace::Right };
 const TEXT: Pane = Pane { id: "through-diff", title: "Before and after", place: PanePlace::Bottom };
@@ -173,15 +174,9 @@ impl Plugin for Through {
     }
 
     fn controls(&mut self, ui: &mut Ui, _: &mut Document, host: &mut Host) {
-        if !self.offers.is_empty() && self.tool.is_none() {
-            let hint = "Shows the command of this test, to be run at each save if you agree";
-            if ui
-                .add(egui::Button::new(RichText::new("RUN line…").size(12.0)).frame_when_inactive(false))
-                .on_hover_text(hint)
-                .clicked()
-            {
-                self.present(host);
-            }
+        let hint = "Shows the command of this test, to be run at each save if you agree";
+        if !self.offers.is_empty() && self.tool.is_none() && widgets::bar_button(ui, "RUN line…", hint) {
+            self.present(host);
         }
     }
 

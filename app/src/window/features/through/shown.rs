@@ -16,8 +16,6 @@ use crate::window::widgets;
 use crate::window::widgets::beside::{Beside, OtherSide};
 use crate::window::widgets::diff_lines;
 
-const CONTEXT_LINES: usize = 3;
-
 struct Prepared {
     merged: Merged,
     lines: Vec<TextLine>,
@@ -74,7 +72,7 @@ impl ShownSection {
                 let other = OtherSide { drawing, overlay: Arc::new(after), diff, is_later: true };
                 graphs = Some((Arc::new(before), Some(other)));
             }
-            Ok(Prepared { lines: merged.text(CONTEXT_LINES), merged, graphs })
+            Ok(Prepared { lines: merged.text(Merged::USUAL_CONTEXT), merged, graphs })
         }));
     }
 

@@ -9,12 +9,6 @@ use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 
 fn command(title: &str, action: impl Fn(&mut OpenDump, &mut Document, &mut Host) + 'static) -> UiCommand {
-    on_dump(title, Box::new(action))
-}
-
-type DumpAction = Box<dyn Fn(&mut OpenDump, &mut Document, &mut Host)>;
-
-fn on_dump(title: &str, action: DumpAction) -> UiCommand {
     UiCommand::new(Menu::Passes, title, move |timeline: &mut Timeline, document, host| {
         timeline.open.iter_mut().for_each(|open| action(open, document, host));
         host.ctx.request_repaint();

@@ -9,6 +9,7 @@ use super::OpenDump;
 use super::labels::colour;
 use super::op_history::OpHistory;
 use crate::window::context::document::Document;
+use crate::window::context::naming::abridged;
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons};
 
@@ -17,7 +18,7 @@ const MOST_TEXT_BYTES: usize = 400;
 
 pub(super) fn differences(differences: &[Difference], ui: &mut Ui) {
     for difference in differences.iter().take(MOST_DIFFERENCES) {
-        ui.label(RichText::new(&difference.subject).size(12.0).weak());
+        widgets::note(ui, &difference.subject);
         for (text, change) in [(&difference.before, Change::Removed), (&difference.after, Change::Added)] {
             let Some(text) = text else { continue };
             let line = RichText::new(format!("{} {text}", change.sign())).monospace().color(colour(ui, change));
@@ -47,9 +48,7 @@ fn change(open: &OpenDump, op: OpId, ui: &mut Ui) {
             (Some(new), _) => differences(&diff.differences(new), ui),
             (None, Some(old)) => {
                 ui.weak(format!("It was at line {}:", old.line()));
-                let text = old.written_text();
-                let end = text.floor_char_boundary(MOST_TEXT_BYTES);
-                widgets::code(ui, format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" }));
+                widgets::code(ui, abridged(old.written_text(), MOST_TEXT_BYTES));
             }
             (None, None) => {}
         }

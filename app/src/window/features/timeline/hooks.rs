@@ -9,7 +9,9 @@ use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::view::graph::{BoxKey, ViewScope};
 use mlirscope_core::view::scene::Overlay;
 
-use super::{BISECT, OVERLAY, OpenDump, PASSES, TENSORS, TEXT, Timeline, bisect, commands, details, lists, strip};
+use super::{
+    BISECT, OVERLAY, OpenDump, PASSES, TENSORS, TEXT, Timeline, bisect, commands, details, labels, lists, strip,
+};
 use crate::window::context::command::UiCommand;
 use crate::window::context::document::Document;
 use crate::window::context::host::{Host, HostMessage, PathAnswer};
@@ -17,7 +19,6 @@ use crate::window::context::inputs::inputs_beside;
 use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::Pane;
 use crate::window::context::plugin::{OtherHalf, Plugin, SourceMark};
-use crate::window::widgets::theme;
 
 impl Plugin for Timeline {
     fn update(&mut self, document: &mut Document, host: &mut Host) {
@@ -87,10 +88,10 @@ impl Plugin for Timeline {
         self.open.iter().filter_map(|open| Some((OVERLAY, open.stage.overlay.clone()?))).collect()
     }
 
-    fn source_mark(&self, op: OpId, _: &Document) -> Option<SourceMark> {
+    fn source_mark(&self, op: OpId, ui: &Ui, _: &Document) -> Option<SourceMark> {
         let stage = &self.open.as_ref()?.stage;
         let change = stage.comparison.as_ref()?.merged.change(stage.in_merged(op)?);
-        let tint = theme::colour(mlirscope_core::view::scene::Theme::Light.palette().tint(change.tint()));
+        let tint = labels::colour(ui, change);
         (change != Change::Same).then(|| SourceMark { background: Some(tint.gamma_multiply(0.12)), gutter: None })
     }
 

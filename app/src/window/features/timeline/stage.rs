@@ -16,7 +16,6 @@ use crate::window::widgets::beside::OtherSide;
 
 /// Unless the user says, a diff of fewer ops than this is shown whole.
 const FEWEST_FOLDED: usize = 60;
-const CONTEXT_LINES: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum DiffMode {
@@ -174,7 +173,13 @@ impl StageOrder {
         let base = self.request.base.or(self.dump.previous(self.request.at))?;
         let merged = Merged::new(Arc::new(Diff::new(self.dump.module(base).ok()?, snapshot.clone())));
         let caveats = merged.diff().caveats();
-        Some(PassChanges { base, caveats, stops: merged.changed_ops(), text: merged.text(CONTEXT_LINES), merged })
+        Some(PassChanges {
+            base,
+            caveats,
+            stops: merged.changed_ops(),
+            text: merged.text(Merged::USUAL_CONTEXT),
+            merged,
+        })
     }
 
     /// An exported picture has only this to say which pass it shows.

@@ -158,7 +158,7 @@ impl TensorView {
                 ui.columns(2, |columns| {
                     for (ui, (name, text)) in columns.iter_mut().zip(pair) {
                         ui.horizontal(|ui| {
-                            let name = ui.label(RichText::new(name).size(12.0).weak());
+                            let name = widgets::note(ui, name);
                             ui.add_space(32.0 - name.rect.width());
                             ui.add(egui::Label::new(RichText::new(text).monospace()).truncate().selectable(true));
                         });

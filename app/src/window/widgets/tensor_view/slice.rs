@@ -1,6 +1,8 @@
 //! Which two axes of a tensor are shown, and at which index of each of the others.
 
-use eframe::egui::{self, RichText, Ui, WidgetInfo, WidgetType};
+use eframe::egui::{self, Ui, WidgetInfo, WidgetType};
+
+use crate::window::widgets;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Slice {
@@ -103,7 +105,7 @@ impl Slice {
         });
         for axis in self.fixed_axes().filter(|&axis| self.shape[axis] > 1).collect::<Vec<_>>() {
             ui.horizontal(|ui| {
-                let label = ui.label(RichText::new(format!("axis {axis}")).size(12.0).weak());
+                let label = widgets::note(ui, format!("axis {axis}"));
                 ui.spacing_mut().slider_width = (ui.available_width() - 64.0).clamp(40.0, 260.0);
                 ui.add(egui::Slider::new(&mut self.at[axis], 0..=self.shape[axis] - 1)).labelled_by(label.id);
             });
