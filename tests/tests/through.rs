@@ -91,9 +91,9 @@ fn a_tool_that_cannot_run_hangs_or_prints_no_ir_is_an_error() {
         ("cat %s | wc", "without a shell"),
         ("true", "printed no IR"),
         ("echo hello", "holds no MLIR"),
-        ("sh -c 'sleep 60'", "--time-limit"),
+        ("sh -c 'sleep 60'", "--timeout"),
     ] {
-        let reply = through(command, &["--time-limit", if command.contains("sleep") { "0" } else { "60" }]);
+        let reply = through(command, &["--timeout", if command.contains("sleep") { "0.05" } else { "60" }]);
         assert!(reply.status == 2 && reply.err.contains(cause), "{command}: {reply:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! `mlirscope bisect`: the first pass, and the first op there, that change a model's results.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mlirscope_core::analysis::bisect::{
     BisectOptions, Bisection, Culprit, Hindrance, OpPlace, Stretch, Symptom, Trial, Unchecked, WrongValue,
@@ -13,9 +13,10 @@ use mlirscope_core::report::Illustration;
 use mlirscope_core::tensor::write_npz;
 use serde_json::{Value, json};
 
-use super::evaluation::{InputArgs, LimitArgs, limit_flag};
+use super::evaluation::{InputArgs, LimitArgs, limit_flag, tolerance};
+use super::output::write_file;
 use super::passes::{DumpArgs, ProgramHeadings};
-use super::picture::{Style, picture_output, write_picture};
+use super::picture::{Style, draw, picture_output};
 use super::{CommandOutcome, Failure, Terminal};
 
 /// Unchecked changes that the report lists; JSON has them all.
@@ -67,10 +68,6 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-pub(super) fn tolerance(word: &str) -> Result<f64, &'static str> {
-    word.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("expected a number from 0 up")
 }
 
 impl BisectArgs {
@@ -185,12 +182,6 @@ fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
     }
 }
 
-fn draw(dump: &Dump, culprit: &Culprit, output: &Path, style: &Style, terminal: &mut Terminal) -> Result<(), Failure> {
-    let illustration = Illustration::of_culprit(culprit, &culprit.title(dump));
-    let (scene, overlay) = terminal.with_progress("Laying out", |progress| illustration.lay_out(progress))?;
-    write_picture(scene, overlay, None, output, style, terminal)
-}
-
 fn write_outputs(args: &Args, dump: &Dump, found: &Bisection, terminal: &mut Terminal) -> Result<(), Failure> {
     let Some(culprit) = &found.culprit else {
         for output in args.output.iter().chain(&args.save_inputs) {
@@ -199,13 +190,12 @@ fn write_outputs(args: &Args, dump: &Dump, found: &Bisection, terminal: &mut Ter
         return Ok(());
     };
     if let Some(path) = &args.save_inputs {
-        files::write_atomically(path, |out| write_npz(&culprit.inputs, out))
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
-        terminal.note(format_args!("wrote {}", path.display()));
+        write_file(path, terminal, |out| write_npz(&culprit.inputs, out))?;
     } else if culprit.draw.is_some() && !args.json {
         terminal.note("note: --save-inputs OUT.npz writes that draw");
     }
-    args.output.as_ref().map_or(Ok(()), |output| draw(dump, culprit, output, &args.style, terminal))
+    let Some(output) = &args.output else { return Ok(()) };
+    draw(&Illustration::of_culprit(culprit, &culprit.title(dump)), output, &args.style, terminal)
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {

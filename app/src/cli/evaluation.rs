@@ -1,6 +1,8 @@
 //! The flags and messages shared by the subcommands that run a module.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use mlirscope_core::eval::{
     Given, InputError, InputOrigin, Inputs, Limit, Limits, MadeUp, Precision, Program, Stop, StopKind,
@@ -8,7 +10,24 @@ use mlirscope_core::eval::{
 use mlirscope_core::ir::Op;
 use mlirscope_core::tensor::{Fill, Half, PixelScaling};
 
-use super::Failure;
+use super::input::{open_source, read_module};
+use super::{Failure, Terminal};
+
+#[derive(clap::Args)]
+pub(super) struct EntryArgs {
+    /// Which module of the file, counted from 1
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    module: usize,
+    /// The function's name or exported name [default: @main, else the only public function]
+    #[arg(long = "entry", value_name = "NAME")]
+    pub(super) name: Option<String>,
+}
+
+impl EntryArgs {
+    pub(super) fn open(&self, path: &Path, terminal: &mut Terminal) -> Result<Arc<Program>, Failure> {
+        Ok(Program::new(read_module(&open_source(path)?, self.module, terminal)?.into()))
+    }
+}
 
 #[derive(clap::Args)]
 pub(super) struct GivenArgs {
@@ -164,4 +183,13 @@ pub(super) fn explain(program: &Program, stop: &Stop) -> String {
         _ => String::new(),
     };
     format!("{}: {stop}{advice}", program.describe(stop.op))
+}
+
+pub(super) fn tolerance(word: &str) -> Result<f64, &'static str> {
+    word.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("expected a number from 0 up")
+}
+
+pub(super) fn seconds(word: &str) -> Result<f64, &'static str> {
+    let is_fit = |&number: &f64| number > 0.0 && Duration::try_from_secs_f64(number).is_ok();
+    word.trim_end_matches('s').parse().ok().filter(is_fit).ok_or("expected a number of seconds above 0")
 }

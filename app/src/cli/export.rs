@@ -9,7 +9,7 @@ use mlirscope_core::files::{FileKind, check_outputs, write_atomically};
 use mlirscope_core::import;
 use mlirscope_core::ir::Module;
 use mlirscope_core::source::Source;
-use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, Query, View, ViewScope};
+use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Grouping, View, ViewScope};
 use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::view::scene::{Overlay, Rect, Scene};
 
@@ -231,12 +231,12 @@ fn scope(args: &Args, graph: &Graph) -> Result<ViewScope, Failure> {
             Some(keys) => ViewScope::Selection(keys),
         });
     };
-    let mut hits = graph.search(&Query::parse(query, false)?, &Default::default())?;
+    let mut hits = input::search(graph, query)?;
     if let Some(functions) = functions {
         hits.retain(|&hit| functions.iter().any(|function| graph.module().op(function.op()).contains(hit)));
     }
     if hits.is_empty() {
-        return Err(format!("no op matches `{query}`").into());
+        return Err(format!("no op matches `{query}` in that function").into());
     }
     Ok(ViewScope::Selection(hits.into_iter().map(BoxKey::of_op).collect()))
 }

@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlirscope_core::Progress;
 use mlirscope_core::analysis::slice::{ExtractCaveat, RunStart, extract};
 use mlirscope_core::eval::{Program, Settings};
 use mlirscope_core::ir::OpId;
 use mlirscope_core::ops::EntryError;
 use mlirscope_core::report::{Provenance, Reproducer, ReproducerKind};
-use mlirscope_core::view::graph::{BoxKey, Graph, Query};
+use mlirscope_core::view::graph::{BoxKey, Graph};
 
-use super::evaluation::{InputArgs, LimitArgs};
-use super::input::{open_source, read_module};
+use super::evaluation::{EntryArgs, InputArgs, LimitArgs};
+use super::input::search;
 use super::reproducer::FolderArgs;
 use super::{CommandOutcome, Failure, Terminal};
 
@@ -35,12 +34,8 @@ pub(super) struct ExtractArgs {
     trace: Option<Reach>,
     #[command(flatten)]
     folder: FolderArgs,
-    /// Which module of the file, counted from 1
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    module: usize,
-    /// The function to run, whose ops are taken [default: @main, else the only public function]
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    #[command(flatten)]
+    entry: EntryArgs,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
@@ -54,11 +49,7 @@ enum Reach {
 }
 
 fn chosen(args: &ExtractArgs, graph: &Graph) -> Result<Vec<OpId>, Failure> {
-    let hits = graph.search(&Query::parse(&args.select, false)?, &Progress::default())?;
-    if hits.is_empty() {
-        return Err(format!("no op matches `{}`", args.select).into());
-    }
-    let keys: Vec<BoxKey> = hits.into_iter().map(BoxKey::of_op).collect();
+    let keys: Vec<BoxKey> = search(graph, &args.select)?.into_iter().map(BoxKey::of_op).collect();
     let keys = match args.trace {
         None => keys,
         Some(Reach::Up) => graph.ancestors(&keys),
@@ -69,7 +60,7 @@ fn chosen(args: &ExtractArgs, graph: &Graph) -> Result<Vec<OpId>, Failure> {
 
 /// `None` for a fragment, which has no function.
 fn start(args: &ExtractArgs, program: &Arc<Program>) -> Result<Option<RunStart>, Failure> {
-    let entry = match program.entry(args.entry.as_deref()) {
+    let entry = match program.entry(args.entry.name.as_deref()) {
         Err(EntryError::NoFunction) if !args.inputs.given.has_any() => return Ok(None),
         Err(cause @ EntryError::Several(_)) => return Err(format!("{cause} with --entry").into()),
         entry => entry?,
@@ -82,11 +73,12 @@ fn start(args: &ExtractArgs, program: &Arc<Program>) -> Result<Option<RunStart>,
 
 pub(super) fn run(args: ExtractArgs, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let folder = args.folder.check(ReproducerKind::Extract, [vec![args.file.clone()], args.inputs.files()].concat())?;
-    let module = Arc::new(read_module(&open_source(&args.file)?, args.module, terminal)?);
+    let program = args.entry.open(&args.file, terminal)?;
+    let module = program.module();
     let chosen = chosen(&args, &Graph::new(module.clone()))?;
-    let start = start(&args, &Program::new(module.clone()))?;
+    let start = start(&args, &program)?;
     let part =
-        terminal.with_progress("Running", |progress| extract(&module, &chosen, start.as_ref(), None, progress))?;
+        terminal.with_progress("Running", |progress| extract(module, &chosen, start.as_ref(), None, progress))?;
     let has = |is_it: fn(&ExtractCaveat) -> bool| part.caveats.iter().any(is_it);
     let outcome = match () {
         _ if has(|it| matches!(it, ExtractCaveat::DoesNotRun(_))) => CommandOutcome::Incomplete,
@@ -94,6 +86,6 @@ pub(super) fn run(args: ExtractArgs, terminal: &mut Terminal) -> Result<CommandO
         _ => CommandOutcome::Clean,
     };
     let provenance = Provenance { name: module.source().name().into(), has_given_inputs: args.inputs.given.has_any() };
-    folder.print_and_write(&Reproducer::of_extract(part, &module, start.as_ref(), provenance), terminal)?;
+    folder.print_and_write(&Reproducer::of_extract(part, module, start.as_ref(), provenance), terminal)?;
     Ok(outcome)
 }

@@ -4,10 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use mlirscope_core::Progress;
 use mlirscope_core::escaping::is_unsafe;
-use mlirscope_core::ir::{Diagnostic, Module, Severity};
+use mlirscope_core::ir::{Diagnostic, Module, OpId, Severity};
 use mlirscope_core::source::Source;
 use mlirscope_core::syntax;
+use mlirscope_core::view::graph::{Graph, Query};
 
 use super::terminal::plain;
 use super::{Failure, Terminal};
@@ -93,4 +95,10 @@ fn render(source: &Source, problem: &Diagnostic) -> String {
     // The excerpt may be clipped or cleaned, so the renderer cannot work the column out from it.
     let report = Renderer::styled().term_width(3 * CONTEXT).render(&[report]);
     format!("{}:{}:{}: {report}\n", plain(source.name()), at.line, at.column)
+}
+
+/// The ops that a query finds, of which there must be some.
+pub(super) fn search(graph: &Graph, query: &str) -> Result<Vec<OpId>, Failure> {
+    let hits = graph.search(&Query::parse(query, false)?, &Progress::default())?;
+    if hits.is_empty() { Err(format!("no op matches `{query}`").into()) } else { Ok(hits) }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use mlirscope_core::editor::{Editor, FoundSite};
 use mlirscope_core::ir::Op;
-use mlirscope_core::view::graph::{Graph, Query};
+use mlirscope_core::view::graph::Graph;
 use mlirscope_core::wording::counted;
 use serde_json::json;
 
-use super::input::{open_source, read_module};
+use super::input::{open_source, read_module, search};
 use super::{CommandOutcome, Failure, Terminal};
 
 const MOST_LISTED: usize = 20;
@@ -75,13 +75,10 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
     let reaches = |line| source.modules().take_while(|it| source.line_of(it.span.start()) <= line).count().max(1);
     let module = Arc::new(read_module(&source, args.module.or(args.line.map(reaches)).unwrap_or(1), terminal)?);
     let ops: Vec<Op> = match &args.select {
-        Some(query) => {
-            let hits = Graph::new(module.clone()).search(&Query::parse(query, false)?, &Default::default())?;
-            hits.into_iter().map(|op| module.op(op)).collect()
-        }
+        Some(query) => search(&Graph::new(module.clone()), query)?.into_iter().map(|op| module.op(op)).collect(),
         None => module.ops().filter(|op| !op.is_implicit() && Some(op.line()) == args.line).collect(),
     };
-    let first = *ops.first().ok_or(if args.line.is_some() { "no op starts on that line" } else { "no op matches" })?;
+    let first = *ops.first().ok_or("no op starts on that line")?;
     if args.json {
         let site = |FoundSite { site, path, text }: &FoundSite| {
             let path = path.as_ref().map(|path| path.to_string_lossy());

@@ -9,6 +9,7 @@ mod extract;
 mod input;
 mod inspect;
 mod locate;
+mod output;
 mod passes;
 mod picture;
 mod reduce;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use mlirscope_core::files::FileKind;
-use mlirscope_core::report;
+use mlirscope_core::report::Illustration;
 use mlirscope_core::view::export::{self, ExportError, ExportOptions, Format, RightHalf};
-use mlirscope_core::view::graph::{BoxKey, Graph, View};
+use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::{Look, Overlay, Picture, Rect, Scene, Theme};
 
 use super::{Failure, Terminal};
@@ -42,14 +42,15 @@ pub(super) fn lay_out(graph: &Arc<Graph>, view: &View, terminal: &mut Terminal) 
     Ok(Arc::new(terminal.with_progress("Laying out", |progress| Scene::build(graph, view, None, progress))?))
 }
 
-/// The same, with the boxes open that would hide a finding.
-pub(super) fn lay_out_showing(
-    graph: &Arc<Graph>,
-    view: View,
-    finding: Option<BoxKey>,
+/// Lays a finding out, and writes it as [`write_picture`] does.
+pub(super) fn draw(
+    finding: &Illustration,
+    output: &Path,
+    style: &Style,
     terminal: &mut Terminal,
-) -> Result<Arc<Scene>, Failure> {
-    Ok(terminal.with_progress("Laying out", |progress| report::lay_out_showing(graph, view, finding, progress))?)
+) -> Result<(), Failure> {
+    let (scene, overlay) = terminal.with_progress("Laying out", |progress| finding.lay_out(progress))?;
+    write_picture(scene, overlay, None, output, style, terminal)
 }
 
 /// A picture's path as an entry for `files::check_outputs`, unless its extension names no format.

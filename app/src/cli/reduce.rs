@@ -9,6 +9,7 @@ use mlirscope_core::report::{Reproducer, ReproducerKind};
 use mlirscope_core::tool::{Tool, ToolError};
 
 use super::bisect::BisectArgs;
+use super::evaluation::seconds;
 use super::input::report_errors;
 use super::passes::DumpArgs;
 use super::reproducer::FolderArgs;
@@ -46,11 +47,6 @@ pub(super) struct ReduceArgs {
     timeout: f64,
     #[command(flatten)]
     bisect: BisectArgs,
-}
-
-fn seconds(word: &str) -> Result<f64, &'static str> {
-    let is_fit = |&number: &f64| number > 0.0 && Duration::try_from_secs_f64(number).is_ok();
-    word.trim_end_matches('s').parse().ok().filter(is_fit).ok_or("expected a number of seconds above 0")
 }
 
 impl ReduceArgs {

@@ -74,6 +74,14 @@ impl<'a> Terminal<'a> {
         self.write(|out| writeln!(out, "{}", plain(&text.to_string())));
     }
 
+    /// Indented lines, and after `most` of them the flag that lists the rest.
+    pub(super) fn list(&mut self, mut rows: impl Iterator<Item = impl Display>, most: usize, flag: &str) {
+        rows.by_ref().take(most).for_each(|row| self.line(format_args!("  {row}")));
+        if let rest @ 1.. = rows.count() {
+            self.line(format_args!("  … and {rest} more; {flag} lists them all"));
+        }
+    }
+
     /// A line on standard error, with control characters spelled out.
     pub(super) fn note(&mut self, text: impl Display) {
         self.write_error(&format!("{}\n", plain(&text.to_string())));

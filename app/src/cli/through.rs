@@ -14,6 +14,7 @@ use mlirscope_core::tool::{Tool, ToolError, shell_line};
 use serde_json::{Map, Value, json};
 
 use super::bisect::BisectArgs;
+use super::evaluation::seconds;
 use super::input::{open_source, show_diagnostics};
 use super::{CommandOutcome, Failure, Terminal};
 
@@ -39,8 +40,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     watch: bool,
     /// Stop the tool after so many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
-    time_limit: u64,
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value_t = 600.0)]
+    timeout: f64,
     #[command(flatten)]
     check: BisectArgs,
     /// Leave the diffs out
@@ -123,9 +124,9 @@ fn once(
 ) -> Result<(Passage, Vec<ValueCheck>), Failure> {
     let source = open_source(&args.file)?;
     let file = Some(&*args.file).filter(|path| *path != Path::new("-") && path.is_file());
-    let limit = Some(Duration::from_secs(args.time_limit));
+    let limit = Some(Duration::from_secs_f64(args.timeout));
     let passage = Passage::run(tool, &source, file, limit, progress).map_err(|cause| match cause {
-        PassageError::Tool(ToolError::PastTimeLimit { .. }) => format!("{cause}; raise it with --time-limit"),
+        PassageError::Tool(ToolError::PastTimeLimit { .. }) => format!("{cause}; raise it with --timeout"),
         cause => cause.to_string(),
     })?;
     let checks =

@@ -1,23 +1,21 @@
 //! `mlirscope verify`: the first op at which another runtime's tensors go wrong.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mlirscope_core::analysis::verify::{
     Capture, CheckVerdict, ErrorSign, TensorCheck, Verification, VerifyError, VerifyOptions, verify,
 };
-use mlirscope_core::eval::Program;
+
 use mlirscope_core::files;
 use mlirscope_core::ir::FloatKind;
-use mlirscope_core::report::{Reproducer, ReproducerKind};
-use mlirscope_core::view::graph::{BoxKey, Graph, View, ViewScope};
+use mlirscope_core::report::{Illustration, Reproducer, ReproducerKind};
+use mlirscope_core::view::graph::{BoxKey, View, ViewScope};
 use mlirscope_core::view::scene::Overlay;
 
-use super::bisect::tolerance;
-use super::evaluation::{GivenArgs, LimitArgs, explain, explain_input};
-use super::input::{open_source, read_module};
-use super::picture::{Style, lay_out_showing, picture_output, write_picture};
+use super::evaluation::{EntryArgs, GivenArgs, LimitArgs, explain, explain_input, tolerance};
+
+use super::picture::{Style, draw, picture_output};
 use super::reproducer::ReproducerArgs;
 use super::{CommandOutcome, Failure, Terminal};
 
@@ -41,12 +39,8 @@ pub(super) struct Args {
     /// name, TFLite index, SSA name or outN
     #[arg(long, value_name = "CAPTURE", required = true)]
     against: Vec<PathBuf>,
-    /// Which module of the file, counted from 1
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    module: usize,
-    /// The function's name or exported name [default: @main, else the only public function]
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    #[command(flatten)]
+    entry: EntryArgs,
     #[command(flatten)]
     inputs: GivenArgs,
     /// What the device computes floats in [default: what its values show, else f32]
@@ -91,10 +85,7 @@ fn list(title: &str, rows: Vec<String>, most: usize, terminal: &mut Terminal) {
     if !rows.is_empty() {
         terminal.line(format_args!("\n{title}"));
     }
-    rows.iter().take(most).for_each(|row| terminal.line(format_args!("  {row}")));
-    if rows.len() > most {
-        terminal.line(format_args!("  … and {} more; --all lists them", rows.len() - most));
-    }
+    terminal.list(rows.into_iter(), most, "--all");
 }
 
 fn print(found: &Verification, all: bool, terminal: &mut Terminal) {
@@ -144,8 +135,7 @@ fn print(found: &Verification, all: bool, terminal: &mut Terminal) {
     }
 }
 
-fn draw(found: &Verification, args: &Args, path: &Path, terminal: &mut Terminal) -> Result<(), Failure> {
-    let graph = Arc::new(Graph::new(found.module.clone()));
+fn illustration(found: &Verification, args: &Args) -> Illustration {
     let mut view = View::default();
     let fault = found.culprit.as_ref().map(|culprit| BoxKey::of_value(found.module.value(culprit.value)));
     if let Some(culprit) = found.culprit.as_ref().filter(|_| args.crop) {
@@ -154,9 +144,10 @@ fn draw(found: &Verification, args: &Args, path: &Path, terminal: &mut Terminal)
         let ops = culprit.stretch.iter().copied().chain(after).map(BoxKey::of_op);
         view.scope = ViewScope::Selection(before.chain(ops).chain(fault).collect());
     }
-    let scene = lay_out_showing(&graph, view, fault, terminal)?;
+
     let capture = args.against[0].file_name().unwrap_or_default().to_string_lossy();
-    write_picture(scene, Some(Overlay::of_verification(found, &capture)), None, path, &args.style, terminal)
+    let overlay = Overlay::of_verification(found, &capture);
+    Illustration::new(&found.module, Some(overlay), fault.map(BoxKey::op)).in_view(view)
 }
 
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
@@ -164,9 +155,9 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
     let inputs = [vec![args.file.clone()], args.against.clone(), args.inputs.files()].concat();
     files::check_outputs(&outputs, &inputs)?;
     let folder = args.reproducer.check(ReproducerKind::Device, inputs)?;
-    let program = Program::new(read_module(&open_source(&args.file)?, args.module, terminal)?.into());
+    let program = args.entry.open(&args.file, terminal)?;
     let options = VerifyOptions {
-        entry: args.entry.clone(),
+        entry: args.entry.name.clone(),
         inputs: args.inputs.given()?,
         precision: args.precision,
         steps: args.steps,
@@ -190,7 +181,7 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
         print(&found, args.all, terminal);
     }
     if let Some(path) = &args.output {
-        draw(&found, &args, path, terminal)?;
+        draw(&illustration(&found, &args), path, &args.style, terminal)?;
     }
     match (folder, found.culprit.as_ref().filter(|culprit| !culprit.stretch.is_empty())) {
         (None, _) => {}

@@ -32,8 +32,12 @@ pub struct Illustration {
 }
 
 impl Illustration {
-    pub(super) fn new(module: &Arc<Module>, overlay: Option<Overlay>, shown: Option<OpId>) -> Self {
+    pub fn new(module: &Arc<Module>, overlay: Option<Overlay>, shown: Option<OpId>) -> Self {
         Self { module: module.clone(), view: View::default(), overlay, shown }
+    }
+
+    pub fn in_view(self, view: View) -> Self {
+        Self { view, ..self }
     }
 
     /// What the faulty pass changed, with the first wrong op marked.

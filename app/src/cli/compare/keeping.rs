@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use mlirscope_core::analysis::accuracy::{Comparison, Cure, CureOutcome};
-use mlirscope_core::files::{self, FileKind};
+use mlirscope_core::files::FileKind;
 use mlirscope_core::view::cure_chart::CureChart;
 use mlirscope_core::view::scene::Theme;
 
+use crate::cli::output::write_file;
 use crate::cli::{CommandOutcome, Failure, Terminal};
 
 #[derive(clap::Args)]
@@ -51,13 +52,10 @@ impl KeepingArgs {
         theme: Theme,
         terminal: &mut Terminal,
     ) -> Result<CommandOutcome, Failure> {
-        let failed = |path: &Path, cause: std::io::Error| format!("cannot write {}: {cause}", path.display());
         if let Some(path) = &self.plot {
             let chart = CureChart::new(cure, None, CureChart::PAGE, theme);
             let is_png = FileKind::of_name(path) == Some(FileKind::Png);
-            files::write_atomically(path, |out| if is_png { chart.write_png(out) } else { chart.write_svg(out) })
-                .map_err(|cause| failed(path, cause))?;
-            terminal.note(format_args!("wrote {}", path.display()));
+            write_file(path, terminal, |out| if is_png { chart.write_png(out) } else { chart.write_svg(out) })?;
         }
         if cure.outcome == CureOutcome::Unreachable {
             let list = self.keep_float.as_ref().map(|path| format!(", so {} is not written", path.display()));
@@ -66,8 +64,7 @@ impl KeepingArgs {
         }
         let Some(path) = &self.keep_float else { return Ok(CommandOutcome::Clean) };
         let list = comparison.denylist(&cure.chosen);
-        files::write_atomically(path, |out| list.write(out)).map_err(|cause| failed(path, cause))?;
-        terminal.note(format_args!("wrote {}", path.display()));
+        write_file(path, terminal, |out| list.write(out))?;
         let Some(shortfall) = list.shortfall() else { return Ok(CommandOutcome::Clean) };
         terminal.note(format_args!("error: {shortfall}"));
         Ok(CommandOutcome::Incomplete)

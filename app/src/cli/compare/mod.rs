@@ -3,20 +3,21 @@
 mod keeping;
 mod report;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use keeping::KeepingArgs;
 use mlirscope_core::analysis::accuracy::{AccuracyError, AccuracyOptions, CaveatKind, Comparison, Mix, decibels};
-use mlirscope_core::eval::Program;
+
 use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, Query, View, ViewScope};
+use mlirscope_core::report::Illustration;
+use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, View, ViewScope};
 use mlirscope_core::view::scene::Overlay;
 
-use super::evaluation::{InputArgs, LimitArgs, PrecisionArgs, explain, explain_input};
-use super::input::{open_source, read_module};
-use super::picture::{Style, lay_out_showing, picture_output, write_picture};
+use super::evaluation::{EntryArgs, InputArgs, LimitArgs, PrecisionArgs, explain, explain_input};
+use super::input::search;
+use super::output::write_file;
+use super::picture::{Style, draw, picture_output};
 use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
@@ -36,12 +37,8 @@ pub(super) struct Args {
     /// The float model and the quantized one, or the quantized one alone
     #[arg(value_name = "MODEL", num_args = 1..=2, required = true)]
     models: Vec<PathBuf>,
-    /// Which module of each file, counted from 1
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    module: usize,
-    /// The function's name or exported name [default: @main, else the only public function]
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    #[command(flatten)]
+    entry: EntryArgs,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
@@ -82,27 +79,20 @@ fn effort(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|it| (0.0..=1e6).contains(it)).ok_or("expected a number from 0 to a million")
 }
 
-fn found(graph: &Graph, query: &str) -> Result<Vec<OpId>, Failure> {
-    let hits = graph.search(&Query::parse(query, false)?, &Default::default())?;
-    if hits.is_empty() { Err(format!("no op matches `{query}`").into()) } else { Ok(hits) }
-}
-
 pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome, Failure> {
     let mut outputs = args.keeping.outputs()?;
     outputs.extend(args.csv.as_deref().map(|path| (path, FileKind::Csv)));
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
     files::check_outputs(&outputs, &[args.models.clone(), args.inputs.files()].concat())?;
-    let mut open = |path: &Path| -> Result<Arc<Program>, Failure> {
-        Ok(Program::new(read_module(&open_source(path)?, args.module, terminal)?.into()))
-    };
-    let mut programs = args.models.iter().map(|path| open(path)).collect::<Result<Vec<_>, _>>()?;
+
+    let mut programs = args.models.iter().map(|path| args.entry.open(path, terminal)).collect::<Result<Vec<_>, _>>()?;
     let quantized = programs.pop().ok_or("no model was given")?;
     let float = programs.first();
-    let graph = std::cell::LazyCell::new(|| Arc::new(Graph::new(quantized.module().clone())));
-    let in_float = args.keeping.in_float.as_ref().map(|query| found(&graph, query)).transpose()?;
-    let selected = args.select.as_ref().map(|query| found(&graph, query)).transpose()?;
+    let graph = std::cell::LazyCell::new(|| Graph::new(quantized.module().clone()));
+    let in_float = args.keeping.in_float.as_ref().map(|query| search(&graph, query)).transpose()?;
+    let selected = args.select.as_ref().map(|query| search(&graph, query)).transpose()?;
     let options = AccuracyOptions {
-        entry: args.entry.clone(),
+        entry: args.entry.name.clone(),
         inputs: args.inputs.given()?,
         made_up: args.inputs.made_up(&args.limits),
         limits: args.limits.limits(),
@@ -129,8 +119,8 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
         terminal.with_progress("Trying", |progress| comparison.mixer()?.confirm(&ops, progress))
     };
     let tried = in_float.map(try_out).transpose().map_err(explained)?;
-    let search = |target| terminal.with_progress("Searching", |progress| comparison.cure(target, progress));
-    let cure = args.keeping.target().map(search).transpose().map_err(explained)?;
+    let seek = |target| terminal.with_progress("Searching", |progress| comparison.cure(target, progress));
+    let cure = args.keeping.target().map(seek).transpose().map_err(explained)?;
     if args.json {
         terminal.json(&comparison.report(tried.as_ref(), cure.as_ref()));
     } else {
@@ -142,13 +132,12 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
         None => CommandOutcome::Clean,
     };
     if let Some(path) = &args.csv {
-        files::write_atomically(path, |out| comparison.write_csv(out))
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        write_file(path, terminal, |out| comparison.write_csv(out))?;
     }
     if let Some(path) = &args.output {
         let cropped = args.crop.map(|worst| comparison.around(comparison.rows().iter().take(worst.get())));
         let mix = cure.as_ref().map(|cure| &cure.chosen).or(tried.as_ref());
-        draw(&comparison, mix, (&graph, selected.or(cropped)), path, &args.style, terminal)?;
+        draw(&illustration(&comparison, mix, selected.or(cropped)), path, &args.style, terminal)?;
     }
     let added = comparison.rows().iter().filter_map(|row| Some((row.op, row.added?.sqnr())));
     if let Some(((op, sqnr), least)) = added.min_by(|a, b| a.1.total_cmp(&b.1)).zip(args.min_sqnr)
@@ -165,21 +154,14 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
     Ok(outcome)
 }
 
-fn draw(
-    comparison: &Comparison,
-    mix: Option<&Mix>,
-    (graph, only): (&Arc<Graph>, Option<Vec<OpId>>),
-    path: &Path,
-    style: &Style,
-    terminal: &mut Terminal,
-) -> Result<(), Failure> {
+fn illustration(comparison: &Comparison, mix: Option<&Mix>, only: Option<Vec<OpId>>) -> Illustration {
     let float = comparison.float().map(|float| float.source().name());
     let overlay = Overlay::of_error(comparison, comparison.ranked_by(), float, mix);
-    let worst = comparison.rows().first().filter(|_| only.is_none()).map(|row| BoxKey::of_op(row.op));
+    let worst = comparison.rows().first().filter(|_| only.is_none()).map(|row| row.op);
     let mut view = View::default();
     if let Some(ops) = only {
         view.scope = ViewScope::Selection(ops.into_iter().map(BoxKey::of_op).collect());
         view.expansion = Expansion::All;
     }
-    write_picture(lay_out_showing(graph, view, worst, terminal)?, Some(overlay), None, path, style, terminal)
+    Illustration::new(comparison.quantized(), Some(overlay), worst).in_view(view)
 }

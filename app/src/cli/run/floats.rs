@@ -1,22 +1,21 @@
 //! What `run` says and draws of overflow: where a NaN began, and each op's headroom.
 
 use std::fmt;
-use std::sync::Arc;
 
 use mlirscope_core::analysis::headroom::{Fit, Headroom, OpHeadroom};
 use mlirscope_core::analysis::slice::RunStart;
 use mlirscope_core::eval::{Machine, NonFinite, Program};
 use mlirscope_core::ir::{Module, OpId};
-use mlirscope_core::report::{Provenance, Reproducer, ReproducerKind};
+use mlirscope_core::report::{Illustration, Provenance, Reproducer, ReproducerKind};
 use mlirscope_core::tensor::Half;
-use mlirscope_core::view::graph::{BoxKey, Graph, View};
+
 use mlirscope_core::view::scene::Overlay;
 
 use super::RunArgs;
 use super::report::RunReport;
 use super::saving::input_files;
 use crate::cli::evaluation::explain;
-use crate::cli::picture::{lay_out_showing, write_picture};
+use crate::cli::picture::draw;
 use crate::cli::{Failure, Terminal};
 
 #[derive(serde::Serialize)]
@@ -102,9 +101,8 @@ pub(super) fn examine(
     if report.made_up {
         overlay.add_note("Rests on made-up values.");
     }
-    let finding = report.beginning.as_ref().map(|beginning| BoxKey::of_op(beginning.op));
-    let scene = lay_out_showing(&Arc::new(Graph::new(module.clone())), View::default(), finding, terminal)?;
-    write_picture(scene, Some(overlay), None, path, &args.style, terminal)
+    let finding = report.beginning.as_ref().map(|beginning| beginning.op);
+    draw(&Illustration::new(module, Some(overlay), finding), path, &args.style, terminal)
 }
 
 /// Writes the folder of where a NaN or an infinity began, if one was asked for.

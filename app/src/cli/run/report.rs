@@ -140,9 +140,6 @@ pub(super) fn print(report: &RunReport, is_one_of_many: bool, terminal: &mut Ter
     }
 }
 
-fn list(mut rows: impl Iterator<Item = String>, terminal: &mut Terminal) {
-    rows.by_ref().take(MOST_LISTED).for_each(|row| terminal.line(format_args!("  {row}")));
-    if let rest @ 1.. = rows.count() {
-        terminal.line(format_args!("  … and {rest} more; --json lists them all"));
-    }
+fn list(rows: impl Iterator<Item = String>, terminal: &mut Terminal) {
+    terminal.list(rows, MOST_LISTED, "--json");
 }

@@ -10,13 +10,14 @@ use mlirscope_core::tensor;
 
 use super::RunArgs;
 use crate::cli::Failure;
+use crate::cli::output::write_silently;
 use crate::cli::picture::picture_output;
 
 pub(super) fn check_targets(args: &RunArgs, modules: usize) -> Result<(), Failure> {
     let mut outputs: Vec<_> = args.outputs.iter().chain(&args.trace).map(|path| (&**path, array_kind(path))).collect();
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
     if modules > 1 && (!outputs.is_empty() || args.reproducer.reproducer.is_some()) {
-        return Err("--outputs, --trace and -o hold one run, so choose one module with --module N".into());
+        return Err("--outputs, --trace, --reproducer and -o hold one run, so choose one module with --module N".into());
     }
     args.reproducer.check(ReproducerKind::NonFinite, input_files(args))?;
     Ok(files::check_outputs(&outputs, &input_files(args))?)
@@ -57,10 +58,9 @@ pub(super) fn save(path: &Path, mut pending: Vec<(String, &Datum)>) -> Result<()
         tensors.extend(datum.as_tensor().map(|tensor| (name, tensor.clone())));
     }
     let is_single = array_kind(path) == FileKind::Npy;
-    let written = match &tensors[..] {
-        [(_, only)] if is_single => files::write_atomically(path, |out| tensor::write_npy(only, out)),
+    write_silently(path, |out| match &tensors[..] {
+        [(_, only)] if is_single => tensor::write_npy(only, out),
         _ if is_single => Err(std::io::Error::other(format!("{} tensors need an .npz", tensors.len()))),
-        _ => files::write_atomically(path, |out| tensor::write_npz(&tensors, out)),
-    };
-    Ok(written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
+        _ => tensor::write_npz(&tensors, out),
+    })
 }
