@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use mlirscope_core::eval::{
-    Given, InputError, InputOrigin, Inputs, Limit, Limits, MadeUp, Precision, Program, Stop, StopKind,
-};
+use mlirscope_core::eval::{Given, InputError, Inputs, Limit, Limits, MadeUp, Precision, Program, Stop, StopKind};
 use mlirscope_core::ir::Op;
 use mlirscope_core::tensor::{Fill, Half, PixelScaling};
 
@@ -81,7 +79,7 @@ impl InputArgs {
     /// A file of inputs must have them all, unless the rest are asked to be made up.
     pub(super) fn bind(&self, given: &Given, entry: Op, limits: &LimitArgs) -> Result<Inputs, Failure> {
         let inputs = Inputs::new(entry, given, &self.made_up(limits)).map_err(|it| explain_input(&it))?;
-        let lacking = inputs.each().iter().find(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
+        let lacking = inputs.each().iter().find(|input| input.is_made_up());
         if let (Some(path), Some(input), None) = (&self.given.inputs, lacking, self.fill) {
             let advice = "add it, or make it up with --fill random";
             return Err(format!("{} has no {}; {advice}", path.display(), input.name).into());

@@ -50,7 +50,7 @@ fn stacks(op: Op, model: &Path) -> Vec<Vec<FoundSite>> {
 }
 
 fn print(op: Op, stacks: &[Vec<FoundSite>], all: bool, terminal: &mut Terminal) {
-    terminal.line(format_args!("{} at line {}  {}", op.name(), op.line(), op.layer_name().unwrap_or_default()));
+    terminal.line(format_args!("{}  {}", op.mention(), op.layer_name().unwrap_or_default()));
     if stacks.is_empty() {
         terminal.line("  its location names no file");
     }

@@ -11,7 +11,7 @@ mod reductions;
 use std::sync::Arc;
 
 pub use folder::{FolderError, ReproducerKind};
-pub use picture::{Illustration, lay_out_showing};
+pub use picture::Illustration;
 
 use crate::ir::Module;
 use crate::tensor::Tensor;

@@ -11,7 +11,7 @@ use crate::view::scene::{Overlay, Scene};
 use crate::{Cancelled, Progress};
 
 /// With the boxes open that would hide a finding.
-pub fn lay_out_showing(
+fn lay_out_showing(
     graph: &Arc<Graph>,
     mut view: View,
     finding: Option<BoxKey>,

@@ -34,9 +34,3 @@ pub(crate) fn first_function(text: &str) -> Option<&str> {
     let (_, name) = headings.into_iter().find(|(before, _)| before.split([' ', '.']).any(|word| word == "func"))?;
     name.split(['(', ' ', '<']).next()
 }
-
-/// At most so many bytes of a text, with an ellipsis if that is not all.
-pub(crate) fn abridged(text: &str, most: usize) -> String {
-    let (start, rest) = text.split_at(text.floor_char_boundary(most));
-    format!("{start}{}", if rest.is_empty() { "" } else { "…" })
-}

@@ -3,9 +3,9 @@
 use eframe::egui::{self, Align2, Color32, FontId, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mlirscope_core::analysis::diff::{Change, TextLine};
 use mlirscope_core::ir::OpId;
+use mlirscope_core::wording::clipped;
 
 use super::theme::{self, UiPalette};
-use crate::window::context::naming::abridged;
 
 const LINE_HEIGHT: f32 = 18.0;
 /// A line of the text diff is cut here; that of a function with thousands of arguments is far longer.
@@ -30,7 +30,7 @@ pub(crate) fn show(lines: &[TextLine], selected: Option<OpId>, salt: usize, ui: 
             ui.scroll_to_rect_animation(place, None, egui::style::ScrollAnimation::none());
         }
         for line in &lines[shown] {
-            let text = abridged(&line.to_string(), MOST_LINE_BYTES);
+            let text = clipped(&line.to_string(), MOST_LINE_BYTES);
             let ink = if line.change == Change::Same { palette.weak } else { palette.text };
             let galley = ui.painter().layout_no_wrap(text.clone(), FontId::monospace(12.0), ink);
             let size = vec2((galley.size().x + 8.0).max(ui.clip_rect().width()), LINE_HEIGHT);

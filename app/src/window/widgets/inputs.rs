@@ -4,13 +4,14 @@ use eframe::egui::{self, Key, RichText, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::ir::{Op, Value};
 use mlirscope_core::ops;
 use mlirscope_core::view::graph::value_type;
+use mlirscope_core::wording::clipped;
 
 use super::lists::capped;
 use super::theme::UiPalette;
 use super::{icon_button, icons, note, section};
 use crate::window::context::host::Host;
 use crate::window::context::inputs::LoadedInputs;
-use crate::window::context::naming::{abridged, op_title};
+use crate::window::context::naming::op_title;
 use crate::window::context::pane::INPUTS;
 
 const MOST_SUMMARY_BYTES: usize = 40;
@@ -18,7 +19,7 @@ const MOST_SUMMARY_BYTES: usize = 40;
 /// Says which inputs these are. A click opens the Inputs pane.
 pub(crate) fn summary(ui: &mut Ui, inputs: &LoadedInputs, host: &mut Host) {
     let whole = inputs.summary();
-    let text = format!("Inputs: {}", abridged(&whole, MOST_SUMMARY_BYTES));
+    let text = format!("Inputs: {}", clipped(&whole, MOST_SUMMARY_BYTES));
     if ui.add(egui::Button::new(text).truncate()).on_hover_text(format!("{whole}\nClick to choose others")).clicked() {
         host.show_pane(INPUTS.id);
     }

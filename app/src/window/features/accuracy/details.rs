@@ -40,8 +40,7 @@ pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: 
                         PairedBy::Value => "value",
                         _ => "structure",
                     };
-                    let twin = float.op(twin);
-                    format!("{} at line {}, by {by}", twin.name(), twin.line())
+                    format!("{}, by {by}", float.op(twin).mention())
                 });
                 widgets::text_field(ui, "Float twin", twin.unwrap_or("none found".into()));
             }

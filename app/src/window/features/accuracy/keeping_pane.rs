@@ -88,7 +88,7 @@ fn figures(ui: &mut Ui, mix: &Mix) {
 
 fn op_row(ui: &mut Ui, op: OpId, document: &mut Document) {
     let shown = document.module().op(op);
-    let name = shown.layer_name().unwrap_or_else(|| format!("{} at line {}", shown.name(), shown.line()));
+    let name = shown.layer_name().unwrap_or_else(|| shown.mention());
     let selected = document.selected_op() == Some(shown);
     if (ListRow { text: &name, selected, ..ListRow::default() }).show(ui).on_hover_text(&name).clicked() {
         document.reveal(op);

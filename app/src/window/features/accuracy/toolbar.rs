@@ -5,11 +5,11 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui, WidgetInfo, WidgetType};
 use mlirscope_core::eval::Precision;
 use mlirscope_core::tensor::Half;
+use mlirscope_core::wording::clipped;
 
 use super::{Accuracy, Float};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
-use crate::window::context::naming::abridged;
 use crate::window::widgets;
 
 /// A longer file name would crowd the toolbar.
@@ -71,7 +71,7 @@ impl Accuracy {
 
 fn choice(ui: &mut Ui, label: &str, shown: String, items: impl FnOnce(&mut Ui)) {
     widgets::note(ui, label);
-    let shown = abridged(&shown, MOST_CHOICE_BYTES);
+    let shown = clipped(&shown, MOST_CHOICE_BYTES);
     let menu = egui::ComboBox::from_id_salt(label).width(0.0).selected_text(shown).show_ui(ui, items);
     menu.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
 }

@@ -45,7 +45,7 @@ impl Debugger {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().interact_size.y = 18.0;
                 ui.label(small(what.into()).weak());
-                if ui.link(small(wording::place(module.op(op)))).clicked() {
+                if ui.link(small(module.op(op).mention())).clicked() {
                     document.reveal(op);
                 }
             });

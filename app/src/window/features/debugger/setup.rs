@@ -74,7 +74,7 @@ impl RunSetup {
     /// Likewise.
     pub(super) fn start(&self, runnable: &Runnable) -> Result<Started, JobError> {
         let (RunStart { program, entry, arguments, settings }, inputs) = self.read(runnable)?;
-        let made_up = inputs.each().iter().filter(|input| matches!(input.origin, InputOrigin::MadeUp { .. }));
+        let made_up = inputs.each().iter().filter(|input| input.is_made_up());
         let made_up = made_up.map(|input| format!("{} is {}.", input.name, input.origin)).collect();
         let details = inputs
             .each()

@@ -230,7 +230,7 @@ impl Debugger {
             (&Datum::Unknown(cause), Some(state)) => {
                 ui.colored_label(UiPalette::of(ui).warning, wording::unknown(cause, state));
                 let op = state.module().op(cause);
-                if ui.link(format!("Show {}", wording::place(op))).clicked() {
+                if ui.link(format!("Show {}", op.mention())).clicked() {
                     document.reveal(cause);
                 }
                 for result in op.results().filter(|result| !result.ty().is_control()).take(MOST_RELATED) {

@@ -23,10 +23,6 @@ pub(super) fn name(value: Value) -> String {
     names.rfind(|name| !name.is_empty()).map_or("result".into(), |name| format!("%{name}"))
 }
 
-pub(super) fn place(op: Op) -> String {
-    format!("{} at line {}", op.name(), op.line())
-}
-
 /// Such as `iteration 3, replica 1`.
 pub(super) fn turn(iteration: Option<u64>, replica: Option<usize>, partition: Option<usize>) -> String {
     let parts =
@@ -85,7 +81,7 @@ pub(super) fn unknown(cause: OpId, state: &RunState) -> String {
         .find(|note| note.op == cause && matches!(note.kind, NoteKind::Unsupported | NoteKind::Undefined));
     match note {
         Some(note) => format!("Unknown, because of line {}: {}.", state.module().op(cause).line(), note.message),
-        None => format!("Unknown, because of {}.", place(state.module().op(cause))),
+        None => format!("Unknown, because of {}.", state.module().op(cause).mention()),
     }
 }
 
@@ -95,12 +91,12 @@ pub(super) fn trouble(state: &RunState) -> Option<String> {
         return Some(beginning.sentences(state.machine.program()));
     }
     let stop = state.machine.end()?.as_ref().err()?;
-    Some(format!("{}: {stop}{}", place(state.module().op(stop.op)), limits::advice_on_stop(stop)))
+    Some(format!("{}: {stop}{}", state.module().op(stop.op).mention(), limits::advice_on_stop(stop)))
 }
 
 /// Where the run is, and why. A mere pause has no tone.
 pub(super) fn status(state: &RunState) -> (Option<Tone>, String) {
-    let at = |op| place(state.module().op(op));
+    let at = |op| state.module().op(op).mention();
     let count = |kind| state.machine.notes().filter(|note| note.kind == kind).count();
     let precision = state.machine.program().precision().map(|it| format!(" in {it}"));
     match (state.pause, state.machine.end(), state.machine.current()) {

@@ -10,7 +10,7 @@ mod weight;
 use eframe::egui::{self, Label, RichText, Ui};
 use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
 use mlirscope_core::view::graph::{self, BoxKey, Symbol, SymbolReference, TraceDirection, value_type};
-use mlirscope_core::wording::{counted, grouped};
+use mlirscope_core::wording::{clipped, counted, grouped};
 use overview::ModuleOverview;
 use paging::paged;
 use petgraph::graph::DiGraph;
@@ -19,7 +19,7 @@ use crate::window::context::canvas::GraphCanvas;
 use crate::window::context::clipboard::copy_selection;
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
-use crate::window::context::naming::{abridged, op_title, value_name};
+use crate::window::context::naming::{op_title, value_name};
 use crate::window::context::pane::SOURCE;
 use crate::window::context::per_module::PerModule;
 use crate::window::context::plugin::Plugin;
@@ -229,7 +229,7 @@ fn members(key: BoxKey, canvas: &mut GraphCanvas, ui: &mut Ui) {
 
 fn type_text(value: Value<'_>) -> String {
     let doubt = if value.has_guessed_type() { " (guessed)" } else { "" };
-    abridged(value.ty().text(), TYPE_BYTES) + doubt
+    clipped(value.ty().text(), TYPE_BYTES) + doubt
 }
 
 fn value_row(value: Value<'_>, with_origin: bool, canvas: &mut GraphCanvas, ui: &mut Ui) {

@@ -4,12 +4,12 @@ use eframe::egui::{Label, RichText, Ui};
 use mlirscope_core::analysis::diff::{Change, Difference};
 use mlirscope_core::analysis::history::{HistoryEvent, HistoryStep, history};
 use mlirscope_core::ir::OpId;
+use mlirscope_core::wording::clipped;
 
 use super::OpenDump;
 use super::labels::colour;
 use super::op_history::OpHistory;
 use crate::window::context::document::Document;
-use crate::window::context::naming::abridged;
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons};
 
@@ -48,7 +48,7 @@ fn change(open: &OpenDump, op: OpId, ui: &mut Ui) {
             (Some(new), _) => differences(&diff.differences(new), ui),
             (None, Some(old)) => {
                 ui.weak(format!("It was at line {}:", old.line()));
-                widgets::code(ui, abridged(old.written_text(), MOST_TEXT_BYTES));
+                widgets::code(ui, clipped(old.written_text(), MOST_TEXT_BYTES));
             }
             (None, None) => {}
         }
