@@ -8,8 +8,9 @@ fn is_buffer(value: Value<'_>) -> bool {
 }
 
 impl Op<'_> {
-    /// Whether it is a loop that makes tensors or buffers an element or a tile at a time.
-    fn is_nest(self) -> bool {
+    /// Whether it is a loop that makes tensors or buffers an element or a tile at a time. `is_nest` says the same of
+    /// the ops in it, by their indices.
+    fn is_nest(self, is_nest: &[bool]) -> bool {
         if self.structure() != Structure::Loop {
             return false;
         }
@@ -18,7 +19,8 @@ impl Op<'_> {
             let has_whole_steps = |inner: Op<'_>| inner.structure() == Structure::Loop || inner.is_structured();
             return works_on_buffers && !self.descendants().any(has_whole_steps);
         };
-        let inserts = |op: Op<'_>| op.attr("static_offsets").is_some() && op.viewed().is_none() || op.is_nest();
+        let inserts =
+            |op: Op<'_>| op.attr("static_offsets").is_some() && op.viewed().is_none() || is_nest[op.id().index()];
         let is_tiled = self.results().len() > 0 && end.operands().all(|it| it.producer().is_some_and(inserts));
         works_on_buffers || is_tiled
     }
@@ -50,10 +52,15 @@ fn cycles(region: Region<'_>) -> Vec<[usize; 2]> {
 /// For each op, by its index, the outermost such part that it is in or is. A loop of blocks goes by its first branch.
 /// Empty if the module has none.
 pub(crate) fn nests(module: &Module) -> Vec<Option<OpId>> {
+    let mut is_nest = vec![false; module.ops().len()];
+    for op in module.ops().rev() {
+        is_nest[op.id().index()] = op.is_nest(&is_nest);
+    }
     let mut nests = vec![None; module.ops().len()];
     for op in module.ops() {
         let outer = op.parent().and_then(|parent| nests[parent.id().index()]).or(nests[op.id().index()]);
-        nests[op.id().index()] = outer.or_else(|| (op.is_nest() || op.accesses_a_buffer()).then(|| op.id()));
+        nests[op.id().index()] =
+            outer.or_else(|| (is_nest[op.id().index()] || op.accesses_a_buffer()).then(|| op.id()));
         for region in op.regions().filter(|region| region.blocks().len() > 1) {
             let blocks: Vec<_> = region.blocks().collect();
             for [first, last] in cycles(region) {

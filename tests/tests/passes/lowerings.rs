@@ -156,3 +156,32 @@ fn a_wrong_value_is_traced_through_one_that_the_old_run_had_elsewhere() {
     }";
     assert_found(text, text, &[("ins(%a, %x", "ins(%x, %a")]);
 }
+
+#[test]
+fn loops_that_yield_each_others_results_are_bisected() {
+    let looping = |depth: usize, body: &str, yielded: usize| {
+        format!(
+            "%r{depth}:2 = scf.for %k{depth} = %c0 to %c1 step %c1 iter_args(%a{depth} = %x, %b{depth} = %x) -> (!t, !t) {{
+            {body}\nscf.yield %r{yielded}#0, %r{yielded}#1 : !t, !t\n}}"
+        )
+    };
+    let bisect = |body: &str| {
+        let function = format!(
+            "func.func @main(%x: !t) -> !t {{
+            %c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n{body}\nreturn %r0#0 : !t\n}}\n"
+        );
+        let log = [
+            header("Before a"),
+            function.clone(),
+            header("After a"),
+            function.replace("step %c1", "step %c2").replace("%c0 =", "%c2 = arith.constant 2 : index\n%c0 ="),
+        ];
+        mlirscope(&["bisect", &Scratch::default().file("passes.log", log.concat().replace("!t", "tensor<4xf32>"))])
+            .status
+    };
+    let innermost = looping(40, "%r41 = tensor.insert_slice %x into %x[0] [4] [1] : !t into !t", 41)
+        .replace("%r41#0, %r41#1", "%r41, %r41");
+    let nested = (0..40).rev().fold(innermost, |body, depth| looping(depth, &body, depth + 1));
+    assert_eq!(bisect(&nested), 0);
+    assert_eq!(bisect(&looping(0, "", 0)), 2, "a loop that yields its own results cannot run");
+}
