@@ -65,7 +65,7 @@ struct FlexReader<'a> {
 impl<'a> FlexReader<'a> {
     fn word(&self, at: usize, width: usize) -> Option<u64> {
         let bytes = self.bytes.get(at..)?.get(..width).filter(|_| matches!(width, 1 | 2 | 4 | 8))?;
-        Some(bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+        Some(super::little_endian(bytes))
     }
 
     /// The size that stands this many words before `at`.

@@ -2,7 +2,7 @@
 
 use super::bytecode::{self, MAGIC, ModuleSetting};
 use super::flatbuffer::{Flatbuffer, Table};
-use super::printout::quoted;
+use super::spelling::quoted;
 use super::{Damage, Printout};
 use crate::source::ByteRange;
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::spelling::lists_opening;
 use crate::Progress;
 use crate::source::{MARKS, RESOURCE_PREFIX, Section, Source, StoredValues};
 
@@ -93,13 +94,7 @@ fn resource_places<'s>(source: &'s Source, text: &str) -> Vec<(std::ops::Range<u
 
 /// In hex, some versions of MLIR take a bit for each and others a byte.
 fn write_booleans(sizes: &str, stored: &StoredValues, out: &mut dyn Write) -> io::Result<()> {
-    let mut row = 1u64;
-    let grow = |size: &str| {
-        row = row.saturating_mul(size.parse().unwrap_or(1).max(1));
-        row
-    };
-    let rows: Vec<u64> = sizes.rsplit('x').map(grow).collect();
-    let brackets = |index: u64| rows.iter().take_while(|&&row| index.is_multiple_of(row)).count();
+    let brackets = lists_opening(sizes.split('x').map(|size| size.parse().unwrap_or(1)));
     let mut index = 0;
     out.write_all(b"dense<")?;
     for chunk in stored.chunks() {

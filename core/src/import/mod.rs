@@ -4,6 +4,7 @@
 
 mod bundles;
 mod bytecode;
+pub(crate) mod c_string;
 mod damage;
 mod embedded;
 mod flatbuffer;
@@ -14,6 +15,7 @@ mod jax_export;
 mod lifting;
 mod mlir_text;
 mod printout;
+mod spelling;
 mod tflite;
 
 use std::fs::File;
@@ -21,6 +23,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use bundles::{litertlm, task};
 use damage::Damage;
 pub(crate) use embedded::with_embedded_modules;
 pub(crate) use flex::flex_attributes;
@@ -48,8 +51,8 @@ const IMPORTERS: &[Importer] = &[
         recognizes: |head, _| tflite::recognizes(head),
         print: |file, out| tflite::print(None, file, None, out),
     },
-    Importer { format: "MediaPipe task", recognizes: bundles::is_task, print: bundles::print_task },
-    Importer { format: "LiteRT-LM", recognizes: bundles::is_litertlm, print: bundles::print_litertlm },
+    Importer { format: "MediaPipe task", recognizes: task::recognizes, print: task::print },
+    Importer { format: "LiteRT-LM", recognizes: litertlm::recognizes, print: litertlm::print },
     Importer { format: "MLIR bytecode", recognizes: bytecode::recognizes, print: bytecode::print },
     Importer { format: "jax.export", recognizes: jax_export::recognizes, print: jax_export::print },
 ];
@@ -163,4 +166,14 @@ fn as_gzip_damage(failure: OpenError) -> OpenError {
         }
         other => other,
     }
+}
+
+/// Whether a word is in a list that spaces part.
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|found| found == word)
+}
+
+/// Of eight bytes at the most.
+fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }

@@ -137,21 +137,3 @@ impl Write for Printout {
         Ok(())
     }
 }
-
-/// An MLIR string literal. Whatever could end it, or would not be seen, is escaped.
-pub(crate) fn quoted(bytes: &[u8]) -> String {
-    let mut literal = String::from('"');
-    let escape = |literal: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| _ = write!(literal, "\\{byte:02X}"));
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                '"' | '\\' => escape(&mut literal, &[character as u8]),
-                ' '..='~' => literal.push(character),
-                _ if character.is_alphanumeric() => literal.push(character),
-                _ => escape(&mut literal, character.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
-        }
-        escape(&mut literal, chunk.invalid());
-    }
-    literal + "\""
-}

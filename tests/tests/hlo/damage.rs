@@ -104,3 +104,18 @@ proptest! {
         check(text);
     }
 }
+
+#[test]
+fn ragged_groups_are_filled_up_within_a_limit() {
+    let with = |opcode: &str, attribute: &str, count: usize| {
+        let rows = "{0},".repeat(count) + "{" + &vec!["1"; count].join(",") + "}";
+        read(&format!("ENTRY e {{\n p = f32[] parameter(0)\n ROOT r = f32[] {opcode}(p), {attribute}={{{rows}}}\n}}"))
+    };
+    assert!(with("collective-broadcast", "replica_groups", 2).source().text().contains("[[0, -1], [0, -1], [1, 1]]"));
+    for (opcode, attribute) in
+        [("collective-broadcast", "replica_groups"), ("collective-permute", "source_target_pairs")]
+    {
+        let module = with(opcode, attribute, 1000);
+        assert!(matches!(problems(&module)[..], [(3, message)] if message.contains("limit")), "{opcode}");
+    }
+}

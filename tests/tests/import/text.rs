@@ -44,6 +44,33 @@ fn metadata_and_options_are_shown_decoded() {
 }
 
 #[test]
+fn metadata_is_shown_as_text_only_where_it_is_text() {
+    let shown = |contents: &[u8]| {
+        let graph = mlirscope_tests::tflite::subgraph(sum_tensors(), &[0], &[2], vec![operator(&[0, 0], &[2])]);
+        let model = mlirscope_tests::tflite::model(ADD, graph, vec![table([(0, bytes(contents))])]);
+        let module = read(&model.with(6, tables([table([(0, bytes("entry")), (1, int(1))])])));
+        let entry = |group| Some(format!("{group} {}", module.root().attr(group)?.field("entry")?));
+        entry("tfl.metadata").or(entry("tfl.decoded_metadata")).unwrap()
+    };
+    assert_eq!(shown(b"1.5\0\0\0"), r#"tfl.metadata "1.5""#);
+    let licence = "word ".repeat(2000);
+    assert_eq!(shown(licence.as_bytes()), format!("tfl.metadata {licence:?}"));
+    assert_eq!(shown(b"Maker\0\0\0chip9\0\0\0"), r#"tfl.decoded_metadata ["Maker", "chip9"]"#);
+    for numbers in [&b"A\0\0\0B\0\0\0"[..], b"\0\0\0\0word", b"word\x01"] {
+        assert!(shown(numbers).contains("dense_resource"), "{numbers:?}");
+    }
+}
+
+#[test]
+fn a_float_that_is_printed_in_place_keeps_its_bits() {
+    // Its shortest digits, read as a double and rounded again, give its neighbour.
+    let value = f32::from_bits(0x15AE_43FD);
+    let tensors = [("x", 0), ("w", 1), ("sum", 0)].map(|(name, buffer)| tensor(name, FLOAT32, &[1], buffer));
+    let module = read(&sum_of(ADD, tensors.into(), operator(&[0, 1], &[2]), table([(0, bytes(value.to_le_bytes()))])));
+    assert_eq!(find(&module, "tfl.pseudo_const").attr("value").unwrap().as_floats().unwrap()[0] as f32, value);
+}
+
+#[test]
 fn debug_locations_follow_the_tensor_name() {
     let location = |kind, fields| table([(0, byte(kind)), (1, fields)]);
     let place = |line| location(2, table([(0, bytes("net.py")), (1, int(line)), (2, int(1))]));

@@ -3,6 +3,7 @@
 use prost::Message;
 
 use super::operands::*;
+use crate::import::c_string;
 
 macro_rules! numbers {
     ($($field:ident $tag:literal)*) => {
@@ -44,28 +45,6 @@ pub(in crate::dialects) fn hex_bytes(attribute: &str) -> Option<Vec<u8>> {
     faster_hex::hex_decode(hex.as_bytes(), &mut bytes).is_ok().then_some(bytes)
 }
 
-/// The bytes of a C string literal, up to its closing quote.
-fn unescaped(mut text: &[u8]) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    loop {
-        let digits = text.iter().skip(1).take(3).take_while(|digit| matches!(digit, b'0'..=b'7')).count();
-        let (byte, len) = match *text {
-            [b'"', ..] => return Some(bytes),
-            [b'\\', ..] if digits > 0 => {
-                (u8::from_str_radix(str::from_utf8(&text[1..=digits]).ok()?, 8).ok()?, digits + 1)
-            }
-            [b'\\', b'n', ..] => (b'\n', 2),
-            [b'\\', b'r', ..] => (b'\r', 2),
-            [b'\\', b't', ..] => (b'\t', 2),
-            [b'\\', byte @ (b'\\' | b'"' | b'\''), ..] => (byte, 2),
-            [] | [b'\\', ..] => return None,
-            [byte, ..] => (byte, 1),
-        };
-        bytes.push(byte);
-        text = &text[len..];
-    }
-}
-
 /// Decodes `#tf_type<tensor_proto : "0x…">`, which is how `qint8` weights are printed. `None` for any other
 /// encoding, or for contents that do not fill the shape.
 pub(super) fn tensor(attribute: &str, dtype: DType, shape: &[usize]) -> Result<Option<Tensor>> {
@@ -73,7 +52,8 @@ pub(super) fn tensor(attribute: &str, dtype: DType, shape: &[usize]) -> Result<O
     let Some(text) = text.filter(|text| text.starts_with("tftensor$")) else { return Ok(None) };
     let (len, width) = (room_for(shape, dtype)?, dtype.bits() as usize / 8);
     if let Some((_, content)) = text.split_once("tensor_content: \"") {
-        let Some(bytes) = unescaped(content.as_bytes()).filter(|bytes| width > 0 && bytes.len() == len * width) else {
+        let bytes = content.rsplit_once('"').map(|(inside, _)| c_string::unescaped(inside));
+        let Some(bytes) = bytes.filter(|bytes| width > 0 && bytes.len() == len * width) else {
             return Ok(None);
         };
         return kernels::bitcast(&Tensor::new(DType::U8, &[len, width], bytes)?, dtype)?.reshaped(shape).map(Some);

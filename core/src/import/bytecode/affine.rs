@@ -2,9 +2,9 @@
 
 use super::decoder::{Decoder, Spelled};
 use super::reader::ByteReader;
-use super::spelling::joined;
 use super::{MOST_NESTING, too_deep, with_stack};
 use crate::import::Damage;
+use crate::import::spelling::joined;
 
 /// `d0, d1`
 fn variables(decoder: &mut Decoder, letter: char, count: u64) -> Result<String, Damage> {

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::decoder::{Decoded, Decoder, Meaning, Spelled, Unread, unknown};
 use super::layouts::layouts;
-use super::numbers::array_of;
+
 use super::reader::ByteReader;
-use super::spelling::{self, joined};
 use super::tree::EncodedOp;
 use crate::import::Damage;
+use crate::import::spelling::{self, joined};
 
 /// Attributes with their names, which are spelled as in a dictionary.
 #[derive(Default)]
@@ -104,7 +104,7 @@ fn properties<'a>(decoder: &mut Decoder<'a>, op: &EncodedOp<'a>, index: u64) -> 
     for (name, property) in found {
         match property {
             Property::Attribute(index) => entries.0.push((name.into(), decoder.attribute(index)?)),
-            Property::Sizes(sizes) => entries.add(name, array_of("i32", sizes.map(|size| size.to_string()).into())),
+            Property::Sizes(sizes) => entries.add(name, Spelled::plain(spelling::dense_array("i32", sizes))),
         }
     }
     Ok(entries)

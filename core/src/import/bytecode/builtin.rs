@@ -6,8 +6,8 @@ use super::affine;
 use super::decoder::{Decoded, Decoder, Meaning, Spelled, within_location};
 use super::numbers::{self, DenseValues};
 use super::reader::ByteReader;
-use super::spelling::{self, joined};
 use crate::import::Damage;
+use crate::import::spelling::{self, joined};
 use crate::ir::FloatKind;
 use crate::source::Packing;
 
@@ -65,8 +65,8 @@ pub(super) fn attribute<'a>(
         23 => affine::map(decoder, reader)?,
         24 => affine::set(decoder, reader)?,
         25 => {
-            let offset = spelling::size(reader.signed()?);
-            let strides = joined(reader.signed_list()?.into_iter().map(spelling::size));
+            let offset = size(reader.signed()?);
+            let strides = joined(reader.signed_list()?.into_iter().map(size));
             Spelled::plain(format!("strided<[{strides}], offset: {offset}>"))
         }
         _ => {
@@ -77,6 +77,11 @@ pub(super) fn attribute<'a>(
             return Ok(location(decoder, code, reader, spelled_out)?.map(|text| Spelled::plain(format!("loc({text})"))));
         }
     }))
+}
+
+/// A size, a stride or an offset, which the least integer leaves open.
+pub(super) fn size(size: i64) -> String {
+    if size == i64::MIN { "?".into() } else { size.to_string() }
 }
 
 pub(super) fn array<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader) -> Decoded<Spelled<'a>> {

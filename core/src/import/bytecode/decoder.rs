@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::reader::{ByteReader, Pages};
 use super::tables::{EncodedEntry, Tables};
 use super::{MOST_NESTING, builtin, quant, sdy, stablehlo, too_deep, vhlo, with_stack};
-use crate::import::printout::quoted;
+use crate::import::spelling::quoted;
 use crate::import::{Damage, Printout};
 use crate::ir::FloatKind;
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::attributes::{NamedEntries, OpAttributes};
 use super::builtin;
 use super::decoder::{Decoder, Meaning, Spelled};
-use super::spelling::{self, joined};
 use super::tree::EncodedOp;
-use crate::import::Damage;
+use crate::import::spelling::{self, joined};
+use crate::import::{Damage, is_among};
 
 const ELEMENTWISE: &str = "abs add and atan2 cbrt ceil cosine divide exponential exponential_minus_one floor log \
     log_plus_one logistic maximum minimum multiply negate not or power remainder rsqrt shift_left \
@@ -84,7 +84,7 @@ impl<'a> OpParts<'a, '_> {
             }
             (_, [], [ty]) if !operands.is_empty() && self.operand_types.iter().all(|it| it.text == ty.text) => {
                 let short = name.strip_prefix("stablehlo.")?;
-                ELEMENTWISE.split(' ').any(|known| known == short).then(|| format!("{name} {operands} : {ty}"))
+                is_among(ELEMENTWISE, short).then(|| format!("{name} {operands} : {ty}"))
             }
             _ => None,
         }

@@ -14,7 +14,7 @@ mod printer;
 mod quant;
 mod reader;
 mod sdy;
-mod spelling;
+
 mod stablehlo;
 mod tables;
 mod tree;
@@ -27,7 +27,7 @@ use reader::{ByteReader, Pages};
 use tables::Tables;
 use tree::OpTree;
 
-use super::printout::quoted;
+use super::spelling::quoted;
 use super::{Damage, Printout};
 use crate::source::ByteRange;
 

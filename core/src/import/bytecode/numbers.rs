@@ -2,7 +2,7 @@
 
 use super::decoder::{Decoded, Decoder, Meaning, Spelled, unknown};
 use super::reader::ByteReader;
-use super::spelling::{self, joined};
+use crate::import::{little_endian, spelling};
 use crate::ir::FloatKind;
 use crate::source::Packing;
 
@@ -50,7 +50,7 @@ impl NumberType {
         if bytes.len() > 8 {
             return bytes.iter().rev().fold("0x".into(), |text, byte| text + &format!("{byte:02X}"));
         }
-        let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let word = little_endian(bytes);
         match self {
             Self::Float(kind) => spelling::float(kind, word),
             Self::Integer { bits: 1, .. } => (word & 1 == 1).to_string(),
@@ -88,12 +88,9 @@ pub(super) fn dense_array<'a>(decoder: &mut Decoder<'a>, reader: &mut ByteReader
     if count.checked_mul(number.bytes()) != Some(values.len()) {
         return Err(values.damage(format_args!("{} bytes are not {count} numbers of type {ty}", values.len())).into());
     }
-    let literals = values.bytes()?.chunks(number.bytes() as usize).map(|bytes| number.literal(bytes)).collect();
-    Ok(array_of(&ty.text, literals))
-}
-
-pub(super) fn array_of<'a>(element: &str, literals: Vec<String>) -> Spelled<'a> {
-    Spelled::plain(format!("array<{element}{}{}>", if literals.is_empty() { "" } else { ": " }, joined(literals)))
+    let bytes = values.bytes()?;
+    let literals = bytes.chunks(number.bytes() as usize).map(|bytes| number.literal(bytes));
+    Ok(Spelled::plain(spelling::dense_array(&ty.text, literals)))
 }
 
 /// How the bytes of a tensor hold its elements.

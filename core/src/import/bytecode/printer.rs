@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::attributes::OpAttributes;
 use super::decoder::{Decoder, Spelled, Unread};
 use super::forms::{ArgumentText, OpParts};
-use super::spelling::joined;
 use super::tree::{EncodedBlock, EncodedOp, EncodedValue, OpTree};
 use super::upgrade::upgrade;
 use super::with_stack;
 use crate::import::Damage;
+use crate::import::spelling::joined;
 
 /// How many names of each kind are taken. A region's values are named before those of the regions within it.
 #[derive(Clone, Copy, Default)]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::decoder::{Decoded, Decoder, Meaning, Spelled};
 use super::numbers::DenseValues;
 use super::reader::ByteReader;
-use super::spelling::{self, double, joined};
+use crate::import::spelling::{self, double, joined};
 
 const IS_SIGNED: u64 = 1;
 

@@ -2,9 +2,9 @@
 
 use super::decoder::{Decoded, Decoder, Spelled};
 use super::reader::ByteReader;
-use super::spelling::joined;
 use super::stablehlo;
 use crate::import::Damage;
+use crate::import::spelling::joined;
 
 pub(super) fn attribute<'a>(
     decoder: &mut Decoder<'a>,

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
+use super::builtin;
 use super::decoder::{Decoded, Decoder, Spelled};
 use super::reader::ByteReader;
-use super::spelling::{self, double, joined};
 use crate::import::Damage;
+use crate::import::spelling::{double, joined};
 
 /// An enum's name, and its cases by their numbers.
 pub(super) struct EnumCases(&'static str, &'static [&'static str]);
@@ -172,7 +173,7 @@ pub(super) fn attribute_if<'a>(
 }
 
 pub(super) fn bounds<'a>(reader: &mut ByteReader) -> Result<Spelled<'a>, Damage> {
-    Ok(Spelled::plain(format!("#stablehlo.bounds<{}>", joined(reader.signed_list()?.into_iter().map(spelling::size)))))
+    Ok(Spelled::plain(format!("#stablehlo.bounds<{}>", joined(reader.signed_list()?.into_iter().map(builtin::size)))))
 }
 
 pub(super) fn algorithm<'a>(values: &[String]) -> Spelled<'a> {

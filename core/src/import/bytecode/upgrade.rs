@@ -6,9 +6,10 @@ use super::attributes::{NamedEntries, OpAttributes};
 use super::builtin;
 use super::decoder::{Decoded, Decoder, Meaning, Spelled, unknown};
 use super::layouts::layouts;
-use super::numbers::{DenseValues, array_of};
-use super::spelling::joined;
+use super::numbers::DenseValues;
 use super::stablehlo::{self, Fields};
+use crate::import::is_among;
+use crate::import::spelling::{dense_array, joined};
 
 /// The ops whose attributes make up a record, the record's name, and its fields.
 const RECORDS: [(&str, &str, &Fields); 4] = [
@@ -48,10 +49,6 @@ const DEFAULT_ELEMENTS: [(&str, &str); 3] = [
 
 /// The other tensors are arrays in StableHLO.
 const TENSORS: &str = "padding replica_groups source_target_pairs";
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|found| found == word)
-}
 
 /// Leaves an op of another dialect as it is.
 pub(super) fn upgrade<'a>(decoder: &mut Decoder<'a>, op: &mut OpAttributes<'a>, is_in_function: bool) -> Decoded<()> {
@@ -153,7 +150,7 @@ fn converted<'a>(decoder: &mut Decoder<'a>, name: &str, value: &Spelled<'a>) -> 
             let is_default = default.is_some_and(|(_, default)| literals.iter().all(|literal| literal == default));
             match is_default {
                 true => Some(Spelled::default()),
-                false => (!is_among(TENSORS, name)).then(|| array_of(&values.element, literals)),
+                false => (!is_among(TENSORS, name)).then(|| Spelled::plain(dense_array(&values.element, literals))),
             }
         }
         _ => None,

@@ -2,8 +2,8 @@
 
 use super::decoder::{Decoded, Decoder, Meaning, Spelled};
 use super::reader::ByteReader;
-use super::spelling::joined;
 use super::{builtin, numbers, quant, stablehlo};
+use crate::import::spelling::joined;
 
 const FLOATS: [(u64, &str); 16] = [
     (2, "bf16"),

@@ -34,10 +34,21 @@ fn transposed_iota(scanner: &mut Scanner) -> Scanned<Vec<i64>> {
     Ok(walk(order.into_iter().map(|axis| (sizes[axis as usize], sizes[axis as usize + 1..].iter().product()))))
 }
 
+/// `{{0,1},{2}}`. Each row will be filled up to the longest, so their places count as devices.
+fn rows_of_devices(scanner: &mut Scanner) -> Scanned<Vec<Vec<i64>>> {
+    let place = *scanner;
+    let rows = scanner.list(["{", "}"], Scanner::integers)?;
+    let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
+    if rows.iter().any(|row| row.len() < longest) {
+        device_count(&[rows.len() as i64, longest as i64], &place)?;
+    }
+    Ok(rows)
+}
+
 /// `{{0,1},{2,3}}`, or `[2,2]<=[4]`: so many groups of so many.
 fn listed_groups(scanner: &mut Scanner) -> Scanned<Vec<Vec<i64>>> {
     if scanner.sees("{") {
-        return scanner.list(["{", "}"], Scanner::integers);
+        return rows_of_devices(scanner);
     }
     let place = *scanner;
     let shape = scanner.list(["[", "]"], Scanner::integer)?;
@@ -113,7 +124,7 @@ impl Translation<'_, '_, '_> {
             self.set("use_global_device_ids", "unit");
         }
         if opcode == "collective-permute" {
-            let pairs = self.required("source_target_pairs", |it| it.list(["{", "}"], Scanner::integers))?;
+            let pairs = self.required("source_target_pairs", rows_of_devices)?;
             self.set("source_target_pairs", table(&pairs, 2));
             return Ok(None);
         }

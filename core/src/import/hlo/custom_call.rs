@@ -3,7 +3,7 @@
 use super::fields;
 use super::scanner::{Scanned, Scanner};
 use super::statement::{self, Translation};
-use crate::import::printout::quoted;
+use crate::import::spelling::quoted;
 use crate::syntax;
 
 const TYPED_FFI: usize = 4;

@@ -3,29 +3,17 @@
 use super::literal;
 use super::scanner::{Scanned, Scanner};
 use super::statement::Translation;
+use crate::import::spelling::{dense, dense_array, joined};
 
 /// The parts of a window, each with its value where it is left out.
 const WINDOW: [(&str, i64); 5] =
     [("size", 1), ("stride", 1), ("lhs_dilate", 1), ("rhs_dilate", 1), ("rhs_reversal", 0)];
 
-pub(super) fn joined<T: ToString>(items: &[T]) -> String {
-    items.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
-}
-
-pub(super) fn dense_array<T: ToString>(element: &str, items: &[T]) -> String {
-    format!("array<{element}{}{}>", if items.is_empty() { "" } else { ": " }, joined(items))
-}
-
 /// Rows that are too short are filled with -1.
 pub(super) fn table(rows: &[Vec<i64>], least_width: usize) -> String {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0).max(least_width);
-    let row = |row: &Vec<i64>| format!("[{}]", joined(&[&row[..], &vec![-1; width - row.len()]].concat()));
-    let values = if rows.len() * width == 0 {
-        String::new()
-    } else {
-        format!("[{}]", joined(&Vec::from_iter(rows.iter().map(row))))
-    };
-    format!("dense<{values}> : tensor<{}x{width}xi64>", rows.len())
+    let cells = rows.iter().flat_map(|row| (0..width).map(|column| row.get(column).copied().unwrap_or(-1)));
+    dense(&Vec::from_iter(cells), &[rows.len(), width], "i64")
 }
 
 /// One of these words, in capitals.
@@ -101,7 +89,7 @@ fn dimension_labels(scanner: &mut Scanner) -> Scanned<String> {
             ((2..=12).contains(&labels.len()) && wanted.all(|label| labels.contains(&label))).then_some(labels)
         });
         parts.push(joined(
-            &labels.ok_or_else(|| scanner.expected(&format!("`{letters}` and a digit for each other axis")))?,
+            labels.ok_or_else(|| scanner.expected(&format!("`{letters}` and a digit for each other axis")))?,
         ));
         scanner.expect(then)?;
     }
@@ -205,7 +193,7 @@ impl Translation<'_, '_, '_> {
                 }
                 "window_dimensions" => self.set(name, dense_array("i64", &list)),
                 _ if is_usual || name.is_empty() => {}
-                "window_reversal" => self.set(name, dense_array("i1", &Vec::from_iter(list.iter().map(|&it| it != 0)))),
+                "window_reversal" => self.set(name, dense_array("i1", list.iter().map(|&it| it != 0))),
                 _ => self.set(name, dense_array("i64", &list)),
             }
         }
@@ -227,10 +215,7 @@ impl Translation<'_, '_, '_> {
     }
 
     fn columns(&mut self, rows: &[Vec<i64>], names: [&str; 3]) {
-        names
-            .into_iter()
-            .enumerate()
-            .for_each(|(index, name)| self.set(name, dense_array("i64", &column(rows, index))));
+        names.into_iter().enumerate().for_each(|(index, name)| self.set(name, dense_array("i64", column(rows, index))));
     }
 
     pub(super) fn padding(&mut self) -> Scanned<()> {

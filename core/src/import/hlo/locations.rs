@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{self, HloModule, Instruction};
 use crate::import::Printout;
-use crate::import::printout::quoted;
+use crate::import::spelling::quoted;
 use crate::source::Span;
 
 /// The module's stack frames that have an alias.

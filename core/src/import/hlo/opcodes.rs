@@ -1,12 +1,14 @@
 //! The op that each opcode is.
 
-use super::fields::{self, dense_array, joined};
+use super::fields;
 use super::literal;
 use super::printer::RegionUse;
 use super::scanner::{Scanned, Scanner};
 use super::shape::{HloArray, Primitive};
 use super::statement::Translation;
 use super::tuples::Held;
+use crate::import::is_among;
+use crate::import::spelling::{dense, dense_array};
 
 /// Opcodes that give the shape of their operands, and have their own name in StableHLO.
 const SHAPE_KEEPING: &str = "add and atan2 cbrt ceil cosine count-leading-zeros divide exponential \
@@ -33,12 +35,8 @@ const GATHER_AXES: &str =
 const SCATTER_AXES: &str = "update_window_dims inserted_window_dims input_batching_dims \
     scatter_indices_batching_dims scatter_dims_to_operand_dims";
 
-fn has(list: &str, opcode: &str) -> bool {
-    list.split(' ').any(|known| known == opcode)
-}
-
 pub(super) fn keeps_shape(opcode: &str) -> bool {
-    has(SHAPE_KEEPING, opcode)
+    is_among(SHAPE_KEEPING, opcode)
 }
 
 impl Translation<'_, '_, '_> {
@@ -135,7 +133,7 @@ impl Translation<'_, '_, '_> {
             "iota" => self.integer("iota_dimension", "iota_dimension", "i64")?,
             "map" => {
                 self.take("dimensions");
-                self.set("dimensions", dense_array("i64", &Vec::from_iter(0..self.array()?.extents.len())));
+                self.set("dimensions", dense_array("i64", 0..self.array()?.extents.len()));
                 self.region("to_apply")?;
             }
             "opt-barrier" => name = Some("stablehlo.optimization_barrier"),
@@ -200,7 +198,7 @@ impl Translation<'_, '_, '_> {
             }
             _ if keeps_shape(opcode) => {}
             _ => {
-                let row = PLAIN.iter().find(|(_, opcodes)| has(opcodes, opcode));
+                let row = PLAIN.iter().find(|(_, opcodes)| is_among(opcodes, opcode));
                 return Ok(row.map(|(dialect, _)| format!("{dialect}.{}", opcode.replace('-', "_"))));
             }
         }
@@ -250,8 +248,7 @@ impl Translation<'_, '_, '_> {
         for (side, array) in ["source", "result"].into_iter().zip([source, Some(self.array()?)]) {
             let Some(array) = array else { continue };
             let order = array.minor_to_major();
-            let values = if order.is_empty() { String::new() } else { format!("[{}]", joined(&order)) };
-            self.set(&format!("{side}_layout"), format!("dense<{values}> : tensor<{}xindex>", order.len()));
+            self.set(&format!("{side}_layout"), dense(&order, &[order.len()], "index"));
             if !array.layout.tiles.is_empty() {
                 let tiles: Vec<String> = array.layout.tiles.iter().map(|tile| dense_array("i64", tile)).collect();
                 self.set(&format!("{side}_tiles"), format!("[{}]", tiles.join(", ")));
@@ -266,9 +263,9 @@ impl Translation<'_, '_, '_> {
         if !(0..=count).contains(&carries) {
             return Err(self.fault(format!("{count} operands cannot hold {carries} carries")));
         }
-        self.set("operandSegmentSizes", dense_array("i32", &[count - carries, carries]));
+        self.set("operandSegmentSizes", dense_array("i32", [count - carries, carries]));
         let outputs = (self.shape.arrays().len() as i64 - carries).max(0);
-        self.set("resultSegmentSizes", dense_array("i32", &[outputs, carries]));
+        self.set("resultSegmentSizes", dense_array("i32", [outputs, carries]));
         self.axis("dimension")?;
         self.flag("is_reverse", false)?;
         if let Some(is_associative) = self.optional("is_associative", fields::boolean)? {
@@ -306,8 +303,8 @@ impl Translation<'_, '_, '_> {
         self.choice("distribution", "rng_distribution", "rng_uniform rng_normal")?;
         let sizes = self.array()?.sizes().ok_or_else(|| self.fault("an `rng` needs fixed sizes"))?;
         let list = HloArray::fixed(Primitive::Signed(64), &[sizes.len() as i64]);
-        let values = if sizes.is_empty() { String::new() } else { format!("[{}]", joined(&sizes)) };
-        let shape = self.helper("stablehlo.constant", &[], &[format!("value = dense<{values}> : {}", list.ty)], list);
+        let value = format!("value = {}", dense(&sizes, &[sizes.len()], "i64"));
+        let shape = self.helper("stablehlo.constant", &[], &[value], list);
         self.operands.push(Held::One(shape));
         Ok(self.finish("stablehlo.rng"))
     }

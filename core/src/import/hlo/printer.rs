@@ -11,7 +11,7 @@ use super::statement::{self, Translation};
 use super::tree::{self, Computation, HloModule, Instruction};
 use super::tuples::{Held, Leaf};
 use crate::import::Printout;
-use crate::import::printout::quoted;
+use crate::import::spelling::{joined, signature, symbol};
 use crate::source::{Correspondence, Span};
 
 /// A computation that several ops use is printed in each of them if it calls no other, and has no more instructions.
@@ -73,17 +73,13 @@ pub(super) struct PrintedOp<'a> {
     pub location: &'a str,
 }
 
-fn listed<T>(items: &[T], text: impl Fn(&T) -> &str) -> String {
-    items.iter().map(text).collect::<Vec<_>>().join(", ")
-}
-
 fn result_arrays(computation: &Computation) -> Vec<Rc<HloArray>> {
     computation.root.and_then(|root| computation.shape_of(root)).map(HloShape::arrays).unwrap_or_default()
 }
 
 impl<'p, 't> HloPrinter<'p, 't> {
     /// Starts a line that comes from this part of the text, and says where its op will be.
-    pub(super) fn begin_line(&mut self, origin: Span) -> usize {
+    fn begin_line(&mut self, origin: Span) -> usize {
         self.correspondence.origins.push((self.out.len(), origin));
         write!(self.out, "{:1$}", "", 2 * self.depth);
         self.out.len()
@@ -144,7 +140,7 @@ impl<'p, 't> HloPrinter<'p, 't> {
         let symbol = self.function_symbol(index);
         write!(self.out, "func.func {visibility} {symbol}(");
         let arguments = self.arguments(computation, at, true);
-        writeln!(self.out, ") -> ({}) {{", listed(&result_arrays(computation), |array| &array.ty));
+        writeln!(self.out, ") -> ({}) {{", joined(result_arrays(computation).iter().map(|array| &array.ty)));
         self.body(computation, arguments, at, "func.return");
         self.begin_line(computation.span);
         self.out.push("}\n");
@@ -266,23 +262,19 @@ impl<'p, 't> HloPrinter<'p, 't> {
             1 => write!(self.out, "{name} = "),
             count => write!(self.out, "{name}:{count} = "),
         }
-        write!(self.out, "\"{}\"({})", op.name, listed(op.operands, |leaf| &leaf.name));
+        write!(self.out, "\"{}\"({})", op.name, joined(op.operands.iter().map(|leaf| &leaf.name)));
         for (index, region) in op.regions.iter().enumerate() {
             self.out.push(if index == 0 { " ({\n" } else { ", {\n" });
             self.region(region, origin, at, if op.name == "mhlo.fusion" { "mhlo.return" } else { "stablehlo.return" });
             self.begin_line(origin);
             self.out.push(if index + 1 == op.regions.len() { "})" } else { "}" });
         }
-        for (index, attribute) in op.attributes.iter().enumerate() {
-            self.out.push(if index == 0 { " {" } else { ", " });
-            self.out.push(attribute);
+        if !op.attributes.is_empty() {
+            write!(self.out, " {{{}}}", joined(op.attributes));
         }
-        let close = if op.attributes.is_empty() { "" } else { "}" };
-        let operand_types = listed(op.operands, |leaf| &leaf.array.ty);
-        match op.results {
-            [only] => writeln!(self.out, "{close} : ({operand_types}) -> {}{}", only.ty, op.location),
-            all => writeln!(self.out, "{close} : ({operand_types}) -> ({}){}", listed(all, |it| &it.ty), op.location),
-        }
+        let operand_types = Vec::from_iter(op.operands.iter().map(|leaf| &leaf.array.ty));
+        let result_types = Vec::from_iter(op.results.iter().map(|array| &array.ty));
+        writeln!(self.out, " : {}{}", signature(&operand_types, &result_types), op.location);
         let result = |(index, array): (usize, &Rc<HloArray>)| {
             let name = if op.results.len() == 1 { name.as_str().into() } else { format!("{name}#{index}").into() };
             Leaf { name, array: array.clone(), at }
@@ -318,13 +310,5 @@ impl<'p, 't> HloPrinter<'p, 't> {
         let operands = &self.op(origin, &call).1;
         self.op(origin, &PrintedOp { name: terminator, operands, ..PrintedOp::default() });
         self.depth -= 1;
-    }
-}
-
-fn symbol(name: &str) -> String {
-    if name.contains('-') || name.starts_with('$') {
-        format!("@{}", quoted(name.as_bytes()))
-    } else {
-        format!("@{name}")
     }
 }

@@ -1,9 +1,8 @@
 //! The words and brackets of HLO text.
 
-use std::sync::LazyLock;
+use regex::{Regex, regex};
 
-use regex::Regex;
-
+use crate::import::c_string;
 use crate::source::Span;
 
 /// Enough of a line to tell its kind; a constant's runs to megabytes.
@@ -31,19 +30,15 @@ fn matches(pattern: &Regex, text: &str) -> bool {
 
 /// Whether a name, `=` and a shape start this line.
 pub(super) fn starts_instruction(line: &str) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        let shape = r"(\( *)*((pred|token|bf16|[sufc][0-9][0-9a-z]*)\[|\(\))";
-        Regex::new(&format!(r"(?-u)^[ \t]*(ROOT +)?%?[A-Za-z_][\w.-]* *= *{shape}")).expect("a valid pattern")
-    });
-    matches(&PATTERN, line)
+    let pattern =
+        regex!(r"(?-u)^[ \t]*(ROOT +)?%?[A-Za-z_][\w.-]* *= *(\( *)*((pred|token|bf16|[sufc][0-9][0-9a-z]*)\[|\(\))");
+    matches(pattern, line)
 }
 
 /// Whether this line, without its indent, starts as a computation does: `name {`, or `name (x: f32[]…`.
 pub(super) fn may_be_head(line: &str) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)^%?[A-Za-z_][\w.-]* *(\{|\( *(\) *->|[\w.-]+ *: *[(\w]|\r?\n))").expect("a valid pattern")
-    });
-    matches(&PATTERN, line)
+    let pattern = regex!(r"(?-u)^%?[A-Za-z_][\w.-]* *(\{|\( *(\) *->|[\w.-]+ *: *[(\w]|\r?\n))");
+    matches(pattern, line)
 }
 
 fn is_name_byte(byte: u8) -> bool {
@@ -222,25 +217,7 @@ impl<'t> Scanner<'t> {
         }
         let open = self.start();
         self.at = self.string_end(open)?;
-        let mut bytes = self.text[open + 1..self.at - 1].bytes().peekable();
-        let mut out = Vec::new();
-        while let Some(byte) = bytes.next() {
-            let escaped = (byte == b'\\').then(|| bytes.next()).flatten();
-            let mut number = |first: u32, radix: u32| {
-                let digit = |byte: &u8| char::from(*byte).to_digit(radix);
-                let digits = std::iter::from_fn(|| digit(&bytes.next_if(|byte| digit(byte).is_some())?));
-                digits.take(2).fold(first, |value, digit| value * radix + digit) as u8
-            };
-            out.push(match escaped {
-                Some(b'n') => b'\n',
-                Some(b'r') => b'\r',
-                Some(b't') => b'\t',
-                Some(b'x') => number(0, 16),
-                Some(first @ b'0'..=b'7') => number(u32::from(first - b'0'), 8),
-                other => other.unwrap_or(byte),
-            });
-        }
-        Ok(out)
+        Ok(c_string::unescaped(&self.text[open + 1..self.at - 1]))
     }
 
     /// Takes an opening bracket and all up to its partner, and gives what is between them.

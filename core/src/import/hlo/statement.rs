@@ -9,7 +9,8 @@ use super::scanner::{HloFault, Scanned, Scanner};
 use super::shape::{HloArray, HloShape};
 use super::tree::{self, Computation, HloModule, Instruction};
 use super::tuples::{Held, Leaf};
-use crate::import::printout::quoted;
+use crate::import::is_among;
+use crate::import::spelling::{identifier, joined, quoted};
 use crate::source::Span;
 
 /// These have places of their own, or say only where the instruction came from.
@@ -41,11 +42,8 @@ pub(super) fn frontend_attributes(scanner: &mut Scanner) -> Scanned<String> {
     let mut entries = scanner.entries()?;
     entries.sort_by_key(|&(key, _)| key);
     entries.dedup_by_key(|&mut (key, _)| key);
-    let entry = |(key, value): (&str, Span)| {
-        let key = if key.contains('-') { quoted(key.as_bytes()) } else { key.into() };
-        format!("{key} = {}", text(whole.over(value)))
-    };
-    Ok(format!("mhlo.frontend_attributes = {{{}}}", entries.into_iter().map(entry).collect::<Vec<_>>().join(", ")))
+    let entry = |(key, value): (&str, Span)| format!("{} = {}", identifier(key), text(whole.over(value)));
+    Ok(format!("mhlo.frontend_attributes = {{{}}}", joined(entries.into_iter().map(entry))))
 }
 
 /// An MLIR string of a value: of what it says if it is a string, and else of its text.
@@ -180,9 +178,7 @@ impl<'s, 'p, 't> Translation<'s, 'p, 't> {
     /// Keeps the attributes that have not been taken as text.
     pub(super) fn keep_the_rest(&mut self) {
         for (name, value) in std::mem::take(&mut self.unread) {
-            let name = format!("xla.{name}");
-            let key = if name.contains('-') { quoted(name.as_bytes()) } else { name };
-            self.set(&key, text(self.printer.module.scan(value)));
+            self.set(&identifier(format!("xla.{name}")), text(self.printer.module.scan(value)));
         }
     }
 
@@ -194,8 +190,7 @@ impl<'s, 'p, 't> Translation<'s, 'p, 't> {
     }
 
     pub(super) fn emit(&mut self, name: &str, operands: &[Leaf], results: &[Rc<HloArray>]) -> Vec<Leaf> {
-        let is_harmless = |name: &str| HARMLESS.split(' ').any(|known| known == name);
-        if let Some((unknown, _)) = self.unread.iter().find(|(name, _)| !is_harmless(name)) {
+        if let Some((unknown, _)) = self.unread.iter().find(|(name, _)| !is_among(HARMLESS, name)) {
             self.doubt = Some(format!("the attribute `{unknown}` of a `{}` is not known", self.instruction.opcode));
         }
         self.keep_the_rest();

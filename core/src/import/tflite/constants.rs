@@ -1,12 +1,12 @@
 //! The op for a tensor that nothing computes: dense, sparse or blockwise weights, or a variable.
 
-use super::literals::{double, joined, nested, single};
+use super::literals::dense_literal;
 use super::model::{Model, Subgraph};
 use super::statement::Statement;
 use super::tensors::{ElementType, Encoding, FileTensor, slot, tensor_type};
 use crate::import::flatbuffer::Table;
-use crate::import::printout::quoted;
-use crate::import::{Damage, Printout};
+use crate::import::spelling::{float, joined, quoted};
+use crate::import::{Damage, Printout, little_endian};
 use crate::source::{ByteRange, Packing};
 
 /// Larger constants stay in the file.
@@ -118,15 +118,12 @@ fn splat(element: ElementType, value: i64) -> String {
 /// The element in the low bits of `word`, unless it has no literal that we print.
 fn literal(element: ElementType, word: u64) -> Option<String> {
     let spare = 64u32.checked_sub(element.bits.into()).filter(|&spare| spare < 64)?;
-    let narrow = |value: f32| if value.is_finite() { single(value) } else { format!("0x{:04X}", word as u16) };
+    let bits = word << spare >> spare;
     Some(match element.encoding {
         Encoding::Signed => ((word as i64) << spare >> spare).to_string(),
-        Encoding::Unsigned => (word << spare >> spare).to_string(),
-        Encoding::Bool => (word as u8 != 0).to_string(),
-        Encoding::Half => narrow(half::f16::from_bits(word as u16).into()),
-        Encoding::BFloat => narrow(half::bf16::from_bits(word as u16).into()),
-        Encoding::Single => single(f32::from_bits(word as u32)),
-        Encoding::Double => double(f64::from_bits(word)),
+        Encoding::Unsigned => bits.to_string(),
+        Encoding::Bool => (bits != 0).to_string(),
+        Encoding::Float(kind) => float(kind, bits),
         Encoding::Text | Encoding::Other => return None,
     })
 }
@@ -149,7 +146,7 @@ fn values(
     if element.encoding == Encoding::Text {
         model.spend(bytes.len())?;
         let texts = strings(&Damage::read(bytes)?, count).ok_or_else(misfit)?;
-        return Ok(format!("dense<{}> : {ty}", nested(shape, texts)));
+        return Ok(format!("{} : {ty}", dense_literal(shape, &texts)));
     }
     let size = count.checked_mul(element.bits.into()).filter(|&bits| bits > 0).map(|bits| bits.div_ceil(8));
     let bytes = size.and_then(|size| bytes.slice(0, size)).ok_or_else(misfit)?;
@@ -157,10 +154,10 @@ fn values(
         let stored = Damage::read(&bytes)?;
         let word = |index: u64| {
             let bit = index as usize * usize::from(element.bits);
-            stored[bit / 8..].iter().take(8).rev().fold(0, |word, &byte| word << 8 | u64::from(byte)) >> (bit % 8)
+            little_endian(&stored[bit / 8..stored.len().min(bit / 8 + 8)]) >> (bit % 8)
         };
-        let literals = (0..count).filter_map(|index| literal(element, word(index))).collect();
-        return Ok(format!("dense<{}> : {ty}", nested(shape, literals)));
+        let literals: Vec<String> = (0..count).filter_map(|index| literal(element, word(index))).collect();
+        return Ok(format!("{} : {ty}", dense_literal(shape, &literals)));
     }
     let packing = if element.bits < 8 { Packing::Bits { width: element.bits, count } } else { Packing::Whole };
     Ok(format!("{} : {ty}", out.resource(bytes, packing)))

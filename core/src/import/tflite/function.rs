@@ -4,11 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::builtins::{self, OptionField};
 use super::constants::constant;
-use super::literals::{identifier, joined, nested, single};
+use super::literals::dense_literal;
 use super::model::{Operator, Subgraph};
 use super::options::OptionReader;
 use super::printer::ModelPrinter;
 use super::statement::Statement;
+use crate::import::spelling::{joined, signature, single, symbol};
 use crate::import::{Damage, Printout};
 
 /// Stands for what could not be read.
@@ -33,8 +34,8 @@ pub(super) struct BlockPrinter<'a, 'o> {
 /// The tensor of an operand that is left out.
 const ABSENT: i32 = -1;
 
-fn types(values: &[Typed]) -> String {
-    joined(values.iter().map(|(_, ty)| ty))
+fn types(values: &[Typed]) -> Vec<&String> {
+    values.iter().map(|(_, ty)| ty).collect()
 }
 
 fn names(values: &[Typed]) -> String {
@@ -75,8 +76,7 @@ impl<'a, 'o> BlockPrinter<'a, 'o> {
         let head = format!("{:1$}{2}{equals}\"{3}\"({4})", "", self.indent, names(results), op.name, names(operands));
         let [properties, extras] = op.attributes();
         write!(self.out, "{head}{properties}");
-        let result_types = if results.len() == 1 { types(results) } else { format!("({})", types(results)) };
-        format!("{extras} : ({}) -> {result_types}", types(operands))
+        format!("{extras} : {}", signature(&types(operands), &types(results)))
     }
 
     fn line(&mut self, op: Statement, results: &[Typed], operands: &[Typed], location: &str) {
@@ -182,12 +182,8 @@ impl<'a, 'o> BlockPrinter<'a, 'o> {
             sizes.clear();
         }
         let ty = format!("tensor<{}xi32>", sizes.len());
-        let list = if sizes.is_empty() {
-            String::new()
-        } else {
-            nested(&[sizes.len() as i32], sizes.iter().map(i32::to_string).collect())
-        };
-        let op = Statement::new("tfl.pseudo_const").with("value", format!("dense<{list}> : {ty}"));
+        let list = dense_literal(&[sizes.len() as i32], &Vec::from_iter(sizes.iter().map(i32::to_string)));
+        let op = Statement::new("tfl.pseudo_const").with("value", format!("{list} : {ty}"));
         Ok(Some(self.helper(op, &[], ty)))
     }
 
@@ -270,7 +266,7 @@ impl<'a, 'o> BlockPrinter<'a, 'o> {
         } else {
             let results: Vec<Typed> =
                 graph.outputs.iter().map(|&it| (inner.fresh(), graph.type_of(it).into())).collect();
-            let callee = format!("@{}", identifier(self.printer.function_names[index].as_bytes()));
+            let callee = symbol(&self.printer.function_names[index]);
             inner.line(Statement::new("func.call").with("callee", callee), &results, &arguments, "");
             inner.line(Statement::new(terminator), &[], &results, "");
         }

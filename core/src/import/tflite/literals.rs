@@ -1,38 +1,8 @@
-//! Numbers, lists, symbols and dictionaries as MLIR spells them.
-
-use std::fmt::{Display, Write};
+//! A model's dictionaries, small tensors and custom options as attributes.
 
 use crate::import::flexbuffer::FlexValue;
-use crate::import::printout::quoted;
+use crate::import::spelling::{identifier, joined, nested, quoted, single};
 use crate::ir::Attr;
-
-pub(super) fn joined<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut text = String::new();
-    for (index, item) in items.into_iter().enumerate() {
-        let _ = write!(text, "{}{item}", if index == 0 { "" } else { ", " });
-    }
-    text
-}
-
-/// Rust leaves the point out of `1e-7`, and MLIR needs it.
-fn with_point(digits: String) -> String {
-    if digits.contains('.') { digits } else { digits.replace('e', ".0e") }
-}
-
-pub(super) fn single(value: f32) -> String {
-    if value.is_finite() { with_point(format!("{value:?}")) } else { format!("0x{:08X}", value.to_bits()) }
-}
-
-pub(super) fn double(value: f64) -> String {
-    if value.is_finite() { with_point(format!("{value:?}")) } else { format!("0x{:016X}", value.to_bits()) }
-}
-
-/// The name of a symbol or of an attribute, in quotes only if it needs them.
-pub(super) fn identifier(name: &[u8]) -> String {
-    let is_bare = name.first().is_some_and(|first| first.is_ascii_alphabetic() || *first == b'_')
-        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(byte));
-    if is_bare { String::from_utf8_lossy(name).into_owned() } else { quoted(name) }
-}
 
 /// Sorted, as MLIR prints them. It allows no name twice, and none that is empty.
 pub(super) fn dictionary<N: AsRef<[u8]>>(mut entries: Vec<(N, String)>) -> String {
@@ -43,22 +13,19 @@ pub(super) fn dictionary<N: AsRef<[u8]>>(mut entries: Vec<(N, String)>) -> Strin
         repeats = if is_repeat { repeats + 1 } else { 1 };
         let name = match is_repeat || name.as_ref().is_empty() {
             true => quoted(&[name.as_ref(), format!("#{repeats}").as_bytes()].concat()),
-            false => identifier(name.as_ref()),
+            false => identifier(name),
         };
         if value.is_empty() { name } else { format!("{name} = {value}") }
     };
     format!("{{{}}}", joined(entries.iter().enumerate().map(entry)))
 }
 
-/// Brackets the elements of a tensor, of which there is at least one. Equal ones are given once.
-pub(super) fn nested(shape: &[i32], mut elements: Vec<String>) -> String {
-    if elements.iter().all(|element| *element == elements[0]) {
-        return elements.swap_remove(0);
+/// `dense<…>` with all of a tensor's elements. Equal ones are given once.
+pub(super) fn dense_literal(shape: &[i32], elements: &[String]) -> String {
+    match elements {
+        [first, rest @ ..] if rest.iter().all(|element| element == first) => format!("dense<{first}>"),
+        _ => format!("dense<{}>", nested(elements, shape, ["[", "]"])),
     }
-    for &size in shape.iter().rev() {
-        elements = elements.chunks(size as usize).map(|row| format!("[{}]", row.join(", "))).collect();
-    }
-    elements.swap_remove(0)
 }
 
 pub(super) fn flex_attribute(value: &FlexValue) -> String {

@@ -1,9 +1,8 @@
 //! Where in the source each operator came from, which the converter may keep in a flatbuffer of its own.
 
-use super::literals::joined;
 use super::model::{Operator, Subgraph};
 use crate::import::flatbuffer::{Flatbuffer, Table};
-use crate::import::printout::quoted;
+use crate::import::spelling::{joined, quoted};
 use crate::import::{Damage, Printout};
 use crate::source::ByteRange;
 

@@ -1,15 +1,17 @@
 //! A model's metadata as attributes of its module. Text stays under LiteRT's name for it; the rest is decoded.
 
-use super::literals::{dictionary, joined, single};
+use super::literals::dictionary;
 use super::locations;
 use super::model::Model;
 use crate::import::flatbuffer::{Flatbuffer, Table};
-use crate::import::printout::quoted;
+use crate::import::spelling::{joined, quoted, single};
 use crate::import::{Damage, Printout};
 use crate::source::{ByteRange, Packing};
 
 /// Larger entries are not read.
-const MOST_TEXT_BYTES: u64 = 1 << 12;
+const MOST_TEXT_BYTES: u64 = 1 << 16;
+/// Shorter runs of letters between zeros are more likely numbers.
+const LEAST_FIELD_BYTES: usize = 4;
 
 /// How a slot is shown.
 enum MetadataField {
@@ -108,11 +110,18 @@ fn decode(table: Table, schema: Schema) -> Result<String, Damage> {
     Ok(dictionary(entries))
 }
 
-/// Writers pad text with zeros.
-fn as_text(bytes: &ByteRange) -> Option<String> {
+/// The texts that an entry is made of, if it holds nothing else. Writers pad each with zeros to a fixed width.
+fn texts_in(bytes: &ByteRange) -> Option<Vec<String>> {
     let bytes = (bytes.len() <= MOST_TEXT_BYTES).then(|| bytes.read().ok())??;
     let text = str::from_utf8(&bytes).ok()?.trim_end_matches('\0');
-    (!text.contains(|c: char| c.is_control() && !c.is_whitespace())).then(|| quoted(text.as_bytes()))
+    let is_padded = text.contains('\0');
+    // One that starts with a zero keeps its empty first field, which is too short.
+    let fields = text.split('\0').enumerate().filter(|(place, field)| *place == 0 || !field.is_empty());
+    let is_text = |field: &str| {
+        !field.contains(|c: char| c.is_control() && !c.is_whitespace())
+            && (!is_padded || field.len() >= LEAST_FIELD_BYTES)
+    };
+    fields.map(|(_, field)| is_text(field).then(|| quoted(field.as_bytes()))).collect()
 }
 
 /// Metadata computes nothing, so its damage is a warning.
@@ -128,13 +137,14 @@ pub(super) fn attributes(model: &Model, out: &mut Printout) -> Vec<(&'static str
             _ => None,
         };
         model.spend(if schema.is_some() { bytes.len() } else { bytes.len().min(MOST_TEXT_BYTES) })?;
-        if let Some(text) = as_text(&bytes) {
-            texts.push((name.clone(), text));
-        } else if let Some(schema) = schema {
-            decoded.push((name.clone(), decode(Flatbuffer::new(bytes).root()?, schema)?));
-        } else {
-            let ty = format!("tensor<{}xui8>", bytes.len());
-            decoded.push((name.clone(), format!("{} : {ty}", out.resource(bytes, Packing::Whole))));
+        match (texts_in(&bytes).as_deref(), schema) {
+            (Some([text]), _) => texts.push((name.clone(), text.clone())),
+            (Some(fields), _) => decoded.push((name.clone(), format!("[{}]", joined(fields)))),
+            (None, Some(schema)) => decoded.push((name.clone(), decode(Flatbuffer::new(bytes).root()?, schema)?)),
+            (None, None) => {
+                let ty = format!("tensor<{}xui8>", bytes.len());
+                decoded.push((name.clone(), format!("{} : {ty}", out.resource(bytes, Packing::Whole))));
+            }
         }
         Ok::<_, Damage>(())
     };

@@ -16,12 +16,12 @@ mod tensors;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flatbuffer::Flatbuffer;
-use super::printout::quoted;
 use super::{Damage, Printout};
+use crate::import::spelling::{joined, quoted, symbol};
 use crate::source::ByteRange;
 use builtins::OptionField;
 use function::BlockPrinter;
-use literals::{dictionary, identifier, joined};
+use literals::dictionary;
 use locations::DebugLocations;
 use model::{Model, Signature, Subgraph};
 use printer::ModelPrinter;
@@ -116,8 +116,8 @@ fn index_paths(tensors: &[i32], named: Option<&[(String, i32)]>) -> Vec<String> 
 
 fn print_function(printer: &ModelPrinter, index: usize, signatures: &[&Signature], out: &mut Printout) {
     let is_entry = index == 0 || !signatures.is_empty();
-    let name = identifier(printer.function_names[index].as_bytes());
-    write!(out, "  func.func {}@{name}", if is_entry { "" } else { "private " });
+    let name = symbol(&printer.function_names[index]);
+    write!(out, "  func.func {}{name}", if is_entry { "" } else { "private " });
     let graph = match &printer.model.subgraphs.entries[index] {
         Ok(graph) => graph,
         Err(damage) => {

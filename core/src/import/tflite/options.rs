@@ -1,12 +1,12 @@
 //! An operator's name and options as those of an op.
 
 use super::builtins::{OptionCases, OptionField};
-use super::literals::{dictionary, flex_attribute, identifier, joined, nested, node_attribute, single};
+use super::literals::{dense_literal, dictionary, flex_attribute, node_attribute};
 use super::model::{Model, Operator, Subgraph};
 use super::statement::Statement;
 use super::tensors::ElementType;
 use crate::import::flexbuffer::{self, FlexValue};
-use crate::import::printout::quoted;
+use crate::import::spelling::{dense_array, joined, quoted, single, symbol};
 use crate::import::{Damage, Printout, flex};
 use crate::source::{ByteRange, Packing};
 
@@ -95,17 +95,16 @@ impl OptionReader<'_> {
         Ok(())
     }
 
-    fn function_name(&self, subgraph: i32) -> Result<&[u8], Damage> {
+    fn function_name(&self, subgraph: i32) -> Result<&str, Damage> {
         let name = usize::try_from(subgraph).ok().and_then(|index| self.function_names.get(index));
-        name.map(String::as_bytes)
+        name.map(String::as_str)
             .ok_or_else(|| self.operator.options.damage(format_args!("there is no subgraph {subgraph}")))
     }
 
     fn field(&self, slot: u16, field: &OptionField, op: &mut Statement) -> Result<(), Damage> {
         use OptionField::*;
         let options = self.operator.options;
-        let symbol = |subgraph| self.function_name(subgraph).map(|name| format!("@{}", identifier(name)));
-        let array = |ty: &str, items: String| format!("array<{ty}{}{items}>", if items.is_empty() { "" } else { ": " });
+        let symbol = |subgraph| self.function_name(subgraph).map(symbol);
         let mut case =
             |OptionCases(open, cases, close): &OptionCases, name: &str, number: u32| match cases.get(number as usize) {
                 Some(case) => format!("{open}{case}{close}"),
@@ -133,15 +132,15 @@ impl OptionReader<'_> {
             Floats(name) => {
                 (name, format!("[{}]", joined(options.scalars(slot)?.into_iter().map(|it| single(it) + " : f32"))))
             }
-            Longs(name) | LongsIfSet(name) => (name, array("i64", joined(options.scalars::<i64>(slot)?))),
-            FlagsIfSet(name) => (name, array("i1", joined(options.scalars::<bool>(slot)?))),
+            Longs(name) | LongsIfSet(name) => (name, dense_array("i64", options.scalars::<i64>(slot)?)),
+            FlagsIfSet(name) => (name, dense_array("i1", options.scalars::<bool>(slot)?)),
             PairsIfSet(name) => {
                 let numbers: Vec<String> = options.scalars::<i64>(slot)?.iter().map(i64::to_string).collect();
                 if !numbers.len().is_multiple_of(2) {
                     return Err(options.damage(format_args!("`{name}` is not in pairs")));
                 }
                 let rows = numbers.len() as i32 / 2;
-                (name, format!("dense<{}> : tensor<{rows}x2xi64>", nested(&[rows, 2], numbers)))
+                (name, format!("{} : tensor<{rows}x2xi64>", dense_literal(&[rows, 2], &numbers)))
             }
             Case(name, ref cases) => (name, case(cases, name, options.get::<u8>(slot)?.into())),
             WideCase(name, ref cases) => (name, case(cases, name, options.get(slot)?)),
@@ -181,7 +180,7 @@ impl OptionReader<'_> {
                 return Ok(());
             }
             Callee(name) => (name, symbol(options.get(slot)?)?),
-            CalleeAsText(name) => (name, quoted(self.function_name(options.get(slot)?)?)),
+            CalleeAsText(name) => (name, quoted(self.function_name(options.get(slot)?)?.as_bytes())),
             Callees(name) => {
                 let symbols = options.scalars(slot)?.into_iter().map(symbol).collect::<Result<Vec<_>, _>>()?;
                 (name, format!("[{}]", joined(symbols)))

@@ -2,7 +2,7 @@
 
 use super::locations::DebugLocations;
 use super::model::{Model, Operator, Subgraph};
-use crate::import::printout::quoted;
+use crate::import::spelling::quoted;
 
 pub(super) struct ModelPrinter<'a> {
     pub model: &'a Model<'a>,

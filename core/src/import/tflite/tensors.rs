@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use super::literals::double;
 use crate::import::Damage;
 use crate::import::flatbuffer::Table;
+use crate::import::spelling::{double, sizes};
+use crate::ir::FloatKind;
 use crate::source::ByteRange;
 
 const MOST_AXES: usize = 64;
@@ -14,10 +15,7 @@ pub(super) enum Encoding {
     Signed,
     Unsigned,
     Bool,
-    Half,
-    BFloat,
-    Single,
-    Double,
+    Float(FloatKind),
     Text,
     /// Shown only as bytes.
     Other,
@@ -37,8 +35,8 @@ impl ElementType {
     pub(super) fn of(code: u8) -> Option<Self> {
         use Encoding::*;
         const BY_CODE: &[(&str, u8, Encoding)] = &[
-            ("f32", 32, Single),
-            ("f16", 16, Half),
+            ("f32", 32, Float(FloatKind::F32)),
+            ("f16", 16, Float(FloatKind::F16)),
             ("i32", 32, Signed),
             ("ui8", 8, Unsigned),
             ("i64", 64, Signed),
@@ -47,7 +45,7 @@ impl ElementType {
             ("i16", 16, Signed),
             ("complex<f32>", 64, Other),
             ("i8", 8, Signed),
-            ("f64", 64, Double),
+            ("f64", 64, Float(FloatKind::F64)),
             ("complex<f64>", 128, Other),
             ("ui64", 64, Unsigned),
             ("!tf_type.resource", 0, Other),
@@ -55,7 +53,7 @@ impl ElementType {
             ("ui32", 32, Unsigned),
             ("ui16", 16, Unsigned),
             ("i4", 4, Signed),
-            ("bf16", 16, BFloat),
+            ("bf16", 16, Float(FloatKind::BF16)),
             ("i2", 2, Signed),
             ("ui4", 4, Unsigned),
             ("f8E4M3FN", 8, Other),
@@ -74,11 +72,7 @@ pub(super) const UNREADABLE_TYPE: &str = "tensor<*x!tfl.unknown>";
 
 /// `None` is an unknown rank, and a negative size an unknown one.
 pub(super) fn tensor_type(shape: Option<&[i32]>, element: &str) -> String {
-    let mut text = String::from(if shape.is_some() { "tensor<" } else { "tensor<*x" });
-    for size in shape.unwrap_or_default() {
-        let _ = if *size < 0 { write!(text, "?x") } else { write!(text, "{size}x") };
-    }
-    text + element + ">"
+    format!("tensor<{}{element}>", shape.map_or_else(|| "*x".into(), sizes))
 }
 
 /// What the graph does with a tensor.
@@ -206,7 +200,7 @@ impl<'a> FileTensor<'a> {
         let scales: Vec<f32> = table.scalars(2)?;
         if scales.is_empty() || !is_integer {
             if let ([least], [most]) = (&table.scalars::<f32>(0)?[..], &table.scalars::<f32>(1)?[..]) {
-                self.calibrated = (self.element.encoding == Encoding::Single).then_some([*least, *most]);
+                self.calibrated = (self.element.encoding == Encoding::Float(FloatKind::F32)).then_some([*least, *most]);
             }
             return Ok(None);
         }
