@@ -4,17 +4,14 @@ use std::fmt;
 
 use mlirscope_core::analysis::headroom::{Fit, Headroom, OpHeadroom};
 use mlirscope_core::analysis::slice::RunStart;
-use mlirscope_core::eval::{Machine, NonFinite, Program};
+use mlirscope_core::eval::{NonFinite, Program};
 use mlirscope_core::ir::{Module, OpId};
 use mlirscope_core::report::{Illustration, Provenance, Reproducer, ReproducerKind};
-use mlirscope_core::tensor::Half;
-
 use mlirscope_core::view::scene::Overlay;
 
 use super::RunArgs;
 use super::report::RunReport;
 use super::saving::input_files;
-use crate::cli::evaluation::explain;
 use crate::cli::picture::draw;
 use crate::cli::{Failure, Terminal};
 
@@ -71,22 +68,17 @@ impl fmt::Display for HeadroomLine {
     }
 }
 
-/// Completes the report, and writes the picture. `start` is the machine before its first op.
+/// Completes the report, and writes the picture.
 pub(super) fn examine(
     args: &RunArgs,
-    start: &Machine,
+    program: &Program,
+    headroom: Option<Headroom>,
     report: &mut RunReport,
     terminal: &mut Terminal,
 ) -> Result<(), Failure> {
-    let program = start.program();
     let module = program.module();
     report.non_finite = report.beginning.as_ref().map(|beginning| NonFiniteLine::of(beginning, program));
-    if !args.headroom && args.output.is_none() {
-        return Ok(());
-    }
-    let mut headroom = Headroom::new(module, program.precision().map_or(Half::F16, |precision| precision.half));
-    let end = terminal.with_progress("Measuring", |progress| start.clone().run(progress, &mut headroom));
-    end.map_err(|stop| explain(program, &stop))?;
+    let Some(headroom) = headroom else { return Ok(()) };
     let line = |it: &OpHeadroom| HeadroomLine {
         place: NamedOp::of(it.op, module),
         peak: it.peak,

@@ -2,6 +2,7 @@
 
 mod floats;
 mod given;
+mod onlookers;
 mod report;
 mod saving;
 
@@ -11,10 +12,11 @@ use std::time::{Duration, Instant};
 
 use mlirscope_core::Progress;
 use mlirscope_core::analysis::slice::RunStart;
-use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, NonFinite, Observer, Program, Settings, Stop, Trace};
+use mlirscope_core::eval::{Datum, Given, InputOrigin, Machine, NonFinite, Program, Settings, Stop};
 use mlirscope_core::ir::{Op, OpId};
 use mlirscope_core::ops::{self, EntryError};
 use mlirscope_core::source::Source;
+use onlookers::Onlookers;
 use report::{RunReport, RunStatus, ValueLine, line, print, take_notes};
 use saving::{check_targets, save, trace_names};
 
@@ -184,15 +186,14 @@ fn run_entry(
         settings.supplied.insert(value.id(), tensor.into());
     }
     let start = Machine::new(program, entry.id(), inputs.values(), settings.clone());
-    let mut trace = Trace::new(entry.id());
-    let observer: &mut dyn Observer = if args.trace.is_some() { &mut trace } else { &mut () };
+    let mut onlookers = Onlookers::new(args, program, entry);
     let (machine, end, quickest) =
-        terminal.with_progress("Running", |progress| repeat(&start, args.repeat, progress, observer));
+        terminal.with_progress("Running", |progress| repeat(&start, args.repeat, progress, &mut onlookers));
     report.checks = machine.checks();
     report.steps = machine.steps();
     report.seconds = quickest.as_secs_f64();
     take_notes(&machine, report);
-    if let Some(path) = &args.trace {
+    if let Some((path, trace)) = args.trace.as_ref().zip(onlookers.trace.as_mut()) {
         trace.read_buffers(&machine);
         let named = trace.values().iter().map(|(&id, datum)| (program.module().value(id), datum));
         save(path, trace_names(named.collect(), entry))?;
@@ -205,7 +206,7 @@ fn run_entry(
         let beginning = terminal.with_progress("Looking for where it began", find);
         report.beginning = beginning.map_err(|stop| explain(program, &stop))?;
     }
-    floats::examine(args, &start, report, terminal)?;
+    floats::examine(args, program, onlookers.headroom, report, terminal)?;
     let start = RunStart { program: program.clone(), entry: entry.id(), arguments: inputs.values(), settings };
     floats::reproduce(args, &start, report, terminal)?;
     let results: Vec<_> = results.iter().enumerate().map(|(index, datum)| (format!("out{index}"), datum)).collect();
@@ -220,15 +221,15 @@ fn repeat(
     start: &Machine,
     times: u32,
     progress: &Progress,
-    observer: &mut dyn Observer,
+    onlookers: &mut Onlookers,
 ) -> (Machine, Result<Vec<Datum>, Stop>, Duration) {
     let mut quickest = Duration::MAX;
     let mut left = times;
     loop {
         let mut machine = start.clone();
         let began = Instant::now();
-        let end = machine.run(progress, observer);
-        quickest = quickest.min(began.elapsed());
+        let end = machine.run(progress, onlookers);
+        quickest = quickest.min(began.elapsed().saturating_sub(std::mem::take(&mut onlookers.time_measuring)));
         left -= 1;
         if left == 0 || end.is_err() {
             return (machine, end, quickest);
