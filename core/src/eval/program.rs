@@ -106,8 +106,7 @@ impl Program {
     /// The op's definition, if it is one that may be run.
     pub(super) fn definition(&self, op: Op) -> Result<&'static OpDef> {
         ensure!(!self.module.is_sketch(), "{}", EntryError::Sketch);
-        let definition = self.definitions[self.module.ops[op.id().index()].name as usize]
-            .ok_or_else(|| unsupported!("{}", op.name()))?;
+        let definition = self.definitions[op.name_index()].ok_or_else(|| unsupported!("{}", op.name()))?;
         if self.has_unheld_types
             && let Some(result) = op.results().find(|result| is_unheld(result.ty()))
         {

@@ -38,6 +38,14 @@ impl Type {
         self.element().dialect_name().is_some_and(|name| name.ends_with(".resource"))
     }
 
+    /// What a variable of this type holds, if the type says. Any other type is its own contents.
+    pub(crate) fn contents(&self) -> &Self {
+        match self.element().kind() {
+            TypeKind::Dialect { parameters, .. } if self.is_resource() && parameters.len() == 1 => &parameters[0],
+            _ => self,
+        }
+    }
+
     /// Whether a value refers to contents that can change: a resource, a buffer, a pointer or a reference.
     pub(crate) fn is_memory(&self) -> bool {
         let is_reference = |name: &str| [".resource", "ptr", "ref", ".buffer"].iter().any(|end| name.ends_with(end));

@@ -1,6 +1,6 @@
 //! Which operands are indices, and into what.
 
-use crate::ir::{Attr, NamedAttr, Op, TypeKind, Value};
+use crate::ir::{Attr, NamedAttr, Op};
 
 /// An operand whose elements pick places along the axes of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,14 +54,6 @@ fn ints(attr: &Attr) -> Option<Vec<i64>> {
     attr.as_ints().or_else(|| Some(vec![attr.as_int()?]))
 }
 
-/// The shape of a tensor or buffer, or of what a variable holds.
-fn contents_shape(value: Value<'_>) -> Option<&[i64]> {
-    match value.ty().element().kind() {
-        TypeKind::Dialect { parameters, .. } if value.ty().is_resource() => parameters.first()?.shape(),
-        _ => value.ty().shape(),
-    }
-}
-
 impl<'m> Op<'m> {
     pub(crate) fn index_operands(self) -> Vec<IndexOperand> {
         let mut found = self.facts().indexing.and_then(|indexing| self.indexed_by(indexing)).unwrap_or_default();
@@ -79,7 +71,7 @@ impl<'m> Op<'m> {
             Indexing::Axis { table, indices, axis } => self.along(indices, table, vec![axis], &[]),
             Indexing::ChosenAxis => self.along(1, 0, self.chosen_axis().into_iter().collect(), &[]),
             Indexing::LeadingAxes => {
-                let rank = contents_shape(self.operand(0)?).map_or(0, <[i64]>::len);
+                let rank = self.contents_shape(0).map_or(0, <[i64]>::len);
                 let depth = self.operand(1)?.ty().shape().and_then(|shape| usize::try_from(*shape.last()?).ok());
                 self.along(1, 0, (0..depth.unwrap_or(0).min(rank)).collect(), &[])
             }
@@ -118,7 +110,7 @@ impl<'m> Op<'m> {
 
     /// `sizes` are those of the slice that each index begins; a single element where they are left out.
     fn along(self, operand: usize, table: usize, axes: Vec<usize>, sizes: &[i64]) -> IndexOperand {
-        let shape = self.operand(table).and_then(contents_shape).unwrap_or_default();
+        let shape = self.contents_shape(table).unwrap_or_default();
         let places = |&axis: &usize| {
             let extent = u64::try_from(*shape.get(axis)?).ok()?;
             (extent + 1).checked_sub(u64::try_from(sizes.get(axis).copied().unwrap_or(1)).ok()?)
@@ -128,10 +120,15 @@ impl<'m> Op<'m> {
         IndexOperand { operand, table: Some(table), axes, limit }
     }
 
+    /// The shape of an operand that is a tensor or a buffer, or of what a variable holds.
+    fn contents_shape(self, operand: usize) -> Option<&'m [i64]> {
+        self.operand(operand)?.ty().contents().shape()
+    }
+
     fn chosen_axis(self) -> Option<usize> {
         let stated = ["axis", "dim", "batch_dims"].into_iter().find_map(|name| self.attr(name)?.as_int());
         let axis = if self.operands().len() > 2 { *self.constant_operand(2)?.first()? } else { stated.unwrap_or(0) };
-        let rank = || contents_shape(self.operand(0)?).map(|shape| shape.len() as i64);
+        let rank = || self.contents_shape(0).map(|shape| shape.len() as i64);
         usize::try_from(if axis < 0 { axis + rank()? } else { axis }).ok()
     }
 

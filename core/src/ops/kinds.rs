@@ -9,6 +9,11 @@ impl<'m> Op<'m> {
         self.facts().family
     }
 
+    /// The same for ops of one module exactly if their names are.
+    pub(crate) fn name_index(self) -> usize {
+        self.module.ops[self.id.index()].name as usize
+    }
+
     pub fn is_constant(self) -> bool {
         self.family() == Family::Constant && self.operands().len() == 0
     }

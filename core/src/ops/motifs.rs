@@ -68,9 +68,4 @@ impl Op<'_> {
         let rows = module.motif_rows.get_or_init(|| module.names.iter().map(|name| row_of(name)).collect());
         Some(ROWS[usize::from(rows[self.name_index()]?)].0)
     }
-
-    /// The same for ops of one module exactly if their names are.
-    pub(crate) fn name_index(self) -> usize {
-        self.module.ops[self.id.index()].name as usize
-    }
 }

@@ -1,32 +1,11 @@
 //! Tensors as people type them, and as Python, NumPy, JAX, PyTorch and TensorFlow print them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::{Complex, DType, Element, FloatFormat, Result, Tensor, count, ensure, invalid, room_for};
 
 const RAGGED: &str = "the lists differ in length or depth";
 const DEEPEST: usize = 64;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
-
-/// What wraps a value without changing it: `np.array(`, `Array(`, `tensor(`, `np.float32(`. Not `zeros(` or `range(`.
-static WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"^(?:[a-z]+\.)*",
-        r"(?:(?:as)?array|(?:Device)?Array|[tT]ensor|constant|(?:b?float|u?int|complex)[0-9]*|(?:bool|str|bytes)_?)\("
-    ))
-});
-/// What follows the value in a wrapper: `, dtype=dtype(bfloat16), shape=(0, 3))`.
-static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:,\s*[a-z_]+=(?:[^(),]|\([^()]*\))+)*,?\s*\)"));
-static SIZES: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:shape|size)=\(([0-9, ]*)\)"));
-/// The frames around TensorFlow's `repr`, PyTorch's parameters and MLIR's constants.
-static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?s)^(?:<tf\.[^\[]*?numpy=(.*)>|Parameter containing:(.*)|dense<(.*?)>(?:\s*:\s*[a-z]+<.*>)?)$")
-});
 
 /// A literal's values in row-major order, still as text, and the shape that its brackets give.
 pub(crate) struct TensorLiteral<'a> {
@@ -47,7 +26,10 @@ impl<'a> TensorLiteral<'a> {
     pub(crate) fn read(text: &'a str, dtype: DType) -> Result<Self> {
         let text = text.trim();
         ensure!(!text.is_empty(), "the value is empty");
-        let framed = FRAME.captures(text).and_then(|found| found.iter().skip(1).flatten().next());
+        // The frames around TensorFlow's `repr`, PyTorch's parameters and MLIR's constants.
+        let frame =
+            regex!(r"(?s)^(?:<tf\.[^\[]*?numpy=(.*)>|Parameter containing:(.*)|dense<(.*?)>(?:\s*:\s*[a-z]+<.*>)?)$");
+        let framed = frame.captures(text).and_then(|found| found.iter().skip(1).flatten().next());
         let rest = framed.map_or(text, |inner| inner.as_str());
         let mut reader = LiteralReader { rest, dtype, words: Vec::new(), shape: Vec::new(), rank: None, stated: None };
         reader.item(0, 0)?;
@@ -110,8 +92,8 @@ fn whole(word: &str) -> Option<i128> {
 
 /// Python's escapes are rewritten as MLIR's, which are two hex digits for a byte.
 fn unescape(word: &str) -> Vec<u8> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(r)|\\)"));
-    let rewritten = ESCAPE.replace_all(word, |found: &regex::Captures| {
+    let escape = regex!(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(r)|\\)");
+    let rewritten = escape.replace_all(word, |found: &regex::Captures| {
         let character = found.get(2).and_then(|code| char::from_u32(u32::from_str_radix(code.as_str(), 16).ok()?));
         match (found.get(1), character, found.get(3)) {
             (Some(byte), ..) => format!("\\{}", byte.as_str()),
@@ -169,7 +151,7 @@ impl<'a> LiteralReader<'a> {
 
     /// `(1, 2)`, `(1+2j)`, `1+2j`, `2j`, or `1. +2.j` as NumPy pads it.
     fn complex(&mut self) -> Result<[&'a str; 2]> {
-        static PADDED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[-+](?:[0-9.]+(?:e[-+]?[0-9]+)?|nan|inf) *j"));
+        let padded = regex!(r"^[-+](?:[0-9.]+(?:e[-+]?[0-9]+)?|nan|inf) *j");
         let is_enclosed = self.eat("(");
         let word = self.word()?;
         let parts = if let Some(both) = word.strip_suffix('j') {
@@ -179,7 +161,7 @@ impl<'a> LiteralReader<'a> {
         } else if is_enclosed && self.eat(",") {
             [word, self.word()?]
         } else {
-            [word, self.eat_match(&PADDED).map_or("0", |imaginary| imaginary.trim_end_matches(['j', ' ']))]
+            [word, self.eat_match(padded).map_or("0", |imaginary| imaginary.trim_end_matches(['j', ' ']))]
         };
         ensure!(!is_enclosed || self.eat(")"), "a complex number is `1+2j` or `(1, 2)`");
         Ok(parts)
@@ -187,11 +169,17 @@ impl<'a> LiteralReader<'a> {
 
     fn item(&mut self, depth: usize, wrappers: usize) -> Result<()> {
         ensure!(depth + wrappers < DEEPEST, "the lists nest more than {DEEPEST} deep");
-        if self.eat_match(&WRAPPER).is_some() {
+        // What wraps a value without changing it: `np.array(`, `tensor(`, `np.float32(`. Not `zeros(` or `range(`.
+        let wrapper = regex!(
+            r"(?x)^(?:[a-z]+\.)*
+            (?:(?:as)?array|(?:Device)?Array|[tT]ensor|constant|(?:b?float|u?int|complex)[0-9]*|(?:bool|str|bytes)_?)\("
+        );
+        if self.eat_match(wrapper).is_some() {
             self.item(depth, wrappers + 1)?;
-            let keywords =
-                self.eat_match(&KEYWORDS).ok_or_else(|| invalid!("expected `)` at `{:.20}`", self.rest.trim()))?;
-            let sizes = SIZES.captures(keywords);
+            // What follows the value in a wrapper: `, dtype=dtype(bfloat16), shape=(0, 3))`.
+            let keywords = self.eat_match(regex!(r"^(?:,\s*[a-z_]+=(?:[^(),]|\([^()]*\))+)*,?\s*\)"));
+            let keywords = keywords.ok_or_else(|| invalid!("expected `)` at `{:.20}`", self.rest.trim()))?;
+            let sizes = regex!(r"(?:shape|size)=\(([0-9, ]*)\)").captures(keywords);
             self.stated = sizes.map(|found| found[1].split(',').filter_map(|size| size.trim().parse().ok()).collect());
             return Ok(());
         }

@@ -1,9 +1,8 @@
 //! The header of an `.npy` file. It is a Python literal, but a parser of those can be made to run for hours.
 
 use std::io::Read;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::DType;
 use crate::ir::FloatKind;
@@ -11,14 +10,6 @@ use crate::ir::FloatKind;
 /// NumPy itself refuses a header of over 10,000 bytes.
 const MOST_BYTES: usize = 1 << 16;
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
-
-fn field(name: &str, value: &str) -> Regex {
-    Regex::new(&format!(r#"['"]{name}['"] *: *{value}"#)).expect("a valid pattern")
-}
-
-static TYPE: LazyLock<Regex> = LazyLock::new(|| field("descr", r#"['"]([^'"]*)['"]"#));
-static ORDER: LazyLock<Regex> = LazyLock::new(|| field("fortran_order", "(True|False)"));
-static SHAPE: LazyLock<Regex> = LazyLock::new(|| field("shape", r"\(([^()]*)\)"));
 
 pub(super) struct ArrayHeader {
     pub dtype: DType,
@@ -78,7 +69,7 @@ impl ArrayHeader {
             let found = pattern.captures(&text).and_then(|found| found.get(1));
             found.map(|found| found.as_str()).ok_or_else(|| format!("its header has no {what}"))
         };
-        let name = find(&TYPE, "plain element type")?;
+        let name = find(regex!(r#"['"]descr['"] *: *['"]([^'"]*)['"]"#), "plain element type")?;
         if name == "|O" {
             return Err("it holds Python objects, such as a dict or a ragged list; save plain arrays".into());
         }
@@ -92,8 +83,9 @@ impl ArrayHeader {
             "c" => (size, size / 2),
             _ => (size, size),
         };
+        let shape = regex!(r#"['"]shape['"] *: *\(([^()]*)\)"#);
         // Python 2 wrote `3L`.
-        let sizes = find(&SHAPE, "shape")?.split(',').map(str::trim).filter(|size| !size.is_empty());
+        let sizes = find(shape, "shape")?.split(',').map(str::trim).filter(|size| !size.is_empty());
         let size =
             |text: &str| text.trim_end_matches('L').parse().map_err(|_| format!("its shape has the size {text:.20?}"));
         Ok(Self {
@@ -102,7 +94,7 @@ impl ArrayHeader {
             swapped: name.starts_with('>').then_some(unit),
             is_unicode: letter == "U",
             is_opaque: letter == "V" && width == 1,
-            is_column_major: find(&ORDER, "order")? == "True",
+            is_column_major: find(regex!(r#"['"]fortran_order['"] *: *(True|False)"#), "order")? == "True",
             shape: sizes.map(size).collect::<Result<_, _>>()?,
         })
     }

@@ -1,6 +1,6 @@
 //! What the region of a structured op computes, as far as that decides how it may be run. Worked out once.
 
-use super::product::Factors;
+use super::product::{Factors, depends_on};
 use crate::dialects::op::*;
 use crate::ir::{Block, Definition, Fidelity, ValueId};
 use crate::ops::{Effect, Family, IterationSpace};
@@ -43,8 +43,8 @@ pub(super) struct BodyFacts {
     pub reads_blank: Option<OpId>,
 }
 
-/// The op that an argument of the body is combined by, the combiner, and the term.
-pub(super) fn combination<'m>(total: Value<'m>, yielded: Value<'m>) -> Option<(Binary, Value<'m>)> {
+/// How the body joins an argument with a term to give what it yields, and that term.
+fn combination<'m>(total: Value<'m>, yielded: Value<'m>) -> Option<(Binary, Value<'m>)> {
     let op = yielded.producer().filter(|op| op.fidelity() == Fidelity::Exact && op.block() == block_of(total))?;
     let &(_, combiner) = COMBINERS.iter().find(|(name, _)| *name == op.name())?;
     let dtype = DType::of(total.ty())?;
@@ -91,7 +91,7 @@ impl BodyFacts {
             totals.iter().zip(&yielded).map(|(&total, &it)| combination(total, it)).collect();
         let has_plain_outputs = space.maps[space.inputs..].iter().all(|map| {
             let mut reduced = (0..map.dimensions).filter(|&index| space.reduces[index]);
-            reduced.all(|index| !map.results.iter().any(|result| result.uses(index)))
+            reduced.all(|index| !depends_on(map, index))
         });
         let combined = combined.filter(|combined| combined.len() == yielded.len() && has_plain_outputs);
         let own = |inner: &Op| inner.ancestors().find(|holder| holder.is_structured()) == Some(op);

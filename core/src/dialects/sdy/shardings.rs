@@ -1,24 +1,14 @@
 //! Shardy's meshes and shardings, read from the text of their attributes.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Captures, regex};
 
 use super::sharing::{MOST_DEVICES, Share, Sharing, Split};
 use crate::dialects::op::*;
 
-pub(super) fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
+/// Each name, and its size in a mesh or the colon of a sub-axis.
+fn axes_in(text: &str) -> impl Iterator<Item = Captures<'_>> {
+    regex!(r#""([^"]*)"(?:\s*=\s*([0-9]+)|(:))?"#).captures_iter(text)
 }
-
-/// `<@mesh, [{"a", "b"}, {?}], unreduced={"c"}>`, or the same with a mesh in place of its name.
-static SHARDING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"<\s*(?:@"?([^,"]+)"?|mesh(<[^>]*>))\s*,\s*\[([^\]]*)\]([^>]*)>"#));
-static DIMENSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{[^}]*\}"));
-static UNREDUCED: LazyLock<Regex> = LazyLock::new(|| pattern(r"unreduced\s*=\s*(\w*)\s*(\{[^}]*\})"));
-/// A name, and its size in a mesh or the colon of a sub-axis.
-static AXIS: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"(?:\s*=\s*([0-9]+)|(:))?"#));
-static NAMED_MESH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"([\w.$]+)"?\s*=\s*#sdy\.mesh(<[^>]*>)"#));
 
 /// One of the texts in which Shardy's attributes pass through XLA. Older ones have their quotes escaped twice.
 pub(super) fn frontend_text(op: Op, name: &str) -> Option<String> {
@@ -36,7 +26,7 @@ impl Mesh {
     /// `<["a"=2, "b"=4], device_ids=[…]>`
     fn read(text: &str) -> Option<Self> {
         let (axes, ids) = text.split_once("device_ids").unwrap_or((text, ""));
-        let axes = AXIS.captures_iter(axes).map(|axis| Some((axis[1].to_owned(), axis.get(2)?.as_str().parse().ok()?)));
+        let axes = axes_in(axes).map(|axis| Some((axis[1].to_owned(), axis.get(2)?.as_str().parse().ok()?)));
         let axes: Vec<(String, usize)> = axes.collect::<Option<_>>()?;
         if axes.is_empty() {
             return Some(Self::default());
@@ -53,7 +43,8 @@ impl Mesh {
             return Self::read(&mesh.to_string());
         }
         let meshes = op.ancestors().find_map(|outer| frontend_text(outer, "xla.sdy.meshes"))?;
-        Self::read(&NAMED_MESH.captures_iter(&meshes).find(|mesh| mesh[1] == *name)?[2])
+        let named = regex!(r#"([\w.$]+)"?\s*=\s*#sdy\.mesh(<[^>]*>)"#);
+        Self::read(&named.captures_iter(&meshes).find(|mesh| mesh[1] == *name)?[2])
     }
 
     /// Which of how many parts along these axes, the major one first, the device at this place has.
@@ -92,10 +83,12 @@ pub(super) fn places_of(devices: &[usize]) -> Option<Vec<usize>> {
 /// Reads a list of shardings, of which only the axes that the text `manual` names count.
 pub(super) fn read_sharing(op: Op, shardings: &str, manual: &str) -> Result<Sharing> {
     let refuse = || unsupported!("a manual computation with the shardings {shardings:.200}");
-    let manual: Vec<String> = AXIS.captures_iter(manual).map(|axis| axis[1].to_owned()).collect();
+    let manual: Vec<String> = axes_in(manual).map(|axis| axis[1].to_owned()).collect();
     let mut shared = Mesh::default();
     let mut splits = Vec::new();
-    for sharding in SHARDING.captures_iter(shardings) {
+    // `<@mesh, [{"a", "b"}, {?}], unreduced={"c"}>`, or the same with a mesh in place of its name.
+    let pattern = regex!(r#"<\s*(?:@"?([^,"]+)"?|mesh(<[^>]*>))\s*,\s*\[([^\]]*)\]([^>]*)>"#);
+    for sharding in pattern.captures_iter(shardings) {
         let mesh =
             sharding.get(1).map_or_else(|| Mesh::read(&sharding[2]), |name| Mesh::named(op, name.as_str().trim()));
         let mesh = mesh.ok_or_else(refuse)?;
@@ -106,13 +99,15 @@ pub(super) fn read_sharing(op: Op, shardings: &str, manual: &str) -> Result<Shar
         }
         let mut unused = manual.clone();
         let mut manual_axes = |text: &str| -> Option<Vec<String>> {
-            let axes = AXIS.captures_iter(text).filter(|axis| manual.iter().any(|name| *name == axis[1]));
-            let place = |axis: &regex::Captures, unused: &[String]| unused.iter().position(|name| *name == axis[1]);
+            let axes = axes_in(text).filter(|axis| manual.iter().any(|name| *name == axis[1]));
+            let place = |axis: &Captures, unused: &[String]| unused.iter().position(|name| *name == axis[1]);
             axes.map(|axis| place(&axis, &unused).filter(|_| axis.get(3).is_none()).map(|at| unused.remove(at)))
                 .collect()
         };
-        let dimensions: Option<Vec<_>> = DIMENSION.find_iter(&sharding[3]).map(|it| manual_axes(it.as_str())).collect();
-        let unreduced = UNREDUCED.captures(&sharding[4]).map_or(Some(Vec::new()), |unreduced| {
+        let dimensions: Option<Vec<_>> =
+            regex!(r"\{[^}]*\}").find_iter(&sharding[3]).map(|it| manual_axes(it.as_str())).collect();
+        let unreduced = regex!(r"unreduced\s*=\s*(\w*)\s*(\{[^}]*\})");
+        let unreduced = unreduced.captures(&sharding[4]).map_or(Some(Vec::new()), |unreduced| {
             manual_axes(&unreduced[2]).filter(|_| matches!(&unreduced[1], "" | "sum"))
         });
         if !shared.axes.is_empty() && shared != mesh {

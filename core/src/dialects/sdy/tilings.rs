@@ -1,19 +1,12 @@
 //! XLA's own shardings, such as `{devices=[2,1,2]<=[2,2]T(1,0) last_tile_dim_replicate}`.
 
-use std::sync::LazyLock;
+use regex::regex;
 
-use regex::Regex;
-
-use super::shardings::{numbers, pattern, places_of};
+use super::shardings::{numbers, places_of};
 use super::sharing::{MOST_DEVICES, Share, Sharing, Split};
 use crate::dialects::op::*;
 use crate::ir::Definition;
 use crate::tensor::{count, strides};
-
-/// The sizes of the grid; then its devices, as a range to reshape and transpose or as a list; then the rest.
-static TILED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\{devices=\[([0-9,]+)\](?:<=\[([0-9,]+)\](?:T\(([0-9,]+)\))?|([0-9,]+))(.*)"));
-static LAST_AXES: LazyLock<Regex> = LazyLock::new(|| pattern(r"last_tile_dims=\{([^}]*)\}"));
 
 /// A grid of devices, with an axis for each dimension of a tensor, and then some along which it is not split.
 #[derive(Default)]
@@ -30,7 +23,9 @@ impl Tiling {
         if ["{replicated", "{maximal", "{manual"].iter().any(|start| text.starts_with(start)) {
             return Some(Self::default());
         }
-        let found = TILED.captures(text)?;
+        // The sizes of the grid; then its devices, as a range to reshape and transpose or as a list; then the rest.
+        let found =
+            regex!(r"^\{devices=\[([0-9,]+)\](?:<=\[([0-9,]+)\](?:T\(([0-9,]+)\))?|([0-9,]+))(.*)").captures(text)?;
         let list = |group: usize| numbers(found.get(group)?.as_str());
         let sizes = list(1).filter(|sizes| (1..=MOST_DEVICES).contains(&count(sizes)))?;
         let devices = list(4).or_else(|| {
@@ -39,7 +34,7 @@ impl Tiling {
             let order = list(3).unwrap_or_else(|| (0..shape.len()).collect());
             Some(kernels::transpose(&range, &order).ok()?.ints().iter().map(|&device| device as usize).collect())
         })?;
-        let last_axes: Vec<String> = match LAST_AXES.captures(&found[5]) {
+        let last_axes: Vec<String> = match regex!(r"last_tile_dims=\{([^}]*)\}").captures(&found[5]) {
             Some(listed) => listed[1].split(',').map(|axis| axis.trim().to_owned()).collect(),
             None => found[5].contains("last_tile_dim_replicate").then(|| "replicated".into()).into_iter().collect(),
         };

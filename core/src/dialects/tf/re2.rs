@@ -1,9 +1,8 @@
 //! TensorFlow's regular expressions, which are RE2's, on the `regex` crate. The two match alike, but read the same
 //! pattern differently: RE2's `\w`, `\s`, `\d` and `\b` are ASCII, and it has fewer special characters.
 
-use std::sync::LazyLock;
-
 use regex::bytes::Regex;
+use regex::regex;
 
 use crate::tensor::{Result, unsupported};
 
@@ -67,16 +66,15 @@ fn take<'a>(text: &mut &'a str, pattern: &regex::Regex) -> Option<&'a str> {
     Some(taken)
 }
 
-fn anchored(pattern: &str) -> regex::Regex {
-    regex::Regex::new(&format!("(?s)^(?:{pattern})")).expect("a valid pattern")
+/// One character, an escape, or a named class such as `[:alpha:]`.
+fn take_item<'a>(text: &mut &'a str) -> Option<&'a str> {
+    take(text, regex!(r"(?s)^(?:\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\0[0-7]{0,2}|\\[1-7][0-7]{1,2}|\\.|\[:\^?[a-z]+:\]|.)"))
 }
 
-/// One character, an escape, or a named class such as `[:alpha:]`.
-static ITEM: LazyLock<regex::Regex> =
-    LazyLock::new(|| anchored(r"\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\0[0-7]{0,2}|\\[1-7][0-7]{1,2}|\\.|\[:\^?[a-z]+:\]|."));
 /// What reads the same in both syntaxes, outside a class.
-static OPERATOR: LazyLock<regex::Regex> =
-    LazyLock::new(|| anchored(r"\{[0-9]+(,[0-9]*)?\}|\(\?[imsU-]*[:)]|[()|*+?.^$]|\\[Az]"));
+fn take_operator<'a>(text: &mut &'a str) -> Option<&'a str> {
+    take(text, regex!(r"(?s)^(?:\{[0-9]+(,[0-9]*)?\}|\(\?[imsU-]*[:)]|[()|*+?.^$]|\\[Az])"))
+}
 
 fn translated(mut pattern: &str) -> Option<String> {
     let mut out = String::new();
@@ -88,10 +86,10 @@ fn translated(mut pattern: &str) -> Option<String> {
         } else if let Some(rest) = pattern.strip_prefix('[') {
             pattern = rest;
             out += &class(&mut pattern)?;
-        } else if let Some(operator) = take(&mut pattern, &OPERATOR) {
+        } else if let Some(operator) = take_operator(&mut pattern) {
             out += operator;
         } else {
-            out += &match take(&mut pattern, &ITEM)? {
+            out += &match take_item(&mut pattern)? {
                 boundary @ (r"\b" | r"\B") => format!("(?-u:{boundary})"),
                 r"\C" => "(?s-u:.)".into(),
                 item => translated_item(item)?,
@@ -106,14 +104,14 @@ fn class(pattern: &mut &str) -> Option<String> {
     let mut out = String::from(if pattern.starts_with('^') { "[^" } else { "[" });
     *pattern = &pattern[out.len() - 1..];
     loop {
-        let item = translated_item(take(pattern, &ITEM)?)?;
+        let item = translated_item(take_item(pattern)?)?;
         out += &item;
         if !item.starts_with('[')
             && !pattern.starts_with("-]")
             && let Some(rest) = pattern.strip_prefix('-')
         {
             *pattern = rest;
-            out = out + "-" + &translated_item(take(pattern, &ITEM)?)?;
+            out = out + "-" + &translated_item(take_item(pattern)?)?;
         }
         if let Some(rest) = pattern.strip_prefix(']') {
             *pattern = rest;
@@ -122,7 +120,7 @@ fn class(pattern: &mut &str) -> Option<String> {
     }
 }
 
-/// One [`ITEM`], in a form that means the same inside and outside a class. It starts with `[` if it is a set.
+/// What [`take_item`] gave, in a form that means the same inside and outside a class. It starts with `[` if it is a set.
 fn translated_item(item: &str) -> Option<String> {
     let Some(escape) = item.strip_prefix('\\') else {
         return Some(if item.starts_with("[:") { item.into() } else { regex::escape(item) });

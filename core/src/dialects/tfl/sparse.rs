@@ -1,21 +1,18 @@
 //! Constants in the runtime's sparse format: nested levels, each dense or compressed, over optional blocks.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::dialects::op::*;
 use crate::tensor::{room_for, strides, to_shape};
 
 /// The lists of each key, in order. The attribute's levels are not bracketed, so it is read from its text.
 fn lists(text: &str, key: &str) -> Result<Vec<Vec<usize>>> {
-    static FIELD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(\w+) *= *(\[[^\]]*|-?\d+)").expect("a valid pattern"));
+    let fields = regex!(r"(\w+) *= *(\[[^\]]*|-?\d+)");
     let numbers = |list: &str| {
         let words = list.split(['[', ',']).map(str::trim).filter(|word| !word.is_empty());
         words.map(|word| word.parse().map_err(|_| invalid!("`{word}` cannot be in `{key}`"))).collect()
     };
-    FIELD.captures_iter(text).filter(|field| &field[1] == key).map(|field| numbers(&field[2])).collect()
+    fields.captures_iter(text).filter(|field| &field[1] == key).map(|field| numbers(&field[2])).collect()
 }
 
 /// The row-major offset of each stored value.

@@ -1,16 +1,8 @@
 //! Gives a tensor the type that a value declares, or says why it cannot have it.
 
-use crate::ir::{DYNAMIC, Type, TypeKind};
+use crate::ir::{DYNAMIC, Type};
 use crate::kernels;
 use crate::tensor::{DType, Element, Error, Result, Tensor, ensure, invalid, quant};
-
-/// The type of the tensor that stands for a value of this type: for a variable, what it holds.
-pub(super) fn tensor_type(ty: &Type) -> &Type {
-    match ty.element().kind() {
-        TypeKind::Dialect { parameters, .. } if ty.is_resource() && parameters.len() == 1 => &parameters[0],
-        _ => ty,
-    }
-}
 
 pub(super) fn element_of(ty: &Type) -> Result<Element> {
     Element::of(ty).ok_or_else(|| invalid!("a tensor cannot stand for {ty}"))
@@ -30,7 +22,7 @@ pub(in crate::eval) fn allows(ty: &Type, shape: &[usize]) -> bool {
 /// Floats are rounded, or quantized. Nothing else may change a value: an integer is never wrapped or rounded, and no
 /// finite number becomes infinite. Integers for a quantized type are its stored ones.
 pub(crate) fn fit(tensor: &Tensor, ty: &Type) -> Result<Tensor, Error> {
-    let ty = tensor_type(ty);
+    let ty = ty.contents();
     if ty.is_resource() {
         return Ok(tensor.clone());
     }
@@ -93,7 +85,7 @@ fn exactly(tensor: &Tensor, wanted: DType) -> Result<Tensor> {
 
 /// The same real values in another element type, dequantized, converted or quantized as needed.
 pub(crate) fn cast(tensor: &Tensor, ty: &Type) -> Result<Tensor, Error> {
-    let ty = tensor_type(ty);
+    let ty = ty.contents();
     let element = element_of(ty)?;
     ensure!(allows(ty, tensor.shape()), "expected {ty}, but the value is {}", tensor.type_text());
     match element.quant() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::fitting::{element_of, fit, tensor_type};
+use super::fitting::{element_of, fit};
 use super::folder::SampleFolder;
 use super::{Input, InputError, InputOrigin};
 use crate::ir::{Op, Type};
@@ -229,7 +229,7 @@ impl GivenData {
     }
 
     pub(super) fn to_input(&self, ty: &Type, scaling: Option<PixelScaling>) -> Result<Input> {
-        let ty = tensor_type(ty);
+        let ty = ty.contents();
         let (tensor, detail) = match self {
             Self::Array(array) => (array.read_as(DType::of(ty))?, None),
             Self::Stored(array) => {

@@ -1,6 +1,6 @@
 //! Inputs that nobody gave.
 
-use super::fitting::{allows, tensor_type};
+use super::fitting::allows;
 use super::{Input, InputOrigin};
 use crate::eval::{Datum, Limits};
 use crate::ir::{DYNAMIC, Op, Type, TypeKind, Value};
@@ -40,7 +40,7 @@ impl MadeUp {
 
 /// False for a type whose input is [`InputOrigin::Missing`].
 pub(in crate::eval) fn takes_input(ty: &Type) -> bool {
-    let ty = tensor_type(ty);
+    let ty = ty.contents();
     match ty.kind() {
         TypeKind::Tuple(parts) => parts.iter().all(takes_input),
         kind => DType::of(ty).is_some() || matches!(kind, TypeKind::None) || ty.is_resource() || ty.is_token(),
@@ -58,7 +58,7 @@ fn platform_index(function: Op, argument: usize, ty: &Type) -> Option<Result<Inp
 }
 
 fn make_up(function: Op, ty: &Type, chosen: Option<&[usize]>, how: MadeUp) -> Result<Input> {
-    let ty = tensor_type(ty);
+    let ty = ty.contents();
     let made_up = |value, chose_sizes| Input::new(value, InputOrigin::MadeUp { fill: how.fill, chose_sizes });
     if let Some(element) = Element::of(ty) {
         let sizes = if ty.shaped().is_some() { ty.shape().unwrap_or(&[DYNAMIC]) } else { &[] };

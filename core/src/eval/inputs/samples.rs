@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::fitting::tensor_type;
 use super::given::{GivenData, GivenValue};
 use super::series::{Cut, Series, SeriesReader};
 use super::{Given, InputError, Inputs, MadeUp};
@@ -29,7 +28,7 @@ pub(crate) struct Batch {
 }
 
 fn leading(ty: &Type) -> Option<i64> {
-    tensor_type(ty).shape()?.first().copied()
+    ty.contents().shape()?.first().copied()
 }
 
 /// The size of the first axis, if every result shares it with an argument that has other axes too.
@@ -38,7 +37,7 @@ fn batch_axis(function: Op) -> Option<i64> {
         return None;
     };
     let size = leading(results.first()?)?;
-    let is_batch = |ty: &Type| leading(ty) == Some(size) && tensor_type(ty).shape().is_some_and(|it| it.len() > 1);
+    let is_batch = |ty: &Type| leading(ty) == Some(size) && ty.contents().shape().is_some_and(|it| it.len() > 1);
     let is_shared = results.iter().all(|ty| leading(ty) == Some(size));
     (is_shared && function.arguments().any(|argument| is_batch(argument.ty()))).then_some(size)
 }
@@ -74,7 +73,7 @@ impl<'a> Samples<'a> {
         for (index, (argument, named)) in function.arguments().zip(bound).enumerate() {
             let Some((name, GivenValue::Data(data))) = named.map(|it| (&it.name, &it.value)) else { continue };
             check_folder(data, &ports[index], &ports)?;
-            let ty = tensor_type(argument.ty());
+            let ty = argument.ty().contents();
             let cut = match leading(ty) {
                 Some(DYNAMIC) if cuts_dynamic => Cut::Rows(1),
                 Some(size) if size > 0 && axis == Some(size) => Cut::Rows(batch),

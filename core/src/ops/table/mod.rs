@@ -77,7 +77,7 @@ impl Op<'_> {
     pub(super) fn facts(self) -> &'static Facts {
         let module = self.module;
         let rows = module.fact_rows.get_or_init(|| module.names.iter().map(|name| row_of(name)).collect());
-        &TABLE.facts[usize::from(rows[module.ops[self.id.index()].name as usize])]
+        &TABLE.facts[usize::from(rows[self.name_index()])]
     }
 }
 
