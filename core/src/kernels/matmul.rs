@@ -123,8 +123,7 @@ pub(super) fn for_blocks<T: Send>(
     cost: usize,
     work: &(dyn Fn(usize, &mut [T]) + Sync),
 ) -> Result<()> {
-    let threads = threads_for(cost / LANES).min(out.len().div_ceil(block));
-    share_tasks(threads, &mut out.chunks_mut(block).enumerate(), &|(), (index, out)| work(index, out))
+    share_tasks(threads_for(cost / LANES), &mut out.chunks_mut(block).enumerate(), &|(index, out)| work(index, out))
 }
 
 struct Batched {

@@ -3,6 +3,7 @@
 //! Waking a thread takes as long as a small layer does. So the caller is one of the threads and starts at once, and
 //! its helpers stay awake for a moment, as the next layer is likely to follow.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use super::effort;
 use crate::tensor::Result;
 
 /// A thread is worth having for this many vector operations.
-const LEAST_SHARE: usize = 1 << 15;
+const LEAST_SHARE: usize = 1 << 14;
 /// How long a thread looks for work, or for the end of the others' work, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(400);
 
@@ -31,19 +32,28 @@ pub(super) fn threads_for(operations: usize) -> usize {
     }
 }
 
-/// Calls `work` with each task, and with a scratch value that its thread keeps between tasks. Stops if cancelled.
-pub(super) fn share_tasks<S: Default, T>(
+/// Calls `work` with each task. Stops if cancelled.
+///
+/// Each thread starts on its own stretch of them, the same for op after op, so it mostly reads what it wrote itself:
+/// fetching that from another core can take longer than the op. Then it takes from the far ends of the others'.
+pub(super) fn share_tasks<T: Send>(
     threads: usize,
-    tasks: &mut (dyn Iterator<Item = T> + Send),
-    work: &(dyn Fn(&mut S, T) + Sync),
+    tasks: &mut dyn Iterator<Item = T>,
+    work: &(dyn Fn(T) + Sync),
 ) -> Result<()> {
-    let tasks = Mutex::new(tasks);
     let is_cancelled = effort::cancellation();
-    let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !is_cancelled());
+    let mut tasks: VecDeque<T> = tasks.collect();
+    let total = tasks.len();
+    let threads = threads.clamp(1, total.max(1));
+    let share = |thread: usize| tasks.drain(..(thread + 1) * total / threads - thread * total / threads).collect();
+    let shares: Vec<Mutex<VecDeque<T>>> = (0..threads).map(share).map(Mutex::new).collect();
     on_threads(threads, &|| {
-        let mut scratch = S::default();
-        while let Some(task) = next() {
-            work(&mut scratch, task);
+        let own = rayon::current_thread_index().map_or(0, |helper| helper + 1);
+        for turn in 0..threads {
+            let share = &shares[(own + turn) % threads];
+            let take = if turn == 0 { VecDeque::pop_front } else { VecDeque::pop_back };
+            let next = || take(&mut share.lock().unwrap_or_else(PoisonError::into_inner));
+            std::iter::from_fn(next).take_while(|_| !is_cancelled()).for_each(work);
         }
     });
     effort::check()
@@ -76,7 +86,7 @@ fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
         work();
         let finished = Instant::now();
         while busy.load(Ordering::Relaxed) > 0 && finished.elapsed() < PATIENCE {
-            std::thread::yield_now();
+            std::hint::spin_loop();
         }
     });
 }
@@ -86,7 +96,7 @@ fn stay_awake() {
     while last_work.elapsed() < PATIENCE {
         match rayon::yield_now() {
             Some(Yield::Executed) => last_work = Instant::now(),
-            _ => std::thread::yield_now(),
+            _ => std::hint::spin_loop(),
         }
     }
     HELPERS_AWAKE.fetch_sub(1, Ordering::Relaxed);

@@ -49,7 +49,7 @@ impl ImagePool {
         }
         let threads = threads_for(count(&[pixels, channels / LANES + 4]));
         let tasks = &mut largest.chunks_mut(self.output[2] * channels).enumerate();
-        share_tasks(threads, tasks, &|(), (index, largest)| {
+        share_tasks(threads, tasks, &|(index, largest)| {
             let top = index / self.output[1] * height;
             for line in self.lines.iter().map(|lines| lines[index % self.output[1]]).filter(|&line| line != NOWHERE) {
                 for columns in &self.columns {

@@ -1,10 +1,12 @@
 //! [`Multiplier::apply`] without a branch, so that loops over it are vectorized.
 
+use bytemuck::cast;
+
 use super::Multiplier;
-use crate::kernels::vector::{LANES, rewrite};
+use crate::kernels::vector::{LANES, VectorLine, rewrite};
 
 #[derive(Clone, Copy)]
-pub(in crate::kernels) struct Rescale {
+struct Rescale {
     left: u32,
     mantissa: i32,
     half: u32,
@@ -13,7 +15,7 @@ pub(in crate::kernels) struct Rescale {
 
 impl Rescale {
     /// The mantissa must not be negative.
-    pub(in crate::kernels) fn new(Multiplier { mantissa, exponent }: Multiplier) -> Self {
+    fn new(Multiplier { mantissa, exponent }: Multiplier) -> Self {
         let right = (-exponent).clamp(0, 31) as u32;
         // A longer shift either way leaves nothing.
         let mantissa = if (-31..=31).contains(&exponent) { mantissa } else { 0 };
@@ -21,7 +23,7 @@ impl Rescale {
     }
 
     #[inline(always)]
-    pub(in crate::kernels) fn apply(self, value: i32) -> i32 {
+    fn apply(self, value: i32) -> i32 {
         let product = ((i64::from(value.wrapping_shl(self.left)) * i64::from(self.mantissa) + (1 << 30)) >> 31) as i32;
         let size = (product.unsigned_abs() + self.half).wrapping_shr(self.right) as i32;
         if product < 0 { -size } else { size }
@@ -34,33 +36,53 @@ pub(in crate::kernels) fn rescale(values: &mut [i32], headroom: u32, multiplier:
     rewrite(values, move |value| rescale.apply(value << headroom));
 }
 
-/// A [`Rescale`] for each lane of a line.
-#[derive(Default)]
+/// A factor below a half for each lane of a line. Both roundings of [`Multiplier::apply`] are then one addition to the
+/// 64-bit product, whose upper word needs only a shift.
+#[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(in crate::kernels) struct LineRescale {
-    left: [u32; LANES],
-    mantissa: [i32; LANES],
-    half: [u32; LANES],
-    right: [u32; LANES],
+    /// Of the even lanes, and of the odd ones: processors multiply every other lane into 64 bits.
+    mantissas: [[i64; LANES / 2]; 2],
+    nudges: [[i64; LANES / 2]; 2],
+    shifts: [u32; LANES],
 }
 
 impl LineRescale {
-    /// Lanes without a multiplier give zero.
-    pub(in crate::kernels) fn new(multipliers: &[Multiplier]) -> Self {
-        let mut line = Self::default();
-        for (lane, &multiplier) in multipliers.iter().enumerate() {
-            let rescale = Rescale::new(multiplier);
-            line.left[lane] = rescale.left;
-            line.mantissa[lane] = rescale.mantissa;
-            line.half[lane] = rescale.half;
-            line.right[lane] = rescale.right;
+    /// Lanes without a multiplier give zero. `None` if a factor is too large.
+    pub(in crate::kernels) fn new(multipliers: &[Multiplier]) -> Option<Self> {
+        let mut line = Self { nudges: [[1 << 31; LANES / 2]; 2], ..Self::default() };
+        for (lane, &Multiplier { mantissa, exponent }) in multipliers.iter().enumerate() {
+            if mantissa == 0 || exponent < -31 {
+                continue;
+            }
+            let shift = u32::try_from(-exponent - 1).ok()?;
+            line.mantissas[lane % 2][lane / 2] = mantissa.into();
+            line.nudges[lane % 2][lane / 2] = (1 << 30) + (1 << (31 + shift));
+            line.shifts[lane] = shift;
         }
-        line
+        Some(line)
     }
 
+    /// The first step. Unless `SIGNED`, a negative result may end one too high, but never positive.
     #[inline(always)]
-    pub(in crate::kernels) fn lane(&self, lane: usize) -> Rescale {
-        Rescale { left: self.left[lane], mantissa: self.mantissa[lane], half: self.half[lane], right: self.right[lane] }
+    pub(in crate::kernels) fn multiply<const SIGNED: bool>(&self, values: VectorLine) -> VectorLine {
+        let scaled = |word: u64, side: usize, pair: usize| {
+            let product = i64::from(word as i32) * i64::from(self.mantissas[side][pair] as i32);
+            // Ties go away from zero, so a negative value's nudge is less by what its sign bit is worth.
+            let sign = if SIGNED { word as i64 & (1 << 31) } else { 0 };
+            (product + self.nudges[side][pair] - sign) as u64
+        };
+        let mut pairs: [u64; LANES / 2] = cast(values);
+        for (pair, words) in pairs.iter_mut().enumerate() {
+            *words = scaled(*words, 0, pair) >> 32 | scaled(*words >> 32, 1, pair) >> 32 << 32;
+        }
+        cast(pairs)
+    }
+
+    /// The second step. In one loop with the first, it would be compiled to twice the instructions.
+    #[inline(always)]
+    pub(in crate::kernels) fn shift(&self, products: VectorLine, lane: usize) -> i32 {
+        (products.0[lane] as i32).wrapping_shr(self.shifts[lane])
     }
 }
 
@@ -85,5 +107,30 @@ mod tests {
                 assert_eq!(values, plain, "{multiplier:?} on {processor:?}");
             }
         });
+    }
+
+    #[test]
+    fn a_line_agrees_on_ties_and_at_the_extremes() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..3000 {
+            let multiplier = |_| {
+                let mantissas = [0, 1 << 30, 3 << 29, i32::MAX, random.i32(1 << 30..)];
+                Multiplier { mantissa: random.choice(mantissas).unwrap(), exponent: -random.i32(1..36) }
+            };
+            let multipliers: [Multiplier; LANES - 1] = std::array::from_fn(multiplier);
+            let values: [i32; LANES] = std::array::from_fn(|_| {
+                let values = [i32::MIN, i32::MAX, random.i32(..), random.i32(-9..9) << random.u32(..28)];
+                random.choice(values).unwrap() >> random.choice([0, 0, 9, 20]).unwrap()
+            });
+            let plain: [i32; LANES] =
+                std::array::from_fn(|lane| multipliers.get(lane).map_or(0, |it| it.apply(values[lane])));
+            let line = LineRescale::new(&multipliers).unwrap();
+            let [signed, unsigned] = [line.multiply::<true>(cast(values)), line.multiply::<false>(cast(values))];
+            for (lane, plain) in plain.into_iter().enumerate() {
+                assert_eq!(line.shift(signed, lane), plain, "{:?} of {}", multipliers.get(lane), values[lane]);
+                assert_eq!(line.shift(unsigned, lane).max(0), plain.max(0));
+            }
+        }
+        assert!(LineRescale::new(&[Multiplier::new(0.5)]).is_none());
     }
 }

@@ -168,7 +168,7 @@ impl Affine {
         let size = self.dtype().stored_bytes();
         let [least, most, zero] = [self.least - self.zero, self.most - self.zero, self.zero];
         let stored = move |steps: i32| steps.min(most).max(least) + zero;
-        share_tasks(threads, &mut bytes.chunks_mut(TASK * size).enumerate(), &|(), (task, bytes)| {
+        share_tasks(threads, &mut bytes.chunks_mut(TASK * size).enumerate(), &|(task, bytes)| {
             let mut steps = [0; BATCH];
             for (batch, bytes) in bytes.chunks_mut(BATCH * size).enumerate() {
                 let steps = &mut steps[..bytes.len() / size];

@@ -3,7 +3,7 @@
 use super::affine::Affine;
 use crate::kernels::fixed_point::{LineRescale, Multiplier};
 use crate::kernels::packed::FinishedSums;
-use crate::kernels::vector::{LANES, small_f64_to_int};
+use crate::kernels::vector::{LANES, VectorLine, small_f64_to_int};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rounding {
@@ -21,7 +21,7 @@ pub(super) struct Requantizer {
     /// With zeros to fill the last line.
     factors: Vec<f64>,
     multipliers: Vec<Multiplier>,
-    lines: Vec<LineRescale>,
+    lines: Option<Vec<LineRescale>>,
 }
 
 impl Requantizer {
@@ -44,16 +44,15 @@ impl Requantizer {
     }
 
     /// Stores bytes, for which the rounding is never the wide one.
-    pub(super) fn store_bytes(&self, sums: FinishedSums<i8>) {
+    pub(super) fn store_bytes(&self, mut sums: FinishedSums<i8>) {
         let Affine { least, most, zero, .. } = self.result;
         let [least, most] = [least - zero, most - zero];
         if self.rounding == Rounding::Once {
-            let factors = self.factors.as_chunks::<LANES>().0;
-            return sums.store(
+            return sums.store(|line| {
+                let factors = self.factors.as_chunks::<LANES>().0[line];
                 #[inline(always)]
-                move |line, sums| {
+                move |sums| {
                     let mut bytes = [0; LANES];
-                    let factors = &factors[line];
                     for (lane, byte) in bytes.iter_mut().enumerate() {
                         let steps = f64::from(sums.0[lane] as i32) * factors[lane];
                         let steps = if steps < most.into() { steps } else { most.into() };
@@ -61,20 +60,39 @@ impl Requantizer {
                         *byte = (small_f64_to_int(steps.round()) + zero) as i8;
                     }
                     bytes
-                },
-            );
+                }
+            });
         }
-        let lines = &self.lines[..];
-        sums.store(
+        let Some(lines) = &self.lines else { return sums.store(|line| move |sums| self.bytes_one_by_one(line, sums)) };
+        match least {
+            0.. => multiply::<false>(&mut sums, lines),
+            _ => multiply::<true>(&mut sums, lines),
+        }
+        sums.store(|line| {
+            let rescale = lines[line];
             #[inline(always)]
-            move |line, sums| {
+            move |products| {
                 let mut bytes = [0; LANES];
-                let rescale = &lines[line];
                 for (lane, byte) in bytes.iter_mut().enumerate() {
-                    *byte = (rescale.lane(lane).apply(sums.0[lane] as i32).min(most).max(least) + zero) as i8;
+                    *byte = (rescale.shift(products, lane).min(most).max(least) + zero) as i8;
                 }
                 bytes
-            },
-        );
+            }
+        });
     }
+
+    /// For factors from a half up, which few layers have.
+    #[inline(never)]
+    fn bytes_one_by_one(&self, line: usize, sums: VectorLine) -> [i8; LANES] {
+        let steps = |lane: usize| self.steps(line * LANES + lane, (sums.0[lane] as i32).into());
+        std::array::from_fn(|lane| self.result.store(steps(lane)) as i8)
+    }
+}
+
+fn multiply<const SIGNED: bool>(sums: &mut FinishedSums<i8>, lines: &[LineRescale]) {
+    sums.rewrite(|line| {
+        let rescale = lines[line];
+        #[inline(always)]
+        move |sums| rescale.multiply::<SIGNED>(sums)
+    });
 }

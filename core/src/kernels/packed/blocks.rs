@@ -84,8 +84,6 @@ fn stretches(window: Window, input: usize, positions: Range<usize>) -> SmallVec<
 /// Some whole lines of one image's output, or a part of one line.
 #[derive(Clone, Copy)]
 pub(super) struct PositionBlock<'a> {
-    /// In the order of the output.
-    pub index: usize,
     pub image: usize,
     pub lines: &'a BlockSide,
     pub columns: &'a BlockSide,
@@ -102,11 +100,12 @@ impl BlockGrid {
         self.images * self.down.sides.len() * self.across.sides.len()
     }
 
+    /// Blocks are numbered in the order of the output.
     pub(super) fn block(&self, index: usize) -> PositionBlock<'_> {
         let band = index / self.across.sides.len();
         let lines = &self.down.sides[band % self.down.sides.len()];
         let columns = &self.across.sides[index % self.across.sides.len()];
-        PositionBlock { index, image: band / self.down.sides.len(), lines, columns }
+        PositionBlock { image: band / self.down.sides.len(), lines, columns }
     }
 }
 

@@ -1,12 +1,16 @@
 //! One convolution: its tasks, and the order in which a task's sums are taken and finished.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::Range;
 
+use bytemuck::Pod;
+
 use super::blocks::{BlockAxis, BlockGrid, PositionBlock, even_part, even_ranges, staged_step};
-use super::results::{FinishedSums, Unwritten, WrittenCount, written};
+use super::finishing::FinishedSums;
+use super::results::{Unwritten, WrittenCount, written};
 use super::staging::{PackedInput, Stager};
-use super::tiles::{DEPTHWISE_WIDTH, PatchRun, SHORT_TILE, TILE, TileWork};
+use super::tiles::{PatchRun, SHORT_TILE, TILE, TileWork, WIDEST};
 use super::weights::Packed;
 use crate::kernels::threads::{share_tasks, threads_for};
 use crate::kernels::vector::{LANES, LINE, VectorLine};
@@ -19,24 +23,31 @@ const BLOCK: usize = 22 * TILE;
 const BATCH: usize = 6 * TILE;
 /// The lines of weights in one pass over a block, which stay in the nearest cache.
 const PASS: usize = 384;
+/// Fetching a line of weights, or finishing a line of sums, takes about as long as so many products of lines.
+const LINE_COST: usize = 16;
 /// With so many blocks each, no thread waits long for the last.
 const BLOCKS_PER_THREAD: usize = 4;
+/// The most lines that a thread keeps for its next task.
+const MOST_KEPT: usize = 1 << 16;
 
 struct ConvolutionTask<'a, 'out, O> {
     block: PositionBlock<'a>,
     strips: &'a [Range<usize>],
-    /// For each position, the results of those strips.
-    rows: Vec<Unwritten<'out, O>>,
+    /// The results of those strips: in one part if they are all, and else in one for each position.
+    parts: Vec<Unwritten<'out, O>>,
 }
 
 /// What a thread keeps between its tasks.
 #[derive(Default)]
 struct ThreadScratch {
-    /// The block that `staged` and `starts` are of.
-    block: Option<usize>,
-    staged: Vec<u8>,
+    staged: Vec<VectorLine>,
     starts: Vec<usize>,
     sums: Vec<VectorLine>,
+    results: Vec<VectorLine>,
+}
+
+thread_local! {
+    static SCRATCH: Cell<ThreadScratch> = Cell::default();
 }
 
 struct ConvolutionPlan<'a> {
@@ -52,7 +63,7 @@ struct ConvolutionPlan<'a> {
 
 impl Packed {
     /// Convolves `[batch, height, width, channels]`, and gives the result's shape and elements.
-    pub(in crate::kernels) fn convolve<O: Send>(
+    pub(in crate::kernels) fn convolve<O: Pod + Send>(
         &self,
         input: PackedInput,
         shape: &[usize],
@@ -66,14 +77,14 @@ impl Packed {
         if positions == 0 {
             return Ok((result, Vec::new()));
         }
-        // Finishing a line of sums takes about as long as adding a word of a patch for each of its lanes.
-        let threads = threads_for(count(&[positions, self.weights.len() + LANES * self.bias.len()]));
+        let each_position = self.weights.len() + LINE_COST * self.bias.len();
+        let threads = threads_for(count(&[positions, each_position]).saturating_add(LINE_COST * self.weights.len()));
         let plan = ConvolutionPlan::new(self, input, shape, windows, result, threads)?;
         let groups = &plan.strip_groups(threads);
         let out = written(positions * features, |mut rest, count| {
             let mut tasks =
                 (0..plan.grid.len()).flat_map(|index| tasks_of(plan.grid.block(index), groups, features, &mut rest));
-            share_tasks(threads, &mut tasks, &|scratch, task| count(plan.run(task, scratch, finish)))
+            share_tasks(threads, &mut tasks, &|task| count(plan.run(task, finish)))
         })?;
         Ok((result, out))
     }
@@ -87,21 +98,27 @@ impl Packed {
     }
 }
 
+/// The start of a buffer, with whatever it held.
+fn at_least(buffer: &mut Vec<VectorLine>, len: usize) -> &mut [VectorLine] {
+    buffer.resize(buffer.len().max(len), VectorLine::default());
+    &mut buffer[..len]
+}
+
 /// A task for each group of strips. They take the block's results from the front of `rest`.
-fn tasks_of<'a, 'out, O>(
+fn tasks_of<'a, 'out, O: Copy>(
     block: PositionBlock<'a>,
     groups: &[&'a [Range<usize>]],
     features: usize,
     rest: &mut Unwritten<'out, O>,
 ) -> Vec<ConvolutionTask<'a, 'out, O>> {
     let positions = block.lines.positions * block.columns.positions;
-    let mut rows: Vec<_> = (0..positions).map(|_| rest.split_off(features)).collect();
     if let &[strips] = groups {
-        return vec![ConvolutionTask { block, strips, rows }];
+        return vec![ConvolutionTask { block, strips, parts: vec![rest.split_off(positions * features)] }];
     }
+    let mut rows: Vec<_> = (0..positions).map(|_| rest.split_off(features)).collect();
     let task = |&strips: &&'a [Range<usize>]| {
         let len = (strips[strips.len() - 1].end - strips[0].start) * LANES;
-        ConvolutionTask { block, strips, rows: rows.iter_mut().map(|row| row.split_off(len)).collect() }
+        ConvolutionTask { block, strips, parts: rows.iter_mut().map(|row| row.split_off(len)).collect() }
     };
     groups.iter().map(task).collect()
 }
@@ -156,57 +173,68 @@ impl<'a> ConvolutionPlan<'a> {
         even_ranges(strips.len(), groups).map(|group| &strips[group]).collect()
     }
 
-    /// Gives the block's staged image, and where each position's patch starts in it.
-    fn stage<'s>(&'s self, block: PositionBlock, scratch: &'s mut ThreadScratch) -> (&'s [u8], &'s [usize]) {
+    /// Gives the block's staged image, and lists where each position's patch starts in it.
+    fn stage<'s>(&'s self, block: PositionBlock, staged: &'s mut Vec<VectorLine>, starts: &mut Vec<usize>) -> &'s [u8] {
         let Self { stager, grid: grid @ BlockGrid { down, across, .. }, .. } = self;
-        let is_new = scratch.block.replace(block.index) != Some(block.index);
-        let starts = &mut scratch.starts;
-        if is_new {
-            starts.clear();
-            for line in 0..block.lines.positions {
-                let first = line * down.step * across.extent;
-                starts.extend((0..block.columns.positions).map(|at| (first + at * across.step) * stager.pixel));
-            }
-            starts.resize(starts.len().next_multiple_of(SHORT_TILE), 0);
+        starts.clear();
+        for line in 0..block.lines.positions {
+            let first = line * down.step * across.extent;
+            starts.extend((0..block.columns.positions).map(|at| (first + at * across.step) * stager.pixel));
         }
+        starts.resize(starts.len().next_multiple_of(SHORT_TILE), 0);
         if self.is_pointwise
             && let Some(input) = stager.as_it_is(block.columns.stretches[0].from)
         {
-            return (input, starts);
+            return input;
         }
-        // The image starts on a line. A tile may read past its end, where the weights are zero or the lanes unused.
+        // A tile may read past the image's end, where the weights are zero or the lanes unused.
         let len = down.extent * across.extent * stager.pixel;
-        scratch.staged.resize(LINE + len + DEPTHWISE_WIDTH * LINE, 0);
-        let aligned = scratch.staged.as_ptr().addr().wrapping_neg() % LINE;
-        if is_new {
-            stager.stage(grid, block, &mut scratch.staged[aligned..][..len]);
-        }
-        (&scratch.staged[aligned..], starts)
+        let staged = bytemuck::cast_slice_mut(at_least(staged, len.div_ceil(LINE) + WIDEST));
+        stager.stage(grid, block, &mut staged[..len]);
+        staged
     }
 
-    fn run<O>(
-        &self,
-        task: ConvolutionTask<O>,
-        scratch: &mut ThreadScratch,
-        finish: &dyn Fn(FinishedSums<O>),
-    ) -> WrittenCount {
-        let ConvolutionTask { block, strips, mut rows } = task;
-        let mut count = WrittenCount::default();
-        let mut sums = std::mem::take(&mut scratch.sums);
-        let (input, starts) = self.stage(block, scratch);
+    fn run<O: Pod>(&self, task: ConvolutionTask<O>, finish: &dyn Fn(FinishedSums<O>)) -> WrittenCount {
+        let ConvolutionTask { block, strips, mut parts } = task;
+        let mut scratch = SCRATCH.take();
+        let ThreadScratch { staged, starts, sums, results } = &mut scratch;
+        let input = self.stage(block, staged, starts);
         let batch = if self.passes.len() == 1 { BATCH.min(starts.len()) } else { starts.len() };
-        for strip in strips {
-            sums.resize(sums.len().max(batch * strip.len()), VectorLine::default());
-            for (rows, starts) in rows.chunks_mut(batch).zip(starts.chunks(batch)) {
-                self.sum(strip, input, starts, &mut sums);
-                finish(FinishedSums { sums: &sums, lines: strip.clone(), rows, count: &mut count });
+        let lines = strips[0].start..strips[strips.len() - 1].end;
+        let row_len = self.packed.layout.features().min(lines.end * LANES) - lines.start * LANES;
+        let results: &mut [[O; LANES]] = bytemuck::cast_slice_mut(at_least(results, batch * lines.len()));
+        let mut count = WrittenCount::default();
+        for (first, starts) in (0..).step_by(batch).zip(starts.chunks(batch)) {
+            for strip in strips {
+                let sums = at_least(sums, starts.len() * strip.len());
+                let is_bulky = parts.len() == 1 && size_of::<[O; LANES]>() == LINE;
+                let destination = parts[0].address().cast::<VectorLine>().wrapping_add(starts.len() * strip.start);
+                self.sum(strip, input, starts, is_bulky.then_some(destination), sums);
+                let results = &mut results[strip.start - lines.start..];
+                finish(FinishedSums { sums, lines: strip.clone(), results, stride: lines.len() });
+            }
+            let results = results[..starts.len() * lines.len()].as_flattened();
+            let rows = results.chunks(lines.len() * LANES).map(|row| &row[..row_len]);
+            match &mut parts[..] {
+                [all] if row_len == lines.len() * LANES => all.append(results, &mut count),
+                [all] => rows.for_each(|row| all.append(row, &mut count)),
+                each => each[first..].iter_mut().zip(rows).for_each(|(part, row)| part.append(row, &mut count)),
             }
         }
-        scratch.sums = sums;
+        if scratch.staged.len() + scratch.results.len() <= MOST_KEPT {
+            SCRATCH.set(scratch);
+        }
         count
     }
 
-    fn sum(&self, strip: &Range<usize>, input: &[u8], starts: &[usize], sums: &mut [VectorLine]) {
+    fn sum(
+        &self,
+        strip: &Range<usize>,
+        input: &[u8],
+        starts: &[usize],
+        mut destination: Option<*const VectorLine>,
+        sums: &mut [VectorLine],
+    ) {
         let Packed { kernel, layout, .. } = self.packed;
         let input = if layout.is_depthwise { &input[strip.start * LINE..] } else { input };
         let width = strip.len();
@@ -216,8 +244,9 @@ impl<'a> ConvolutionPlan<'a> {
             let runs = &self.runs[pass.clone()];
             let weights;
             (weights, rest) = rest.split_at(runs.iter().map(|run| run.words * width).sum());
-            let work = TileWork { input, starts, runs, width, weights, bias: bias.take(), sums };
-            if layout.is_depthwise { kernel.depthwise(work) } else { kernel.dense(work) }
+            let work =
+                &TileWork { input, starts, runs, width, weights, bias: bias.take(), destination: destination.take() };
+            if layout.is_depthwise { kernel.depthwise(work, sums) } else { kernel.dense(work, sums) }
         }
     }
 }

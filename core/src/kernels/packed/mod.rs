@@ -4,6 +4,7 @@
 
 mod blocks;
 mod convolve;
+mod finishing;
 mod results;
 mod staging;
 mod tensors;
@@ -12,7 +13,7 @@ mod tests;
 mod tiles;
 mod weights;
 
-pub(super) use results::FinishedSums;
+pub(super) use finishing::FinishedSums;
 pub(super) use staging::PackedInput;
 pub(super) use tensors::{float_sums, integer_sums, packed_convolution, packed_products};
 pub(super) use weights::{FilterLayout, Packed};

@@ -22,6 +22,7 @@ enum Conversion {
     Copy,
     ShortToWord,
     Flip(u8),
+    FlipToWord(u8),
     ByteToShort { flip: u8, zero: u8 },
     ByteToWord { flip: u8, zero: u8 },
 }
@@ -46,12 +47,16 @@ impl<'a> Stager<'a> {
         let stager = |input, conversion, [from, to]: [usize; 2], zero| {
             Ok(Self { input, conversion, input_pixel: from * channels, pixel: to * channels, zero })
         };
+        let flipped = |input, flip: u8, zero: i32| match is_depthwise {
+            true => stager(input, FlipToWord(flip), [1, 4], zero),
+            false => stager(input, Flip(flip), [1, 1], zero),
+        };
         let bytes = |input, flip: u8, zero: u8| match format {
             Float => Err(invalid!("weights of floats do not fit an input of integers")),
             Shorts if is_depthwise => stager(input, ByteToWord { flip, zero }, [1, 4], 0),
             Shorts => stager(input, ByteToShort { flip, zero }, [1, 2], 0),
-            MixedBytes => stager(input, Flip(flip), [1, 1], zero.into()),
-            SignedBytes => stager(input, Flip(flip ^ SIGN), [1, 1], i32::from(zero) - 128),
+            MixedBytes => flipped(input, flip, zero.into()),
+            SignedBytes => flipped(input, flip ^ SIGN, i32::from(zero) - 128),
         };
         match (input, format) {
             (PackedInput::Floats(values), Float) => stager(bytemuck::cast_slice(values), Copy, [4, 4], 0),
@@ -99,6 +104,7 @@ impl<'a> Stager<'a> {
             Conversion::Copy => to.copy_from_slice(from),
             Conversion::ShortToWord => each(from, to, |short| u32::from(u16::from_ne_bytes(short)).to_ne_bytes()),
             Conversion::Flip(flip) => each(from, to, move |[byte]| [byte ^ flip]),
+            Conversion::FlipToWord(flip) => each(from, to, move |[byte]| u32::from(byte ^ flip).to_ne_bytes()),
             Conversion::ByteToShort { flip, zero } => {
                 each(from, to, move |[byte]| steps(byte ^ flip, zero).to_ne_bytes())
             }

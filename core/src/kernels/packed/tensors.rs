@@ -15,17 +15,17 @@ pub(in crate::kernels) fn float_sums(
     [low, high]: [f32; 2],
 ) -> Result<Tensor> {
     let (shape, values) = packed.convolve(PackedInput::Floats(&input.f32s()), input.shape(), windows, &|sums| {
-        sums.store(
+        sums.store(|_| {
             #[inline(always)]
-            move |_, line| {
+            move |line| {
                 let mut values: [f32; LANES] = cast(line.0);
                 for value in &mut values {
                     *value = if *value < low { low } else { *value };
                     *value = if *value > high { high } else { *value };
                 }
                 values
-            },
-        );
+            }
+        });
     })?;
     Tensor::new(DType::F32, &shape, values)
 }
@@ -36,7 +36,7 @@ pub(in crate::kernels) fn integer_sums(
     shape: &[usize],
     windows: &[Window],
 ) -> Result<Tensor> {
-    let (shape, sums) = packed.convolve::<i32>(input, shape, windows, &|sums| sums.store(|_, line| cast(line.0)))?;
+    let (shape, sums) = packed.convolve::<i32>(input, shape, windows, &|sums| sums.store(|_| cast))?;
     Tensor::new(DType::I32, &shape, sums)
 }
 

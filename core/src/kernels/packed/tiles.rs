@@ -5,8 +5,8 @@ use crate::kernels::vector::*;
 /// The positions of a tile, and of those that take the rest.
 pub(super) const TILE: usize = 6;
 pub(super) const SHORT_TILE: usize = 2;
-/// A depthwise tile loads an input for each product, so a wider one gains nothing.
-pub(super) const DEPTHWISE_WIDTH: usize = 2;
+/// The most lines in a tile of any unit.
+pub(super) const WIDEST: usize = 4;
 
 /// Some words of a patch that lie side by side. In a depthwise patch, one tap.
 #[derive(Clone, Copy)]
@@ -28,8 +28,8 @@ pub(super) struct TileWork<'a> {
     pub weights: &'a [VectorLine],
     /// What every position starts from. Without it, each goes on from its sums.
     pub bias: Option<&'a [VectorLine]>,
-    /// `width` lines for each position.
-    pub sums: &'a mut [VectorLine],
+    /// As many lines as there are sums, which are about to be written, and so are fetched meanwhile.
+    pub destination: Option<*const VectorLine>,
 }
 
 /// A [`VectorUnit`] with the loops compiled for it.
@@ -39,11 +39,11 @@ pub(super) trait TileKernel: Send + Sync {
     /// The most lines in a strip.
     fn width(&self) -> usize;
 
-    /// Each word of a patch meets every feature.
-    fn dense(&self, work: TileWork);
+    /// Each word of a patch meets every feature. `sums` has `width` lines for each position.
+    fn dense(&self, work: &TileWork, sums: &mut [VectorLine]);
 
-    /// Each lane of the input meets its own feature. Not for bytes.
-    fn depthwise(&self, work: TileWork);
+    /// Each lane of the input meets its own feature.
+    fn depthwise(&self, work: &TileWork, sums: &mut [VectorLine]);
 }
 
 fn kernel<U: VectorUnit>() -> Option<Box<dyn TileKernel>> {
@@ -83,7 +83,6 @@ pub(super) fn byte_kernel() -> Option<Box<dyn TileKernel>> {
     kernels.iter().find_map(|kernel| kernel())
 }
 
-// The conditions that are `const` keep loops from being compiled that the unit never runs.
 impl<U: VectorUnit> TileKernel for U {
     fn format(&self) -> LaneFormat {
         U::FORMAT
@@ -93,54 +92,63 @@ impl<U: VectorUnit> TileKernel for U {
         U::WIDTH
     }
 
-    fn dense(&self, work: TileWork) {
-        if const { U::WIDTH > 1 } {
-            match work.width {
-                4 => return strip::<U, 4, false>(*self, work),
-                3 => return strip::<U, 3, false>(*self, work),
-                2 => return strip::<U, 2, false>(*self, work),
-                _ => {}
-            }
-        }
-        strip::<U, 1, false>(*self, work);
+    fn dense(&self, work: &TileWork, sums: &mut [VectorLine]) {
+        strip::<U, false>(*self, work, sums);
     }
 
-    fn depthwise(&self, work: TileWork) {
-        if const { matches!(U::FORMAT, LaneFormat::Float | LaneFormat::Shorts) } {
-            if const { U::WIDTH > 1 } && work.width > 1 {
-                return strip::<U, DEPTHWISE_WIDTH, true>(*self, work);
-            }
-            strip::<U, 1, true>(*self, work);
-        }
+    fn depthwise(&self, work: &TileWork, sums: &mut [VectorLine]) {
+        strip::<U, true>(*self, work, sums);
     }
 }
 
-fn strip<U: VectorUnit, const WIDTH: usize, const IS_DEPTHWISE: bool>(unit: U, work: TileWork) {
+fn strip<U: VectorUnit, const IS_DEPTHWISE: bool>(unit: U, work: &TileWork, sums: &mut [VectorLine]) {
+    // As it is `const`, loops that the unit never runs are not compiled.
+    if const { U::WIDTH > 1 } {
+        match work.width {
+            WIDEST => return strip_of::<U, WIDEST, IS_DEPTHWISE>(unit, work, sums),
+            3 => return strip_of::<U, 3, IS_DEPTHWISE>(unit, work, sums),
+            2 => return strip_of::<U, 2, IS_DEPTHWISE>(unit, work, sums),
+            _ => {}
+        }
+    }
+    strip_of::<U, 1, IS_DEPTHWISE>(unit, work, sums);
+}
+
+fn strip_of<U: VectorUnit, const WIDTH: usize, const IS_DEPTHWISE: bool>(
+    unit: U,
+    work: &TileWork,
+    sums: &mut [VectorLine],
+) {
     let (starts, last_starts) = work.starts.split_at(work.starts.len() / TILE * TILE);
-    let (sums, last_sums) = work.sums.split_at_mut(starts.len() * WIDTH);
-    tiles::<U, TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts, sums, ..work });
+    let (sums, last_sums) = sums.split_at_mut(starts.len() * WIDTH);
+    tiles::<U, TILE, WIDTH, IS_DEPTHWISE>(unit, work, starts, sums);
     if !last_starts.is_empty() {
-        tiles::<U, SHORT_TILE, WIDTH, IS_DEPTHWISE>(unit, TileWork { starts: last_starts, sums: last_sums, ..work });
+        tiles::<U, SHORT_TILE, WIDTH, IS_DEPTHWISE>(unit, work, last_starts, last_sums);
     }
 }
 
 type Tile<const HEIGHT: usize, const WIDTH: usize> = [[VectorLine; WIDTH]; HEIGHT];
 
-fn tiles<U: VectorUnit, const HEIGHT: usize, const WIDTH: usize, const IS_DEPTHWISE: bool>(unit: U, work: TileWork) {
+fn tiles<U: VectorUnit, const HEIGHT: usize, const WIDTH: usize, const IS_DEPTHWISE: bool>(
+    unit: U,
+    work: &TileWork,
+    starts: &[usize],
+    sums: &mut [VectorLine],
+) {
     unit.enabled(
         #[inline(always)]
         move || {
-            let TileWork { input, starts, runs, weights, bias, sums, .. } = work;
+            let TileWork { input, runs, weights, bias, destination, .. } = *work;
             let sums: &mut [Tile<HEIGHT, WIDTH>] = sums.as_chunks_mut().0.as_chunks_mut().0;
             let bias = bias.and_then(|bias| bias.first_chunk::<WIDTH>());
             let mut ahead = Lookahead::new(weights, WIDTH, starts.len() / HEIGHT);
             let weights = weights.as_chunks().0;
             for (at, starts) in starts.as_chunks().0.iter().enumerate() {
-                let sums = &mut sums[at];
-                let mut tile = [[VectorLine::default(); WIDTH]; HEIGHT];
-                for row in 0..HEIGHT {
-                    tile[row] = *bias.unwrap_or(&sums[row]);
+                if let Some(destination) = destination {
+                    (0..HEIGHT * WIDTH).for_each(|line| prefetch(destination.wrapping_add(at * HEIGHT * WIDTH + line)));
                 }
+                let sums = &mut sums[at];
+                let mut tile = bias.map_or_else(|| *sums, |&bias| [bias; HEIGHT]);
                 if const { IS_DEPTHWISE } {
                     add_taps(unit, &mut tile, input, starts, runs, weights);
                 } else {

@@ -8,9 +8,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::blocks::even_ranges;
-use super::tiles::{
-    DEPTHWISE_WIDTH, PatchRun, SHORT_TILE, TileKernel, TileWork, byte_kernel, float_kernel, short_kernel,
-};
+use super::tiles::{PatchRun, SHORT_TILE, TileKernel, TileWork, byte_kernel, float_kernel, short_kernel};
 use crate::kernels::accumulators;
 use crate::kernels::vector::{LANES, VectorLine};
 use crate::tensor::count;
@@ -77,10 +75,12 @@ impl Packed {
 
     /// For an input of bytes.
     pub(in crate::kernels) fn bytes(filter: &[i8], layout: FilterLayout, bias: &[i32]) -> Self {
-        let Some(kernel) = byte_kernel().filter(|_| !layout.is_depthwise) else {
-            return Self::shorts(filter, layout, bias);
+        let Some(kernel) = byte_kernel() else { return Self::shorts(filter, layout, bias) };
+        let bias = bytemuck::cast_slice(bias);
+        let mut packed = match layout.is_depthwise {
+            true => Self::new(kernel, filter, layout, bias, |weight| u32::from(weight as u8)),
+            false => Self::new(kernel, filter, layout, bias, |weight| weight),
         };
-        let mut packed = Self::new(kernel, filter, layout, bytemuck::cast_slice(bias), |weight| weight);
         // They are the sums over a patch of ones.
         let ones = vec![1; 4 * packed.row_words * layout.shape[0]];
         let runs = &[PatchRun { offset: 0, words: ones.len() / 4 }];
@@ -89,15 +89,9 @@ impl Packed {
             let mut sums = vec![VectorLine::default(); SHORT_TILE * strip.len()];
             let weights = packed.weights_of(strip);
             let starts = &[0; SHORT_TILE];
-            packed.kernel.dense(TileWork {
-                input: &ones,
-                starts,
-                runs,
-                width: strip.len(),
-                weights,
-                bias: None,
-                sums: &mut sums,
-            });
+            let work =
+                TileWork { input: &ones, starts, runs, width: strip.len(), weights, bias: None, destination: None };
+            packed.kernel.dense(&work, &mut sums);
             totals.extend_from_slice(&sums[..strip.len()]);
         }
         packed.totals = totals;
@@ -134,9 +128,8 @@ impl Packed {
 
     fn zeroed(kernel: Box<dyn TileKernel>, layout: FilterLayout, row_words: usize, biases: &[u32]) -> Self {
         let lines = layout.features().div_ceil(LANES);
-        let widest = if layout.is_depthwise { kernel.width().min(DEPTHWISE_WIDTH) } else { kernel.width() };
         // Even strips, as a narrow one does not keep the processor busy.
-        let strips = even_ranges(lines, lines.div_ceil(widest)).collect();
+        let strips = even_ranges(lines, lines.div_ceil(kernel.width())).collect();
         let mut bias = vec![VectorLine::default(); lines];
         for (line, values) in bias.iter_mut().zip(biases.chunks(LANES)) {
             line.0[..values.len()].copy_from_slice(values);

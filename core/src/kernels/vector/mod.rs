@@ -5,6 +5,7 @@
 
 mod units;
 
+use bytemuck::{Pod, Zeroable};
 pub(super) use units::*;
 
 /// The 32-bit lanes of a [`VectorLine`].
@@ -13,7 +14,7 @@ pub(super) const LANES: usize = 16;
 pub(super) const LINE: usize = size_of::<VectorLine>();
 
 /// A cache line, and one register of AVX-512. A lane holds a float, a sum, two shorts or four bytes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct VectorLine(pub [u32; LANES]);
 
