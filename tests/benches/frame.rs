@@ -1,29 +1,36 @@
-//! The CPU cost of one frame at 1080p, UI plus tessellation, while panning and zooming 100,000 ops with every box open.
-//! Then the same with a tensor of 50 million elements in the Tensor pane.
+//! A million ops in the window: the time and memory to the first frame, the time to open and close boxes, and the
+//! processor's time for a frame at 1080p, UI plus tessellation, while panning and zooming. Then the same with every box
+//! open, and frames with a tensor of 50 million elements in the Tensor pane.
 //!
 //! `FRAME_BENCH_FILE=model.mlir` measures a file in place of the generated graph.
 
-use std::fmt::Write;
+use std::fs::File;
 use std::hint::black_box;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use criterion::Criterion;
 use egui::epaint::ClippedShape;
 use egui::{Event, Modifiers, PointerButton, Pos2, Shape};
 use mlirscope::window::{App, Camera, DocumentOrigin, Surroundings};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::view::scene::{Point, Rect};
+use mlirscope_core::view::graph::BoxKey;
+use mlirscope_core::view::scene::{Point, Rect, Scene};
+use mlirscope_tests::{Scratch, peak_memory};
 
-const OPS: usize = 100_000;
+const OPS: usize = 1_000_000;
 const FRAMES: usize = 600;
+/// So many of the boxes that start closed are opened, each down to its innermost box.
+const BOXES_OPENED: usize = 12;
 const SCREEN: egui::Rect = egui::Rect { min: Pos2::ZERO, max: Pos2::new(1920.0, 1080.0) };
 
 /// A training step: residual layers forwards, then backwards, each using what its forward layer kept.
-fn training_step() -> String {
+fn write_training_step(text: &mut dyn Write) -> io::Result<()> {
     const TYPE: &str = "tensor<8x64xf32>";
     const OPS_PER_LAYER: usize = 25;
     let layers = OPS / OPS_PER_LAYER / 2;
-    let mut text = format!("func.func @main(%v0: {TYPE}) -> {TYPE} {{\n");
+    writeln!(text, "func.func @main(%v0: {TYPE}) -> {TYPE} {{")?;
     for value in 1..=OPS {
         let (layer, step) = ((value - 1) / OPS_PER_LAYER, (value - 1) % OPS_PER_LAYER);
         let (first, second) = match step {
@@ -35,9 +42,10 @@ fn training_step() -> String {
         };
         let name = ["add", "multiply", "maximum", "subtract", "divide"][step % 5];
         let scope = format!("block_{}/layer_{layer}/{name}", layer / 50);
-        writeln!(text, "  %v{value} = stablehlo.{name} %v{first}, %v{second} : {TYPE} loc(\"{scope}\")").unwrap();
+        writeln!(text, "  %v{value} = stablehlo.{name} %v{first}, %v{second} : {TYPE} loc(\"{scope}\")")?;
     }
-    text + &format!("  return %v{OPS} : {TYPE}\n}}\n")
+    writeln!(text, "  return %v{OPS} : {TYPE}\n}}")?;
+    text.flush()
 }
 
 struct Stage {
@@ -108,6 +116,61 @@ impl Stage {
         self.app.document_mut().expect("the graph is open").canvas.camera = camera;
         self.frame()
     }
+
+    fn scene(&self) -> Arc<Scene> {
+        self.app.document().expect("the graph is open").canvas.scene().clone()
+    }
+
+    /// The time from asking to the frame that shows it.
+    fn set_open(&mut self, key: BoxKey, open: bool) -> Duration {
+        self.settle();
+        let started = Instant::now();
+        self.app.document_mut().expect("the graph is open").canvas.set_open(key, open);
+        self.settle();
+        started.elapsed()
+    }
+
+    /// Opens a box and the first closed one in it, and so on, and closes them again.
+    fn open_and_close(&mut self, key: BoxKey, times: &mut Vec<Duration>) {
+        times.push(self.set_open(key, true));
+        let scene = self.scene();
+        let is_inside = |inner: BoxKey| inner != key && scene.path(inner).contains(&key);
+        if let Some((inner, _)) = scene.containers().find(|&(inner, open)| !open && is_inside(inner)) {
+            self.open_and_close(inner, times);
+        }
+        times.push(self.set_open(key, false));
+    }
+
+    fn report_opening(&mut self) {
+        let scene = self.scene();
+        let mut times = Vec::new();
+        for (key, _) in scene.containers().filter(|(_, open)| !open).take(BOXES_OPENED) {
+            self.open_and_close(key, &mut times);
+        }
+        times.sort();
+        if let Some(longest) = times.last() {
+            println!(
+                "opening or closing, {} times: median {:.2?}, longest {longest:.2?}",
+                times.len(),
+                times[times.len() / 2]
+            );
+        }
+    }
+
+    fn report_journeys(&mut self) {
+        let scene = self.scene();
+        let ops = scene.graph().module().ops();
+        let stops = ops.clone().skip(ops.len() / 20).step_by(ops.len() / (FRAMES / 60));
+        let stops: Vec<_> = stops.filter_map(|op| scene.rect_of(BoxKey::of_op(op.id()))).collect();
+        let whole = 700.0 / scene.bounds().height.max(scene.bounds().width);
+        let pans =
+            [1.0, 0.5, 0.35, 0.2, 0.1, 0.02, 0.002].map(|zoom| (format!("pan at {zoom}"), journey(&stops, |_| zoom)));
+        let there_and_back = |frame: usize| 2.0 * (whole / 2.0).powf((frame as f64 * 2.0 / FRAMES as f64 - 1.0).abs());
+        let zoom = ("zoom from the whole to 2 and back".into(), journey(&stops, there_and_back));
+        for (name, cameras) in pans.into_iter().chain([zoom]) {
+            report(&name, cameras.into_iter().map(|camera| self.frame_at(camera)).collect());
+        }
+    }
 }
 
 /// Where the camera is in each frame. Every 60 frames it moves to another op; in between it pans 25 pixels a frame.
@@ -150,47 +213,37 @@ fn large_tensor() {
 }
 
 fn main() {
-    let generated = || DocumentOrigin::Text { name: "generated".into(), text: training_step().into() };
-    let origin = std::env::var_os("FRAME_BENCH_FILE").map_or_else(generated, DocumentOrigin::path);
+    let scratch = Scratch::default();
+    let generated = || {
+        let path = PathBuf::from(scratch.file("generated.mlir", ""));
+        File::create(&path).and_then(|file| write_training_step(&mut BufWriter::new(file))).expect("room for the file");
+        path
+    };
+    let path = std::env::var_os("FRAME_BENCH_FILE").map_or_else(generated, PathBuf::from);
     let mut stage = Stage::new();
     let started = Instant::now();
-    stage.app.open(origin);
+    stage.app.open(DocumentOrigin::path(path));
     stage.settle();
-    println!("on screen after {:.2?}", started.elapsed());
+    let ops = stage.scene().graph().module().ops().len();
+    println!("{ops} ops on screen after {:.2?}, {}", started.elapsed(), peak_memory());
+    stage.report_opening();
+
     let started = Instant::now();
-    let document = stage.app.document_mut().expect("the graph is open");
-    let middle = OpId::new(document.module().ops().len() / 2);
-    document.reveal(middle);
+    stage.app.document_mut().expect("the graph is open").reveal(OpId::new(ops / 2));
     stage.settle();
-    println!("the boxes around one op open after {:.2?} more", started.elapsed());
+    println!("the boxes around one op open after {:.2?}", started.elapsed());
+    stage.report_journeys();
+
     assert!(stage.app.run("Clear the trace, search or selection"));
     let started = Instant::now();
     assert!(stage.app.run("Open every box"));
     stage.settle();
-    println!("every box open after {:.2?} more", started.elapsed());
-
-    let scene = stage.app.document().expect("the graph is open").canvas.scene().clone();
-    assert_eq!(scene.closed_count(), 0);
-    let ops = scene.graph().module().ops();
-    let stops = ops.clone().skip(ops.len() / 20).step_by(ops.len() / (FRAMES / 60));
-    let stops: Vec<_> =
-        stops.filter_map(|op| scene.rect_of(mlirscope_core::view::graph::BoxKey::of_op(op.id()))).collect();
-    let whole = 700.0 / scene.bounds().height.max(scene.bounds().width);
-    let mut journeys =
-        Vec::from([1.0, 0.5, 0.25, 0.1, 0.02, 0.002].map(|zoom| (format!("pan at {zoom}"), journey(&stops, |_| zoom))));
-    let there_and_back = |frame: usize| 2.0 * (whole / 2.0).powf((frame as f64 * 2.0 / FRAMES as f64 - 1.0).abs());
-    journeys.push(("zoom from the whole to 2 and back".into(), journey(&stops, there_and_back)));
-
-    for (name, cameras) in &journeys {
-        report(name, cameras.iter().map(|&camera| stage.frame_at(camera)).collect());
+    println!("every box open after {:.2?}, {}", started.elapsed(), peak_memory());
+    assert_eq!(stage.scene().closed_count(), 0);
+    stage.report_journeys();
+    if let Some((last, _)) = stage.scene().containers().last() {
+        println!("the last of them closed after {:.2?}", stage.set_open(last, false));
     }
+    drop(stage);
     large_tensor();
-    let mut criterion = Criterion::default().measurement_time(Duration::from_secs(3)).configure_from_args();
-    for (name, cameras) in &journeys {
-        let mut cameras = cameras.iter().cycle();
-        criterion.bench_function(&format!("frame/{name}"), |bencher| {
-            bencher.iter(|| cameras.next().map(|&camera| stage.frame_at(camera)))
-        });
-    }
-    criterion.final_summary();
 }

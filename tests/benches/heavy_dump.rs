@@ -9,7 +9,7 @@ use mlirscope_core::Progress;
 use mlirscope_core::analysis::bisect::{BisectOptions, bisect};
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_tests::heavy::{marked, network, snapshot};
-use mlirscope_tests::{Scratch, peak_megabytes};
+use mlirscope_tests::{Scratch, peak_memory};
 
 const SNAPSHOTS: usize = 60;
 
@@ -31,9 +31,7 @@ fn heavy_dump(criterion: &mut Criterion) {
     group.bench_function("read the bytes", |bench| bench.iter(read));
     group.bench_function("bisect", |bench| bench.iter(run));
     group.finish();
-    if let Some(peak) = peak_megabytes() {
-        println!("peak memory: {peak:.0} MB for a dump of {} MB", read() / 1_000_000);
-    }
+    println!("{} for a dump of {} MB", peak_memory(), read() / 1_000_000);
 }
 
 criterion_group!(benches, heavy_dump);

@@ -10,9 +10,9 @@ use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::overlays::OverlayKind;
 use mlirscope_core::view::scene::{Overlay, Scene};
 use mlirscope_core::{Progress, import, syntax};
-use mlirscope_tests::Scratch;
 use mlirscope_tests::flatbuffer::{Field, byte, floats, int, long, table};
 use mlirscope_tests::tflite::{FLOAT32, FULLY_CONNECTED, INT8, model, operator, subgraph, tensor};
+use mlirscope_tests::{Scratch, peak_memory};
 
 const FILE_BYTES: u64 = 1 << 32;
 const WIDTH: i32 = 4096;
@@ -65,12 +65,6 @@ fn generate(kind: Weights) -> (Vec<u8>, u64) {
     (model(FULLY_CONNECTED, subgraph(tensors, &[0], &[last], operators), buffers).finish(b"TFL3"), end)
 }
 
-fn peak_memory() -> Option<String> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes: u64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(format!("{} MB", kilobytes * 1024 / 1_000_000))
-}
-
 fn open(path: &str) {
     let start = Instant::now();
     let source = import::open(path.as_ref()).unwrap();
@@ -81,7 +75,7 @@ fn open(path: &str) {
     let overlay = OverlayKind::suggested(&module).map(|kind| Overlay::of(kind, &graph));
     let elapsed = start.elapsed();
     std::hint::black_box((scene, overlay));
-    println!("{} ops, {elapsed:.0?}, {}", module.ops().len(), peak_memory().unwrap_or("memory not measured".into()));
+    println!("{} ops, {elapsed:.0?}, {}", module.ops().len(), peak_memory());
 }
 
 fn main() {

@@ -14,7 +14,7 @@ use mlirscope_core::analysis::diff::Change;
 use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::view::graph::{Graph, View};
 use mlirscope_core::view::scene::Scene;
-use mlirscope_tests::{Scratch, peak_megabytes};
+use mlirscope_tests::{Scratch, peak_memory};
 
 const SNAPSHOTS: usize = 1000;
 /// With the ops that the passes add, a snapshot averages 500 kB.
@@ -54,9 +54,7 @@ fn timeline(criterion: &mut Criterion) {
 
     assert!((1..SNAPSHOTS).all(|index| added(index) == Some(1)));
     let size = fs::metadata(&paths[0]).expect("the log").len() as f64 / 1e6;
-    if let Some(peak) = peak_megabytes() {
-        println!("peak memory after diffing every pass: {peak:.0} MB for a log of {size:.0} MB");
-    }
+    println!("after diffing every pass of a log of {size:.0} MB: {}", peak_memory());
 }
 
 criterion_group!(benches, timeline);

@@ -27,11 +27,11 @@ pub fn mlirscope(words: &[&str]) -> Reply {
     Reply { status, out: text(out), err: text(err) }
 }
 
-/// Only Linux tells.
-pub fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes * 1024.0 / 1e6)
+/// Such as `peak memory 35 MB`. Only Linux tells.
+pub fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes = || status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok();
+    kibibytes().map_or("peak memory not measured".into(), |it| format!("peak memory {} MB", it * 1024 / 1_000_000))
 }
 
 /// A folder that is removed when the test ends.

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Module, unescape};
+use super::{Module, Op, unescape};
 use crate::source::Span;
 
 /// A location with its aliases, fusions and call sites flattened, in the order written.
@@ -38,7 +39,7 @@ pub(super) fn read_parts(module: &Module, span: Span, once: bool) -> impl Iterat
     const MOST_ALIASES_AGAIN: usize = 100_000;
     let mut seen = FxHashSet::default();
     let mut again = if once { 0 } else { MOST_ALIASES_AGAIN };
-    let mut pending = vec![module.source.slice(span)];
+    let mut pending: SmallVec<[&str; 4]> = smallvec![module.source.slice(span)];
     std::iter::from_fn(move || {
         while let Some(text) = pending.pop() {
             let Some(at) = text.find(['"', '#', ',', '[', 'a']) else { continue };
@@ -46,7 +47,7 @@ pub(super) fn read_parts(module: &Module, span: Span, once: bool) -> impl Iterat
             match text.as_bytes()[at] {
                 b'#' => {
                     let is_name = |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c);
-                    let (alias, rest) = rest.split_at(rest.find(|c| !is_name(c)).unwrap_or(rest.len()));
+                    let (alias, rest) = text[at..].split_at(1 + rest.find(|c| !is_name(c)).unwrap_or(rest.len()));
                     pending.push(rest);
                     let is_read = seen.insert(alias) || again.checked_sub(1).map(|left| again = left).is_some();
                     pending.extend(
@@ -76,6 +77,16 @@ pub(super) fn read_parts(module: &Module, span: Span, once: bool) -> impl Iterat
         }
         None
     })
+}
+
+impl<'m> Op<'m> {
+    /// Those of [`Location::names`], read one at a time: the call stack that follows the first may be long.
+    pub(crate) fn location_names(self) -> impl Iterator<Item = String> + 'm {
+        read_parts(self.module(), self.location_span(), true).filter_map(|part| match part {
+            LocationPart::Name { name, .. } if !name.is_empty() => Some(name),
+            _ => None,
+        })
+    }
 }
 
 impl Location {

@@ -4,6 +4,7 @@
 //! handles into a [`Module`]. Ops are numbered in pre-order, and op 0 is the root.
 
 mod affine;
+mod alias_spans;
 mod attr;
 mod diagnostic;
 mod elements;

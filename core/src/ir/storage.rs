@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::alias_spans::AliasSpans;
 use super::{Attr, Block, Diagnostic, NamedAttr, Op, Region, Type, Value};
 use crate::source::{Source, Span};
 
@@ -161,9 +162,9 @@ pub struct Module {
     pub(crate) successors: Vec<Successor>,
     /// What each `#name` and `!name` stands for.
     pub(crate) aliases: FxHashMap<Box<str>, Attr>,
-    pub(crate) location_aliases: FxHashMap<Box<str>, Span>,
-    /// The whole definition of each alias of any kind, by its name with the sigil.
-    pub(crate) alias_spans: FxHashMap<Box<str>, Span>,
+    pub(crate) location_aliases: AliasSpans,
+    /// The whole definition of each alias of any kind.
+    pub(crate) alias_spans: AliasSpans,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) linked: Vec<super::LinkedModule>,
     pub(crate) is_sketch: bool,
@@ -194,8 +195,8 @@ impl Module {
             region_lists: Vec::new(),
             successors: Vec::new(),
             aliases: FxHashMap::default(),
-            location_aliases: FxHashMap::default(),
-            alias_spans: FxHashMap::default(),
+            location_aliases: AliasSpans::default(),
+            alias_spans: AliasSpans::default(),
             diagnostics: Vec::new(),
             linked: Vec::new(),
             is_sketch: false,

@@ -7,11 +7,15 @@ fn is_importer_wrapper(name: &str) -> bool {
     name.starts_with("tflite.subgraph=")
 }
 
+/// TensorFlow also lists the types of layers, as `Conv2D:`.
+fn is_layer_name(name: &str) -> bool {
+    !name.ends_with(':') && !is_importer_wrapper(name)
+}
+
 impl Location {
-    /// The names of the layers that the op came from, in the order written. TensorFlow also lists their types, as
-    /// `Conv2D:`, and those are left out.
+    /// The names of the layers that the op came from, in the order written.
     pub(crate) fn layer_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.names.iter().map(String::as_str).filter(|name| !name.ends_with(':') && !is_importer_wrapper(name))
+        self.names.iter().map(String::as_str).filter(|name| is_layer_name(name))
     }
 
     /// The name that best identifies the op: its first layer's, or else its type.
@@ -23,7 +27,7 @@ impl Location {
 impl Op<'_> {
     /// Such as `model/dense/MatMul`. In a TFLite model it is the whole name of the op's first output tensor.
     pub fn layer_name(self) -> Option<String> {
-        let own = |op: Op<'_>| Some(op.location()?.layer_names().next()?.to_owned());
+        let own = |op: Op<'_>| op.location_names().find(|name| is_layer_name(name));
         own(self).or_else(|| own(self.wrapped().or_else(|| self.wrapper())?))
     }
 }

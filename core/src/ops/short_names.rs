@@ -1,5 +1,9 @@
 //! Layer names without what says nothing: the model's own name, the op's type, and the rest of a fusion.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use super::motifs::Motif;
 use super::table::is_known;
 use crate::ir::{Module, Op, Value};
@@ -17,10 +21,12 @@ pub struct LayerNamer {
 
 /// The one of the names in a fusion that is about `op` itself, taken apart at its slashes.
 struct NameParts<'n> {
-    scopes: Vec<String>,
-    /// The last part, unless it is only the type of an op.
-    own: Option<&'n str>,
+    scopes: Scopes<'n>,
+    /// Empty if the name ends in a scope.
+    last: &'n str,
 }
+
+type Scopes<'n> = SmallVec<[Cow<'n, str>; 8]>;
 
 /// `BiasAdd` for `BiasAdd_3`, `BiasAdd1` or `BiasAdd:0`. A number after a word in lower case is the author's.
 fn without_counter(leaf: &str) -> &str {
@@ -34,7 +40,7 @@ fn leaf(name: &str) -> &str {
 }
 
 /// JAX wraps a scope in the transformations that it went through, and TensorFlow makes a scope of each call.
-fn push_scope(part: &str, scopes: &mut Vec<String>) {
+fn push_scope<'n>(part: &'n str, scopes: &mut Scopes<'n>) {
     let mut inner = part;
     let mut is_call = part.ends_with("PartitionedCall");
     let mut is_backward = false;
@@ -44,7 +50,7 @@ fn push_scope(part: &str, scopes: &mut Vec<String>) {
         inner = rest;
     }
     if !is_call && !inner.is_empty() {
-        scopes.push(if is_backward { format!("grad {inner}") } else { inner.into() });
+        scopes.push(if is_backward { format!("grad {inner}").into() } else { inner.into() });
     }
 }
 
@@ -59,17 +65,23 @@ impl<'n> NameParts<'n> {
         // Older JAX follows an op's type with its parameters.
         let name = name.split_once('[').filter(|(before, _)| is_known(leaf(before))).map_or(name, |(before, _)| before);
         let (path, last) = name.rsplit_once('/').unwrap_or(("", name));
-        let mut scopes = Vec::new();
+        let mut scopes = Scopes::new();
         path.split('/').for_each(|part| push_scope(part, &mut scopes));
         if last.ends_with(')') {
             push_scope(last, &mut scopes);
-            return Self { scopes, own: None };
+            return Self { scopes, last: "" };
         }
+        Self { scopes, last }
+    }
+
+    /// The last part, unless it is only the type of an op.
+    fn own(&self, op: Option<Op<'_>>) -> Option<&'n str> {
+        let last = self.last;
         // A converter names the ops that it adds after their type, as `tfl.quantize2`.
         let dialect = op.and_then(|op| last.strip_prefix(op.dialect())?.strip_prefix('.'));
         let word = dialect.map_or(leaf(last), |rest| rest.trim_end_matches(|c: char| c.is_ascii_digit()));
         let is_type = op.is_some() && (is_known(word) || Motif::of_name(word).is_some());
-        Self { scopes, own: Some(last).filter(|last| !is_type && !last.is_empty()) }
+        Some(last).filter(|last| !is_type && !last.is_empty())
     }
 }
 
@@ -79,8 +91,9 @@ impl LayerNamer {
         let sampled = working().step_by(working().count() / SAMPLES + 1);
         let path = |op: Op<'_>| {
             let name = op.layer_name()?;
-            let NameParts { scopes, own } = NameParts::of(&name, Some(op));
-            (!scopes.is_empty() || own.is_some()).then_some(scopes)
+            let parts = NameParts::of(&name, Some(op));
+            let is_telling = !parts.scopes.is_empty() || parts.own(Some(op)).is_some();
+            is_telling.then(|| parts.scopes.into_iter().map(Cow::into_owned).collect())
         };
         let mut paths: Vec<Vec<String>> = sampled.filter_map(path).collect();
         paths.sort_unstable();
@@ -93,26 +106,30 @@ impl LayerNamer {
 
     /// `None` for an op with no name, or one that only repeats its type.
     pub fn of_op(&self, op: Op<'_>) -> Option<String> {
-        self.shortened(NameParts::of(&op.layer_name()?, Some(op.unwrapped())))
+        self.shortened(&op.layer_name()?, Some(op.unwrapped()))
     }
 
     pub fn of_value(&self, value: Value<'_>) -> Option<String> {
-        self.shortened(NameParts::of(&value.layer_name()?, value.unwrapped().producer()))
+        self.shortened(&value.layer_name()?, value.unwrapped().producer())
     }
 
     /// `block1/dense` for an op named `model/block1/dense/MatMul`.
     pub(crate) fn scope(&self, op: Op<'_>) -> Option<String> {
-        let scopes = NameParts::of(&op.layer_name()?, Some(op.unwrapped())).scopes;
+        let name = op.layer_name()?;
+        let scopes = NameParts::of(&name, Some(op.unwrapped())).scopes;
         Some(scopes[self.shared_count(&scopes)..].join("/")).filter(|scope| !scope.is_empty())
     }
 
-    fn shared_count(&self, scopes: &[String]) -> usize {
+    fn shared_count(&self, scopes: &[Cow<'_, str>]) -> usize {
         scopes.iter().zip(&self.shared).take_while(|(part, shared)| part == shared).count()
     }
 
-    fn shortened(&self, NameParts { mut scopes, own }: NameParts<'_>) -> Option<String> {
+    fn shortened(&self, name: &str, op: Option<Op<'_>>) -> Option<String> {
+        let parts = NameParts::of(name, op);
+        let own = parts.own(op);
+        let mut scopes = parts.scopes;
         let shared = self.shared_count(&scopes);
-        scopes.extend(own.map(String::from));
+        scopes.extend(own.map(Cow::from));
         Some(scopes[shared.min(scopes.len().checked_sub(1)?)..].join("/"))
     }
 }

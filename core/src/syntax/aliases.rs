@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
         let start = self.cursor.at;
         let name = &self.cursor.text[start..self.cursor.name_end()];
         self.define_alias(name)?;
-        self.out.alias_spans.insert(name.into(), self.cursor.since(start));
+        self.out.alias_spans.insert(name, self.cursor.since(start));
         Ok(())
     }
 
@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
         self.cursor.expect("=")?;
         if self.cursor.eat("loc") {
             let inside = self.location_body()?;
-            self.out.location_aliases.insert(name[1..].into(), inside);
+            self.out.location_aliases.insert(name, inside);
             return Ok(());
         }
         if is_location_alias(name) && self.pretty_location_alias(name) {
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
     pub(super) fn resolve_alias(&mut self, span: Span) -> Parsed<Option<Attr>> {
         let name = self.cursor.slice(span);
         let Some(alias) = self.aliases.defined.get(name) else {
-            let is_location = name.starts_with("#loc") || self.out.location_aliases.contains_key(&name[1..]);
+            let is_location = name.starts_with("#loc") || self.out.location_aliases.get(name).is_some();
             if !is_location && self.aliases.missed.insert(name) {
                 self.report(Severity::Warning, span, format!("the alias {name} is not defined"));
             }

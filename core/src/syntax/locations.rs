@@ -20,7 +20,7 @@ impl Parser<'_> {
         while !self.cursor.at_end() && (self.cursor.at == before.at || self.cursor.sees("at")) {
             self.cursor.skip_line();
         }
-        self.out.location_aliases.insert(name[1..].into(), self.cursor.since(before.at));
+        self.out.location_aliases.insert(name, self.cursor.since(before.at));
         if is_attr {
             self.cursor = before;
         }

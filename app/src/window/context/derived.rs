@@ -4,10 +4,10 @@ use mlirscope_core::Progress;
 
 use super::jobs::{Job, JobError, Jobs};
 
-/// Reading this many elements takes well under a frame.
+/// Reading this many elements or ops takes well under a frame.
 const AT_ONCE: usize = 1 << 14;
 
-/// What is read from all of a tensor's elements: at once if they are few, or else on a worker.
+/// What is read from many elements or ops: at once if they are few, or else on a worker.
 pub(crate) struct Derived<T> {
     value: Option<T>,
     job: Option<Job<T>>,
@@ -19,9 +19,18 @@ impl<T: Send + 'static> Derived<T> {
         jobs: &Jobs,
         work: impl FnOnce(&Progress) -> Result<T, JobError> + Send + 'static,
     ) -> Self {
-        match elements {
+        Self::named("Reading a tensor", elements, jobs, work)
+    }
+
+    pub(crate) fn named(
+        label: &str,
+        size: usize,
+        jobs: &Jobs,
+        work: impl FnOnce(&Progress) -> Result<T, JobError> + Send + 'static,
+    ) -> Self {
+        match size {
             ..=AT_ONCE => Self { value: work(&Progress::default()).ok(), job: None },
-            _ => Self { value: None, job: Some(jobs.spawn("Reading a tensor", work)) },
+            _ => Self { value: None, job: Some(jobs.spawn(label, work)) },
         }
     }
 

@@ -1,8 +1,7 @@
 //! Ops that only fetch or shape an operand, and so are a row in each of their users unless every op is asked for:
 //! constants, empty tensors and buffers, broadcasts, reshaped constants, and reads of variables that are never written.
 
-use petgraph::graph::{EdgeReference, NodeIndex};
-use petgraph::visit::EdgeRef;
+use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
 use super::flow::Dependency;
@@ -143,13 +142,14 @@ impl Graph {
     /// Where an edge starts and what it carries, in a view with or without asides as rows.
     pub(super) fn drawn_source(
         &self,
-        edge: EdgeReference<'_, Dependency>,
+        source: NodeIndex,
+        edge: &Dependency,
         is_quiet: bool,
     ) -> Option<(NodeIndex, Option<ValueId>)> {
-        let Dependency { flow, user, value, .. } = *edge.weight();
-        let Some(given) = value.filter(|_| is_quiet && flow == Flow::Data) else { return Some((edge.source(), value)) };
+        let Dependency { flow, user, value, .. } = *edge;
+        let Some(given) = value.filter(|_| is_quiet && flow == Flow::Data) else { return Some((source, value)) };
         let drawn = self.drawn_operand(user, self.module.value(given))?;
-        Some((if drawn.id() == given { edge.source() } else { self.flow.source(drawn)? }, Some(drawn.id())))
+        Some((if drawn.id() == given { source } else { self.flow.source(drawn)? }, Some(drawn.id())))
     }
 
     /// The ops of the row that an operand is, beginning with the one that gives it. Empty if it is no row.

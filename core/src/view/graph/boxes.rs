@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Dependency;
 use super::layers::default_layer;
 use super::links::{self, Link};
 use super::nesting::{BoxNesting, NOWHERE};
+use super::scope::{ChosenNodes, ScopeStanding};
 use super::{BoxKey, BoxKind, Container, Expansion, Graph, View, ViewScope};
 use crate::ir::{OpId, Value};
 
@@ -27,100 +28,103 @@ pub(crate) struct BoxTree {
     pub boxes: Vec<Shown>,
     pub links: Vec<Link>,
     pub(super) nesting: Arc<BoxNesting>,
-    /// By node of the nesting: its box, or the closed box that hides it.
-    pub(super) shown: Vec<u32>,
-    /// By edge of the flow graph: the link that draws it.
-    pub(super) link_of: Vec<u32>,
+    /// From each of these nodes of the nesting up to the next: their box, or the closed box that hides them.
+    stretches: Vec<(u32, u32)>,
+    /// By node beyond the scope: the box that stands for it.
+    pub(super) stand_ins: FxHashMap<u32, u32>,
+    /// Each edge of the flow graph that is drawn, and its link.
+    pub(super) drawn: Vec<(u32, u32)>,
 }
 
-/// How a node stands to the scope.
-#[derive(Clone, Copy, PartialEq)]
-enum ScopeStanding {
-    Beyond,
-    /// Holds something chosen.
-    Around,
-    Chosen,
-    Within,
+/// One pass over a nesting, which steps over whatever is closed.
+struct ShowingWalk<'v> {
+    view: &'v View,
+    tree: BoxTree,
+    default_layers: FxHashSet<u32>,
+    /// The last box of layers that are not on show.
+    stack: Option<u32>,
 }
 
-fn standings(nesting: &BoxNesting, graph: &Graph, scope: &ViewScope) -> Vec<ScopeStanding> {
-    let mut chosen: Vec<u32> = scope.keys().iter().flat_map(|&key| nesting.find_all(graph, key)).collect();
-    chosen.sort();
-    let (Some(&first), Some(&last)) = (chosen.first(), chosen.last()) else {
-        return vec![ScopeStanding::Within; nesting.nodes.len()];
-    };
-    let mut standings = vec![ScopeStanding::Beyond; nesting.nodes.len()];
-    for node in chosen {
-        if standings[node as usize] != ScopeStanding::Beyond {
-            continue;
+impl ShowingWalk<'_> {
+    /// Gives the box that shows or hides a node.
+    fn place(&mut self, index: u32, standing: ScopeStanding) -> u32 {
+        let Self { view, tree, default_layers, stack } = self;
+        let node = &tree.nesting.nodes[index as usize];
+        let parent = tree.box_within(node.parent);
+        if let Some(closed) = parent.filter(|&parent| tree.boxes[parent as usize].open != Some(true)) {
+            return closed;
         }
-        standings[node as usize..nesting.nodes[node as usize].end as usize].fill(ScopeStanding::Within);
-        standings[node as usize] = ScopeStanding::Chosen;
-        let holds_all = |&around: &u32| around < first && last < nesting.nodes[around as usize].end;
-        for around in nesting.lineage(node).skip(1).take_while(|around| !holds_all(around)) {
-            standings[around as usize] = ScopeStanding::Around;
+        let is_default = default_layers.contains(&index);
+        let is_stacked = node.kind == BoxKind::Container(Container::Layer)
+            && standing == ScopeStanding::Within
+            && !(is_default || view.toggled.contains_key(&node.key))
+            && !view.shows_all_layers(tree.nesting.nodes[node.parent as usize].key);
+        if let Some(stack) = stack.filter(|&stack| is_stacked && tree.boxes[stack as usize].parent == parent) {
+            let shown = &mut tree.boxes[stack as usize];
+            shown.key = shown.key.with_next_layer();
+            shown.kind = BoxKind::Container(Container::Repeat);
+            return stack;
         }
+        let is_whole_scope =
+            standing == ScopeStanding::Chosen && matches!(view.scope, ViewScope::Box(key) if key.count() == 1);
+        let opens = || match (view.toggled.get(&node.key), view.expansion) {
+            _ if is_whole_scope => true,
+            (Some(&open), _) => open,
+            _ if standing == ScopeStanding::Around || is_default => true,
+            (None, Expansion::Auto) => node.starts_open,
+            (None, expansion) => expansion == Expansion::All,
+        };
+        let open = tree.nesting.has_children(index).then(opens);
+        let own = tree.boxes.len() as u32;
+        tree.boxes.push(Shown { key: node.key, kind: node.kind, parent, open, node: index });
+        *stack = is_stacked.then_some(own);
+        if open == Some(true) && standing != ScopeStanding::Around {
+            default_layers.extend(default_layer(&tree.graph, &tree.nesting, view, index));
+        }
+        own
     }
-    standings
 }
 
 impl BoxTree {
+    /// Once the nesting is there, this takes time for the open boxes only.
     pub(crate) fn new(graph: &Arc<Graph>, view: &View) -> Self {
         let nesting = BoxNesting::of(graph, view);
-        let standings = standings(&nesting, graph, &view.scope);
-        let mut shown = vec![NOWHERE; nesting.nodes.len()];
-        let mut boxes: Vec<Shown> = Vec::new();
-        let mut default_layers = FxHashSet::default();
-        // The last box of layers that are not on show.
-        let mut stack = None;
-        for ((index, node), &standing) in (0u32..).zip(&nesting.nodes).zip(&standings) {
-            let parent = shown.get(node.parent as usize).copied().filter(|&parent| parent != NOWHERE);
-            if standing == ScopeStanding::Beyond {
-                continue;
-            }
-            if let Some(closed) = parent.filter(|&parent| boxes[parent as usize].open != Some(true)) {
-                shown[index as usize] = closed;
-                continue;
-            }
-            let is_default = default_layers.contains(&index);
-            let is_stacked = node.kind == BoxKind::Container(Container::Layer)
-                && standing == ScopeStanding::Within
-                && !(is_default || view.toggled.contains_key(&node.key))
-                && !view.shows_all_layers(nesting.nodes[node.parent as usize].key);
-            if is_stacked && stack == Some((boxes.len(), parent)) {
-                shown[index as usize] = boxes.len() as u32 - 1;
-                boxes.last_mut().into_iter().for_each(|last| {
-                    *last =
-                        Shown { key: last.key.with_next_layer(), kind: BoxKind::Container(Container::Repeat), ..*last }
-                });
-                continue;
-            }
-            let opens = || match (view.toggled.get(&node.key), view.expansion) {
-                _ if standing == ScopeStanding::Chosen
-                    && matches!(view.scope, ViewScope::Box(key) if key.count() == 1) =>
-                {
-                    true
-                }
-                (Some(&open), _) => open,
-                _ if standing == ScopeStanding::Around || is_default => true,
-                (None, Expansion::Auto) => node.starts_open,
-                (None, expansion) => expansion == Expansion::All,
-            };
-            shown[index as usize] = boxes.len() as u32;
-            let open = nesting.has_children(index).then(opens);
-            boxes.push(Shown { key: node.key, kind: node.kind, parent, open, node: index });
-            stack = is_stacked.then_some((boxes.len(), parent));
-            if open == Some(true) && standing != ScopeStanding::Around {
-                default_layers.extend(default_layer(graph, &nesting, view, index));
-            }
+        let chosen = ChosenNodes::new(&nesting, graph, &view.scope);
+        let tree = Self {
+            graph: graph.clone(),
+            boxes: Vec::new(),
+            links: Vec::new(),
+            nesting: nesting.clone(),
+            stretches: Vec::new(),
+            stand_ins: FxHashMap::default(),
+            drawn: Vec::new(),
+        };
+        let mut walk = ShowingWalk { view, tree, default_layers: FxHashSet::default(), stack: None };
+        let mut entered = vec![NOWHERE];
+        let mut index = 0;
+        while let Some(node) = nesting.nodes.get(index as usize) {
+            let standing = chosen.standing(index);
+            let has_box = !matches!(standing, ScopeStanding::Beyond | ScopeStanding::Above);
+            let shown = if has_box { walk.place(index, standing) } else { NOWHERE };
+            walk.tree.stretches.push((index, shown));
+            let enters = matches!(standing, ScopeStanding::Above | ScopeStanding::Around)
+                || has_box && walk.tree.boxes[shown as usize].open == Some(true);
+            entered.extend(enters.then_some(index));
+            index = if enters { index + 1 } else { node.end };
         }
-        let mut tree = Self { graph: graph.clone(), boxes, links: Vec::new(), nesting, shown, link_of: Vec::new() };
-        links::connect(&mut tree);
-        tree
+        links::connect(&mut walk.tree, &entered);
+        walk.tree
+    }
+
+    /// `None` for a node beyond the scope.
+    pub(super) fn box_within(&self, node: u32) -> Option<u32> {
+        let after = self.stretches.partition_point(|&(first, _)| first <= node);
+        let &(_, shown) = self.stretches[..after].last().filter(|_| node != NOWHERE)?;
+        (shown != NOWHERE).then_some(shown)
     }
 
     pub(super) fn box_of_node(&self, node: u32) -> Option<u32> {
-        self.shown.get(node as usize).copied().filter(|&index| index != NOWHERE)
+        self.box_within(node).or_else(|| self.stand_ins.get(&node).copied())
     }
 
     /// The box that shows or hides what `key` names.
@@ -172,8 +176,8 @@ impl BoxTree {
 
     /// Each dependency that is drawn, with the index of its link.
     pub(crate) fn dependencies(&self) -> impl Iterator<Item = (&Dependency, usize)> {
-        let edges = self.graph.flow.graph.edge_weights().zip(&self.link_of);
-        edges.filter(|&(_, &link)| link != NOWHERE).map(|(edge, &link)| (edge, link as usize))
+        let edges = self.graph.flow.graph.raw_edges();
+        self.drawn.iter().map(|&(edge, link)| (&edges[edge as usize].weight, link as usize))
     }
 
     /// The op that a single-op island or its yield stands for; any other op stands for itself.
@@ -202,5 +206,56 @@ mod tests {
         assert!(Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));
         view.grouping = Grouping::Device;
         assert!(!Arc::ptr_eq(&first.nesting, &BoxTree::new(&graph, &view).nesting));
+    }
+
+    /// Residual layers in a function, a loop that captures their result, and a second function.
+    fn layered(layers: usize) -> Arc<Graph> {
+        let layer = |at: usize| {
+            let next = at + 1;
+            format!(
+                "%a{at} = t.norm %x{at} : f32\n%b{at} = t.dot %a{at}, %w : f32\n%c{at} = t.tanh %b{at} : f32
+                %x{next} = t.add %c{at}, %x{at} : f32\n"
+            )
+        };
+        let body: String = (0..layers).map(layer).collect();
+        let text = format!(
+            "func.func @main(%x0: f32, %w: f32, %n: index) -> f32 {{\n{body}
+              %r = scf.for %i = %n to %n step %n iter_args(%s = %x1) -> f32 {{
+                %t = arith.addf %s, %x{layers} : f32
+                scf.yield %t : f32
+              }}
+              return %r : f32
+            }}
+            func.func @other(%y: f32) -> f32 {{ return %y : f32 }}"
+        );
+        Arc::new(Graph::new(Arc::new(crate::syntax::parse_text(&text).unwrap())))
+    }
+
+    #[test]
+    fn stepping_over_closed_boxes_loses_no_edge() {
+        let graph = layered(12);
+        let mut random = fastrand::Rng::with_seed(1);
+        let nesting = BoxTree::new(&graph, &View::default()).nesting;
+        let mut key = || nesting.nodes[random.usize(..nesting.nodes.len())].key;
+        let nodes = (0..nesting.nodes.len() as u32).chain([NOWHERE]);
+        let edges: Vec<_> = nodes.flat_map(|node| nesting.edges_in(node)).collect();
+        assert!(edges.len() > 70 && nesting.nodes.iter().any(|node| node.kind == BoxKind::Container(Container::Layer)));
+        for turn in 0..300 {
+            let scopes = [ViewScope::Module, ViewScope::Box(key()), ViewScope::Selection(vec![key(), key(), key()])];
+            let mut view = View { scope: scopes[turn % 3].clone(), ..View::default() };
+            (0..turn % 40).for_each(|toggle| view.set_open(key(), toggle % 4 > 0));
+            let tree = BoxTree::new(&graph, &view);
+            for (index, edge) in &edges {
+                let [from, to] = [edge.source, edge.target].map(|node| tree.box_within(node));
+                let exit = tree.box_within(edge.exit).or(from);
+                assert_eq!(tree.drawn.iter().any(|(drawn, _)| drawn == index), exit != to, "{view:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_a_closed_box_holds_is_not_visited() {
+        let visited = |layers: usize| BoxTree::new(&layered(layers), &View::default()).stretches.len();
+        assert_eq!(visited(20), visited(200));
     }
 }

@@ -70,6 +70,9 @@ impl Folding {
 
     /// The op that a single-op island or its yield stands for; any other op stands for itself.
     pub(super) fn principal<'m>(&self, op: Op<'m>) -> Op<'m> {
+        if self.host(op.id()) == op.id() {
+            return op;
+        }
         self.wrapped(op).or_else(|| self.wrapped(op.parent()?)).unwrap_or(op)
     }
 

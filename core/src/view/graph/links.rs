@@ -1,13 +1,10 @@
 //! The edges between shown boxes: dependencies with their ends moved to what is visible, and merged.
 
-use petgraph::graph::NodeIndex;
-use petgraph::visit::EdgeRef;
-
 use super::boxes::{BoxTree, Shown};
-use super::flow::{Dependency, op_node};
-use super::nesting::NOWHERE;
-use super::{BoxKind, DependencyRole, Flow};
-use crate::ir::{Definition, ValueId};
+use super::flow::Dependency;
+use super::nesting::NodeEdge;
+use super::{BoxKind, Flow};
+use crate::ir::ValueId;
 
 /// More values than this between the same two boxes are drawn as one edge.
 const MOST_PARALLEL: usize = 4;
@@ -38,8 +35,9 @@ struct Strand {
     edge: u32,
 }
 
-pub(super) fn connect(tree: &mut BoxTree) {
-    let mut strands = strands(tree);
+/// Draws the edges that run directly in the `entered` nodes.
+pub(super) fn connect(tree: &mut BoxTree, entered: &[u32]) {
+    let mut strands = strands(tree, entered);
     strands.sort_unstable();
     let edges = tree.graph.flow.graph.raw_edges();
     let mut bundles: Vec<(u32, &[Strand], u32)> = Vec::with_capacity(strands.len());
@@ -55,9 +53,8 @@ pub(super) fn connect(tree: &mut BoxTree) {
     }
     // The links into a box stay together, in operand order, with control last.
     bundles.sort_by_key(|&(edge, strands, _)| (strands[0].to, strands[0].flow.max(Flow::Memory), edge));
-    tree.link_of = vec![NOWHERE; edges.len()];
     for (index, (edge, strands, values)) in (0..).zip(bundles) {
-        strands.iter().for_each(|strand| tree.link_of[strand.edge as usize] = index);
+        tree.drawn.extend(strands.iter().map(|strand| (strand.edge, index)));
         let value = strands.iter().find(|strand| strand.edge == edge).and_then(|strand| strand.value);
         tree.links.push(Link {
             from: strands[0].from,
@@ -68,59 +65,30 @@ pub(super) fn connect(tree: &mut BoxTree) {
     }
 }
 
-fn strands(tree: &mut BoxTree) -> Vec<Strand> {
-    let graph = tree.graph.clone();
-    let within = tree.boxes.len() as u32;
+fn strands(tree: &mut BoxTree, entered: &[u32]) -> Vec<Strand> {
+    let nesting = tree.nesting.clone();
     let mut strands = Vec::new();
-    for edge in graph.flow.graph.edge_references() {
-        let dependency = edge.weight();
-        if matches!(dependency.role, DependencyRole::Forwarded | DependencyRole::Implied) {
+    for (edge, NodeEdge { source, exit, target, flow, value, .. }) in
+        entered.iter().flat_map(|&it| nesting.edges_in(it))
+    {
+        let source = if exit != source && tree.box_within(exit).is_some() { exit } else { source };
+        let within = [source, target].map(|node| tree.box_within(node));
+        if within == [None; 2] {
             continue;
         }
-        if tree.nesting.is_brief && graph.is_left_out(dependency, tree.nesting.is_quiet) {
-            continue;
-        }
-        let Some((source, value)) = graph.drawn_source(edge, tree.nesting.is_quiet) else { continue };
-        let dependency = &Dependency { value, ..*dependency };
-        let home = |node: NodeIndex| tree.nesting.homes[node.index()];
-        let (source, target) = (home(source), home(edge.target()));
-        let is_within = |node: u32| tree.box_of_node(node).is_some_and(|index| index < within);
-        let uses_itself = edge.source() == edge.target();
-        if source == NOWHERE || target == NOWHERE || source == target && !uses_itself && dependency.flow != Flow::Back {
-            continue;
-        }
-        let source =
-            exit(tree, dependency).map(home).filter(|&exit| exit != target && is_within(exit)).unwrap_or(source);
-        if !is_within(source) && !is_within(target) {
-            continue;
-        }
-        let (from, to) = (box_or_stand_in(tree, source), box_or_stand_in(tree, target));
+        let from = within[0].unwrap_or_else(|| stand_in(tree, source));
+        let to = within[1].unwrap_or_else(|| stand_in(tree, target));
         if from != to || source == target && tree.boxes[from as usize].node == source {
-            strands.push(Strand {
-                to,
-                from,
-                flow: dependency.flow,
-                value: dependency.value,
-                edge: edge.id().index() as u32,
-            });
+            strands.push(Strand { to, from, flow, value, edge });
         }
     }
     strands
 }
 
-/// The terminator that a container's result leaves through, so that its edge starts there and not at the border.
-fn exit(tree: &BoxTree, dependency: &Dependency) -> Option<NodeIndex> {
-    let is_result = dependency.role != DependencyRole::Token && dependency.flow != Flow::Memory;
-    let value = tree.graph.module.value(dependency.value.filter(|_| is_result)?);
-    let Definition::Result(op, result) = tree.unwrap(value).definition() else { return None };
-    op.exit(result).map(|(end, _)| op_node(end.id()))
-}
-
-fn box_or_stand_in(tree: &mut BoxTree, node: u32) -> u32 {
-    tree.box_of_node(node).unwrap_or_else(|| {
+fn stand_in(tree: &mut BoxTree, node: u32) -> u32 {
+    *tree.stand_ins.entry(node).or_insert_with(|| {
         let key = tree.nesting.nodes[node as usize].key;
-        tree.shown[node as usize] = tree.boxes.len() as u32;
         tree.boxes.push(Shown { key, kind: BoxKind::Outside, parent: None, open: None, node });
-        tree.shown[node as usize]
+        tree.boxes.len() as u32 - 1
     })
 }

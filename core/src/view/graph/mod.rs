@@ -25,6 +25,7 @@ mod outline;
 mod placement;
 mod repeats;
 mod rows;
+mod scope;
 mod search;
 mod subject;
 mod symbols;
@@ -46,20 +47,22 @@ pub use outline::OutlineEntry;
 pub use placement::device;
 pub(crate) use placement::device_labels;
 pub use search::{Query, QueryError};
-pub(crate) use subject::subject;
 pub use symbols::{ReferenceKind, Symbol, SymbolKind, SymbolReference, call_graph};
 pub use view::{Expansion, Grouping, TraceDirection, View, ViewScope};
 pub(crate) use wording::{buffer_label, shorten, storage_name};
 pub use wording::{short_type, value_type};
 
-use crate::ir::Module;
+use crate::ir::{Module, OpId};
 use crate::ops::LayerNamer;
+use crate::view::parallel::{both, each_of};
 
 /// What depends on what in one module. Build it once and share it between views.
 pub struct Graph {
     module: Arc<Module>,
     flow: flow::FlowGraph,
     folding: folding::Folding,
+    /// The entry, then each function that the one before only wraps.
+    way_in: Vec<OpId>,
     /// Made for the first view that does not show every op.
     asides: OnceLock<asides::Asides>,
     namer: OnceLock<LayerNamer>,
@@ -72,12 +75,16 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(module: Arc<Module>) -> Self {
-        let flow = flow::FlowGraph::new(&module);
-        let folding = folding::Folding::new(&module);
+        let (flow, (folding, way_in)) = both(
+            module.ops().len(),
+            || flow::FlowGraph::new(&module),
+            || (folding::Folding::new(&module), subject::way_in(&module)),
+        );
         Self {
             module,
             flow,
             folding,
+            way_in,
             asides: OnceLock::new(),
             namer: OnceLock::new(),
             name_scopes: OnceLock::new(),
@@ -95,6 +102,9 @@ impl Graph {
     }
 
     fn name_scopes(&self) -> &[Option<Box<str>>] {
-        self.name_scopes.get_or_init(|| self.module.ops().map(|op| self.namer().scope(op).map(Into::into)).collect())
+        let namer = self.namer();
+        let count = self.module.ops().len();
+        let scope = |op: usize| namer.scope(self.module.op(OpId::new(op))).map(Into::into);
+        self.name_scopes.get_or_init(|| each_of(count, count, scope))
     }
 }

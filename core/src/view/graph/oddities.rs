@@ -10,6 +10,7 @@ use super::nesting::{BoxNesting, RunRole};
 use super::repeats::commonest;
 use super::wording::storage_name;
 use crate::ir::{Attr, NamedAttr, Op, Type, Value};
+use crate::view::parallel::both;
 
 /// How much of an attribute is compared.
 const ATTRIBUTE_BYTES: usize = 200;
@@ -91,8 +92,14 @@ impl LayerPrinter<'_> {
 
 /// By layer. Other ops are always odd. The rest is so only where three in four agree: stages differ in shape.
 pub(super) fn among(graph: &Graph, nesting: &BoxNesting, run: &Run) -> Vec<Option<Oddity>> {
-    let mut printer = LayerPrinter { graph, nesting, settings: FxHashMap::default(), types: FxHashMap::default() };
-    let prints: Vec<LayerPrint> = run.layers.iter().map(|&layer| printer.print(layer)).collect();
+    let print = |layers: &[u32]| -> Vec<LayerPrint> {
+        let mut printer = LayerPrinter { graph, nesting, settings: FxHashMap::default(), types: FxHashMap::default() };
+        layers.iter().map(|&layer| printer.print(layer)).collect()
+    };
+    let (early, late) = run.layers.split_at(run.layers.len() / 2);
+    let size = run.layers.iter().map(|&layer| nesting.nodes[layer as usize].ops as usize).sum();
+    let (mut prints, late) = both(size, || print(early), || print(late));
+    prints.extend(late);
     let mut oddities = vec![None; prints.len()];
     for (part, oddity) in ODDITIES.into_iter().enumerate() {
         let alike: Vec<usize> = (0..prints.len()).filter(|&layer| oddities[layer].is_none()).collect();

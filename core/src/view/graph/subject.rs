@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Graph;
 use crate::ir::{Module, Op, OpId};
 use crate::ops::{Family, entries, session_initializers};
 
@@ -24,19 +25,22 @@ fn wrapped(function: Op<'_>) -> Option<Op<'_>> {
     }
 }
 
-/// The entry, then each function that the one before only wraps.
-fn way_in(module: &Module) -> Vec<Op<'_>> {
+pub(super) fn way_in(module: &Module) -> Vec<OpId> {
     let mut seen = FxHashSet::default();
     let way = std::iter::successors(entries(module).first().copied(), |&function| wrapped(function));
-    way.take_while(|function| seen.insert(function.id())).collect()
+    way.map(Op::id).take_while(|&function| seen.insert(function)).collect()
 }
 
-pub(crate) fn subject(module: &Module) -> Option<Op<'_>> {
-    way_in(module).pop()
+impl Graph {
+    /// The function to read first: the entry, or the one that does the work where the entry only wraps it.
+    pub(crate) fn subject(&self) -> Option<OpId> {
+        self.way_in.last().copied()
+    }
 }
 
-pub(super) fn open_functions(module: &Module) -> FxHashSet<OpId> {
-    let mut way = way_in(module);
+pub(super) fn open_functions(graph: &Graph) -> FxHashSet<OpId> {
+    let module = &*graph.module;
+    let mut way: Vec<Op<'_>> = graph.way_in.iter().map(|&function| module.op(function)).collect();
     let subject = way.pop();
     way.extend(session_initializers(way.first().copied().or(subject).and_then(Op::parent)));
     let closed: FxHashSet<OpId> = way.into_iter().chain(subject).map(Op::id).collect();

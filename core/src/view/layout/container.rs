@@ -1,11 +1,12 @@
 //! Draws one container: its connected parts, packed, below a header that entering wires go round.
 
-use super::buckets::{Buckets, Sets};
 use super::curves::bend_height;
 use super::flat::{CellRole, Flat, FlatDrawing, FlatWire, Path, RouteStep, Waypoint};
 use super::pack::{SPACING, pack};
 use super::ports::PITCH;
+use super::sets::Sets;
 use super::{Point, Size, layered};
+use crate::view::buckets::Buckets;
 use crate::{Cancelled, Progress};
 
 /// More cells than this do not get the first row that they ask for: it would be all long wires.

@@ -9,9 +9,10 @@ use super::rank::{Ranks, rank, with_first_row};
 use super::route::route;
 use crate::{Cancelled, Progress};
 
-/// The search for fewer crossings may compare this many pairs of links for each item, up to a limit.
+/// The search for fewer crossings may compare this many pairs of links for each item, up to a limit that
+/// takes about 15 ms. Five times that finds under one in a hundred fewer in a transformer's layer.
 const WORK_PER_ITEM: usize = 12_000;
-const MOST_WORK: usize = 2_000_000;
+const MOST_WORK: usize = 400_000;
 /// In a diagram too big to be `thorough` about every part.
 const HASTY_WORK_PER_ITEM: usize = 100;
 

@@ -4,10 +4,10 @@
 //! each other, so one number for each is enough to order every layer.
 
 use super::STUB_TAG;
-use super::buckets::Buckets;
 use super::flat::{CellRole, End, Flat};
 use super::ports::Outlets;
 use super::rank::{RankSpan, Ranks};
+use crate::view::buckets::Buckets;
 
 /// In a large graph, a wire that would pass more layers than this with nothing to feed becomes a stub.
 const LONGEST_RUN: u32 = 128;

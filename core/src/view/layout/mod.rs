@@ -4,7 +4,6 @@
 //! with gates at fixed places on its border.
 
 mod arrangement;
-mod buckets;
 mod cache;
 mod container;
 mod curves;
@@ -19,6 +18,7 @@ mod place;
 mod ports;
 mod rank;
 mod route;
+mod sets;
 mod settle;
 mod sideways;
 #[cfg(test)]
@@ -32,8 +32,8 @@ pub(crate) use diagram::{Diagram, DiagramLayout, DiagramNode, Edge, EdgePort, Pi
 pub use diagram::{Point, Rect};
 pub(crate) use sideways::lay_out_sideways;
 
+use crate::view::buckets::Buckets;
 use crate::{Cancelled, Progress};
-use buckets::Buckets;
 use container::ContainerPlan;
 use curves::PolylinePen;
 use flat::{CellRole, End, Flat, FlatCell, FlatDrawing, FlatWire, Waypoint};

@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::buckets::Buckets;
 use super::flat::CellRole;
 use super::{Diagram, Edge, EdgePort, Size};
+use crate::view::buckets::Buckets;
 
 /// One end of a [`EdgePiece`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -6,9 +6,9 @@
 
 use fastrand::Rng;
 
-use super::buckets::Buckets;
 use super::layers::{CrossingWeight, ItemKind, Joint, LayerIndex, LayerLink, Layers};
 use super::place::roughly;
+use crate::view::buckets::Buckets;
 use crate::{Cancelled, Progress};
 
 /// Wires that share a box may cross to reach their ports, which is far easier to read than other crossings.

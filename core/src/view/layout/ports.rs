@@ -1,9 +1,9 @@
 //! Where wires leave and enter a box, and the room that their labels take below it.
 
 use super::Size;
-use super::buckets::Buckets;
 use super::curves::bend_height;
 use super::flat::Flat;
+use crate::view::buckets::Buckets;
 
 /// Between ports, gates and lines alike, so that a bundle keeps its width from end to end.
 pub(super) const PITCH: f64 = 12.0;

@@ -1,8 +1,9 @@
 //! Gives each cell its layers, so that wires run downwards and are short.
 
-use super::buckets::{Buckets, Sets};
 use super::flat::{CellRole, Flat};
+use super::sets::Sets;
 use super::settle::{Pull, Separation, extremes, settle};
+use crate::view::buckets::Buckets;
 
 /// The height of a usual box with the room below it. A tall box spans as many layers as would fit beside it.
 const PITCH: f64 = 84.0;

@@ -4,7 +4,8 @@
 //! or are in line are welded, and the smaller problem is treated likewise. That comes close to what network simplex
 //! finds, in linear time.
 
-use super::buckets::{Buckets, Sets};
+use super::sets::Sets;
+use crate::view::buckets::Buckets;
 
 /// Requires `x[high] >= x[low] + least`.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! From a view to geometry: measures boxes and labels, and has them laid out.
 
-use std::sync::{Arc, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -41,7 +41,19 @@ impl Scene {
         let cache = previous.map(|previous| previous.cache.clone()).unwrap_or_default();
         let lay_out = if view.is_sideways { layout::lay_out_sideways } else { layout::lay_out };
         let layout = lay_out(&diagram, &mut cache.lock().unwrap_or_else(PoisonError::into_inner), progress)?;
-        Ok(Self { view: view.clone(), tree, cards, labels, layout, cache, index: OnceLock::new() })
+        let runs = tree.boxes.iter().zip(&cards).filter(|(_, card)| card.picker.is_some());
+        let runs = runs.map(|(shown, _)| shown.key).collect();
+        Ok(Self {
+            runs,
+            view: view.clone(),
+            tree,
+            cards,
+            labels,
+            layout,
+            cache,
+            index: OnceLock::new(),
+            last_marks: Mutex::default(),
+        })
     }
 }
 

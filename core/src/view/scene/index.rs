@@ -5,6 +5,7 @@ use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
 
 use super::{Point, Rect, Scene};
+use crate::view::parallel::each_of;
 
 /// Room for arrowheads, labels, tags and badges around a route.
 const EDGE_REACH: f64 = 100.0;
@@ -17,10 +18,13 @@ pub(super) type IndexedRect = (u32, Rect);
 pub(super) struct SpatialIndex {
     /// Open containers.
     pub frames: Tree,
-    /// All other boxes.
-    pub leaves: Tree,
+    /// Every leaf and link, then ever coarser overviews of them.
+    levels: Vec<IndexLevel>,
+}
+
+struct IndexLevel {
+    leaves: Tree,
     links: Tree,
-    overviews: Vec<Overview>,
 }
 
 pub(super) struct Tree(RTree<GeomWithData<Rectangle<[f64; 2]>, u32>>);
@@ -61,12 +65,12 @@ impl Overview {
         }
     }
 
-    fn pyramid(&self, extent: f64) -> Vec<Self> {
-        let mut overviews: Vec<Self> = Vec::new();
+    fn pyramid(self, extent: f64) -> Vec<Self> {
+        let mut overviews = vec![self];
         // Past 64 cells across, a coarser one would save nothing.
         let cells = std::iter::successors(Some(FINEST_CELL), |cell| Some(2.0 * cell));
         for cell in cells.take_while(|cell| 64.0 * cell < extent) {
-            overviews.push(overviews.last().unwrap_or(self).coarsened(cell));
+            overviews.push(overviews[overviews.len() - 1].coarsened(cell));
         }
         overviews
     }
@@ -83,27 +87,28 @@ impl SpatialIndex {
         };
         let all = Overview { leaves, links: (0..scene.tree.links.len()).flat_map(hulls).collect() };
         let extent = scene.bounds().width.max(scene.bounds().height);
-        let ((leaves, overviews), links) =
-            rayon::join(|| (Tree::new(&all.leaves), all.pyramid(extent)), || Tree::new(&all.links));
-        Self { frames: Tree::new(&frames), leaves, links, overviews }
+        let size = all.leaves.len();
+        let overviews = all.pyramid(extent);
+        let level =
+            |at: usize| IndexLevel { leaves: Tree::new(&overviews[at].leaves), links: Tree::new(&overviews[at].links) };
+        Self { frames: Tree::new(&frames), levels: each_of(overviews.len(), size, level) }
+    }
+
+    /// The boxes that are not open.
+    pub(super) fn leaves(&self) -> &Tree {
+        &self.levels[0].leaves
     }
 
     /// The links that may leave a mark in `area`, in ascending order.
     pub(super) fn links_near(&self, area: Rect) -> Vec<u32> {
-        self.links.within(area.expand(EDGE_REACH))
+        self.levels[0].links.within(area.expand(EDGE_REACH))
     }
 
     /// What there is to see in `area`, for an eye that cannot tell apart things within `grain` of each other.
     pub(super) fn overview(&self, area: Rect, grain: f64) -> Overview {
         let coarsest = (grain / FINEST_CELL).log2().floor() + 1.0;
-        match self.overviews[..(coarsest as usize).min(self.overviews.len())].last() {
-            Some(overview) => {
-                let seen =
-                    |items: &[IndexedRect]| items.iter().copied().filter(|(_, rect)| rect.intersects(area)).collect();
-                Overview { leaves: seen(&overview.leaves), links: seen(&overview.links) }
-            }
-            None => Overview { leaves: self.leaves.items(area).collect(), links: self.links.items(area).collect() },
-        }
+        let IndexLevel { leaves, links } = &self.levels[(coarsest as usize).min(self.levels.len() - 1)];
+        Overview { leaves: leaves.items(area).collect(), links: links.items(area).collect() }
     }
 }
 

@@ -10,6 +10,7 @@ mod draw;
 mod fonts;
 mod geometry;
 mod index;
+mod marks;
 mod overlay;
 mod palette;
 mod pick;
@@ -31,7 +32,7 @@ pub use picture::{Look, Picture};
 
 use crate::ir::OpId;
 use crate::ops::Family;
-use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, OutlineEntry, View, subject};
+use crate::view::graph::{BoxKey, BoxKind, BoxTree, Captioner, Graph, OutlineEntry, View};
 use crate::view::layout::{self, DiagramLayout};
 pub use crate::view::layout::{Point, Rect};
 
@@ -47,9 +48,12 @@ pub struct Scene {
     /// One for each of the tree's links.
     pub(crate) labels: Vec<Option<Arc<str>>>,
     pub(crate) layout: DiagramLayout,
+    /// The boxes that have a picker of layers.
+    runs: Vec<BoxKey>,
     /// Handed on to the scenes that follow this one.
     cache: Arc<Mutex<layout::Cache>>,
     index: OnceLock<index::SpatialIndex>,
+    last_marks: Mutex<Option<Arc<marks::SceneMarks>>>,
 }
 
 impl Scene {
@@ -61,9 +65,10 @@ impl Scene {
         &self.view
     }
 
-    /// Builds the spatial index now, so that the first draw or pick need not.
-    pub fn index(&self) {
+    /// Does now what the first picture with this overlay, and its first draw or pick, would have to.
+    pub fn prepare(&self, overlay: Option<&Arc<Overlay>>) {
         self.spatial();
+        overlay.into_iter().for_each(|overlay| _ = self.marks(overlay));
     }
 
     fn spatial(&self) -> &index::SpatialIndex {
@@ -76,7 +81,7 @@ impl Scene {
 
     /// The function to read first: the entry, or the one that does the work where the entry only wraps it.
     pub fn subject(&self) -> Option<BoxKey> {
-        subject(self.graph().module()).map(|function| BoxKey::of_op(function.id()))
+        self.graph().subject().map(BoxKey::of_op)
     }
 
     /// Where reading starts: just before the first op of the function that matters, or else before the first of all.

@@ -40,7 +40,7 @@ impl Scene {
         let spot = Rect::around(point, 0.0, 0.0);
         let innermost = |tree: &Tree| Some(self.pick_in_box(*tree.within(spot).last()? as usize, point));
         let frame = || innermost(&self.spatial().frames);
-        innermost(&self.spatial().leaves)
+        innermost(self.spatial().leaves())
             .or_else(|| frame().filter(|hit| !matches!(hit, Hit::Box(_))))
             .or_else(|| self.pick_edge(point, zoom).map(Hit::Edge))
             .or_else(frame)
@@ -101,7 +101,7 @@ impl Scene {
     /// The boxes that meet `area` and are not open, those nearest its middle first.
     pub fn leaves_around(&self, area: Rect) -> Vec<BoxKey> {
         let distance = |&index: &u32| self.layout.boxes[index as usize].center().distance_to(area.center()) as u64;
-        let mut found = self.spatial().leaves.within(area);
+        let mut found = self.spatial().leaves().within(area);
         found.sort_by_cached_key(distance);
         found.into_iter().map(|index| self.tree.boxes[index as usize].key).collect()
     }
@@ -112,7 +112,7 @@ impl Scene {
             let rect = self.layout.boxes[index as usize];
             area.contains(Point { x: rect.x, y: rect.y }) && area.contains(Point { x: rect.right(), y: rect.bottom() })
         };
-        let mut found = [&self.spatial().frames, &self.spatial().leaves].map(|tree| tree.within(area)).concat();
+        let mut found = [&self.spatial().frames, self.spatial().leaves()].map(|tree| tree.within(area)).concat();
         found.retain(|&index| is_inside(index) && !self.tree.boxes[index as usize].parent.is_some_and(is_inside));
         found.sort_unstable();
         found.into_iter().map(|index| self.tree.boxes[index as usize].key).collect()

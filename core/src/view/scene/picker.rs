@@ -84,7 +84,7 @@ impl Scene {
 
     /// The runs of layers that have a box.
     pub fn runs(&self) -> impl Iterator<Item = BoxKey> {
-        self.tree.boxes.iter().zip(&self.cards).filter(|(_, card)| card.picker.is_some()).map(|(shown, _)| shown.key)
+        self.runs.iter().copied()
     }
 
     /// The run of layers that `key` is, or else the innermost that it is in.

@@ -30,7 +30,7 @@ impl CanvasDrawing {
         let review = Arc::new(Review::of(&module));
         let graph = Arc::new(Graph::new(module));
         let overlay = overlay.map(|kind| (kind, Arc::new(Overlay::of(kind, &graph))));
-        Ok(Self { scene: lay_out(&graph, view, None, progress)?, overlay, review })
+        Ok(Self::prepared(Scene::build(&graph, view, None, progress)?.into(), overlay, review))
     }
 
     /// The same module seen another way. Only what differs is made again.
@@ -44,8 +44,14 @@ impl CanvasDrawing {
         let kept = |kind| self.overlay.clone().filter(|(made, _)| *made == kind);
         let overlay = overlay.map(|kind| kept(kind).unwrap_or_else(|| (kind, Arc::new(Overlay::of(kind, graph)))));
         let is_same = view == self.scene.view();
-        let scene = if is_same { self.scene.clone() } else { lay_out(graph, view, Some(&self.scene), progress)? };
-        Ok(Self { scene, overlay, review: self.review.clone() })
+        let scene =
+            if is_same { self.scene.clone() } else { Scene::build(graph, view, Some(&self.scene), progress)?.into() };
+        Ok(Self::prepared(scene, overlay, self.review.clone()))
+    }
+
+    fn prepared(scene: Arc<Scene>, overlay: Option<(OverlayKind, Arc<Overlay>)>, review: Arc<Review>) -> Self {
+        scene.prepare(overlay.as_ref().map(|(_, overlay)| overlay));
+        Self { scene, overlay, review }
     }
 
     /// Opens the boxes that hide `key`.
@@ -54,17 +60,6 @@ impl CanvasDrawing {
         key.into_iter().for_each(|key| self.scene.uncover(key, &mut view));
         self.with(&view, self.overlay.as_ref().map(|(kind, _)| *kind), progress)
     }
-}
-
-fn lay_out(
-    graph: &Arc<Graph>,
-    view: &View,
-    previous: Option<&Scene>,
-    progress: &Progress,
-) -> Result<Arc<Scene>, Cancelled> {
-    let scene = Scene::build(graph, view, previous, progress)?;
-    scene.index();
-    Ok(Arc::new(scene))
 }
 
 /// Another module for a canvas to show.

@@ -185,9 +185,12 @@ impl GraphCanvas {
         let view = self.view.clone();
         let overlay = self.overlay_kind;
         let uncover = if let Some(Aim::Show(key)) = aim { Some(key) } else { None };
+        let custom_overlay = self.custom_overlay.clone();
         self.aim = aim;
         self.rebuilding = Some(self.jobs.spawn("Laying out", move |progress| {
-            Ok(drawing.with(&view, overlay, progress)?.uncovering(uncover, progress)?)
+            let drawing = drawing.with(&view, overlay, progress)?.uncovering(uncover, progress)?;
+            drawing.scene.prepare(custom_overlay.as_ref());
+            Ok(drawing)
         }));
     }
 

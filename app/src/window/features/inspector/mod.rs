@@ -8,7 +8,7 @@ pub(crate) mod quantization;
 mod weight;
 
 use eframe::egui::{self, Label, RichText, Ui};
-use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, Value};
+use mlirscope_core::ir::{Attr, Definition, Fidelity, Op, OpId, Value};
 use mlirscope_core::view::graph::{self, BoxKey, Symbol, SymbolReference, TraceDirection, value_type};
 use mlirscope_core::wording::{clipped, counted, grouped};
 use overview::ModuleOverview;
@@ -17,6 +17,7 @@ use petgraph::graph::DiGraph;
 
 use crate::window::context::canvas::GraphCanvas;
 use crate::window::context::clipboard::copy_selection;
+use crate::window::context::derived::Derived;
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
 use crate::window::context::naming::{op_title, value_name};
@@ -35,9 +36,9 @@ type ReferenceGraph = DiGraph<Symbol, SymbolReference>;
 
 #[derive(Default)]
 pub(crate) struct Inspector {
-    overview: PerModule<ModuleOverview>,
+    overview: PerModule<Derived<ModuleOverview>>,
     calls: PerModule<ReferenceGraph>,
-    weight: PerModule<weight::SelectionWeight>,
+    scale: PerModule<weight::SelectionScale>,
 }
 
 impl Inspector {
@@ -50,22 +51,29 @@ impl Inspector {
     ) {
         let module = document.module().clone();
         let Some(selected) = document.canvas.selected() else {
-            return self.overview.get(&module, || ModuleOverview::new(&module)).show(document, host, ui);
+            let counted = module.clone();
+            let count = move |_: &_| Ok(ModuleOverview::new(&counted));
+            let start = || Derived::named("Weighing", module.ops().len(), &document.jobs, count);
+            if let Some(overview) = self.overview.get(&module, start).get() {
+                overview.show(document, host, ui);
+            }
+            return;
         };
         let op = selected.as_op().map(|op| module.op(op).unwrapped());
         let key = op.map_or(selected, |op| BoxKey::of_op(op.id()));
         egui::ScrollArea::vertical().id_salt(key).auto_shrink(false).show(ui, |ui| {
             heading(key, op, document, host, ui);
             plugins.iter_mut().for_each(|plugin| plugin.inspector(key, ui, document, host));
+            let contents = self.scale.get(&module, Default::default).contents(document);
+            contents.into_iter().for_each(|contents| contents.show_weight(ui));
             let canvas = &mut document.canvas;
-            self.weight.get(&module, Default::default).show(canvas, ui);
             if let Some(symbol) = op.filter(|op| op.symbol_name().is_some()) {
                 referrers(symbol, self.calls.get(&module, || graph::call_graph(&module)), canvas, ui);
             }
             match (op, key.value(&module)) {
                 (Some(op), _) => op_sections(op, canvas, ui),
                 (_, Some(value)) => value_sections(value, canvas, ui),
-                _ => members(key, canvas, ui),
+                _ => members(key, contents.map(|contents| &contents.ops[..]), canvas, ui),
             }
         });
     }
@@ -218,9 +226,9 @@ fn value_sections(value: Value<'_>, canvas: &mut GraphCanvas, ui: &mut Ui) {
 }
 
 /// The ops of a group, a region or a block.
-fn members(key: BoxKey, canvas: &mut GraphCanvas, ui: &mut Ui) {
+fn members(key: BoxKey, ops: Option<&[OpId]>, canvas: &mut GraphCanvas, ui: &mut Ui) {
     layers::show(key, canvas, ui);
-    let ops = canvas.scene().ops_in(key);
+    let Some(ops) = ops else { return };
     let module = canvas.module().clone();
     widgets::section(ui, &counted(ops.len(), "op"), |ui| {
         paged(ops.len(), ui, &mut |ui, index| op_row(module.op(ops[index]), "", 0.0, canvas, ui))

@@ -3,19 +3,10 @@
 use super::members::{Members, is_op};
 use super::plan::{FEW_OPS, MOST_BOXES, Plan, Planner};
 use super::{BlockUnit, BoxKind, NestingBuilder};
-use crate::ir::{Block, OpId};
+use crate::ir::Block;
 use crate::view::graph::group::{Group, Run};
 use crate::view::graph::key::BoxPart;
 use crate::view::graph::{BoxKey, Container, Grouping};
-
-/// The op after which a group is keyed. A constant may stand far above its first user, so it is the last choice.
-fn first_op(all: &Members<'_>, plans: &[Plan]) -> Option<(bool, OpId)> {
-    let of = |plan: &Plan| match *plan {
-        Plan::Member(member) => Some(all.ops[member as usize]).map(|op| (op.operands().len() == 0, op.id())),
-        Plan::Group(ref group) => first_op(all, &group.inside),
-    };
-    plans.iter().filter_map(of).min()
-}
 
 impl NestingBuilder<'_> {
     pub(super) fn arrange(&mut self, block: Block<'_>, units: Vec<BlockUnit>, parent: u32) {
@@ -25,7 +16,7 @@ impl NestingBuilder<'_> {
         }
         let all = self.members(block, &units);
         all.loose.iter().for_each(|&unit| self.add_unit(unit, parent));
-        for plan in Planner::plan(&all, self.grouping, self.eases) {
+        for plan in Planner::plan(&all, self.grouping, self.eases, &self.finder) {
             self.add_plan(&all, plan, parent, 0);
         }
     }
@@ -39,7 +30,7 @@ impl NestingBuilder<'_> {
                 return followers.chain([&all.units[member as usize]]).for_each(|&unit| self.add_unit(unit, parent));
             }
         };
-        let Some((_, first)) = first_op(all, &plan.inside) else { return };
+        let Some((_, first)) = plan.first else { return };
         let key = BoxKey::new(first, BoxPart::Group(groups));
         let node = self.push(key, BoxKind::Container(plan.container), parent, plan.opens);
         let mut layers = Vec::new();

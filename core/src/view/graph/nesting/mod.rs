@@ -1,6 +1,7 @@
 //! Every box of a module under one grouping, open or not, as a tree in pre-order.
 
 mod arrange;
+mod edges;
 mod members;
 mod plan;
 mod runs;
@@ -10,13 +11,17 @@ use std::sync::{Arc, PoisonError, Weak};
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::edges::FiledEdges;
+pub(super) use self::edges::NodeEdge;
+use self::runs::RunFinder;
 pub(super) use self::runs::RunRole;
 use super::flow::{in_running_order, op_node};
 use super::group::Group;
 use super::key::BoxPart;
-use super::subject::{open_functions, subject};
+use super::subject::open_functions;
 use super::{BoxKey, Container, Expansion, Graph, Grouping, View, device_labels, inlining};
 use crate::ir::{Block, BlockId, Module, Op, OpId, Value};
+use crate::view::parallel::both;
 
 pub(super) const NOWHERE: u32 = u32::MAX;
 
@@ -66,6 +71,7 @@ pub(super) struct BoxNesting {
     pub homes: Vec<u32>,
     /// The boxes that the flow graph has no node for.
     parts: FxHashMap<BoxKey, u32>,
+    edges: FiledEdges,
     /// Whether broadcasts, shared constants and reads of variables are rows of their users.
     pub is_quiet: bool,
     /// Whether it leaves out the counters, addresses and bare terminators of lowered code.
@@ -103,6 +109,9 @@ impl BoxNesting {
 
     fn new(graph: &Graph, grouping: &Grouping, eases: bool, is_quiet: bool, is_brief: bool) -> Self {
         let module = &*graph.module;
+        if is_quiet && eases && *grouping == Grouping::Auto {
+            both(module.ops().len(), || graph.asides(), || graph.name_scopes());
+        }
         let homes = vec![NOWHERE; graph.flow.graph.node_count()];
         let mut builder = NestingBuilder {
             graph,
@@ -112,14 +121,16 @@ impl BoxNesting {
                 nodes: Vec::with_capacity(module.ops().len()),
                 homes,
                 parts: FxHashMap::default(),
+                edges: FiledEdges::default(),
                 is_quiet,
                 is_brief,
             },
-            subject: subject(module).map(Op::id),
-            open_functions: open_functions(module),
+            open_functions: open_functions(graph),
             undefined: undefined_by_block(graph),
             devices: if *grouping == Grouping::Device { group_devices(module) } else { Vec::new() },
             kept: kept_ops(graph, grouping),
+            positions: Vec::new(),
+            finder: RunFinder::default(),
         };
         builder.add_regions(module.root(), NOWHERE);
         for op in module.ops() {
@@ -132,6 +143,7 @@ impl BoxNesting {
             }
         }
         tree.count_ops(graph);
+        tree.edges = FiledEdges::new(&tree, graph);
         tree
     }
 
@@ -243,11 +255,13 @@ struct NestingBuilder<'a> {
     /// Whether large blocks are broken up to be readable.
     eases: bool,
     tree: BoxNesting,
-    subject: Option<OpId>,
     open_functions: FxHashSet<OpId>,
     undefined: FxHashMap<BlockId, Vec<NodeIndex>>,
     devices: Vec<Option<Arc<str>>>,
     kept: Vec<bool>,
+    /// By node of the flow graph: its place among the units of its block, once that has been arranged.
+    positions: Vec<u32>,
+    finder: RunFinder,
 }
 
 impl NestingBuilder<'_> {

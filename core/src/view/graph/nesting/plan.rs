@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use smallvec::smallvec;
+
 use super::members::Members;
-use super::runs::{LayerRun, RunRole, layer_runs};
+use super::runs::{LayerRun, RunFinder, RunRole};
+use crate::ir::OpId;
 use crate::view::graph::groups::{GroupPiece, convex_pieces};
 use crate::view::graph::{Container, Grouping};
+use crate::view::parallel::each_of;
 
 /// This many ops are read at a glance as they are.
 pub(super) const FEW_OPS: usize = 24;
@@ -31,6 +35,9 @@ pub(super) struct GroupPlan {
     /// For a run: its role, and how many layers or single ops it has.
     pub run: Option<(RunRole, usize)>,
     pub inside: Vec<Plan>,
+    /// The op after which it is keyed, and whether that has no operand. Such a one may stand far above its first user,
+    /// so it is the last choice.
+    pub first: Option<(bool, OpId)>,
     tally: PlanTally,
 }
 
@@ -59,21 +66,23 @@ pub(super) struct Planner<'p> {
     /// Whether large blocks are broken up to be readable.
     eases: bool,
     uses_labels: bool,
+    finder: &'p RunFinder,
 }
 
 impl<'p> Planner<'p> {
-    pub(super) fn plan(all: &'p Members<'p>, grouping: &'p Grouping, eases: bool) -> Vec<Plan> {
-        let this = Self { all, grouping, eases, uses_labels: all.has_names() };
+    pub(super) fn plan(all: &'p Members<'p>, grouping: &'p Grouping, eases: bool, finder: &'p RunFinder) -> Vec<Plan> {
+        let this = Self { all, grouping, eases, uses_labels: all.has_names(), finder };
         let members: Vec<u32> = (0..all.ops.len() as u32).collect();
         let place = this.below_shared_names(&members, PlanPlace { depth: 0, is_in_group: false, is_in_layer: false });
         let labelled = this.level(&members, place);
-        if *grouping != Grouping::Auto || !this.uses_labels {
+        let by_names = this.tally(&labelled);
+        let is_as_good = |ops: usize, than: usize| 10 * ops >= 9 * than;
+        if *grouping != Grouping::Auto || !this.uses_labels || is_as_good(by_names.in_named_layers, by_names.ops) {
             return labelled;
         }
         // Converters drop and mix up names, and some models name only their smallest parts.
         let plain = Self { uses_labels: false, ..this }.level(&members, place);
-        let [by_names, by_structure] = [&labelled, &plain].map(|plans| this.tally(plans));
-        let is_as_good = |ops: usize, than: usize| 10 * ops >= 9 * than;
+        let by_structure = this.tally(&plain);
         let is_better = 2 * by_structure.repeated >= by_structure.ops
             && is_as_good(by_structure.repeated, by_names.repeated)
             && !is_as_good(by_names.in_named_layers, by_structure.repeated);
@@ -115,12 +124,25 @@ impl<'p> Planner<'p> {
     }
 
     fn group(&self, container: Container, inside: Vec<Plan>) -> Box<GroupPlan> {
-        Box::new(GroupPlan { container, name: None, opens: false, run: None, tally: self.tally(&inside), inside })
+        let first = |plan: &Plan| match *plan {
+            Plan::Member(member) => Some(self.all.ops[member as usize]).map(|op| (op.operands().len() == 0, op.id())),
+            Plan::Group(ref group) => group.first,
+        };
+        let first = inside.iter().filter_map(first).min();
+        Box::new(GroupPlan {
+            container,
+            name: None,
+            opens: false,
+            run: None,
+            first,
+            tally: self.tally(&inside),
+            inside,
+        })
     }
 
     /// The groups among `members`, which ascend and share the names before the place's depth.
     fn level(&self, members: &[u32], place: PlanPlace) -> Vec<Plan> {
-        let single = |&member: &u32| GroupPiece { label: None, members: vec![member] };
+        let single = |&member: &u32| GroupPiece { label: None, members: smallvec![member] };
         let fewest = match self.grouping {
             Grouping::Device => 1,
             Grouping::Auto => 3,
@@ -144,7 +166,7 @@ impl<'p> Planner<'p> {
     fn compose(&self, pieces: &[&GroupPiece], place: PlanPlace) -> Vec<Plan> {
         let folds = self.eases && self.by_name();
         let is_long = pieces.iter().map(|piece| piece.members.len()).sum::<usize>() > FEW_OPS;
-        let runs = if folds && is_long { layer_runs(self.all, pieces) } else { Vec::new() };
+        let runs = if folds && is_long { self.finder.layer_runs(self.all, pieces) } else { Vec::new() };
         let mut is_loose = vec![true; pieces.len()];
         runs.iter().flat_map(|run| run.layers.iter().flatten()).for_each(|&piece| is_loose[piece] = false);
         let mut runs = runs.iter().peekable();
@@ -192,8 +214,9 @@ impl<'p> Planner<'p> {
 
     fn of_run(&self, run: &LayerRun, pieces: &[&GroupPiece], place: PlanPlace) -> Plan {
         let place = PlanPlace { is_in_group: true, is_in_layer: true, ..place };
-        let layers = run.layers.iter().map(|layer| layer.iter().map(|&piece| pieces[piece]).collect::<Vec<_>>());
-        let layers: Vec<Vec<Plan>> = layers.map(|layer| self.of_layer(&layer, place)).collect();
+        let pieces_of = |layer: usize| run.layers[layer].iter().map(|&piece| pieces[piece]).collect::<Vec<_>>();
+        let size = run.pieces().map(|piece| pieces[piece].members.len()).sum();
+        let layers: Vec<Vec<Plan>> = each_of(run.layers.len(), size, |layer| self.of_layer(&pieces_of(layer), place));
         let is_scope = |layer: &Vec<Plan>| matches!(&layer[..], [Plan::Group(only)] if only.name.is_some());
         let are_scopes = layers.iter().all(is_scope);
         let is_one_op = |layer: &Vec<Plan>| matches!(layer[..], [Plan::Member(member)] if self.all.is_leaf(member));

@@ -1,12 +1,14 @@
 //! From the runs in a block's order to its repeated layers: which are worth folding, which are one, and what for.
 
 use std::hash::BuildHasher;
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::NOWHERE;
 use super::members::{Members, without_numbers};
 use crate::view::graph::groups::GroupPiece;
-use crate::view::graph::repeats::{SequenceStep, TokenBag, commonest, find_runs};
+use crate::view::graph::repeats::{LayerBounds, SequenceStep, Steps, TokenBag, commonest, find_runs};
 
 /// Where runs hold less of a block than this, only those with many layers and ops are folded.
 const TELLING_SHARE: f64 = 0.4;
@@ -35,7 +37,7 @@ pub(super) struct LayerRun {
 }
 
 impl LayerRun {
-    fn pieces(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub(super) fn pieces(&self) -> impl DoubleEndedIterator<Item = usize> {
         self.layers.iter().flatten().copied()
     }
 
@@ -48,16 +50,66 @@ impl LayerRun {
     }
 }
 
-fn steps(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<SequenceStep> {
-    let places = (0..).zip(pieces).flat_map(|(at, piece)| piece.members.iter().map(move |&member| (member, at)));
-    let places: FxHashMap<u32, u32> = places.collect();
+/// Searches each sequence once on each thread, however many layers are made of it.
+#[derive(Default)]
+pub(super) struct RunFinder {
+    idle: Mutex<Vec<RunMemory>>,
+}
+
+#[derive(Default)]
+struct RunMemory {
+    known: FxHashMap<Steps, Vec<LayerBounds>>,
+    /// By member: its piece, during a search, and else [`NOWHERE`].
+    places: Vec<u32>,
+}
+
+impl RunFinder {
+    /// In order. A run may have other pieces among its own, which need none of it.
+    pub(super) fn layer_runs(&self, all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<LayerRun> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut memory = idle().pop().unwrap_or_default();
+        let runs = memory.layer_runs(all, pieces);
+        idle().push(memory);
+        runs
+    }
+}
+
+impl RunMemory {
+    fn steps(&mut self, all: &Members<'_>, pieces: &[&GroupPiece]) -> Steps {
+        self.places.resize(self.places.len().max(all.ops.len()), NOWHERE);
+        let members =
+            || (0..).zip(pieces).flat_map(|(at, piece)| piece.members.iter().map(move |&member| (member, at)));
+        members().for_each(|(member, at)| self.places[member as usize] = at);
+        let places = &self.places;
+        let needs = (0..).zip(pieces).map(|(at, piece)| {
+            let needs = piece.members.iter().flat_map(|&member| &all.needs[member]);
+            needs.map(|&need| places[need as usize]).filter(move |&need| need < at)
+        });
+        let needs = needs.collect();
+        members().for_each(|(member, _)| self.places[member as usize] = NOWHERE);
+        Steps { list: step_list(all, pieces), needs }
+    }
+
+    fn layer_runs(&mut self, all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<LayerRun> {
+        let steps = self.steps(all, pieces);
+        if let Some(found) = self.known.get(&steps) {
+            return with_roles(all, pieces, &steps, found);
+        }
+        let found = worth_folding(&steps);
+        let runs = with_roles(all, pieces, &steps, &found);
+        self.known.insert(steps, found);
+        runs
+    }
+}
+
+fn step_list(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<SequenceStep> {
     let mut namesakes: FxHashMap<u64, Vec<TokenBag>> = FxHashMap::default();
-    let step = |(at, piece): (u32, &&GroupPiece)| {
+    let step = |piece: &&GroupPiece| {
         let token = piece.label.map_or_else(
-            || all.token(piece.members[0]),
+            || all.tokens[piece.members[0] as usize],
             |label| {
                 let name = without_numbers(&all.names[label as usize]);
-                let bag = TokenBag::new(piece.members.iter().map(|&member| all.token(member)), 2);
+                let bag = TokenBag::new(piece.members.iter().map(|&member| all.tokens[member as usize]), 2);
                 let forms = namesakes.entry(name).or_default();
                 let recent = forms.iter().enumerate().rev().take(STRONG_RUN.0);
                 let form = recent.rev().find(|(_, form)| form.likeness(&bag) >= ALIKE_SCOPES).map(|(form, _)| form);
@@ -68,32 +120,23 @@ fn steps(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<SequenceStep> {
                 FxBuildHasher.hash_one((name, form))
             },
         );
-        let needs = piece.members.iter().flat_map(|&member| &all.needs[member as usize]);
-        let needs = needs.filter_map(|need| places.get(need).copied()).filter(|&need| need < at);
-        SequenceStep {
-            token,
-            leads: all.is_layer(piece.members[0]),
-            weight: piece.members.len() as u32,
-            needs: needs.collect(),
-        }
+        SequenceStep { token, leads: all.is_layer[piece.members[0] as usize], weight: piece.members.len() as u32 }
     };
-    (0..).zip(pieces).map(step).collect()
+    pieces.iter().map(step).collect()
 }
 
 /// The runs so far, and for each piece in one, that run and layer.
 struct RunTable<'s> {
-    steps: &'s [SequenceStep],
+    steps: &'s Steps,
     runs: Vec<LayerRun>,
     places: Vec<Option<(usize, usize)>>,
 }
 
-/// In order. A run may have other pieces among its own, which need none of it.
-pub(super) fn layer_runs(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<LayerRun> {
-    let steps = steps(all, pieces);
-    let weight = |range: std::ops::Range<usize>| steps[range].iter().map(|step| step.weight).sum::<u32>();
+fn worth_folding(steps: &Steps) -> Vec<LayerBounds> {
+    let weight = |range: std::ops::Range<usize>| steps.list[range].iter().map(|step| step.weight).sum::<u32>();
     let held = |bounds: &Vec<usize>| weight(bounds[0]..bounds[bounds.len() - 1]);
-    let whole = weight(0..steps.len());
-    let mut found = find_runs(&steps);
+    let whole = weight(0..steps.list.len());
+    let mut found = find_runs(steps);
     let is_telling = f64::from(found.iter().map(held).sum::<u32>()) >= TELLING_SHARE * f64::from(whole);
     found.retain(|bounds| {
         bounds.len() > STRONG_RUN.0 && held(bounds) >= STRONG_RUN.1 || is_telling && 20 * held(bounds) >= whole
@@ -101,14 +144,20 @@ pub(super) fn layer_runs(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<Layer
 
     // One op over and over, and nothing else, is no architecture.
     found.retain(|bounds| bounds.len() <= whole as usize);
+    found
+}
 
-    let mut table = RunTable { steps: &steps, runs: Vec::new(), places: vec![None; steps.len()] };
+fn with_roles(all: &Members<'_>, pieces: &[&GroupPiece], steps: &Steps, found: &[LayerBounds]) -> Vec<LayerRun> {
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let mut table = RunTable { steps, runs: Vec::new(), places: vec![None; pieces.len()] };
     for bounds in found {
         table.add(bounds.windows(2).map(|ends| (ends[0]..ends[1]).collect()).collect());
     }
     let products = |run: &LayerRun| {
         let members = run.pieces().flat_map(|piece| &pieces[piece].members);
-        members.filter(|&&member| all.is_layer(member)).count() as f64 / run.layers.len() as f64
+        members.filter(|&&member| all.is_layer[member as usize]).count() as f64 / run.layers.len() as f64
     };
     let products: Vec<f64> = table.runs.iter().map(products).collect();
     let mut follows_backward = false;
@@ -126,7 +175,7 @@ pub(super) fn layer_runs(all: &Members<'_>, pieces: &[&GroupPiece]) -> Vec<Layer
 
 impl RunTable<'_> {
     fn needs(&self, pieces: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
-        pieces.into_iter().flat_map(|piece| &self.steps[piece].needs).map(|&need| need as usize)
+        pieces.into_iter().flat_map(|piece| &self.steps.needs[piece as u32]).map(|&need| need as usize)
     }
 
     /// An optimiser goes through all parameters once for each of its steps. Those runs are joined, layer by layer.

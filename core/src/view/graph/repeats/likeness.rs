@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cuts::Cuts;
 use super::sequence::Sequence;
 use super::{LayerBounds, commonest, split_by_form};
+use crate::view::parallel::each_of;
 
 /// A stretch this much like the usual layer is one of the run.
 const ALIKE: f64 = 2.0 / 3.0;
@@ -81,12 +82,17 @@ pub(super) fn score(like_ops: f64, layers: usize, crossings: f64) -> u64 {
 /// The best run within `free` whose layers each have one of the `marks`.
 pub(super) fn evaluate(sequence: &Sequence<'_>, marks: &[usize], free: Range<usize>) -> Option<Evaluated> {
     let cuts = Cuts::new(sequence, marks, &free);
-    let shifted = |shift: isize| {
-        let (bounds, crossings) = cuts.bounds(shift);
+    let shifts = cuts.shifts();
+    let shifted = |at: usize| {
+        let (bounds, crossings) = cuts.bounds(shifts[at]);
         UsualLayer::among(sequence, &bounds)?.run(&bounds, &free, crossings)
     };
     // The first of equals wins.
-    cuts.shifts().into_iter().filter_map(shifted).rev().max_by_key(|found| found.score)
+    each_of(shifts.len(), marks[marks.len() - 1] - marks[0], shifted)
+        .into_iter()
+        .flatten()
+        .rev()
+        .max_by_key(|found| found.score)
 }
 
 /// The commonest layer of a run, to which the others are held.

@@ -18,6 +18,8 @@ use likeness::{Evaluated, evaluate};
 use rustc_hash::FxHashMap;
 use sequence::Sequence;
 
+use crate::view::buckets::Buckets;
+
 /// The lengths of the patterns that may mark layers off.
 const PATTERNS: [usize; 3] = [1, 3, 8];
 /// A run that holds fewer ops is quicker read than unfolded.
@@ -27,15 +29,21 @@ const MOST_CHECKS: [u32; 2] = [3, 12];
 /// Two forms of layer that each occur this often, one after the other, are two runs.
 const OWN_RUN: usize = 4;
 
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Steps {
+    pub list: Vec<SequenceStep>,
+    /// By step: the earlier ones that it takes values from.
+    pub needs: Buckets,
+}
+
 /// One op, or a group of them that stays together.
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct SequenceStep {
     pub token: u64,
     /// How many ops it stands for.
     pub weight: u32,
     /// Whether a layer would rather begin with it, all else being equal.
     pub leads: bool,
-    /// The earlier steps that it takes values from.
-    pub needs: Vec<u32>,
 }
 
 /// Where each layer of a run starts, and where the last ends.
@@ -70,7 +78,7 @@ struct RunSearch<'s> {
 }
 
 /// Runs that do not overlap, in order. What repeats within a layer is found by searching that layer.
-pub(super) fn find_runs(steps: &[SequenceStep]) -> Vec<LayerBounds> {
+pub(super) fn find_runs(steps: &Steps) -> Vec<LayerBounds> {
     let mut search = RunSearch {
         sequence: Sequence::new(steps),
         marks: Vec::new(),
@@ -78,7 +86,10 @@ pub(super) fn find_runs(steps: &[SequenceStep]) -> Vec<LayerBounds> {
         taken: BTreeMap::new(),
         checks: FxHashMap::default(),
     };
-    PATTERNS.into_iter().filter(|&length| length <= steps.len()).for_each(|length| search.propose_patterns(length));
+    PATTERNS
+        .into_iter()
+        .filter(|&length| length <= steps.list.len())
+        .for_each(|length| search.propose_patterns(length));
     while let Some(candidate) = search.candidates.pop() {
         search.consider(candidate);
     }
@@ -87,12 +98,18 @@ pub(super) fn find_runs(steps: &[SequenceStep]) -> Vec<LayerBounds> {
 
 impl RunSearch<'_> {
     fn propose_patterns(&mut self, length: usize) {
-        let starts = 0..=self.sequence.len() - length;
-        let mut places: Vec<(u64, usize)> = starts.map(|at| (self.sequence.hash(at..at + length), at)).collect();
-        places.sort_unstable();
-        for same in places.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
+        let mut numbers: FxHashMap<u64, u32> = FxHashMap::default();
+        let number_at = |at: usize| {
+            let next = numbers.len() as u32;
+            *numbers.entry(self.sequence.hash(at..at + length)).or_insert(next)
+        };
+        let patterns: Vec<u32> = (0..=self.sequence.len() - length).map(number_at).collect();
+        let places = Buckets::of(numbers.len(), patterns.iter().copied());
+        let mut recurring: Vec<(u64, u32)> = numbers.into_iter().filter(|&(_, it)| places[it].len() > 1).collect();
+        recurring.sort_unstable();
+        for (_, pattern) in recurring {
             let mut start = self.marks.len();
-            self.marks.extend(same.iter().map(|&(_, at)| at));
+            self.marks.extend(places[pattern].iter().map(|&at| at as usize));
             for end in start + 2..self.marks.len() {
                 let before = self.marks[end - 1] - self.marks[end - 2];
                 let after = self.marks[end] - self.marks[end - 1];

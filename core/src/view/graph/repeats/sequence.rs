@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::SequenceStep;
+use super::{SequenceStep, Steps};
+use crate::view::buckets::Buckets;
 
 /// Polynomial hashes modulo a power of two collide on strings that halve and mirror themselves; modulo this prime
 /// they do not.
@@ -11,6 +12,7 @@ const BASE: u64 = 0x1e37_79b9_7f4a_7c15;
 
 pub(super) struct Sequence<'s> {
     steps: &'s [SequenceStep],
+    needs: &'s Buckets,
     /// By length: of the start of the sequence, and the power of the base.
     hashes: Vec<u64>,
     powers: Vec<u64>,
@@ -23,8 +25,8 @@ fn product(a: u64, b: u64) -> u64 {
 }
 
 impl<'s> Sequence<'s> {
-    pub(super) fn new(steps: &'s [SequenceStep]) -> Self {
-        let mut this = Self { steps, hashes: vec![0], powers: vec![1], weights: vec![0] };
+    pub(super) fn new(Steps { list: steps, needs }: &'s Steps) -> Self {
+        let mut this = Self { steps, needs, hashes: vec![0], powers: vec![1], weights: vec![0] };
         for (at, step) in steps.iter().enumerate() {
             this.hashes.push((product(this.hashes[at], BASE) + step.token % MODULUS + 1) % MODULUS);
             this.powers.push(product(this.powers[at], BASE));
@@ -63,17 +65,17 @@ impl<'s> Sequence<'s> {
     /// For each place in `within` and its end: how many steps there come before it and have a user from it on, at
     /// most `reach` steps after them.
     pub(super) fn crossings(&self, within: Range<usize>, reach: usize) -> Vec<u32> {
-        let steps = &self.steps[within.clone()];
-        let mut last_users: Vec<usize> = (0..steps.len()).collect();
-        for (user, step) in steps.iter().enumerate() {
-            let needs = step.needs.iter().filter_map(|&need| (need as usize).checked_sub(within.start));
-            needs.filter(|&need| user - need <= reach).for_each(|need| last_users[need] = user);
-        }
-        let mut endings = vec![0; steps.len()];
-        let mut crossings = vec![0];
-        for (at, last_user) in last_users.into_iter().enumerate() {
-            endings[last_user] += 1;
-            crossings.push(crossings[at] + 1 - endings[at]);
+        let first = within.start as u32;
+        let mut crossings = vec![0; within.len() + 1];
+        let mut is_live = vec![false; within.len()];
+        let mut live = 0;
+        for user in (0..within.len()).rev() {
+            live -= u32::from(is_live[user]);
+            let needs = self.needs[first + user as u32].iter().filter_map(|need| need.checked_sub(first));
+            for need in needs.map(|need| need as usize).filter(|&need| user - need <= reach) {
+                live += u32::from(!std::mem::replace(&mut is_live[need], true));
+            }
+            crossings[user] = live;
         }
         crossings
     }

@@ -8,7 +8,7 @@ use crate::view::scene::{Color, Font, Point, Rect, Stroke};
 /// Boxes that together fit in this many output units are one block.
 const GRAIN: f64 = 5.0;
 /// Only the longest edges are drawn where there would be more.
-const MOST_LINKS: usize = 1500;
+const MOST_LINKS: usize = 1000;
 /// Past this many, boxes that stand out are no longer ringed one by one.
 const MOST_RINGS: usize = 2000;
 const SIGNPOST_SIZE: f64 = 11.0;

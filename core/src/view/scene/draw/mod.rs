@@ -71,7 +71,7 @@ impl<'a> Pass<'a> {
         let index = self.scene.spatial();
         let area = self.viewport.area;
         let frames = index.frames.within(area.expand(BOX_REACH));
-        let leaves = index.leaves.within(area.expand(BOX_REACH));
+        let leaves = index.leaves().within(area.expand(BOX_REACH));
         let links = index.links_near(area);
         frames.iter().for_each(|&frame| self.draw_box(frame as usize));
         self.draw_links(&links);

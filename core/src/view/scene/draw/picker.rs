@@ -45,7 +45,7 @@ impl Pass<'_> {
     /// Beside its colour, a cell that matters is taller than the rest, and one that differs has a dot.
     fn draw_cell(&mut self, layers: &[RunLayer], rect: Rect, is_hovered: bool, around: &BoxStyle) {
         let palette = self.palette;
-        let marks = layers.iter().filter_map(|layer| self.picture.layer_marks.get(&layer.key));
+        let marks = layers.iter().filter_map(|layer| self.picture.layer_mark(layer.key));
         let mark = marks.max_by(|a, b| a.compare_gravity(b));
         let is_found = layers.iter().any(|layer| self.picture.found_layers.contains(&layer.key));
         let is_tall = is_found || mark.is_some_and(|mark| mark.strong || !matches!(mark.tint, Some(Tint::Heat(_))));

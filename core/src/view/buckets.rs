@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+#[derive(Default, PartialEq, Eq, Hash)]
 pub(super) struct Buckets {
     starts: Vec<u32>,
     members: Vec<u32>,
@@ -21,6 +22,7 @@ impl Buckets {
             members[*next as usize] = member;
             *next += 1;
         });
+        starts.pop();
         Self { starts, members }
     }
 
@@ -35,44 +37,23 @@ impl Buckets {
     }
 }
 
-impl Index<u32> for Buckets {
-    type Output = [u32];
-
-    fn index(&self, key: u32) -> &[u32] {
-        &self.members[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+/// One list after the other.
+impl<L: IntoIterator<Item = u32>> FromIterator<L> for Buckets {
+    fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
+        let mut this = Self { starts: vec![0], members: Vec::new() };
+        for list in lists {
+            this.members.extend(list);
+            this.starts.push(this.members.len() as u32);
+        }
+        this
     }
 }
 
-/// Disjoint sets of indices.
-pub(super) struct Sets(Vec<u32>);
+impl Index<u32> for Buckets {
+    type Output = [u32];
 
-impl Sets {
-    pub(super) fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    fn root(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            self.0[member as usize] = self.0[self.0[member as usize] as usize];
-            member = self.0[member as usize];
-        }
-        member
-    }
-
-    pub(super) fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
-
-    /// Each member's set, with sets numbered in the order of their first members, and how many there are.
-    pub(super) fn numbered(mut self) -> (Vec<u32>, usize) {
-        let mut count = 0;
-        // A parent always precedes its child, so it already holds its set's number.
-        for member in 0..self.0.len() {
-            let parent = self.0[member] as usize;
-            self.0[member] = if parent == member { count } else { self.0[parent] };
-            count += u32::from(parent == member);
-        }
-        (self.0, count as usize)
+    #[inline]
+    fn index(&self, key: u32) -> &[u32] {
+        &self.members[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
     }
 }
