@@ -14,6 +14,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// `a, b, c, d, e, f and 3 more`.
+pub(crate) fn first_few<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
+    const MOST_NAMED: usize = 6;
+    let rest = items.len().saturating_sub(MOST_NAMED);
+    let named = items.take(MOST_NAMED).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if rest == 0 { named } else { format!("{named} and {rest} more") }
+}
+
 /// At most so many bytes of a text, and an ellipsis if it goes on.
 pub fn clipped(text: &str, bytes: usize) -> String {
     let (start, rest) = text.split_at(text.floor_char_boundary(bytes));

@@ -38,12 +38,12 @@ fn compare_draws_the_error_and_names_the_op_that_its_report_ranks_first() {
 
 #[test]
 fn bisect_passes_on_its_doubt_about_the_op() {
-    let snapshot = |body: &str| {
-        let header = "// -----// IR Dump After Lower (lower) //----- //";
+    let snapshot = |when: &str, body: &str| {
+        let header = format!("// -----// IR Dump {when} Lower (lower) //----- //");
         format!("{header}\nfunc.func @main(%x: T) -> T {{\n{body}\nreturn %r : T\n}}\n").replace('T', "tensor<4xf32>")
     };
-    let log = snapshot("%r = stablehlo.logistic %x : T")
-        + &snapshot("%e = stablehlo.cosine %x : T\n%r = stablehlo.divide %x, %e : T");
+    let log = snapshot("Before", "%r = stablehlo.logistic %x : T")
+        + &snapshot("After", "%e = stablehlo.cosine %x : T\n%r = stablehlo.divide %x, %e : T");
     let scratch = Scratch::default();
     let path = scratch.file("a.log", log);
     let report = mlirscope(&["bisect", &path, "--json"]).json();

@@ -11,6 +11,7 @@ use mlirscope_core::analysis::dump::Dump;
 use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::report::Illustration;
 use mlirscope_core::tensor::write_npz;
+use mlirscope_core::wording::counted;
 use serde_json::{Value, json};
 
 use super::evaluation::{InputArgs, LimitArgs, limit_flag, tolerance};
@@ -166,8 +167,16 @@ fn print(dump: &Dump, found: &Bisection, terminal: &mut Terminal) {
     let diagnostic = found.breakdown.and_then(|index| dump.snapshots()[index].diagnostic.as_ref());
     diagnostic.into_iter().flat_map(|text| text.lines()).for_each(|line| terminal.line(format_args!("  {line}")));
     terminal.line("");
-    print_stretches(dump, &found.stretches(dump), terminal);
-    let unchecked = found.unchecked_stretches(dump);
+    let [stretches, unchecked] = [found.stretches(dump), found.unchecked_stretches(dump)].map(|mut stretches| {
+        stretches.retain(|stretch| found.concerns(dump, *stretch.snapshots.start()));
+        stretches
+    });
+    print_stretches(dump, &stretches, terminal);
+    let others = dump.programs().iter().filter(|program| !found.concerns(dump, program.snapshots.start)).count();
+    if others > 0 {
+        let others = counted(others, "other program");
+        terminal.line(format_args!("No fault was found in {others}; --program or --json says what was checked there."));
+    }
     if !unchecked.is_empty() {
         terminal.line("\nUnchecked:");
         print_stretches(dump, &unchecked[..unchecked.len().min(MOST_UNCHECKED)], terminal);

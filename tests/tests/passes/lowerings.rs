@@ -185,3 +185,77 @@ fn loops_that_yield_each_others_results_are_bisected() {
     assert_eq!(bisect(&nested), 0);
     assert_eq!(bisect(&looping(0, "", 0)), 2, "a loop that yields its own results cannot run");
 }
+
+/// Each step is a nest on one line: what it stores to `to`, made of `%p` from `from` and `%q` from `%x`.
+fn nests(steps: &[[&str; 3]], results: &[&str]) -> String {
+    const M: &str = "memref<16xf32>";
+    let nest = |[to, from, value]: &[&str; 3]| {
+        format!(
+            "{to} = memref.alloc() : {M} affine.for %i = 0 to 16 {{ %p = affine.load {from}[%i] : {M} \
+             %q = affine.load %x[%i] : {M} %r = {value} : f32 affine.store %r, {to}[%i] : {M} }}\n"
+        )
+    };
+    let types = vec![M; results.len()].join(", ");
+    let body: String = steps.iter().map(nest).collect();
+    format!("func.func @main(%x: {M}) -> ({types}) {{\n{body}return {} : {types}\n}}", results.join(", "))
+}
+
+#[test]
+fn a_nest_is_named_though_its_wrong_value_is_one_that_the_old_run_had_elsewhere() {
+    let before = "func.func @main(%x: !f) -> (!f, !f) {
+      %a = stablehlo.tanh %x : !f
+      %b = stablehlo.subtract %a, %x : !f
+      %c = stablehlo.exponential %b : !f
+      %d = stablehlo.negate %b : !f
+      return %c, %d : !f, !f
+    }";
+    let before = before.replace("!f", "tensor<16xf32>");
+    let steps = [
+        ["%a", "%x", "math.tanh %p"],
+        ["%b", "%a", "arith.subf %p, %q"],
+        ["%c", "%b", "math.exp %p"],
+        ["%d", "%b", "arith.negf %p"],
+    ];
+    let faults = [
+        ("subf %p, %q", "subf %q, %p"),
+        ("subf %p, %q", "maximumf %p, %p"),
+        ("subf %p, %q", "maximumf %q, %q"),
+        // What these two take is right.
+        ("math.exp %p", "math.exp %q"),
+        ("arith.negf %p", "arith.negf %q"),
+    ];
+    assert_found(&before, &nests(&steps, &["%c", "%d"]), &faults);
+}
+
+#[test]
+fn a_fused_nest_that_skips_a_step_is_named_and_not_the_one_before_it() {
+    let before = "func.func @main(%x: !f) -> !f {
+      %a = stablehlo.tanh %x : !f
+      %b = stablehlo.sine %a : !f
+      %c = stablehlo.exponential %b : !f
+      return %c : !f
+    }";
+    let steps = [["%a", "%x", "math.tanh %p"], ["%c", "%a", "math.sin %p : f32 %s = math.exp %r"]];
+    let after = nests(&steps, &["%c"]).replace("store %r, %c", "store %s, %c");
+    assert_found(&before.replace("!f", "tensor<16xf32>"), &after, &[("exp %r", "exp %p")]);
+}
+
+#[test]
+fn a_wrong_store_is_not_said_to_leave_the_results_right_unless_it_does() {
+    let before = "func.func @main(%x: f32, %n: i32, %m: memref<i32>) -> f32 {
+      %y = arith.negf %x : f32
+      %k = arith.addi %n, %n : i32
+      memref.store %k, %m[] : memref<i32>
+      return %y : f32
+    }";
+    let says_so = |after: &str| culprit(before, after).unwrap().notes.join(" ").contains("No result is wrong");
+    let after = before.replace("addi", "subi");
+    assert_eq!([says_so(&after), says_so(&after.replace("arith.negf", "math.exp"))], [true, false]);
+}
+
+#[test]
+fn a_nest_is_named_though_the_result_that_it_spoils_is_the_same_throughout() {
+    let steps = [["%a", "%x", "arith.addf %p, %q"], ["%b", "%a", "arith.divf %p, %q"]];
+    let text = nests(&steps, &["%b"]);
+    assert_found(&text, &text, &[("addf", "maximumf"), ("addf", "mulf"), ("divf", "mulf")]);
+}

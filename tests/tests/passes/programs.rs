@@ -1,5 +1,9 @@
 //! Dumps of several programs, of inner ops, and of pipelines that broke down.
 
+use mlirscope_core::Progress;
+use mlirscope_core::analysis::bisect::{BisectOptions, Bisection, bisect_watched};
+use mlirscope_core::analysis::dump::Dump;
+use mlirscope_core::source::Source;
 use mlirscope_tests::{Scratch, mlirscope};
 use serde_json::{Value, json};
 
@@ -52,6 +56,55 @@ fn a_log_is_cut_where_its_pipeline_starts_again_on_another_program() {
     assert_eq!(programs(&twice(module("@f", ABS), module("@g", NEG))), json!(["#1 @f", "#1 @f", "#2 @g", "#2 @g"]));
     assert_eq!(programs(&twice(module("@f", ABS), module("@f", ABS).replace("f32", "f64")))[3], "#2 @f");
     assert_eq!(programs(&twice(module("@f", ABS), module("@f", NEG)))[3], "#1 @f", "a pipeline may repeat its passes");
+}
+
+#[test]
+fn no_pass_is_blamed_where_another_section_with_the_same_function_may_begin() {
+    let scratch = Scratch::default();
+    let sections = [function("@main", ABS), function("@main", NEG), function("@main", "math.exp")];
+    let input = scratch.file("in.mlir", sections.join("// -----\n"));
+    for titles in [&["After A"][..], &["After A", "After B"], &["Before A", "Before B"], &["Before A", "After A"]] {
+        let each = sections.iter().flat_map(|ir| titles.iter().map(move |&title| (title, nested("module", ir))));
+        let text = log(&each.collect::<Vec<_>>());
+        let path = scratch.file("log", &text);
+        let alone = mlirscope(&["bisect", &path]);
+        assert!(alone.status == 2 && alone.err.contains("another section of a split file"), "{titles:?}: {alone:?}");
+        assert_eq!(mlirscope(&["bisect", &input, &path]).status, 0, "{titles:?}");
+        let faulty = scratch.file("faulty", text.replace(NEG, "math.sin"));
+        assert_eq!(mlirscope(&["bisect", &input, &faulty, "--json"]).json()["culprit"]["program"], "#2 @main");
+    }
+}
+
+#[test]
+fn a_pipeline_that_repeats_is_blamed_once_it_is_plainly_one_program() {
+    let scratch = Scratch::default();
+    let twice = |a: String, b: String| {
+        scratch.file("log", log(&[("After A", a.clone()), ("After B", a), ("After A", b.clone()), ("After B", b)]))
+    };
+    let small = twice(function("@f", ABS), function("@f", NEG));
+    let input = scratch.file("in.mlir", function("@f", ABS));
+    assert_eq!(mlirscope(&["bisect", &input, &small, "--json"]).json()["culprit"]["snapshot"], 4);
+    let chain: String = (0..12).map(|it| format!("%{} = math.sin %{it} : f32\n", it + 1)).collect();
+    let long = |op: &str| function("@f", op).replace("return %0", &format!("{chain}return %12"));
+    let found = mlirscope(&["bisect", &twice(long(ABS), long(NEG))]);
+    assert!(found.status == 1 && found.out.contains("another section may begin here"), "{found:?}");
+}
+
+#[test]
+fn the_report_keeps_to_the_program_with_the_fault_also_while_others_are_still_to_run() {
+    let module = |name: &str, op: &str| nested("module", &function(name, op));
+    let faulty = [("After A", module("@f", ABS)), ("After B", module("@f", NEG)), ("After C", module("@f", NEG))];
+    let text = log(&faulty) + &log(&["After A", "After B", "After C"].map(|title| (title, module("@g", ABS))));
+    let dump = Dump::from_source(&Source::from_text("log", text.clone()).unwrap());
+    let mut closings = Vec::new();
+    let mut watch = |found: &Bisection| closings.push(found.closing(&dump));
+    bisect_watched(&dump, &BisectOptions::default(), &Progress::default(), &mut watch).unwrap();
+    assert!(closings[1][0].starts_with("Found on made-up inputs"), "{closings:?}");
+    let report = mlirscope(&["bisect", &Scratch::default().file("log", text)]).out;
+    assert!(
+        report.contains("no further change") && report.contains("1 other program") && !report.contains("@g"),
+        "{report}"
+    );
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::outputs::Matched;
 use super::probes;
 use super::reasons::{Doubt, OpPlace};
 use super::run::{Fate, SnapshotRun};
-use crate::analysis::contrast::recording::{Execution, Recording};
+use crate::analysis::contrast::recording::Recording;
 use crate::analysis::contrast::twins::Twins;
 use crate::analysis::contrast::{Dullness, Tolerances};
 use crate::analysis::diff::{Change, Diff};
@@ -257,7 +257,7 @@ impl Observed<'_> {
             if self.runs[1].fate(execution.op) == Fate::Unknown {
                 execution.inputs.iter().for_each(|&input| note(&mut strays, input, &Err(Doubt::Unsupported), true));
             }
-            let computed = self.computed_by(execution).map(|output| {
+            let computed = self.twins.new.computed_by(execution).map(|output| {
                 (self.of_value(output, &strays), !twins.has_twin(output) || twins.has_strict_twin(output))
             });
             if let Some((exercise, is_strict)) = computed.max_by_key(|(exercise, _)| exercise.is_ok()) {
@@ -265,13 +265,6 @@ impl Observed<'_> {
             }
         }
         strays
-    }
-
-    /// The outputs of an execution that it does not merely pass on.
-    fn computed_by<'e>(&'e self, execution: &'e Execution) -> impl Iterator<Item = usize> + 'e {
-        let new = self.twins.new;
-        let is_own = move |&output: &usize| new.maker(output).is_some_and(|maker| std::ptr::eq(maker, execution));
-        execution.outputs.iter().copied().filter(is_own).filter(move |&output| new.values[output].source.is_none())
     }
 
     fn of_op(&self, op: Op<'_>, strays: &[Option<Exercise>], has_proof: &mut bool) -> Exercise {
@@ -285,12 +278,12 @@ impl Observed<'_> {
         }
         let mut exercise = Ok(());
         for execution in self.twins.new.executions_of(self.twins.new.nest_of(op.id()).unwrap_or(op.id())) {
-            exercise = self.computed_by(execution).try_for_each(|output| self.of_value(output, strays));
+            exercise = self.twins.new.computed_by(execution).try_for_each(|output| self.of_value(output, strays));
             if exercise.is_ok() && probes::differs_on_other_values(self, execution) {
                 return Err(Doubt::Unreached);
             }
             if exercise.is_ok() {
-                *has_proof |= self.computed_by(execution).any(|output| self.twins.new.values[output].varies);
+                *has_proof |= self.twins.new.computed_by(execution).any(|output| self.twins.new.values[output].varies);
                 break;
             }
         }

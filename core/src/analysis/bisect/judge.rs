@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::culprit::{Fault, Symptom};
 use super::evidence::{Evidence, Observed};
+use super::fault::{Fault, Symptom};
 use super::locate::Pair;
 use super::mending;
 use super::narrowing::narrow;
@@ -84,10 +84,6 @@ fn borrows_other_values(twins: &Twins<'_>, [old, new]: [&SnapshotRun; 2]) -> Opt
     other.or_else(surplus).map(|(_, hindrance)| hindrance.clone())
 }
 
-fn pair(shared: &Shared<'_>) -> Pair {
-    Pair { old: shared.old.1, new: shared.new.1 }
-}
-
 impl Hearing<'_> {
     fn tolerances(&self) -> Tolerances {
         self.setup.options.tolerances.ignoring(self.old.attempts[self.index].draw.undefined())
@@ -114,7 +110,8 @@ impl Hearing<'_> {
             Err(hindrance) => return Ok(Outcome::Hindered(hindrance.clone()).into()),
         };
         if let (None, Some(check)) = (&old.failed_check, &new.failed_check) {
-            return Ok(self.fault_at(check.op, Symptom::Fails(check.message.clone())).into());
+            let fault = Fault::at(check.op, Symptom::Fails(check.message.clone()), self.diff);
+            return Ok(Outcome::Fault(Box::new(fault)).into());
         }
         let matched = match old.outputs.matched_with(&new.outputs) {
             Ok(matched) => matched,
@@ -143,10 +140,6 @@ impl Hearing<'_> {
             coarsens: narrows || quantizes,
             has_other_channels: matched.has_other_channels,
         })
-    }
-
-    pub(super) fn fault_at(&self, op: OpId, symptom: Symptom) -> Outcome {
-        Outcome::Fault(Box::new(Fault::at(op, symptom, self.diff)))
     }
 
     fn look_inside(
@@ -188,17 +181,22 @@ impl Hearing<'_> {
             if let Some(hindrance) = borrows_other_values(&twins, runs) {
                 return Ok(Outcome::Hindered(hindrance));
             }
-            let outputs: Vec<Pair> = faulty.iter().copied().map(pair).collect();
+            let outputs: Vec<Pair> = faulty.iter().copied().map(Shared::pair).collect();
             let is_lowered = mending::is_lowered(&twins);
             let machine = |subject: &Subject| subject.machine(self.index, self.setup);
             let finding = match is_lowered {
-                true => mending::first_wrong(&twins, &outputs, machine(self.new), self.setup.progress),
+                true => mending::first_wrong(&twins, &outputs, matched, &machine(self.new), self.setup.progress),
                 false => twins.first_wrong(&outputs),
             };
             let is_in_loops = is_lowered && finding.as_ref().is_some_and(|found| found.reader.is_none());
-            let mut fault = Fault::of_value(&twins, finding, (first, pair(first)), self.new.entry(), tolerances);
+            let mut fault = Fault::of_value(&twins, finding, first, self.new.entry(), tolerances);
             if is_in_loops {
                 fault.narrow(self.diff, |nest| narrow(nest, [self.old, self.new].map(machine), self.setup.progress));
+            }
+            if !first.is_result() {
+                let is_alone = !wrong.iter().any(|&it| matched.shared[it].is_result());
+                let opening = if is_alone { "No result is wrong, but" } else { "A result differs too, and" };
+                fault.notes.push(format!("{opening} {} has another value.", first.slot));
             }
             return Ok(Outcome::Fault(Box::new(fault)));
         }

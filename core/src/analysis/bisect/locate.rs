@@ -9,8 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::conditions::Tests;
 use crate::analysis::contrast::recording::Execution;
 use crate::analysis::contrast::twins::Twins;
-use crate::analysis::diff::Change;
-use crate::analysis::diff::read_alike;
+use crate::analysis::diff::{Change, read_alike};
 use crate::ir::OpId;
 use crate::tensor::DType;
 
@@ -60,7 +59,7 @@ impl Twins<'_> {
         let Some(maker) = self.new.maker(value).filter(|_| self.same_shape(wanted, value)) else { return false };
         let is_as_before = match self.former(value) {
             Some(old) => self.equals(old, value),
-            None => !self.is_touched(maker.op),
+            None => !self.diff.touches(maker.op),
         };
         let fuses = self.diff.after().op(maker.op).attr("fused_activation_function").is_some();
         (!is_as_before || fuses) && !self.is_still_computed(wanted)
@@ -78,7 +77,7 @@ impl Twins<'_> {
         });
         // The diff may have crossed two ops that read alike. Those are unchanged, and the op at fault is not.
         let turns: Vec<usize> = turns.collect();
-        let is_touched = |&&turn: &&usize| new.maker(turn).is_some_and(|maker| self.is_touched(maker.op));
+        let is_touched = |&&turn: &&usize| new.maker(turn).is_some_and(|maker| self.diff.touches(maker.op));
         turns.iter().rfind(is_touched).or(turns.last()).copied()
     }
 
@@ -108,9 +107,7 @@ impl Twins<'_> {
         let has_changed = self.diff.change_of_after(execution.op) == Change::Changed;
         let user = match strays.iter().all(|stray| stray.0 == strays[0].0) {
             true => User::WithOneStray,
-            false if self.diff.differences(execution.op).iter().any(|it| it.subject.starts_with("operand")) => {
-                User::Reworked
-            }
+            false if self.diff.has_other_operands(execution.op) => User::Reworked,
             false => User::AsBefore,
         };
         let trace = |&(input, wanted): &Suspect| {

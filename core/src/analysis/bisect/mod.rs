@@ -5,6 +5,7 @@ mod conditions;
 mod culprit;
 mod draws;
 mod evidence;
+mod fault;
 mod findings;
 mod judge;
 mod locate;
@@ -21,8 +22,9 @@ mod step;
 mod subject;
 mod walk;
 
-pub use culprit::{Culprit, Symptom};
+pub use culprit::Culprit;
 pub use draws::Draw;
+pub use fault::Symptom;
 pub use findings::{BisectOptions, Bisection, EntryInputs, Trial, Unchecked, Verdict};
 pub use reasons::{Doubt, Hindrance, OpPlace};
 pub use report::{Stretch, Tone};

@@ -42,12 +42,11 @@ pub(super) fn learn(module: &Module, run: &Recording, arguments: &[Datum]) -> Ve
     let mut needs = vec![Needs::default(); run.values.len()];
     let origin = |value: usize| run.values[value].origin;
     for execution in run.executions.iter().rev().filter(|execution| !execution.hands_on) {
-        let is_own = |&&output: &&usize| run.maker(output).is_some_and(|maker| std::ptr::eq(maker, execution));
-        let outputs = || execution.outputs.iter().filter(is_own).filter(|&&output| origin(output) == output);
-        let makes_nan = outputs().any(|&output| has_nan(run.tensor(output)))
+        let outputs = || run.computed_by(execution);
+        let makes_nan = outputs().any(|output| has_nan(run.tensor(output)))
             && !execution.inputs.iter().any(|&input| has_nan(run.tensor(input)));
-        let is_positive = makes_nan || outputs().any(|&output| needs[output].is_positive);
-        let limit = outputs().filter_map(|&output| needs[output].limit).min();
+        let is_positive = makes_nan || outputs().any(|output| needs[output].is_positive);
+        let limit = outputs().filter_map(|output| needs[output].limit).min();
         for &input in &execution.inputs {
             let dtype = run.tensor(input).dtype();
             let needs = &mut needs[origin(input)];

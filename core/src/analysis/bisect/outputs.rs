@@ -3,8 +3,9 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::locate::Pair;
 use super::reasons::Hindrance;
 use crate::analysis::contrast::Sample;
 use crate::analysis::contrast::carry::by_names;
@@ -61,6 +62,16 @@ pub(super) struct Shared<'a> {
     pub old: &'a (Sample, usize),
     pub new: &'a (Sample, usize),
     pub writer: Option<OpId>,
+}
+
+impl Shared<'_> {
+    pub(super) fn pair(&self) -> Pair {
+        Pair { old: self.old.1, new: self.new.1 }
+    }
+
+    pub(super) fn is_result(&self) -> bool {
+        matches!(self.slot, Slot::Result(_))
+    }
 }
 
 #[derive(Default)]
@@ -120,13 +131,11 @@ impl<'a> Matched<'a> {
     /// Only where both runs hand as many values to ops of one name.
     fn join_handed(&mut self, sides: [&'a [Output]; 2]) {
         let to = |side: &'a [Output], slot: &'a Slot| side.iter().filter(move |it| it.slot == *slot);
-        let mut seen = Vec::new();
+        let mut seen = FxHashSet::default();
         for slot in sides[0].iter().map(|it| &it.slot) {
-            if !seen.contains(&slot) && to(sides[0], slot).count() == to(sides[1], slot).count() {
+            if seen.insert(slot) && to(sides[0], slot).count() == to(sides[1], slot).count() {
                 to(sides[0], slot).zip(to(sides[1], slot)).for_each(|(old, new)| self.join(old, new));
             }
-            seen.retain(|&other| other != slot);
-            seen.push(slot);
         }
     }
 }

@@ -70,6 +70,11 @@ pub enum Hindrance {
     NothingToCompare,
     #[error("it was run together with the same pass on other functions, and one of them changes the results")]
     AmongMany,
+    #[error(
+        "its results differ from {0} on, but the passes start again here, so it may be another section of a split file; \
+         to tell, give the input file ahead of the dump"
+    )]
+    MayRestart(OpPlace),
 }
 
 impl Hindrance {
@@ -88,8 +93,8 @@ impl Hindrance {
 
     /// Whether the snapshots after it can only be compared among themselves.
     pub(super) fn breaks_the_chain(&self) -> bool {
-        use Hindrance::{Arguments, EntryGone, Random, Results, StandIn};
-        matches!(self, EntryGone | Arguments(_) | Results { .. } | Random(_) | StandIn { .. })
+        use Hindrance::{Arguments, EntryGone, MayRestart, Random, Results, StandIn};
+        matches!(self, EntryGone | MayRestart(_) | Arguments(_) | Results { .. } | Random(_) | StandIn { .. })
     }
 }
 

@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
-use super::culprit::{Culprit, Symptom};
+use super::culprit::Culprit;
+use super::fault::Symptom;
 use super::findings::{Bisection, Trial, Unchecked, Verdict};
 use super::reasons::{Doubt, Hindrance};
 use crate::analysis::dump::Dump;
-use crate::wording::counted;
-
-/// How many ops, passes or inputs a sentence names.
-const MOST_NAMED: usize = 6;
+use crate::wording::{counted, first_few};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -37,17 +35,11 @@ impl Stretch {
     }
 }
 
-fn listed<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> String {
-    let rest = items.len().saturating_sub(MOST_NAMED);
-    let named = items.take(MOST_NAMED).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    if rest == 0 { named } else { format!("{named} and {rest} more") }
-}
-
 fn pass_title(dump: &Dump, author: Option<usize>) -> &str {
     author.map_or("a pass that printed nothing", |author| dump.snapshots()[author].title())
 }
 
-/// Such as `brings in quantization: 0.0213 (1.0 steps)`.
+/// Such as `lowers the precision: 0.0213 (1.0 steps)`.
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.verdict {
@@ -68,7 +60,7 @@ impl Unchecked {
         if self.ops.is_empty() {
             self.doubt.to_string()
         } else {
-            format!("{}: {}", listed(self.ops.iter()), self.doubt)
+            format!("{}: {}", first_few(self.ops.iter()), self.doubt)
         }
     }
 }
@@ -94,13 +86,15 @@ impl Culprit {
         }];
         sentences.extend(self.doubts_on_the_pass());
         sentences.extend(self.notes.iter().cloned());
+        let place = self.diff.after().op(self.op).location().and_then(|it| it.places.into_iter().next());
+        sentences.extend(place.map(|place| format!("The op comes from {place}.")));
         sentences
     }
 
     /// Why another pass, or none, may be at fault.
     pub(crate) fn doubts_on_the_pass(&self) -> Vec<String> {
         let mut sentences = Vec::new();
-        if self.author.is_none() {
+        if self.may_restart {
             sentences
                 .push("If the log is of a split file, another section may begin here, and no pass be at fault.".into());
         }
@@ -111,7 +105,7 @@ impl Culprit {
             ));
         }
         if !self.skipped.is_empty() {
-            let numbers = listed(self.skipped.iter().map(|snapshot| snapshot + 1));
+            let numbers = first_few(self.skipped.iter().map(|snapshot| snapshot + 1));
             sentences.push(format!("The fault may also be in a snapshot that was skipped: {numbers}."));
         }
         sentences
@@ -126,8 +120,9 @@ impl Bisection {
         };
         if let Some(Culprit { snapshot, author, .. }) = &self.culprit {
             let pass = pass_title(dump, *author);
+            let after = if pass.starts_with("after") { "" } else { "after " };
             let text = format!(
-                "The results first differ in snapshot {}{}, after {pass}.",
+                "The results first differ in snapshot {}{}, {after}{pass}.",
                 snapshot + 1,
                 in_program(*snapshot)
             );
@@ -175,9 +170,20 @@ impl Bisection {
         }
     }
 
+    fn differs_in(&self, snapshots: Range<usize>) -> bool {
+        self.trials.iter().take(snapshots.end).skip(snapshots.start).any(|trial| trial.verdict == Verdict::Differs)
+    }
+
+    /// Whether a snapshot is worth the reader's time. Once a pass is blamed, only the programs with a fault are.
+    pub fn concerns(&self, dump: &Dump, snapshot: usize) -> bool {
+        let program = &dump.program_of(snapshot).snapshots;
+        self.culprit.as_ref().is_none_or(|it| program.contains(&it.snapshot) || self.differs_in(program.clone()))
+    }
+
     fn passes_unchecked<'a>(&self, dump: &'a Dump) -> Vec<&'a str> {
         let mut seen = BTreeSet::new();
-        let each_once = self.unchecked.iter().filter(|it| seen.insert(it.author.unwrap_or(it.snapshot)));
+        let concerned = self.unchecked.iter().filter(|it| self.concerns(dump, it.snapshot));
+        let each_once = concerned.filter(|it| seen.insert(it.author.unwrap_or(it.snapshot)));
         each_once.map(|it| pass_title(dump, it.author)).collect()
     }
 
@@ -199,10 +205,14 @@ impl Bisection {
             let blocking: BTreeSet<&String> =
                 run.iter().flat_map(|&it| unsupported_ops(&self.trials[it].verdict)).collect();
             if blocking.len() > 1 {
-                text = format!("skipped: no support for {}", listed(blocking.into_iter()));
+                text = format!("skipped: no support for {}", first_few(blocking.into_iter()));
             }
             if trial.verdict == Verdict::Sound && doubted.contains(&run[0]) {
                 text = text.replacen("sound", "not fully checked", 1);
+            } else if trial.verdict == Verdict::Sound
+                && self.differs_in(dump.program_of(run[0]).snapshots.start..run[0])
+            {
+                text = text.replacen("sound", "no further change", 1);
             }
             let (first, last) = (run[0], run[run.len() - 1]);
             Stretch { snapshots: first..=last, title: span_title(dump, first, last), text }
@@ -226,13 +236,14 @@ impl Bisection {
 
     /// From which pass on a program is too far lowered to be run, if it ran before.
     fn end_of_support(&self, dump: &Dump, snapshots: Range<usize>) -> Option<String> {
+        let snapshots = snapshots.start..snapshots.end.min(self.trials.len());
         let first = 1 + snapshots.clone().rfind(|&it| !matches!(self.trials[it].verdict, Verdict::Skipped(_)))?;
         let ops = self.trials[first..snapshots.end].iter().flat_map(|trial| unsupported_ops(&trial.verdict));
         let dialects: BTreeSet<&str> =
             ops.filter_map(|name| Some(name.split_once('.')?.0)).filter(|&it| it != "builtin").collect();
         let pass = pass_title(dump, dump.author(first.min(snapshots.end - 1), None));
         (!dialects.is_empty()).then(|| {
-            let dialects = listed(dialects.into_iter());
+            let dialects = first_few(dialects.into_iter());
             format!(
                 "From {pass} on (snapshot {}) nothing was checked: it has ops of {dialects} that cannot be run.",
                 first + 1
@@ -270,7 +281,7 @@ impl Bisection {
         let mut named = BTreeSet::new();
         passes.retain(|&pass| named.insert(pass));
         if !passes.is_empty() {
-            sentences.push(format!("Not fully checked: {}.", listed(passes.into_iter())));
+            sentences.push(format!("Not fully checked: {}.", first_few(passes.into_iter())));
         }
         sentences
     }

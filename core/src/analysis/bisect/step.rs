@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::culprit::{Blame, Symptom};
+use super::culprit::Blame;
 use super::evidence::Evidence;
+use super::fault::{Fault, Symptom};
 use super::findings::{EntryInputs, Verdict};
 use super::judge::{Hearing, Judgement, Outcome};
 use super::outputs::Outputs;
@@ -21,6 +22,8 @@ use crate::ops;
 
 /// An RMS error of this share of the results is no longer what anyone means by rounding.
 const COARSE: f64 = 0.1;
+/// The sections of a test file seldom have so many ops in common.
+const FEWEST_KEPT: usize = 8;
 
 /// One entry's way through the snapshots.
 #[derive(Clone)]
@@ -68,6 +71,8 @@ pub(super) struct Stepper<'a> {
     /// The module of the last snapshot in which anything ran.
     pub previous: Option<&'a Arc<Module>>,
     pub has_other_programs: bool,
+    /// See [`crate::analysis::dump::Dump::may_restart_at`].
+    pub may_restart: &'a dyn Fn() -> bool,
     pub setup: Setup<'a>,
     pub step: Step,
 }
@@ -80,13 +85,21 @@ fn evidence_since<'e>(all: &'e mut Vec<Evidence>, old: &Arc<Module>, new: &Arc<M
     &mut all[place]
 }
 
+/// Whether the later module is plainly made from the earlier.
+fn is_one_program(diff: &Diff) -> bool {
+    let computing = || diff.after().ops().filter(|op| op.operands().len() > 0 && !op.is_terminator());
+    let kept = computing().filter(|op| !diff.touches(op.id())).count();
+    kept >= FEWEST_KEPT && 2 * kept >= computing().count()
+}
+
 impl<'a> Stepper<'a> {
     pub(super) fn take(mut self, tracks: &[Track]) -> Result<Step, Cancelled> {
         let module = self.program.module();
         let entries = match &self.setup.options.entry {
             Some(_) if !tracks.is_empty() => Vec::new(),
             Some(name) => {
-                self.hindered_by(ops::find_entry(module, Some(name)).map_err(Hindrance::Entry)).into_iter().collect()
+                let entry = ops::find_entry(module, Some(name));
+                entry.map_err(|cause| self.step.hindrance = Some(Hindrance::Entry(cause))).into_iter().collect()
             }
             None => ops::entries(module),
         };
@@ -120,10 +133,6 @@ impl<'a> Stepper<'a> {
             self.step.is_blind |= is_blind;
         }
         Ok(self.step)
-    }
-
-    fn hindered_by<T>(&mut self, outcome: Result<T, Hindrance>) -> Option<T> {
-        outcome.map_err(|hindrance| self.step.hindrance.get_or_insert(hindrance)).ok()
     }
 
     /// The function that an entry has become: the one of its signature, its name or its contents.
@@ -205,7 +214,7 @@ impl<'a> Stepper<'a> {
                     if is_endless { break } else { continue }
                 }
                 Outcome::Fault(found) => {
-                    fault = Some((index, found));
+                    fault = Some((index, *found));
                     Verdict::Differs
                 }
                 _ if coarsens => Verdict::Quantizes,
@@ -241,17 +250,19 @@ impl<'a> Stepper<'a> {
             if let Hindrance::Stopped { stop, .. } = hindrance
                 && stop.kind == StopKind::Error
                 && !new.attempts[index].has_wild_integers()
-                && let Outcome::Fault(found) = hearing(index).fault_at(stop.op, Symptom::Fails(stop.message))
             {
-                fault.get_or_insert((index, found));
+                fault.get_or_insert((index, Fault::at(stop.op, Symptom::Fails(stop.message), &diff)));
             }
         }
-        let mut blame = fault.map(|(index, fault)| Blame::new(*fault, &diff, [&track.last, &new], index, &track.start));
+        let mut blame = fault.map(|(index, fault)| Blame::new(fault, &diff, [&track.last, &new], index, &track.start));
         let mut keeps_anchor = verdict == Verdict::Sound && blame.is_none();
         if keeps_anchor && !Rc::ptr_eq(&track.anchor, &track.last) {
             (keeps_anchor, blame) = self.drift(track, &new)?;
         }
-        if blame.is_some() {
+        if let Some(blame) = &blame {
+            if (self.may_restart)() && !is_one_program(&diff) {
+                return Ok(Some(Hindrance::MayRestart(blame.place())));
+            }
             verdict = Verdict::Differs;
             self.step.doubts.retain(|(doubt, _)| !matches!(doubt, Doubt::NotOnEveryDraw(_)));
         }

@@ -36,7 +36,7 @@ pub fn bisect_watched(
     };
     let mut bindings = Vec::new();
     for program in dump.programs() {
-        let mut walk = Walk {
+        let mut walk = Course {
             dump,
             setup: Setup { options, progress },
             found: &mut found,
@@ -56,7 +56,7 @@ pub fn bisect_watched(
     Ok(found)
 }
 
-struct Walk<'a> {
+struct Course<'a> {
     dump: &'a Dump,
     setup: Setup<'a>,
     found: &'a mut Bisection,
@@ -71,7 +71,7 @@ struct Walk<'a> {
     differing: usize,
 }
 
-impl Walk<'_> {
+impl Course<'_> {
     fn through(&mut self, program: &DumpedProgram, watch: &mut dyn FnMut(&Bisection)) -> Result<(), Cancelled> {
         let snapshots = self.dump.snapshots();
         let first = program.snapshots.start;
@@ -142,8 +142,9 @@ impl Walk<'_> {
             Ok(program) => {
                 let has_other_programs = self.dump.programs().len() > 1;
                 let previous = self.previous.as_ref();
+                let may_restart = &|| round.iter().any(|&it| self.dump.may_restart_at(it));
                 let step = Step::default();
-                Stepper { snapshot: index, program, previous, has_other_programs, setup: self.setup, step }
+                Stepper { snapshot: index, program, previous, has_other_programs, may_restart, setup: self.setup, step }
                     .take(&self.tracks)?
             }
             Err(hindrance) => {

@@ -32,7 +32,7 @@ pub struct Deviation {
 }
 
 /// Calls `visit` with the index and the real values of each batch, until it says to stop.
-pub(super) fn each_batch(tensor: &Tensor, visit: &mut dyn FnMut(usize, &[f64]) -> bool) {
+pub(in crate::analysis) fn each_batch(tensor: &Tensor, visit: &mut dyn FnMut(usize, &mut [f64]) -> bool) {
     let mut buffer = [0.0; BATCH];
     for start in (0..tensor.len()).step_by(BATCH) {
         let batch = &mut buffer[..BATCH.min(tensor.len() - start)];

@@ -18,6 +18,7 @@ pub(super) mod yardstick;
 
 pub use carry::CarryError;
 pub use deviation::Deviation;
+pub(super) use deviation::each_batch;
 pub(super) use grain::Sample;
 pub use pairing::PairedBy;
 pub(super) use tolerance::Undefined;

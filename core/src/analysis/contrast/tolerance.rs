@@ -183,7 +183,7 @@ impl Tolerances {
         let mut nans = 0;
         let mut is_saturated = true;
         each_batch(tensor, &mut |start, values| {
-            for (index, &value) in (start..).zip(values) {
+            for (index, &value) in (start..).zip(&*values) {
                 nans += usize::from(value.is_nan());
                 is_saturated = is_saturated && is_at_an_end(index, value);
                 if unclamped(value).is_finite() {

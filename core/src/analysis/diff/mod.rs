@@ -176,6 +176,11 @@ impl Diff {
         self.changes[op.index()]
     }
 
+    /// Whether an op of `after` was added, changed or rewired.
+    pub(super) fn touches(&self, op: OpId) -> bool {
+        !matches!(self.change_of_after(op), Change::Same | Change::Moved)
+    }
+
     pub(crate) fn change_of_before(&self, op: OpId) -> Change {
         self.to_after(op).map_or(Change::Removed, |op| self.change_of_after(op))
     }
@@ -215,8 +220,7 @@ impl Diff {
         let Some(old) = self.to_before(new.id()).map(|id| self.before.op(id)) else { return Change::Added };
         if self.own.contains_key(&new.id()) {
             Change::Changed
-        } else if old.operands().len() != new.operands().len()
-            || self.new_operands(new.id()).next().is_some()
+        } else if self.has_other_operands(new.id())
             || self.redirections(old, new).next().is_some()
             || self.swaps.contains_key(&new.id())
         {
@@ -226,6 +230,12 @@ impl Diff {
         } else {
             Change::Same
         }
+    }
+
+    /// Whether a matched op of `after` has lost or gained an operand, or takes one from elsewhere.
+    pub(super) fn has_other_operands(&self, op: OpId) -> bool {
+        let has_more_or_fewer = |old| self.before.op(old).operands().len() != self.after.op(op).operands().len();
+        self.to_before(op).is_some_and(has_more_or_fewer) || self.new_operands(op).next().is_some()
     }
 
     /// The operands of a matched op of `after` that come from elsewhere than they did.

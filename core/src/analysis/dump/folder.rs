@@ -189,20 +189,17 @@ fn may_hold_ir(path: &Path) -> bool {
 
 fn walk(root: &Path) -> Result<Vec<Entry>, DumpError> {
     let mut entries = Vec::new();
-    let mut folders = vec![root.to_owned()];
-    while let Some(folder) = folders.pop() {
-        let fail = |cause: std::io::Error| DumpError::Open { path: folder.display().to_string(), cause: cause.into() };
-        for item in fs::read_dir(&folder).map_err(fail)? {
-            let item = item.map_err(fail)?;
-            let path = item.path();
-            // A link to a folder is not followed: it may lead back here.
-            if item.file_type().map_err(fail)?.is_dir() {
-                folders.push(path);
-            } else if may_hold_ir(&path) && path.is_file() {
-                let shown = path.strip_prefix(root).unwrap_or(&path).to_string_lossy();
-                let shown = shown.replace(std::path::MAIN_SEPARATOR, "/");
-                entries.push(Entry::new(path, shown, true));
-            }
+    // A link to a folder is not followed: it may lead back here.
+    for item in walkdir::WalkDir::new(root) {
+        let item = item.map_err(|cause| DumpError::Open {
+            path: cause.path().unwrap_or(root).display().to_string(),
+            cause: cause.into_io_error().expect("only a followed link can loop").into(),
+        })?;
+        let path = item.into_path();
+        if may_hold_ir(&path) && path.is_file() {
+            let shown = path.strip_prefix(root).unwrap_or(&path).to_string_lossy();
+            let shown = shown.replace(std::path::MAIN_SEPARATOR, "/");
+            entries.push(Entry::new(path, shown, true));
         }
     }
     Ok(entries)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp};
 
 use super::snapshot::Storage;
-use super::{Snapshot, text};
+use super::{Snapshot, restarts, text};
 use crate::source::When;
 
 #[derive(Default)]
@@ -14,10 +14,6 @@ pub(super) struct Programs {
     named: FxHashMap<String, usize>,
     /// The programs that the last file without such a name showed.
     latest: Vec<usize>,
-}
-
-fn symbols(snapshot: &Snapshot) -> Vec<Option<&str>> {
-    snapshot.outline().children.iter().map(|child| child.symbol.as_deref()).collect()
 }
 
 /// Which section of one file is which of another, as pairs of positions, in order. Where the counts differ, as when a
@@ -30,7 +26,7 @@ pub(super) fn pair_sections(before: &[&Snapshot], after: &[&Snapshot]) -> Vec<[O
         let [mut old, mut new] = [run.old_range(), run.new_range()];
         std::iter::repeat_with(move || [old.next(), new.next()]).take_while(|pair| *pair != [None; 2])
     };
-    let [old, new] = [before, after].map(|side| side.iter().map(|snapshot| symbols(snapshot)).collect::<Vec<_>>());
+    let [old, new] = [before, after].map(|side| side.iter().map(|snapshot| snapshot.symbols()).collect::<Vec<_>>());
     similar::capture_diff_slices(Algorithm::Myers, &old, &new).into_iter().flat_map(pairs).collect()
 }
 
@@ -40,11 +36,12 @@ fn continued(before: &[&Snapshot], after: &[&Snapshot]) -> Vec<Option<usize>> {
     let is_in_order = before.len() == after.len();
     let mut namesakes = FxHashMap::<_, usize>::default();
     for snapshot in before.iter().filter(|_| !is_in_order) {
-        *namesakes.entry(symbols(snapshot)).or_default() += 1;
+        *namesakes.entry(snapshot.symbols()).or_default() += 1;
     }
     let is_sure = |old: usize, new: usize| {
         is_in_order
-            || namesakes[&symbols(before[old])] == 1 && before[old].outline().shares_a_symbol_with(after[new].outline())
+            || namesakes[&before[old].symbols()] == 1
+                && before[old].outline().shares_a_symbol_with(after[new].outline())
     };
     let pairs = pair_sections(before, after).into_iter().filter_map(|[old, new]| Some((old, new?)));
     pairs.map(|(old, new)| old.filter(|&old| is_sure(old, new))).collect()
@@ -65,6 +62,7 @@ impl Programs {
             return self.all[program].1.extend(shown.into_iter().flatten());
         }
         let before: Vec<&Snapshot> = self.latest.iter().filter_map(|&program| self.all[program].1.last()).collect();
+        let shown = restarts::split_as(&before, shown);
         let after: Vec<&Snapshot> = shown.iter().filter_map(|snapshots| snapshots.first()).collect();
         let earlier: Vec<_> =
             continued(&before, &after).into_iter().map(|old| old.map(|old| self.latest[old])).collect();

@@ -190,6 +190,11 @@ impl Snapshot {
         })
     }
 
+    /// The names of the functions and the like in its module.
+    pub(super) fn symbols(&self) -> Vec<Option<&str>> {
+        self.outline().children.iter().map(|child| child.symbol.as_deref()).collect()
+    }
+
     /// The outlines of the ops that it prints, which for anything but a module lie in an implicit one.
     pub(super) fn printed_ops(&self) -> &[Outline] {
         match self.printed() {

@@ -133,6 +133,17 @@ impl Recording {
         self.values[value].made_by.map(|index| &self.executions[index])
     }
 
+    /// The outputs of an execution that it does not merely pass on.
+    pub(in crate::analysis) fn computed_by(&self, execution: &Execution) -> impl Iterator<Item = usize> {
+        let is_own = move |&output: &usize| self.maker(output).is_some_and(|maker| std::ptr::eq(maker, execution));
+        execution.outputs.iter().copied().filter(is_own).filter(|&output| self.values[output].source.is_none())
+    }
+
+    /// The values that are no copies.
+    pub(in crate::analysis) fn originals(&self) -> impl Iterator<Item = usize> {
+        (0..self.values.len()).filter(|&value| self.values[value].source.is_none())
+    }
+
     /// The copies that lead from a value's origin to it, the value first. None if it is no copy.
     pub(in crate::analysis) fn copies(&self, value: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(value), |&it| self.values[it].source).filter(|&it| self.values[it].source.is_some())

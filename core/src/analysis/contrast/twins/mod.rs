@@ -13,9 +13,8 @@ use super::catalogue::Catalogue;
 use super::grain::Sample;
 use super::recording::{Execution, Recording};
 use super::tolerance::{Dullness, Tolerances};
-use crate::analysis::diff::{Change, Diff};
+use crate::analysis::diff::Diff;
 use crate::eval::Program;
-use crate::ir::OpId;
 use crate::tensor::Tensor;
 
 /// How many old values of the same shape and about the same sum are tried as the twin of one new value.
@@ -27,10 +26,8 @@ pub(in crate::analysis) fn sampled_sum(tensor: &Tensor) -> f64 {
     tensor.sampled_reals(MOST_SAMPLED).filter(|value| value.is_finite()).sum()
 }
 
-/// The values of a run that are no copies.
 fn catalogue(run: &Recording) -> Catalogue<&[usize], usize> {
-    let computed = (0..run.values.len()).filter(|&value| run.values[value].source.is_none());
-    computed.map(|value| (run.tensor(value).shape(), sampled_sum(run.tensor(value)), value)).collect()
+    run.originals().map(|value| (run.tensor(value).shape(), sampled_sum(run.tensor(value)), value)).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -106,11 +103,6 @@ impl<'a> Twins<'a> {
         let tolerances = if is_strict { self.tolerances.strict() } else { self.tolerances };
         let sample = self.corrected.get(&value).unwrap_or(&self.new.values[value].sample);
         tolerances.dullness(&self.old.values[twin].sample, sample)
-    }
-
-    /// Whether the pass added, changed or rewired an op of the new module.
-    pub(in crate::analysis) fn is_touched(&self, op: OpId) -> bool {
-        !matches!(self.diff.change_of_after(op), Change::Same | Change::Moved)
     }
 
     pub(in crate::analysis) fn has_twin(&self, value: usize) -> bool {
