@@ -93,7 +93,7 @@ fn print(found: &Verification, all: bool, terminal: &mut Terminal) {
     if let Some(culprit) = &found.culprit {
         terminal.line(format_args!(
             "  {}, line {}",
-            found.name(&found.checks[culprit.check]),
+            found.short_name(&found.checks[culprit.check]),
             found.module.op(culprit.op).line()
         ));
         found.sentences(culprit).iter().for_each(|sentence| terminal.line(sentence));

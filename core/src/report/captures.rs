@@ -9,6 +9,8 @@ use crate::eval::{Given, Program, Settings};
 use crate::view::scene::Overlay;
 
 const CAPTURE: &str = "device.npz";
+const BACK_TO_TFLITE: &str = "To run it on a device, make a .tflite of model.mlir with read_mlir and write_flatbuffer, \
+    from litert_converter.tools.model_utils.";
 
 /// A run of the model in which the ops that may be at fault take what they took on the device.
 fn as_on_the_device(found: &Verification, finding: &DeviceFinding, options: &VerifyOptions) -> RunStart {
@@ -71,6 +73,9 @@ impl Reproducer {
         reproducer
             .caveats
             .extend(again.is_none().then(|| "By itself, the device's result passes for rounding.".into()));
+        if whole.root().attr("tfl.schema_version").is_some() {
+            reproducer.caveats.push(BACK_TO_TFLITE.into());
+        }
         Ok(Self {
             kind: ReproducerKind::Device,
             title: "A device gives a wrong tensor",

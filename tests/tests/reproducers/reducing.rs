@@ -39,6 +39,13 @@ fn the_earlier_module_keeps_all_that_the_pass_fused() {
 }
 
 #[test]
+fn an_op_that_is_dropped_stays_with_the_one_that_it_took() {
+    let before = around("%r = stablehlo.cbrt %a : T\n%s = stablehlo.abs %r : T\n%m = stablehlo.tanh %s : T");
+    let pair = reduced(&before, &around("%r = stablehlo.cbrt %a : T\n%m = stablehlo.tanh %r : T"));
+    assert_eq!([pair.ops("before.mlir"), pair.ops("after.mlir")], [vec!["cbrt", "abs", "tanh"], vec!["cbrt", "tanh"]]);
+}
+
+#[test]
 fn an_op_that_is_skipped_stays_though_another_still_takes_it() {
     let middle = |operand: &str| {
         around(&format!(

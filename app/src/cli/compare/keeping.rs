@@ -65,6 +65,9 @@ impl KeepingArgs {
         let Some(path) = &self.keep_float else { return Ok(CommandOutcome::Clean) };
         let list = comparison.denylist(&cure.chosen);
         write_file(path, terminal, |out| list.write(out))?;
+        if !list.names.is_empty() {
+            terminal.note("note: give its lines to the converter as QuantizationDebugOptions(denylisted_nodes=…)");
+        }
         let Some(shortfall) = list.shortfall() else { return Ok(CommandOutcome::Clean) };
         terminal.note(format_args!("error: {shortfall}"));
         Ok(CommandOutcome::Incomplete)

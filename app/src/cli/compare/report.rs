@@ -58,6 +58,9 @@ pub(super) fn print(comparison: &Comparison, top: usize, terminal: &mut Terminal
     let ranked_by = comparison.ranked_by();
     terminal.line("");
     terminal.line(format_args!("Worst first. {}: {}", ranked_by.title(), ranked_by.meaning()));
+    if ranked_by == Column::Effect {
+        terminal.line("An op that only suffers from its input stands after the op that gave it.");
+    }
     for (row, why) in rows.iter().take(top).filter_map(|row| Some((row, comparison.why(row)?))).take(MOST_EXPLAINED) {
         terminal.line(format_args!("  {}", title(row)));
         terminal.line(format_args!("    {why}"));
@@ -83,6 +86,7 @@ pub(super) fn print_cure(cure: &Cure, terminal: &mut Terminal) {
         };
         let titles = ["Cost", "In float", "Cosine", ""].map(str::to_owned).into();
         print_table(&Vec::from_iter([titles].into_iter().chain(mixes.iter().map(cells))), terminal);
+        terminal.line("  Cost is the share of the ops in float, plus the share by which the weights grow.");
         print_mix(&cure.chosen, terminal);
     }
     terminal.line("");

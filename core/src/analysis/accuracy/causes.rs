@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::columns::percent;
-use super::effects::{Effects, Trial};
+use super::effects::{Departure, Effects};
 use super::mixer::Mixer;
 use super::rounding::RoundingTally;
 use super::switches::is_narrow;
@@ -72,7 +72,8 @@ impl Mixer {
             let operands = op.operands().enumerate().filter(|&(_, value)| is_coarse(value)).take(FEWEST_PROBES);
             probes.extend(operands.map(|(position, value)| (place, position, value)));
         }
-        let trials: Vec<Trial> = probes.iter().map(|&(place, position, _)| Trial::Round(place, position)).collect();
+        let trials: Vec<Departure> =
+            probes.iter().map(|&(place, position, _)| Departure::Round(place, position)).collect();
         let errors = self.trials(&trials, effects.plan.runs, progress)?.into_iter().map(|outputs| outputs.error());
         let mut probes: Vec<_> = errors.zip(probes).collect();
         probes.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -131,7 +132,8 @@ impl Comparison {
         let error = percent(tally.rounding_share());
         Some(match (harm, tally.step.map(short_number)) {
             (Harm::Clipped, Some(_)) => {
-                format!("It clips {subject}: the type holds {range}, and the values reach {reach}.")
+                let cure = if matches!(blamed, Blamed::Weights(_)) { "" } else { " Calibrate again on such samples." };
+                format!("It clips {subject}: the type holds {range}, and the values reach {reach}.{cure}")
             }
             (Harm::Clipped, None) => {
                 format!("It overflows in {subject}: the type holds {range}, and the values reach {reach}.")

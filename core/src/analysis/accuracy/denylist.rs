@@ -5,10 +5,13 @@ use std::io;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outputs::cosine_text;
-use super::{Comparison, Cure, CureOutcome, Mix};
+use super::{Comparison, Cure, CureOutcome, Mix, OutputMatch, percent};
 use crate::escaping::is_unsafe;
 use crate::ir::{Op, OpId};
 use crate::wording::counted;
+
+/// A cosine that is good enough may hide a top-1 agreement below this.
+const AGREEING: f64 = 0.9;
 
 pub struct Denylist {
     /// Each op's first output tensor, as the float model calls it.
@@ -61,7 +64,14 @@ impl Cure {
         let cosine = cosine_text(chosen.outputs.similarity());
         match self.outcome {
             CureOutcome::NotNeeded => {
-                format!("Nothing needs to be in float: the cosine is {cosine}, and the target {target}.")
+                let agreement =
+                    chosen.outputs.worst().and_then(OutputMatch::top1_agreement).filter(|&it| it < AGREEING);
+                let doubt =
+                    agreement.map(|it| format!(" Yet top-1 agrees on only {}; try a higher target.", percent(it)));
+                format!(
+                    "Nothing needs to be in float: the cosine is {cosine}, and the target {target}.{}",
+                    doubt.unwrap_or_default()
+                )
             }
             CureOutcome::Reached => {
                 format!("The target of {target} is reached with {} in float.", counted(chosen.cost.ops, "op"))

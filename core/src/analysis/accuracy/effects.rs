@@ -20,8 +20,8 @@ const PARTS: usize = 4;
 /// How many checkpoints are kept at once, each with the tensors that are alive there.
 const CHECKPOINTS: usize = 16;
 
-/// One departure from the run in float.
-pub(super) enum Trial {
+/// How a trial differs from the run in float.
+pub(super) enum Departure {
     /// These switches are quantized.
     Quantize(Range<usize>),
     /// This operand of this switch is rounded.
@@ -70,7 +70,7 @@ impl Mixer {
         let mut next = split(0..count, if plan.trials == count { count } else { plan.trials / 2 });
         let mut done = 0;
         while !next.is_empty() {
-            let trials: Vec<Trial> = next.iter().cloned().map(Trial::Quantize).collect();
+            let trials: Vec<Departure> = next.iter().cloned().map(Departure::Quantize).collect();
             let part = progress.part(done..done + next.len(), plan.trials);
             done += next.len();
             for (group, outputs) in next.drain(..).zip(self.trials(&trials, plan.runs, &part)?) {
@@ -89,7 +89,7 @@ impl Mixer {
     /// The outputs of each trial, against those with every op in float.
     pub(super) fn trials(
         &self,
-        trials: &[Trial],
+        trials: &[Departure],
         runs: usize,
         progress: &Progress,
     ) -> Result<Vec<OutputMatches>, Cancelled> {
@@ -101,7 +101,12 @@ impl Mixer {
         Ok(sums)
     }
 
-    fn trials_on(&self, trials: &[Trial], run: &HeldRun, progress: &Progress) -> Result<Vec<OutputMatches>, Cancelled> {
+    fn trials_on(
+        &self,
+        trials: &[Departure],
+        run: &HeldRun,
+        progress: &Progress,
+    ) -> Result<Vec<OutputMatches>, Cancelled> {
         let in_float = Arc::new(self.mixture(&vec![true; self.switches.len()]));
         let mut base = self.machine(&run.inputs, in_float.clone());
         let wanted = match base.clone().run(&progress.unseen(), &mut ()) {
@@ -111,18 +116,18 @@ impl Mixer {
         let mut starting = FxHashMap::<_, Vec<usize>>::default();
         for (index, trial) in trials.iter().enumerate() {
             let places = match trial {
-                Trial::Quantize(places) => places.clone(),
-                Trial::Round(place, _) => *place..place + 1,
+                Departure::Quantize(places) => places.clone(),
+                Departure::Round(place, _) => *place..place + 1,
             };
             places.for_each(|place| starting.entry(self.switches.ops[place]).or_default().push(index));
         }
         let finish = |(index, mut machine): (usize, Machine)| {
             let mut mixture = (*in_float).clone();
             match &trials[index] {
-                Trial::Quantize(places) => places
+                Departure::Quantize(places) => places
                     .clone()
                     .for_each(|place| self.switches.set(&self.rig.quantized, place, false, &mut mixture.in_float)),
-                Trial::Round(place, operand) => mixture.rounded = Some((self.switches.ops[*place], *operand)),
+                Departure::Round(place, operand) => mixture.rounded = Some((self.switches.ops[*place], *operand)),
             }
             machine.set_mixture(mixture);
             Ok((index, self.finish(machine, &wanted, run.samples, progress)?))

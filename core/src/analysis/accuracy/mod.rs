@@ -186,6 +186,8 @@ impl Comparison {
         let mut ops = std::collections::BTreeSet::new();
         for value in rows.map(|row| self.quantized().value(row.value)) {
             let givers = value.producer().into_iter().flat_map(|op| op.operands().filter_map(|it| it.producer()));
+            // A constant that many take would bring them all along.
+            let givers = givers.filter(|op| !op.is_constant() || op.results().all(|it| it.uses().len() == 1));
             ops.extend(givers.chain(value.producer()).chain(value.uses().map(|used| used.op)).map(|op| op.id()));
         }
         ops.into_iter().collect()

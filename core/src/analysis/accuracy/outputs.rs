@@ -117,7 +117,7 @@ impl OutputMatch {
     }
 
     /// How often the greatest value along the last axis is in the same place; for integers, how often they are equal.
-    pub fn top1_agreement(&self) -> Option<f64> {
+    pub(super) fn top1_agreement(&self) -> Option<f64> {
         (self.kind != OutputKind::Number).then(|| self.agreeing as f64 / self.choices as f64)
     }
 

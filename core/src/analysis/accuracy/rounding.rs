@@ -1,10 +1,9 @@
 //! What a narrow type does to the values that the float model has in its place.
 
+use crate::analysis::contrast::each_batch;
 use crate::analysis::review::RealRange;
 use crate::tensor::quant::Parameters;
 use crate::tensor::{Half, Tensor};
-
-const BATCH: usize = 1 << 10;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RoundingTally {
@@ -47,10 +46,7 @@ impl RoundingTally {
             step,
         };
         let parameters = typed.quant().map(|uniform| Parameters::new(uniform, typed.shape())).transpose().ok()?;
-        let mut batch = [0.0; BATCH];
-        for start in (0..values.len()).step_by(BATCH) {
-            let batch = &mut batch[..BATCH.min(values.len() - start)];
-            values.read_reals(start, batch);
+        each_batch(values, &mut |start, batch| {
             if let Some((parameters, uniform)) = parameters.as_ref().zip(typed.quant()) {
                 for (values, scale, zero_point) in parameters.stretches(start, batch) {
                     let [least, most] = [uniform.storage.min, uniform.storage.max].map(|it| it as f64 - zero_point);
@@ -63,7 +59,8 @@ impl RoundingTally {
                 tally.count_in(batch, [-half.greatest(), half.greatest()], 2f64.powi(least_exponent - 1));
                 tally.rounding += (tally.signal - signal) * 4f64.powi(-bits) / 6.0;
             }
-        }
+            true
+        });
         Some(tally)
     }
 

@@ -58,20 +58,16 @@ struct CureSearch<'a> {
     curve: Vec<Mix>,
 }
 
-/// Which switches are in float after these have been quantized.
-fn kept_after(quantized: &[usize], count: usize) -> Vec<bool> {
-    let mut kept = vec![true; count];
-    quantized.iter().for_each(|&place| kept[place] = false);
-    kept
-}
-
 impl CureSearch<'_> {
     fn holds(&self, outputs: &OutputMatches) -> bool {
         (if self.has_margin { outputs.safe_similarity() } else { outputs.similarity() }) >= self.target - SLACK
     }
 
+    /// Which switches are in float after these have been quantized.
     fn kept_after(&self, quantized: &[usize]) -> Vec<bool> {
-        kept_after(quantized, self.losses.len())
+        let mut kept = vec![true; self.losses.len()];
+        quantized.iter().for_each(|&place| kept[place] = false);
+        kept
     }
 
     fn cost_after(&self, quantized: &[usize]) -> f64 {

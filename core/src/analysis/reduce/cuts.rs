@@ -161,6 +161,20 @@ impl<'m> Search<'_, 'm> {
 }
 
 impl<'m> Kinship<'m> {
+    /// The ops whose results the wrong one now takes in the place of those of a removed op. The pass has matched the
+    /// removed op together with these, and would not act on it alone.
+    fn bypass_starts(&self) -> impl Iterator<Item = Op<'m>> {
+        let diff = &self.culprit.diff;
+        let at_fault = self.at_fault;
+        diff.new_operands(at_fault.id()).filter_map(move |position| {
+            let removed = diff.before().op(diff.to_before(at_fault.id())?).operand(position)?.producer()?;
+            let start = at_fault.operand(position)?.producer()?;
+            let is_plain =
+                start.block() == at_fault.block() && start.regions().len() == 0 && start.callees().is_empty();
+            (is_plain && diff.follow(removed.id()).is_none()).then_some(start)
+        })
+    }
+
     /// The cheapest cut for a goal, and the one with no one-sided argument that could be spared.
     pub(super) fn cuts(&self, goal: &Goal) -> Vec<Cut<'m>> {
         let mut search = Search { kinship: self, sides: Default::default() };
@@ -171,6 +185,7 @@ impl<'m> Kinship<'m> {
                 kept.extend(site.maker(state).or_else(|| search.need(side, state)));
             }
             kept.extend(Some(self.at_fault).filter(|op| side == 1 && !op.is_terminator()));
+            kept.extend(self.bypass_starts().filter(|_| side == 1));
             kept.into_iter().for_each(|statement| search.keep(side, statement));
         }
         let mut cheapest: Option<Cut<'m>> = None;

@@ -37,7 +37,7 @@ impl Excerpt {
     }
 
     /// What became of an op of the other module.
-    pub fn copy_of(&self, op: OpId) -> Option<Op<'_>> {
+    pub(crate) fn copy_of(&self, op: OpId) -> Option<Op<'_>> {
         self.module.op_at(*self.starts.get(&op)?)
     }
 }

@@ -77,14 +77,14 @@ pub(in crate::analysis) fn root(value: Value<'_>) -> Value<'_> {
 
 /// What a statement does to the contents of a buffer or variable from outside itself.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::analysis) struct BufferUse<'m> {
+pub(in crate::analysis) struct RootUse<'m> {
     pub root: Value<'m>,
     pub reads: bool,
     pub writes: bool,
 }
 
 /// One for each root, in the order of their ids.
-pub(in crate::analysis) fn buffer_uses(statement: Op<'_>) -> Vec<BufferUse<'_>> {
+pub(in crate::analysis) fn buffer_uses(statement: Op<'_>) -> Vec<RootUse<'_>> {
     let mut found = Vec::new();
     for op in whole(statement).filter(|op| !op.frees()) {
         let first = found.len();
@@ -92,12 +92,12 @@ pub(in crate::analysis) fn buffer_uses(statement: Op<'_>) -> Vec<BufferUse<'_>> 
             // A store says that it may read, as it leaves the other elements alone.
             let reads = access.reads
                 && !(access.writes && is_buffer(value) && op.family() == Family::State && op.results().len() == 0);
-            found.push(BufferUse { root: root(value), reads, writes: access.writes });
+            found.push(RootUse { root: root(value), reads, writes: access.writes });
         }
         // What a callee or a region does to its arguments is not followed.
         if found.len() == first && (op.regions().len() > 0 || !op.callees().is_empty()) {
             let handed = op.operands().filter(|value| value.ty().is_memory());
-            found.extend(handed.map(|value| BufferUse { root: root(value), reads: true, writes: true }));
+            found.extend(handed.map(|value| RootUse { root: root(value), reads: true, writes: true }));
         }
     }
     found.retain(|it| is_free_in(statement, it.root));

@@ -64,11 +64,11 @@ fn contents(machine: &Machine, datum: &Datum) -> Option<Tensor> {
 }
 
 /// Which values are kept, and in which blocks the contents of buffers.
-pub(in crate::analysis) type Wanted = Option<(BlockId, FxHashSet<ValueId>)>;
+pub(in crate::analysis) type KeptValues = Option<(BlockId, FxHashSet<ValueId>)>;
 
 struct Visitor<'a> {
     module: &'a Module,
-    wanted: &'a Wanted,
+    wanted: &'a KeptValues,
     is_the_moment: &'a dyn Fn(&Event<'_>) -> bool,
     latest: FxHashMap<ValueId, Datum>,
     held: FxHashMap<OpId, Held>,
@@ -178,7 +178,7 @@ impl RunStart {
     /// is for those where the run stops. The entry's block, and the graphs in these, are always among them.
     pub(in crate::analysis) fn visits(
         &self,
-        wanted: &Wanted,
+        wanted: &KeptValues,
         is_the_moment: &dyn Fn(&Event<'_>) -> bool,
         progress: &Progress,
     ) -> Result<Vec<Visit>, Cancelled> {

@@ -21,7 +21,7 @@ impl Verification {
                 stats.nans + stats.infinities > 0
             }
         };
-        let results = results_of(self.entry()).into_iter().filter_map(|value| self.place_of(value.unwrapped().id()));
+        let results = results_of(self.entry()).into_iter().filter_map(|value| self.place_of(value.id()));
         let mut place = results.filter(is_broken).min()?;
         let before = |place: usize| {
             let starts = self.walk_back(self.checks[place].value).starts.into_iter();
@@ -45,7 +45,7 @@ impl Verification {
     /// A delegate never writes what it fuses or folds, and a dump then holds stale memory. Such a tensor is far off,
     /// and makes the next one look wrong too, where one from a faulty op is what the next was computed from.
     pub(super) fn maybe_stale(&self) -> FxHashSet<ValueId> {
-        let results: Vec<ValueId> = results_of(self.entry()).into_iter().map(|it| it.unwrapped().id()).collect();
+        let results: Vec<ValueId> = results_of(self.entry()).into_iter().map(|it| it.id()).collect();
         let is_unrelated = |check: &&TensorCheck| {
             check.op != self.entry
                 && !results.contains(&check.value)
@@ -86,7 +86,7 @@ impl Verification {
             unchecked.extend(ops.into_iter().filter(|_| matches!(check.verdict, CheckVerdict::Unchecked(_))));
         }
         for result in results_of(self.entry()).into_iter().filter(|&value| !is_constant(value)) {
-            unchecked.extend(walk.back_from(result.unwrapped()).ops);
+            unchecked.extend(walk.back_from(result).ops);
         }
         unchecked.sort();
         self.unchecked_ops = unchecked;

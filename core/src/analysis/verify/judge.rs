@@ -23,7 +23,7 @@ const MARGIN: f64 = 2.0;
 const DROWNED: f64 = 0.25;
 
 /// A tensor that is further off than one rounding explains.
-pub(super) struct Suspect {
+pub(super) struct Outlier {
     allowance: Allowance,
     excess: Excess,
     /// The most that any draw of noise has done.
@@ -31,7 +31,7 @@ pub(super) struct Suspect {
     count: usize,
 }
 
-impl Suspect {
+impl Outlier {
     /// A few elements vary more than many.
     fn margin(&self) -> f64 {
         MARGIN + 3.0 / (self.count as f64).sqrt()
@@ -108,7 +108,7 @@ impl Judge<'_> {
         votes.into_iter().filter(|vote| vote.1 > 0).max_by_key(|vote| vote.1).unwrap_or((FloatKind::F32, 0))
     }
 
-    pub(super) fn suspects(&mut self, rounding: Rounding) -> FxHashMap<usize, Suspect> {
+    pub(super) fn suspects(&mut self, rounding: Rounding) -> FxHashMap<usize, Outlier> {
         let module = self.runner.program.module();
         let mut suspects = FxHashMap::default();
         for (place, check) in self.checks.iter_mut().enumerate() {
@@ -121,7 +121,7 @@ impl Judge<'_> {
             }
             let allowance = rounding.allowance(module.op(check.op), expected);
             let excess = allowance.excess(expected, check.found());
-            let suspect = Suspect { allowance, excess, noise: Excess::default(), count: expected.len().max(1) };
+            let suspect = Outlier { allowance, excess, noise: Excess::default(), count: expected.len().max(1) };
             if suspect.overshoot() > 1.0 {
                 suspects.insert(place, suspect);
             } else {
@@ -140,12 +140,12 @@ impl Judge<'_> {
 
     pub(super) fn settle(
         &mut self,
-        mut suspects: FxHashMap<usize, Suspect>,
+        mut suspects: FxHashMap<usize, Outlier>,
         rounding: Rounding,
     ) -> Result<(), VerifyError> {
         let has_off_grid = self.fitted.iter().any(|it| it.found.element() != it.fed.element());
         for draw in 0..MOST_DRAWS {
-            let may_clear = |(&place, suspect): (&usize, &Suspect)| {
+            let may_clear = |(&place, suspect): (&usize, &Outlier)| {
                 suspect.is_open(draw) && !Self::is_beyond_noise(&self.checks[place], has_off_grid)
             };
             if !suspects.iter().any(may_clear) {

@@ -7,6 +7,7 @@
 mod capture;
 mod conclusion;
 mod findings;
+mod json;
 mod judge;
 mod naming;
 mod reading;

@@ -31,7 +31,11 @@ pub(super) struct TensorNames<'m> {
 }
 
 pub(super) fn results_of(entry: Op<'_>) -> Vec<Value<'_>> {
-    entry.children().last().filter(|op| op.is_terminator()).map_or_else(Vec::new, |op| op.operands().collect())
+    entry
+        .children()
+        .last()
+        .filter(|op| op.is_terminator())
+        .map_or_else(Vec::new, |op| op.operands().map(Value::unwrapped).collect())
 }
 
 fn add<'m>(holders: &mut Holders<'m>, name: String, value: Value<'m>) {
@@ -95,7 +99,7 @@ impl<'m> TensorNames<'m> {
     /// `arg0`, `out0`, or the `arr_0` that `numpy.savez` makes of a list of results.
     fn by_position(&self, key: &str) -> Option<Value<'m>> {
         let index = |prefix| key.strip_prefix(prefix)?.parse::<usize>().ok();
-        let result = || Some(self.results.get(index("out").or_else(|| index("arr_"))?)?.unwrapped());
+        let result = || self.results.get(index("out").or_else(|| index("arr_"))?).copied();
         index("arg").and_then(|index| self.entry.arguments().nth(index)).or_else(result)
     }
 
@@ -140,7 +144,7 @@ impl<'m> TensorNames<'m> {
             match (holders, keys, &self.results[..]) {
                 (Some(holders), ..) => self.one_of(holders),
                 // One file, whatever it is called, for a model with one result.
-                (None, [_], [only]) if !is_number(key) => Ok(only.unwrapped()),
+                (None, [_], [only]) if !is_number(key) => Ok(*only),
                 _ => Err(UnpairedReason::NoSuchTensor),
             }
         };

@@ -56,13 +56,13 @@ pub(super) struct Wanted<'a> {
 
 /// One way to read a tensor.
 #[derive(Clone)]
-struct Candidate {
+struct Reading {
     tensor: Tensor,
     /// Each form, and whether the file states it.
     forms: Vec<(Form, bool)>,
 }
 
-impl Candidate {
+impl Reading {
     fn plain(tensor: Tensor) -> Self {
         Self { tensor, forms: Vec::new() }
     }
@@ -114,7 +114,7 @@ impl Wanted<'_> {
         self.own.map(|own| own.shape().to_vec()).or_else(declared)
     }
 
-    fn by_element(&self, element: &Element) -> tensor::Result<Vec<Candidate>> {
+    fn by_element(&self, element: &Element) -> tensor::Result<Vec<Reading>> {
         let dtype = element.dtype();
         let is_quantized = element.quant().is_some();
         let array = match &self.captured.contents {
@@ -130,12 +130,12 @@ impl Wanted<'_> {
                 ];
                 let read = |(applies, dtype, form): (bool, DType, Option<Form>)| {
                     let tensor = applies.then(|| Tensor::from_raw(dtype, bytes))??;
-                    Some(Candidate { tensor, forms: form.map(|form| (form, false)).into_iter().collect() })
+                    Some(Reading { tensor, forms: form.map(|form| (form, false)).into_iter().collect() })
                 };
                 return Ok(ways.into_iter().filter_map(read).collect());
             }
         };
-        let plain = Candidate::plain(array.clone());
+        let plain = Reading::plain(array.clone());
         let shifted = |by: i64| array.ints().iter().map(|stored| stored + by).collect::<Vec<_>>();
         let stored = |by| Tensor::from_ints(dtype, array.shape(), &shifted(by));
         let others = match (array.dtype(), dtype) {
@@ -151,14 +151,14 @@ impl Wanted<'_> {
     }
 
     /// The plainest comes first. Each is made only when it is asked for.
-    fn by_layout(&self, read: Candidate) -> impl Iterator<Item = Candidate> {
+    fn by_layout(&self, read: Reading) -> impl Iterator<Item = Reading> {
         let given = read.tensor.shape().to_vec();
         let is_flat = given.len() <= 1;
         let is_stated = matches!(self.captured.contents, Contents::Array(_));
         let shape = self.shape(read.tensor.len()).unwrap_or(given.clone());
         let is_same = squeezed(&given) == squeezed(&shape);
         let plain = read.tensor.reshaped(&shape).ok().filter(|_| is_same || is_flat);
-        let plain = plain.map(|tensor| Candidate { tensor, ..read.clone() });
+        let plain = plain.map(|tensor| Reading { tensor, ..read.clone() });
         let is_dynamic = is_stated && !is_same && self.value.ty().element_count().is_none();
         let others = std::iter::once_with(move || {
             let tensor = &read.tensor;
@@ -192,7 +192,7 @@ impl Wanted<'_> {
         plain.into_iter().chain(others.flatten())
     }
 
-    fn fitted(&self, candidate: &Candidate) -> tensor::Result<Fitted> {
+    fn fitted(&self, candidate: &Reading) -> tensor::Result<Fitted> {
         let fed = fit(&candidate.tensor, self.value.ty())?;
         let is_off_grid = fed.quant().is_some()
             && candidate.tensor.dtype().is_float()

@@ -1,12 +1,9 @@
-//! A verification in words, for the command line and the window alike, and as JSON.
-
-use serde_json::{Value as Json, json};
+//! A verification in words, for the command line and the window alike.
 
 use super::naming::results_of;
 use super::reading::Form;
 use super::{CheckVerdict, DeviceFinding, ErrorSign, Obstruction, TensorCheck, UnpairedReason, Verification};
 use crate::analysis::bisect::Tone;
-use crate::analysis::contrast::Deviation;
 use crate::analysis::contrast::events::is_constant;
 use crate::ir::{FloatKind, OpId};
 use crate::ops::{argument_ports, listed};
@@ -38,35 +35,7 @@ impl std::fmt::Display for UnpairedReason {
     }
 }
 
-impl CheckVerdict {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Agrees => "agrees",
-            Self::Wrong => "wrong",
-            Self::Input => "input",
-            Self::Unchecked(_) => "unchecked",
-        }
-    }
-}
-
 impl ErrorSign {
-    fn name(&self) -> &'static str {
-        match self {
-            Self::NotFinite(_) => "not-finite",
-            Self::Overflow(_) => "overflow",
-            Self::Constant(_) => "constant",
-            Self::Transposed { .. } => "transposed",
-            Self::Scaled(_) => "scaled",
-            Self::Shifted(_) => "shifted",
-            Self::ShiftedByChannel => "shifted-by-channel",
-            Self::ScaledByChannel => "scaled-by-channel",
-            Self::Unclamped => "unclamped",
-            Self::Only { .. } => "some-indices",
-            Self::Border(_) => "border",
-            Self::Slight => "slight",
-        }
-    }
-
     fn sentence(&self, finding: &DeviceFinding) -> String {
         match self {
             Self::NotFinite(count) => format!("The device has NaN or infinity in {}.", counted(*count, "element")),
@@ -82,7 +51,7 @@ impl ErrorSign {
                 "The values have the wrong sign, as when the operands of a subtraction are swapped.".into()
             }
             Self::Scaled(factor) => {
-                format!("The values are {:.4} times the right ones, as with a wrong scale.", factor)
+                format!("The values are {factor:.4} times the right ones, as with a wrong scale.")
             }
             Self::Shifted(by) => match finding.wrong.expected.quant().map(|it| &it.scales[..]) {
                 Some([step]) => {
@@ -114,8 +83,7 @@ impl ErrorSign {
                 format!("The errors lie only on the border{which}, as with wrong padding.")
             }
             Self::Slight => {
-                "The errors are small and everywhere. If the device computes in f16, tf32 or bf16, give that \
-                             as its precision."
+                "The errors are small and everywhere. If the device computes in f16, tf32 or bf16, give that as its precision."
                     .into()
             }
         }
@@ -222,7 +190,7 @@ impl Verification {
 
     fn results(&self) -> impl Iterator<Item = (usize, &TensorCheck)> {
         let results = results_of(self.entry()).into_iter().enumerate();
-        results.filter_map(|(index, value)| Some((index, &self.checks[self.place_of(value.unwrapped().id())?])))
+        results.filter_map(|(index, value)| Some((index, &self.checks[self.place_of(value.id())?])))
     }
 
     /// What was checked, what was not, and what was assumed.
@@ -254,7 +222,9 @@ impl Verification {
         if let Some((index, total)) =
             off.min_by(|a, b| a.1.sqnr().total_cmp(&b.1.sqnr())).filter(|it| it.1.largest > 0.0)
         {
-            lines.push(format!("In all, out{index} differs from the model's own by up to {total}."));
+            let is_rounding = self.culprit.is_none() && self.unchecked_ops.is_empty();
+            let why = if is_rounding { ", which is rounding that has added up" } else { "" };
+            lines.push(format!("In all, out{index} differs from the model's own by up to {total}{why}."));
         }
         match (self.rounded, self.precision()) {
             (_, FloatKind::F32) => {}
@@ -274,44 +244,5 @@ impl Verification {
         }
         lines.extend(self.input_details.iter().cloned());
         lines
-    }
-
-    pub fn report(&self) -> Json {
-        // JSON has no infinity: `largest` is null for a difference in shape or in NaNs.
-        let error = |it: Deviation| json!({"largest": it.largest, "steps": it.steps});
-        let op = |&op: &OpId| {
-            let op = self.module.op(op);
-            json!({"op": op.name(), "name": op.layer_name(), "line": op.line()})
-        };
-        let tensor = |check: &TensorCheck| {
-            let reason = if let CheckVerdict::Unchecked(why) = &check.verdict { Some(self.reason(why)) } else { None };
-            json!({
-                "captured": check.key, "op": self.op_name(check), "name": self.layer_name(check),
-                "value": self.module.value(check.value).name(), "line": self.module.op(check.op).line(),
-                "verdict": check.verdict.name(), "reason": reason, "alone": check.is_alone,
-                "error": check.own.map(error), "total_error": check.total.map(error),
-            })
-        };
-        let culprit = |it: &DeviceFinding| {
-            let check = &self.checks[it.check];
-            let at = self.module.op(it.op);
-            let name = at.layer_name().filter(|_| it.op != self.entry).or_else(|| self.layer_name(check));
-            let axes = it.axes.iter().map(|axis| json!({"axis": axis.axis, "name": axis.name, "wrong": axis.counts}));
-            json!({
-                "op": self.op_name(check), "name": name, "line": at.line(), "value": self.module.value(it.value).name(),
-                "captured": check.key, "message": self.headline().1, "notes": self.sentences(it),
-                "error": error(it.wrong.deviation), "wrong": it.wrong.deviation.outliers, "count": it.wrong.actual.len(),
-                "signs": it.signs.iter().map(ErrorSign::name).collect::<Vec<_>>(),
-                "stretch": it.stretch.iter().map(op).collect::<Vec<_>>(), "axes": axes.collect::<Vec<_>>(),
-            })
-        };
-        json!({
-            "culprit": self.culprit.as_ref().map(culprit),
-            "unpaired": self.unpaired.iter().map(|it| &it.key).collect::<Vec<_>>(),
-            "unchecked": self.unchecked_ops.iter().map(op).collect::<Vec<_>>(),
-            "tensors": self.checks.iter().map(tensor).collect::<Vec<_>>(),
-            "precision": self.precision().name(),
-            "notes": self.closing(),
-        })
     }
 }

@@ -35,12 +35,12 @@ pub(super) struct OwnRun {
     pub has_state: bool,
 }
 
-struct Watcher<'a> {
+struct RoundCounter<'a> {
     places: &'a FxHashMap<ValueId, usize>,
     seen: Vec<Seen>,
 }
 
-impl Observer for Watcher<'_> {
+impl Observer for RoundCounter<'_> {
     fn revise(&mut self, op: Op, _: &[Datum], results: &mut [Datum]) {
         for (value, datum) in op.results().zip(results) {
             if let Some(&place) = self.places.get(&value.id()) {
@@ -101,7 +101,7 @@ impl Runner<'_> {
     }
 
     pub(super) fn own(&self, arguments: &[Datum], count: usize) -> Result<OwnRun, VerifyError> {
-        let mut watcher = Watcher { places: &self.places, seen: vec![Seen::default(); count] };
+        let mut watcher = RoundCounter { places: &self.places, seen: vec![Seen::default(); count] };
         let (machine, stop) = self.run(arguments.into(), &mut watcher);
         stop.map_or(Ok(()), |stop| Err(self.stopped(stop)))?;
         let made_up = machine.notes().filter(|note| matches!(note.kind, NoteKind::StandIn | NoteKind::Random));

@@ -21,7 +21,7 @@ use crate::ir::{Op, Value};
 use crate::ops::{LayerNamer, listed};
 use crate::tensor::{Element, Fill, Tensor};
 
-type Pair<'a> = (&'a Captured, Value<'a>);
+type Named<'a> = (&'a Captured, Value<'a>);
 
 fn is_same(a: &Contents, b: &Contents) -> bool {
     match (a, b) {
@@ -32,10 +32,10 @@ fn is_same(a: &Contents, b: &Contents) -> bool {
 }
 
 /// Arguments come first among the pairs.
-fn pair<'a>(entry: Op<'a>, capture: &'a Capture) -> Result<(Vec<Pair<'a>>, Vec<Unpaired>), VerifyError> {
+fn pair<'a>(entry: Op<'a>, capture: &'a Capture) -> Result<(Vec<Named<'a>>, Vec<Unpaired>), VerifyError> {
     let names = TensorNames::new(entry);
     let keys: Vec<&str> = capture.tensors.iter().map(|it| &*it.key).collect();
-    let mut pairs = FxHashMap::<_, Pair>::default();
+    let mut pairs = FxHashMap::<_, Named>::default();
     let mut unpaired = Vec::new();
     for (captured, value) in capture.tensors.iter().zip(names.pair(&keys)) {
         let value = value.and_then(|it| Element::of(it.ty()).map(|_| it).ok_or(UnpairedReason::NoSuchTensor));
@@ -51,7 +51,7 @@ fn pair<'a>(entry: Op<'a>, capture: &'a Capture) -> Result<(Vec<Pair<'a>>, Vec<U
         let captured = if keys.is_empty() { "none".into() } else { listed(&some) };
         return Err(VerifyError::NothingPaired { captured, own: names.examples() });
     }
-    let mut pairs: Vec<Pair> = pairs.into_values().collect();
+    let mut pairs: Vec<Named> = pairs.into_values().collect();
     pairs.sort_by_key(|(_, value)| (value.producer().is_some(), value.id()));
     Ok((pairs, unpaired))
 }
@@ -66,14 +66,14 @@ struct Verifier<'a> {
 }
 
 /// `ours` has what the model itself holds for each pair, where that is known.
-fn read(habits: &mut Habits, pairs: &[Pair], ours: &[Option<Tensor>]) -> Result<Vec<Fitted>, VerifyError> {
+fn read(habits: &mut Habits, pairs: &[Named], ours: &[Option<Tensor>]) -> Result<Vec<Fitted>, VerifyError> {
     let wanted = pairs.iter().zip(ours).map(|(&(captured, value), own)| Wanted { captured, value, own: own.as_ref() });
     habits.read(&wanted.collect::<Vec<_>>())
 }
 
 impl<'a> Verifier<'a> {
     /// Reads the captured inputs, runs the model on them, and reads the other tensors in the light of that run.
-    fn judge(&self, pairs: &[Pair]) -> Result<Judge<'a>, VerifyError> {
+    fn judge(&self, pairs: &[Named]) -> Result<Judge<'a>, VerifyError> {
         let Self { program, entry, options, progress, .. } = *self;
         let known = |input: &Input| if input.is_made_up() { Datum::Unknown(entry.id()) } else { input.value.clone() };
         let mut arguments: Vec<Datum> = self.inputs.each().iter().map(known).collect();
@@ -93,7 +93,7 @@ impl<'a> Verifier<'a> {
 
         let is_captured = |value| runner.places.contains_key(&value);
         let walk = Walk::new(entry, &is_captured);
-        let check = |((&(captured, value), fitted), ours): ((&Pair, &Fitted), Option<Tensor>)| TensorCheck {
+        let check = |((&(captured, value), fitted), ours): ((&Named, &Fitted), Option<Tensor>)| TensorCheck {
             key: captured.key.clone(),
             value: value.id(),
             op: value.producer().unwrap_or(entry).id(),
@@ -114,7 +114,7 @@ impl<'a> Verifier<'a> {
         Ok(Judge { runner, arguments, own, fitted, checks })
     }
 
-    fn verify(&self, pairs: &[Pair], unpaired: Vec<Unpaired>) -> Result<Verification, VerifyError> {
+    fn verify(&self, pairs: &[Named], unpaired: Vec<Unpaired>) -> Result<Verification, VerifyError> {
         let mut judge = self.judge(pairs)?;
         let (order, cut_short) = judge.rerun()?;
         let (shown, rounded) = judge.precision();
@@ -167,7 +167,8 @@ pub fn verify(
     if stale.is_empty() {
         return Ok(found);
     }
-    let (dropped, kept): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(|(_, value)| stale.contains(&value.id()));
+    let (dropped, kept): (Vec<Named>, Vec<Named>) =
+        pairs.into_iter().partition(|(_, value)| stale.contains(&value.id()));
     unpaired.extend(dropped.iter().map(|(it, _)| Unpaired { key: it.key.clone(), reason: UnpairedReason::Stale }));
     let without = verifier.verify(&kept, unpaired)?;
     // Two faulty ops in a row leave as many wrong as before. Weights that nothing was computed from may do so too.
