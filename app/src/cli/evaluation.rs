@@ -78,7 +78,14 @@ impl InputArgs {
 
     /// A file of inputs must have them all, unless the rest are asked to be made up.
     pub(super) fn bind(&self, given: &Given, entry: Op, limits: &LimitArgs) -> Result<Inputs, Failure> {
-        let inputs = Inputs::new(entry, given, &self.made_up(limits)).map_err(|it| explain_input(&it))?;
+        let bind = |given| Inputs::new(entry, given, &self.made_up(limits));
+        let mut first = given.clone();
+        first.takes_first_sample = true;
+        let inputs = bind(given).map_err(|cause| {
+            let are_samples = matches!(cause, InputError::Misfit { .. }) && bind(&first).is_ok();
+            explain_input(&cause)
+                + if are_samples { "; if it is a set of samples, --first-sample takes the first" } else { "" }
+        })?;
         let lacking = inputs.each().iter().find(|input| input.is_made_up());
         if let (Some(path), Some(input), None) = (&self.given.inputs, lacking, self.fill) {
             let advice = "add it, or make it up with --fill random";

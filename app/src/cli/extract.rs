@@ -59,13 +59,19 @@ fn chosen(args: &ExtractArgs, graph: &Graph) -> Result<Vec<OpId>, Failure> {
 }
 
 /// `None` for a fragment, which has no function.
-fn start(args: &ExtractArgs, program: &Arc<Program>) -> Result<Option<RunStart>, Failure> {
+fn start(args: &ExtractArgs, program: &Arc<Program>, terminal: &mut Terminal) -> Result<Option<RunStart>, Failure> {
     let entry = match program.entry(args.entry.name.as_deref()) {
         Err(EntryError::NoFunction) if !args.inputs.given.has_any() => return Ok(None),
         Err(cause @ EntryError::Several(_)) => return Err(format!("{cause} with --entry").into()),
         entry => entry?,
     };
-    let arguments = args.inputs.bind(&args.inputs.given()?, entry, &args.limits)?.values();
+    let mut given = args.inputs.given()?;
+    given.takes_first_sample = true;
+    let inputs = args.inputs.bind(&given, entry, &args.limits)?;
+    for input in inputs.each() {
+        input.detail.iter().for_each(|detail| terminal.note(format_args!("note: {}: {detail}", input.name)));
+    }
+    let arguments = inputs.values();
     let mut settings = Settings::default();
     settings.limits = args.limits.limits();
     Ok(Some(RunStart { program: program.clone(), entry: entry.id(), arguments, settings }))
@@ -76,7 +82,7 @@ pub(super) fn run(args: ExtractArgs, terminal: &mut Terminal) -> Result<CommandO
     let program = args.entry.open(&args.file, terminal)?;
     let module = program.module();
     let chosen = chosen(&args, &Graph::new(module.clone()))?;
-    let start = start(&args, &program)?;
+    let start = start(&args, &program, terminal)?;
     let part =
         terminal.with_progress("Running", |progress| extract(module, &chosen, start.as_ref(), None, progress))?;
     let has = |is_it: fn(&ExtractCaveat) -> bool| part.caveats.iter().any(is_it);

@@ -198,3 +198,17 @@ fn every_op_of_every_example_gives_by_itself_what_it_gave_in_its_model() {
     }
     assert!(count > 60, "{count}");
 }
+
+#[test]
+fn of_a_set_of_samples_extract_takes_the_first_and_run_does_if_asked() {
+    let example = mlirscope_assets::example("encoder-int8").unwrap();
+    let scratch = mlirscope_tests::Scratch::default();
+    let samples = scratch.file("samples.npz", example.samples().unwrap().1);
+    let folder =
+        Folder::of(example.bytes, &["extract", "FILE", "--select", "op:softmax", "--inputs", &samples, "-o", "OUT"]);
+    assert!(folder.reply.status == 0 && folder.reply.err.contains("the first of 32 samples"), "{:?}", folder.reply);
+    let refused = Folder::of(example.bytes, &["run", "FILE", "--inputs", &samples]).reply;
+    assert!(refused.status == 2 && refused.err.contains("--first-sample takes the first"), "{refused:?}");
+    let ran = Folder::of(example.bytes, &["run", "FILE", "--inputs", &samples, "--first-sample"]).reply;
+    assert!(ran.status == 0 && ran.out.contains("the first of 32 samples"), "{ran:?}");
+}

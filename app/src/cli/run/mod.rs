@@ -50,6 +50,9 @@ pub(super) struct RunArgs {
     entry: Option<String>,
     #[command(flatten)]
     inputs: InputArgs,
+    /// Take the first of a set of samples, such as `compare` takes
+    #[arg(long)]
+    first_sample: bool,
     /// Take the place of what an op computes: `17=x.npy`, or `helper:17=[1, 2]` in another function
     #[arg(long, value_name = "NAME=VALUE", value_parser = named_value)]
     supply: Vec<(String, String)>,
@@ -102,7 +105,8 @@ pub(super) fn run(args: RunArgs, terminal: &mut Terminal) -> Result<CommandOutco
         ModuleChoice::Number(number) => number..=number,
     };
     check_targets(&args, numbers.clone().count())?;
-    let given = args.inputs.given()?;
+    let mut given = args.inputs.given()?;
+    given.takes_first_sample = args.first_sample;
     let mut reports = Vec::new();
     for module in numbers {
         let mut conclude = |mut report: RunReport, outcome: Result<(), Failure>, terminal: &mut Terminal| {
