@@ -4,6 +4,7 @@ mod captures;
 mod contents;
 mod extracts;
 mod folder;
+mod losses;
 mod markdown;
 mod picture;
 mod reductions;

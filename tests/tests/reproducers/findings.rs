@@ -39,3 +39,21 @@ fn a_device_s_op_comes_with_the_device_s_operands() {
     let again = folder.again();
     assert!(again.status == 1 && again.out.contains("stablehlo.abs"), "{again:?}");
 }
+
+#[test]
+fn the_op_that_loses_most_is_cut_out_and_loses_as_much_there() {
+    let example = mlirscope_assets::example("encoder-int8").unwrap();
+    let scratch = Scratch::default();
+    let samples = scratch.file("samples.npz", example.samples().unwrap().1);
+    let folder = Folder::of(example.bytes, &["compare", "FILE", "--inputs", &samples, "--json", "--reproducer", "OUT"]);
+    let worst = &folder.reply.json()["tensors"][0];
+    let report = folder.text("report.md");
+    assert!(report.contains("An op loses accuracy") && report.contains("Here, against itself in float"), "{report}");
+    assert!(report.contains("mlirscope compare model.mlir --inputs inputs.npz"), "{report}");
+    assert!(folder.ops("model.mlir").len() <= 3);
+    let words = ["compare", &folder.path("model.mlir"), "--inputs", &folder.path("inputs.npz"), "--json"];
+    let again = mlirscope_tests::mlirscope(&words).json();
+    let same = again["tensors"].as_array().unwrap().iter().find(|row| row["name"] == worst["name"]).unwrap();
+    let [there, here] = [worst, same].map(|row| row["added"]["sqnr_db"].as_f64().unwrap());
+    assert!((there - here).abs() < 3.0, "{worst} {same}");
+}

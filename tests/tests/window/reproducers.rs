@@ -78,3 +78,15 @@ fn a_device_s_wrong_tensor_gets_one_from_its_pane() {
     assert!(saved(&mut window, &scratch, "report.md").contains("The errors lie only in channel 4."));
     assert!(std::fs::exists(scratch.path("out/device.npz")).unwrap());
 }
+
+#[test]
+fn a_row_of_the_accuracy_pane_gets_one() {
+    let mut window = Window::with_example("convnet-int8");
+    window.click("Check accuracy");
+    window.click("%residual tfl.add");
+    window.key(Modifiers::NONE, Key::X);
+    window.assert_shows("A part of a model");
+    window.click("Make a reproducer");
+    assert!(window.shows("An op loses accuracy") && window.shows("mlirscope compare model.mlir"));
+    assert!(window.texts().iter().any(|text| text.starts_with("tfl.add") && text.contains(", line ")));
+}

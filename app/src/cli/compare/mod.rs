@@ -10,7 +10,7 @@ use mlirscope_core::analysis::accuracy::{AccuracyError, AccuracyOptions, CaveatK
 
 use mlirscope_core::files::{self, FileKind};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::report::Illustration;
+use mlirscope_core::report::{Illustration, Reproducer, ReproducerKind};
 use mlirscope_core::view::graph::{BoxKey, Expansion, Graph, View, ViewScope};
 use mlirscope_core::view::scene::Overlay;
 
@@ -18,6 +18,7 @@ use super::evaluation::{EntryArgs, InputArgs, LimitArgs, PrecisionArgs, explain,
 use super::input::search;
 use super::output::write_file;
 use super::picture::{Style, draw, picture_output};
+use super::reproducer::ReproducerArgs;
 use super::{CommandOutcome, Failure, Terminal};
 
 const EXAMPLES: &str = "\
@@ -25,6 +26,7 @@ Examples:
   mlirscope compare float.tflite int8.tflite --inputs samples.npz   rank the ops by what the outputs lose
   mlirscope compare float.tflite int8.tflite --inputs photos/ --keep-float names.txt --target-cosine 0.99
   mlirscope compare float.tflite int8.tflite --inputs samples.npz --in-float op:softmax
+  mlirscope compare float.tflite int8.tflite --inputs samples.npz --reproducer bug/
   mlirscope compare float.tflite --precision f16 --inputs samples.npz
   mlirscope compare int8.mlir --csv errors.csv -o worst.png --crop 3
   mlirscope compare int8.mlir --min-sqnr 20                          exit 1 if an op adds more error than this
@@ -69,6 +71,8 @@ pub(super) struct Args {
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
+    reproducer: ReproducerArgs,
+    #[command(flatten)]
     limits: LimitArgs,
     /// Print JSON instead of a report
     #[arg(long)]
@@ -83,7 +87,9 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
     let mut outputs = args.keeping.outputs()?;
     outputs.extend(args.csv.as_deref().map(|path| (path, FileKind::Csv)));
     outputs.extend(args.output.as_deref().map(picture_output).transpose()?);
-    files::check_outputs(&outputs, &[args.models.clone(), args.inputs.files()].concat())?;
+    let inputs = [args.models.clone(), args.inputs.files()].concat();
+    files::check_outputs(&outputs, &inputs)?;
+    let folder = args.reproducer.check(ReproducerKind::Extract, inputs)?;
 
     let mut programs = args.models.iter().map(|path| args.entry.open(path, terminal)).collect::<Result<Vec<_>, _>>()?;
     let quantized = programs.pop().ok_or("no model was given")?;
@@ -138,6 +144,11 @@ pub(super) fn run(args: Args, terminal: &mut Terminal) -> Result<CommandOutcome,
         let cropped = args.crop.map(|worst| comparison.around(comparison.rows().iter().take(worst.get())));
         let mix = cure.as_ref().map(|cure| &cure.chosen).or(tried.as_ref());
         draw(&illustration(&comparison, mix, selected.or(cropped)), path, &args.style, terminal)?;
+    }
+    if let Some(folder) = folder {
+        let start = comparison.first_run()?;
+        let made = terminal.with_progress("Extracting", |it| Reproducer::of_loss(&comparison, None, &start, it));
+        folder.write(&made?, terminal)?;
     }
     let added = comparison.rows().iter().filter_map(|row| Some((row.op, row.added?.sqnr())));
     if let Some(((op, sqnr), least)) = added.min_by(|a, b| a.1.total_cmp(&b.1)).zip(args.min_sqnr)

@@ -37,6 +37,7 @@ pub use search::{Cure, CureOutcome};
 pub use switches::MixCost;
 
 use crate::analysis::contrast::{CarryError, Deviation, PairedBy};
+use crate::analysis::slice::RunStart;
 use crate::eval::{Given, InputError, Limits, MadeUp, Precision, Program, Stop};
 use crate::ir::{Module, OpId, ValueId};
 use crate::tensor;
@@ -191,5 +192,22 @@ impl Comparison {
             ops.extend(givers.chain(value.producer()).chain(value.uses().map(|used| used.op)).map(|op| op.id()));
         }
         ops.into_iter().collect()
+    }
+
+    /// The quantized model's run on the first sample.
+    pub fn first_run(&self) -> Result<RunStart, AccuracyError> {
+        let rig = &self.rig;
+        let samples = rig.samples()?;
+        let first = rig.runs(&samples).next().ok_or_else(|| AccuracyError::Misfit("there is no sample".into()))??;
+        Ok(RunStart {
+            program: rig.quantized.clone(),
+            entry: rig.entry().id(),
+            arguments: first.quantized,
+            settings: rig.settings(false),
+        })
+    }
+
+    pub(crate) fn has_given_inputs(&self) -> bool {
+        !self.rig.options.inputs.is_empty()
     }
 }

@@ -22,6 +22,7 @@ use mlirscope_core::eval::{Precision, Program};
 use mlirscope_core::files::{FileKind, write_atomically};
 use mlirscope_core::ir::{Module, ValueId};
 use mlirscope_core::ops;
+use mlirscope_core::report::Reproducer;
 use mlirscope_core::tensor::Half;
 use mlirscope_core::view::cure_chart::CureChart;
 use mlirscope_core::view::graph::{BoxKey, ViewScope};
@@ -38,6 +39,7 @@ use crate::window::context::limits;
 use crate::window::context::pane::{self, Pane, PanePlace};
 use crate::window::context::paths::Wanted;
 use crate::window::context::plugin::Plugin;
+use crate::window::context::reproducer::ReproducerRequest;
 use crate::window::widgets;
 use crate::window::widgets::theme::UiPalette;
 
@@ -140,6 +142,7 @@ impl Plugin for Accuracy {
             command("Find what to keep in float", |me, document, host| me.search(document, host), can_search)
                 .separated(),
             command("Crop the graph to the finding", |me, document, _| me.crop(document), is_measured),
+            command("Make a reproducer", |me, document, host| me.reproduce(document, host), is_measured),
             command("Export as CSV…", |me, _, host| me.export(false, host), is_measured).separated(),
             command("Export as JSON…", |me, _, host| me.export(true, host), is_measured),
             command("Export the plot…", |me, _, host| me.export_plot(host), has_plot),
@@ -305,6 +308,14 @@ impl Accuracy {
         let selected = rows.iter().find(|row| Some(key_of(comparison, row)) == document.canvas.selected());
         let ops = comparison.around(selected.or(rows.first()).into_iter());
         document.canvas.set_scope(ViewScope::Selection(ops.into_iter().map(BoxKey::of_op).collect()));
+    }
+
+    fn reproduce(&self, document: &mut Document, host: &Host) {
+        let Some(comparison) = self.measured().map(|measured| measured.comparison.clone()) else { return };
+        let chosen = document.selected_op().map(|op| op.id());
+        let make =
+            move |progress: &_| Ok(Reproducer::of_loss(&comparison, chosen, &comparison.first_run()?, progress)?);
+        document.ask_for_reproducer(ReproducerRequest::new("loss", make), host);
     }
 
     fn export(&self, as_json: bool, host: &mut Host) {
