@@ -144,6 +144,8 @@ pub(crate) fn field_of_width(ui: &mut Ui, name: &str, value_width: f32, value: i
     ui.allocate_ui_with_layout(vec2(room, 16.0), layout, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().interact_size.y = 16.0;
+        // A control then stands on the same line as its name.
+        ui.spacing_mut().button_padding.y = 1.0;
         ui.allocate_ui_with_layout(vec2(name_width + 1.0, 16.0), Layout::top_down(Align::Min), |ui| {
             ui.set_width(name_width + 1.0);
             ui.add(Label::new(RichText::new(name).size(12.0).weak()).truncate());

@@ -45,13 +45,16 @@ impl WrongValue {
             return vec![format!("  expected {}, found {}", expected.type_text(), actual.type_text())];
         }
         let row = |index: usize| {
-            let at = format!("{:?}", self.position(index));
-            let [old, new] = [expected, actual].map(|it| it.real_at(index));
-            format!("  {at:20} {:>14?} {:>14?}", old as f32, new as f32)
+            let [old, new] = [expected, actual].map(|it| format!("{:?}", it.real_at(index) as f32));
+            [format!("{:?}", self.position(index)), old, new]
         };
         let worst = self.worst(if deviation.outliers == 0 { MOST_LISTED } else { MOST_LISTED.min(deviation.outliers) });
-        let heading = format!("  {:20} {:>14} {:>14}", "at", "expected", "found");
-        [self.summary(), heading].into_iter().chain(worst.into_iter().map(row)).collect()
+        let rows: Vec<_> =
+            [["at", "expected", "found"].map(String::from)].into_iter().chain(worst.into_iter().map(row)).collect();
+        let [first, second, third] =
+            [0, 1, 2].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+        let aligned = rows.iter().map(|[at, old, new]| format!("  {at:first$}  {old:>second$}  {new:>third$}"));
+        [self.summary()].into_iter().chain(aligned).collect()
     }
 
     /// Such as `4 of 6 elements are wrong; largest error: 0.25`.

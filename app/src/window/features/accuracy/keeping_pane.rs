@@ -90,7 +90,17 @@ fn op_row(ui: &mut Ui, op: OpId, document: &mut Document) {
     let shown = document.module().op(op);
     let name = shown.layer_name().unwrap_or_else(|| shown.mention());
     let selected = document.selected_op() == Some(shown);
-    if (ListRow { text: &name, selected, ..ListRow::default() }).show(ui).on_hover_text(&name).clicked() {
+    let short_name = document.canvas.scene().graph().namer().of_op(shown);
+    if (ListRow {
+        text: short_name.as_ref().unwrap_or(&name),
+        detail: shown.short_name(),
+        selected,
+        ..ListRow::default()
+    })
+    .show(ui)
+    .on_hover_text(&name)
+    .clicked()
+    {
         document.reveal(op);
     }
 }

@@ -170,9 +170,8 @@ impl Plugin for Accuracy {
             ),
             Some(Err(cause)) => _ = ui.colored_label(UiPalette::of(ui).error, format!("Cannot compare: {cause}")),
             Some(Ok(Measured { comparison, .. })) => {
-                let selected = document.canvas.selected();
                 summary::show(ui, comparison, self.keeping.mix.as_ref());
-                if let Some(key) = self.table.show(ui, comparison, selected, &mut self.keeping, &document.jobs) {
+                if let Some(key) = self.table.show(ui, comparison, &mut self.keeping, document) {
                     document.canvas.reveal(key);
                     host.show_pane(pane::INSPECTOR.id);
                 }

@@ -6,7 +6,7 @@ use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::Tint;
 
 use super::keeping::Keeping;
-use crate::window::context::jobs::Jobs;
+use crate::window::context::document::Document;
 use crate::window::widgets::theme::{self, UiPalette};
 use crate::window::widgets::{self, ROW_HEIGHT};
 
@@ -70,10 +70,12 @@ impl AccuracyTable {
         &mut self,
         ui: &mut Ui,
         comparison: &Comparison,
-        selected: Option<BoxKey>,
         keeping: &mut Keeping,
-        jobs: &Jobs,
+        document: &Document,
     ) -> Option<BoxKey> {
+        let jobs = &document.jobs;
+        let selected = document.canvas.selected();
+        let namer = document.canvas.scene().graph().namer();
         ui.spacing_mut().item_spacing.y = 0.0;
         self.header(ui, comparison);
         let rows = comparison.rows();
@@ -83,7 +85,8 @@ impl AccuracyTable {
         let mut clicked = None;
         widgets::rows(ui, self.order.len(), reveal, &mut |ui, place| {
             let row = &rows[self.order[place]];
-            let response = line(ui, comparison, row, is_selected(row));
+            let short_name = namer.of_value(comparison.quantized().value(row.value));
+            let response = line(ui, comparison, row, short_name, is_selected(row));
             clicked = clicked.or(response.clicked().then(|| key_of(comparison, row)));
             if comparison.mixer().is_ok_and(|mixer| mixer.can_switch(row.op)) {
                 response.context_menu(|ui| keeping.switches_around(ui, row.op, comparison, jobs));
@@ -136,7 +139,13 @@ fn name_of(comparison: &Comparison, row: &TensorError) -> String {
     comparison.layer_name(row).unwrap_or_else(|| format!("%{}", comparison.quantized().value(row.value).name()))
 }
 
-fn line(ui: &mut Ui, comparison: &Comparison, row: &TensorError, selected: bool) -> egui::Response {
+fn line(
+    ui: &mut Ui,
+    comparison: &Comparison,
+    row: &TensorError,
+    short_name: Option<String>,
+    selected: bool,
+) -> egui::Response {
     let palette = UiPalette::of(ui);
     let hues = theme::scene_theme(ui).palette();
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
@@ -150,7 +159,7 @@ fn line(ui: &mut Ui, comparison: &Comparison, row: &TensorError, selected: bool)
     let name = name_of(comparison, row);
     let mut room = name_cell.shrink2(vec2(6.0, 0.0));
     let why = comparison.why(row);
-    let texts = [(&*name, palette.text), (comparison.op_name(row), palette.teal)];
+    let texts = [(short_name.as_deref().unwrap_or(&name), palette.text), (comparison.op_name(row), palette.teal)];
     for (text, colour) in texts.into_iter().chain(why.as_deref().map(|why| (why, palette.weak))) {
         let galley = widgets::truncated(ui, text, FontId::proportional(12.5), room.width());
         let at = room.left_center() - vec2(0.0, galley.size().y / 2.0);

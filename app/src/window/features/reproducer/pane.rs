@@ -37,17 +37,21 @@ fn summary(made: &mut Made, ui: &mut Ui, document: &Document, host: &mut Host) {
 
 fn details(made: &Made, ui: &mut Ui) {
     section(ui, "What it shows", |ui| {
-        let is_table = |line: &String| line.starts_with(' ');
-        for (index, lines) in made.reproducer.finding.chunk_by(|a, b| is_table(a) == is_table(b)).enumerate() {
+        let is_table = |line: &String| line.starts_with("  ");
+        for lines in made.reproducer.finding.chunk_by(|a, b| is_table(a) && is_table(b)) {
             if is_table(&lines[0]) {
-                let text = Label::new(RichText::new(lines.join("\n")).monospace().size(10.0)).extend();
-                egui::ScrollArea::horizontal().id_salt(index).show(ui, |ui| ui.add(text));
+                let rows: Vec<&str> = lines.iter().map(|line| &line[2..]).collect();
+                ui.add(Label::new(RichText::new(rows.join("\n")).monospace().size(10.5)).wrap());
             } else {
-                lines.iter().for_each(|line| widgets::wrapped(ui, line, 12.0, UiPalette::of(ui).text));
+                widgets::wrapped(ui, &lines[0], 12.0, UiPalette::of(ui).text);
             }
         }
     });
-    section(ui, "To see it again", |ui| made.reproducer.commands.iter().for_each(|line| _ = widgets::code(ui, line)));
+    section(ui, "To see it again", |ui| {
+        for command in &made.reproducer.commands {
+            ui.add(Label::new(RichText::new(command).monospace()).wrap().selectable(true));
+        }
+    });
 }
 
 impl Workshop {

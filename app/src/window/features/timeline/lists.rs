@@ -23,8 +23,10 @@ fn program_chooser(open: &mut OpenDump, ui: &mut Ui) {
         return;
     }
     let shown = dump.program_of(open.wanted.at);
-    let title = format!("{} of {} programs", shown.name, grouped(dump.programs().len()));
-    let chooser = egui::ComboBox::from_id_salt("program").selected_text(title).width(ui.available_width()).truncate();
+    let number = dump.programs().partition_point(|program| program.snapshots.start <= open.wanted.at);
+    widgets::note(ui, format!("Program {number} of {}", grouped(dump.programs().len())));
+    let chooser =
+        egui::ComboBox::from_id_salt("program").selected_text(&shown.name).width(ui.available_width()).truncate();
     let chooser = chooser.show_ui(ui, |ui| {
         for program in dump.programs() {
             let range = program.snapshots.clone();
