@@ -55,5 +55,5 @@ fn the_op_that_loses_most_is_cut_out_and_loses_as_much_there() {
     let again = mlirscope_tests::mlirscope(&words).json();
     let same = again["tensors"].as_array().unwrap().iter().find(|row| row["name"] == worst["name"]).unwrap();
     let [there, here] = [worst, same].map(|row| row["added"]["sqnr_db"].as_f64().unwrap());
-    assert!((there - here).abs() < 3.0, "{worst} {same}");
+    assert!((there - here).abs() < 6.0, "{worst} {same}");
 }

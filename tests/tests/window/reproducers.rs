@@ -86,6 +86,7 @@ fn a_row_of_the_accuracy_pane_gets_one() {
     window.click("%residual tfl.add");
     window.key(Modifiers::NONE, Key::X);
     window.assert_shows("A part of a model");
+    window.click("Inspector pane");
     window.click("Make a reproducer");
     assert!(window.shows("An op loses accuracy") && window.shows("mlirscope compare model.mlir"));
     assert!(window.texts().iter().any(|text| text.starts_with("tfl.add") && text.contains(", line ")));

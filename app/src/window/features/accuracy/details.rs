@@ -13,14 +13,18 @@ use crate::window::widgets::{self};
 
 const MOST_RESULTS: usize = 8;
 
-pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: &mut Ui) {
+/// Returns whether a reproducer was asked for.
+pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: &mut Ui) -> bool {
     let module = comparison.quantized();
     let is_shown = |row: &&TensorError| row.op == key.op() && key_of(comparison, row) == key;
     let rows: Vec<&TensorError> = comparison.rows().iter().filter(is_shown).take(MOST_RESULTS).collect();
     if rows.is_empty() {
-        return;
+        return false;
     }
+    let mut is_asked = false;
     widgets::section(ui, "Accuracy", |ui| {
+        let about = "This op and those that round its operands, as a module with a report";
+        is_asked = key.as_op().is_some() && ui.button("Make a reproducer").on_hover_text(about).clicked();
         made_up_chip(comparison, ui);
         for row in &rows {
             if rows.len() > 1 {
@@ -46,6 +50,7 @@ pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: 
             }
         }
     });
+    is_asked
 }
 
 fn histograms(row: &TensorError, linear: &mut bool, ui: &mut Ui) {

@@ -212,10 +212,12 @@ impl Plugin for Accuracy {
         }
     }
 
-    fn inspector(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, _: &mut Host) {
+    fn inspector(&mut self, key: BoxKey, ui: &mut Ui, document: &mut Document, host: &mut Host) {
         if let Some(Ok(Measured { comparison, .. })) = &self.outcome {
             self.keeping.switch_for(ui, "", &document.canvas.scene().ops_in(key), comparison, &document.jobs);
-            details::show(comparison, key, &mut self.linear, ui);
+            if details::show(comparison, key, &mut self.linear, ui) {
+                self.reproduce(document, host);
+            }
         }
     }
 }
@@ -311,7 +313,7 @@ impl Accuracy {
 
     fn reproduce(&self, document: &mut Document, host: &Host) {
         let Some(comparison) = self.measured().map(|measured| measured.comparison.clone()) else { return };
-        let chosen = document.selected_op().map(|op| op.id());
+        let chosen = document.selected_op().map(|op| op.unwrapped().id());
         let make =
             move |progress: &_| Ok(Reproducer::of_loss(&comparison, chosen, &comparison.first_run()?, progress)?);
         document.ask_for_reproducer(ReproducerRequest::new("loss", make), host);

@@ -59,10 +59,6 @@ impl Accuracy {
         {
             self.crop(document);
         }
-        if ui.button("Make a reproducer").on_hover_text("The selected or worst op as a module, with a report").clicked()
-        {
-            self.reproduce(document, host);
-        }
         ui.menu_button("Save", |ui| {
             for (title, as_json) in [("CSV…", false), ("JSON…", true)] {
                 if ui.button(title).on_hover_text("Saves every row, with numbers in full").clicked() {

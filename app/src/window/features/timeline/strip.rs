@@ -106,7 +106,7 @@ fn place(open: &mut OpenDump, ui: &mut Ui) {
     if let Some(comparison) = open.stage.comparison.as_ref().filter(|_| open.stage.request.at == open.wanted.at) {
         let counts = comparison.merged.diff().counts();
         for (change, count) in counts.nonzero() {
-            let text = format!("{}{} {}", change.sign(), grouped(count), change.name());
+            let text = format!("{} {}", grouped(count), change.name());
             widgets::chip(ui, &text, colour(ui, change)).on_hover_text(meaning(change));
         }
         if counts.total() == 0 {
