@@ -255,7 +255,9 @@ mod tests {
 
     #[test]
     fn what_a_closed_box_holds_is_not_visited() {
-        let visited = |layers: usize| BoxTree::new(&layered(layers), &View::default()).stretches.len();
-        assert_eq!(visited(20), visited(200));
+        let tree = BoxTree::new(&layered(300), &View::default());
+        assert!(tree.nesting.nodes.len() > 1500);
+        assert_eq!(tree.stretches.len(), tree.boxes.len());
+        assert!(tree.boxes.len() < 20);
     }
 }
