@@ -259,3 +259,12 @@ fn a_nest_is_named_though_the_result_that_it_spoils_is_the_same_throughout() {
     let text = nests(&steps, &["%b"]);
     assert_found(&text, &text, &[("addf", "maximumf"), ("addf", "mulf"), ("divf", "mulf")]);
 }
+
+#[test]
+fn a_changed_nest_whose_value_the_old_run_never_kept_is_named_in_a_note() {
+    let fused = nests(&[["%b", "%x", "math.tanh %p : f32 %s = math.exp %r"]], &["%b"]).replace("store %r", "store %s");
+    let apart = nests(&[["%a", "%x", "math.sin %p"], ["%b", "%a", "math.exp %p"]], &["%b"]);
+    let found = culprit(&fused, &apart).unwrap();
+    let first = format!("affine.for at line {}", found.place.line - 1);
+    assert!(found.notes.iter().any(|note| note.contains(&first)), "{:?}", found.notes);
+}

@@ -3,7 +3,7 @@
 use mlirscope_core::analysis::accuracy::{
     CaveatKind, Column, Comparison, Cure, CureOutcome, Mix, OutputMatches, TensorError, cosine_text, percent,
 };
-use mlirscope_core::wording::counted;
+use mlirscope_core::wording::{counted, short_number};
 
 use crate::cli::Terminal;
 
@@ -14,7 +14,8 @@ const BAR_WIDTH: f64 = 30.0;
 
 fn print_outputs(outputs: &OutputMatches, terminal: &mut Terminal) {
     for (index, output) in outputs.each.iter().enumerate() {
-        let figures = output.map(|output| format!("{output}, largest error {:.3e}", output.deviation.largest));
+        let figures =
+            output.map(|output| format!("{output}, largest error {}", short_number(output.deviation.largest)));
         terminal.line(format_args!("  out{index}  {}", figures.as_deref().unwrap_or("could not be compared")));
     }
 }

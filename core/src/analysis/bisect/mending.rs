@@ -117,7 +117,10 @@ pub(super) fn first_wrong(
     let behind = lineage(twins.new, [pair.new].into_iter(), |value| mender.suspects.contains(&value));
     let doubtful = behind.into_iter().filter(|value| *value != pair.new && mender.suspects.contains(value));
     let makers = doubtful.filter_map(|value| Some(twins.new.maker(value)?.op));
-    let doubtful: BTreeSet<OpId> = makers.filter(|&op| twins.diff.touches(op)).collect();
+    let has_changed = |&op: &OpId| {
+        twins.diff.touches(op) || twins.diff.after().op(op).descendants().any(|it| twins.diff.touches(it.id()))
+    };
+    let doubtful: BTreeSet<OpId> = makers.filter(has_changed).collect();
     Some(Located { pair, doubtful: doubtful.into_iter().collect(), reader: None })
 }
 
