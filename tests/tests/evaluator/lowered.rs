@@ -141,6 +141,23 @@ fn affine_loops_take_their_bounds_conditions_and_reductions() {
 }
 
 #[test]
+fn a_numbered_kind_is_read_by_either_release_or_else_called_ambiguous() {
+    let update = |kind: u8| {
+        let body = format!(
+            "%m = memref.alloc() : memref<1xi32>
+            %six = arith.constant 6 : i32
+            %three = arith.constant 3 : i32
+            memref.store %six, %m[%c0] : memref<1xi32>
+            %old = \"memref.atomic_rmw\"(%three, %m, %c0) <{{kind = {kind} : i64}}> : (i32, memref<1xi32>, index) -> i32
+            %r = memref.load %m[%c0] : memref<1xi32>"
+        );
+        run(&returning(&body, "%r", "i32"))
+    };
+    assert_eq!([1, 4, 12, 13].map(|kind| results(&update(kind)).concat()), ["9", "6", "2", "18"]);
+    assert!(update(10).notes().any(|note| note.message.contains("is mins since MLIR 22 and was muli before")));
+}
+
+#[test]
 fn misuse_of_memory_is_undefined_at_its_op() {
     let with = |ops: &str| {
         let body = format!("%m = memref.alloc() : memref<2xi32>\nmemref.store %zero, %m[%c0] : memref<2xi32>\n{ops}");
