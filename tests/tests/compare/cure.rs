@@ -41,6 +41,27 @@ fn the_last_op_is_listed_by_the_name_that_it_had_before_quantization() {
 }
 
 #[test]
+fn an_op_has_its_effect_though_a_function_returns_its_integers() {
+    const FINE: &str = "tensor<4x!quant.uniform<i8:f32, 0.01>>";
+    const COARSE: &str = "tensor<4x!quant.uniform<i8:f32, 4.0>>";
+    let text = format!(
+        "func.func @main(%x: {FINE}) -> {COARSE} {{
+          %y = func.call @square(%x) : ({FINE}) -> {COARSE}
+          return %y : {COARSE}
+        }}
+        func.func private @square(%x: {FINE}) -> {COARSE} {{
+          %square = \"tfl.mul\"(%x, %x) {{fused_activation_function = \"NONE\"}} : ({FINE}, {FINE}) -> {COARSE}
+          return %square : {COARSE}
+        }}"
+    );
+    let scratch = Scratch::default();
+    let report = mlirscope(&["compare", &scratch.file("square.mlir", text), "--json"]).json();
+    // Every square is under half a step, and so is lost whole.
+    let worst = &report["tensors"][0];
+    assert_eq!((&worst["op"], worst["effect"].as_f64()), (&json!("tfl.mul"), Some(1.0)), "{report:#}");
+}
+
+#[test]
 fn an_op_that_adds_no_error_is_ranked_by_its_effect_and_the_search_mends_the_model() {
     let scratch = Scratch::default();
     let [names, plot] = ["names.txt", "plot.svg"].map(|name| scratch.path(name));

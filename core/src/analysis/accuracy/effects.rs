@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::OutputMatches;
 use super::mixer::{HeldRun, Mixer};
-use crate::eval::{Machine, StopKind};
+use crate::eval::{Machine, Mixture, StopKind};
+use crate::ir::Op;
 use crate::{Cancelled, Progress};
 
 /// More runs than this change an op's rank little.
@@ -101,13 +102,23 @@ impl Mixer {
         Ok(sums)
     }
 
+    /// Every switch in float, and no value rounded on its way into or out of a function. That would hide what the op
+    /// that gives it loses.
+    fn unrounded(&self) -> Mixture {
+        let mut mixture = self.mixture(&vec![true; self.switches.len()]);
+        let returns = |op: Op| op.is_terminator() && op.parent().is_some_and(Op::is_function);
+        let crossings = self.rig.quantized.module().ops().filter(|&op| returns(op) || op.calling().is_some());
+        crossings.for_each(|op| mixture.in_float[op.id().index()] = true);
+        mixture
+    }
+
     fn trials_on(
         &self,
         trials: &[Departure],
         run: &HeldRun,
         progress: &Progress,
     ) -> Result<Vec<OutputMatches>, Cancelled> {
-        let in_float = Arc::new(self.mixture(&vec![true; self.switches.len()]));
+        let in_float = Arc::new(self.unrounded());
         let mut base = self.machine(&run.inputs, in_float.clone());
         let wanted = match base.clone().run(&progress.unseen(), &mut ()) {
             Err(stop) if stop.kind == StopKind::Cancelled => return Err(Cancelled),

@@ -1,6 +1,7 @@
 //! A run that can be paused, inspected and cloned between any two ops.
 
 pub(super) mod drive;
+mod requests;
 
 use std::sync::Arc;
 
