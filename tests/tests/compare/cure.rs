@@ -191,7 +191,7 @@ fn with_little_effort_the_worst_op_of_many_is_still_singled_out() {
         compare(&[&model], &["--json", "--effort", "1e-6", "--inputs", &inputs(&scratch, "[0.3, 0.6, 0.9, 1.2]")]);
     let worst: &Value = &reply.json()["tensors"][0];
     assert!(worst["value"] == "%123" && worst["effect"].as_f64() > Some(0.3), "{worst:#}");
-    assert!(reply.err.contains("is known only in groups, of which the worst has 0%"), "{reply:?}");
+    assert!(reply.err.contains("is known only in groups, of which the worst has <0.01%"), "{reply:?}");
 }
 
 #[test]
