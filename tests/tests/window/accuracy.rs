@@ -60,7 +60,8 @@ fn a_float_model_is_read_from_a_file_and_the_table_is_exported() {
     window.command("Accuracy: Compare with a float model…");
     choose(&mut window, &scratch.file("float.mlir", mlirscope_assets::example("convnet-float").unwrap().text()));
     window.click("%residual tfl.add");
-    window.assert_shows("tfl.add at line 13, by location");
+    window.assert_shows("tfl.add at line 13");
+    window.assert_shows("Paired by");
 
     for (format, start) in [("CSV", "function,value,"), ("JSON", "{")] {
         window.command(&format!("Accuracy: Export as {format}…"));

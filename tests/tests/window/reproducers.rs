@@ -64,8 +64,10 @@ fn a_nan_gets_one_from_the_debugger() {
           return %b : tensor<8xf32>
         }",
     );
+    assert!(!window.app_mut().run("Make a reproducer of the NaN"));
     window.key(Modifiers::NONE, Key::F5);
     window.click("Make a reproducer");
+    window.command("Make a reproducer of the NaN");
     window.assert_shows("Here: stablehlo.log at line 3 made a NaN");
 }
 
@@ -77,6 +79,13 @@ fn a_device_s_wrong_tensor_gets_one_from_its_pane() {
     window.assert_shows("A device gives a wrong tensor");
     assert!(saved(&mut window, &scratch, "report.md").contains("The errors lie only in channel 4."));
     assert!(std::fs::exists(scratch.path("out/device.npz")).unwrap());
+}
+
+#[test]
+fn the_palette_offers_a_device_s_too() {
+    let mut window = Window::with_example("faulty-device");
+    window.command("Verify a device: Make a reproducer");
+    window.assert_shows("A device gives a wrong tensor");
 }
 
 #[test]

@@ -38,15 +38,14 @@ pub(super) fn show(comparison: &Comparison, key: BoxKey, linear: &mut bool, ui: 
                 });
             }
             if let Some(float) = comparison.float() {
-                let twin = row.twin.map(|(twin, by)| {
-                    let by = match by {
-                        PairedBy::Location => "location",
-                        PairedBy::Value => "value",
-                        _ => "structure",
-                    };
-                    format!("{}, by {by}", float.op(twin).mention())
-                });
+                let twin = row.twin.map(|(twin, _)| float.op(twin).mention());
                 widgets::text_field(ui, "Float twin", twin.unwrap_or("none found".into()));
+                let way = row.twin.map(|(_, by)| match by {
+                    PairedBy::Location => "location",
+                    PairedBy::Value => "value",
+                    _ => "structure",
+                });
+                way.into_iter().for_each(|way| widgets::text_field(ui, "Paired by", way));
             }
         }
     });

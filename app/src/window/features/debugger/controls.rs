@@ -1,7 +1,7 @@
 //! The debugger's actions, as commands and as the bar above the graph.
 
 use eframe::egui::{self, Align, Key, Layout, Modifiers, RichText, Ui, WidgetInfo, WidgetType};
-use mlirscope_core::eval::{Command as Go, NonFiniteKind};
+use mlirscope_core::eval::{Command as Go, NonFinite, NonFiniteKind};
 use mlirscope_core::wording::grouped;
 
 use super::Debugger;
@@ -130,6 +130,8 @@ impl Debugger {
                 me.change_breaks(document, |breaks| breaks.at_non_finite ^= true)
             })
             .checked(self.breaks.at_non_finite),
+            command("Make a reproducer of the NaN", |me, document, host| me.reproduce(document, host))
+                .enabled(self.non_finite_beginning().is_some()),
         ];
         DebugAction::ALL.map(of_action).into_iter().chain(others).chain(self.precision_commands()).collect()
     }
@@ -143,16 +145,26 @@ impl Debugger {
         }
     }
 
+    fn non_finite_beginning(&self) -> Option<&NonFinite> {
+        self.state()?.beginning().filter(|it| it.kind() != NonFiniteKind::Meant)
+    }
+
+    fn reproduce(&self, document: &mut Document, host: &Host) {
+        if let (Some(run), Some(runnable), Some(beginning)) = (&self.run, &self.runnable, self.non_finite_beginning()) {
+            document.ask_for_reproducer(run.setup.clone().request(runnable.clone(), beginning.clone()), host);
+        }
+    }
+
     /// Under the bar: where a NaN began, or why the run stopped.
     pub(super) fn banner(&self, ui: &mut Ui, document: &mut Document, host: &Host) {
-        let Some((run, runnable)) = self.run.as_ref().zip(self.runnable.as_ref()) else { return };
+        let Some(run) = &self.run else { return };
         let Some(state) = run.state.as_ref().filter(|_| !run.is_running_freely()) else { return };
         let Some((tone, text)) = wording::status(state).0.zip(wording::trouble(state)) else { return };
         Banner { tone, text: &text, code: None }.show(ui, &mut |ui| {
-            if let Some(beginning) = state.beginning().filter(|it| it.kind() != NonFiniteKind::Meant)
+            if self.non_finite_beginning().is_some()
                 && ui.button("Make a reproducer").on_hover_text("These ops as a module, with a report").clicked()
             {
-                document.ask_for_reproducer(run.setup.clone().request(runnable.clone(), beginning.clone()), host);
+                self.reproduce(document, host);
             }
         });
     }

@@ -54,7 +54,7 @@ pub(super) fn all(timeline: &Timeline, document: &Document) -> Vec<UiCommand> {
             .checked(open.stage.is_folded),
         command("Bisect", |open, document, host| open.bisect(document, host)).key(plain, Key::B).separated(),
         command("Bisect settings", |_, _, host| host.show_pane(BISECT.id)),
-        command("Reduce the finding", |open, document, host| open.reduce(document, host))
+        command("Reduce to a reproducer", |open, document, host| open.reduce(document, host))
             .enabled(open.bisector.found().is_some_and(|found| found.culprit.is_some())),
     ]);
     commands

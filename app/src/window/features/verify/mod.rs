@@ -11,6 +11,7 @@ use mlirscope_core::analysis::verify::{Capture, DeviceFinding, Verification, Ver
 use mlirscope_core::escaping::write_json;
 use mlirscope_core::eval::Program;
 use mlirscope_core::ir::{Module, ValueId};
+use mlirscope_core::report::Reproducer;
 use mlirscope_core::view::graph::BoxKey;
 use mlirscope_core::view::scene::Overlay;
 
@@ -24,6 +25,7 @@ use crate::window::context::origin::DocumentOrigin;
 use crate::window::context::pane::{GRAPH, Pane, PanePlace};
 use crate::window::context::paths::Wanted;
 use crate::window::context::plugin::Plugin;
+use crate::window::context::reproducer::ReproducerRequest;
 use crate::window::widgets::tensor_pair::{PairedViews, TensorPair};
 
 const PANE: Pane = Pane { id: "device", title: "Device", place: PanePlace::Right };
@@ -74,6 +76,21 @@ struct Verified {
     examined: Option<Examined>,
     /// An archive beside the capture or the model, to be offered for inputs that are missing.
     nearby: Option<PathBuf>,
+}
+
+impl Verified {
+    /// The finding that is looked at, if it has ops to cut out.
+    fn reproducible(&self) -> Option<&DeviceFinding> {
+        Some(&self.examined.as_ref()?.finding).filter(|finding| !finding.stretch.is_empty())
+    }
+
+    fn reproduce(&self, document: &mut Document, host: &Host) {
+        let Some(finding) = self.reproducible().cloned() else { return };
+        let found = self.found.clone();
+        let options = self.options.clone();
+        let make = move |progress: &_| Ok(Reproducer::of_device(&found, &finding, &options, progress)?);
+        document.ask_for_reproducer(ReproducerRequest::new("device", make), host);
+    }
 }
 
 #[derive(Default)]
@@ -142,10 +159,16 @@ impl Plugin for DeviceCheck {
         let command = |title, action: fn(&mut Self, &mut Host)| {
             UiCommand::new(Menu::Run, title, move |me, _, host| action(me, host)).group("Verify a device")
         };
+        let reproduce = |me: &mut Self, document: &mut Document, host: &mut Host| {
+            me.verified().into_iter().for_each(|verified| verified.reproduce(document, host));
+        };
         vec![
             command("Against a capture…", |me, host| me.ask(false, host)),
             command("Against a folder of tensors…", |me, host| me.ask(true, host)),
             command("Export as JSON…", |me, host| me.export(host)).enabled(self.verified().is_some()).separated(),
+            UiCommand::new(Menu::Run, "Make a reproducer", reproduce)
+                .group("Verify a device")
+                .enabled(self.verified().and_then(Verified::reproducible).is_some()),
         ]
     }
 

@@ -3,13 +3,11 @@
 use eframe::egui::{self, Ui};
 
 use mlirscope_core::analysis::verify::{CheckVerdict, VerifyOptions};
-use mlirscope_core::report::Reproducer;
 use mlirscope_core::view::graph::BoxKey;
 
 use super::{CaptureOrigin, DeviceCheck, Examined, TENSORS, Verified, strips};
 use crate::window::context::document::Document;
 use crate::window::context::host::Host;
-use crate::window::context::reproducer::ReproducerRequest;
 use crate::window::widgets::lists::list;
 use crate::window::widgets::theme::UiPalette;
 use crate::window::widgets::{self, ListRow, icons, wrapped};
@@ -66,12 +64,8 @@ fn examined(verified: &Verified, shown: &Examined, ui: &mut Ui, document: &mut D
         if finding.stretch.len() > 1 && ui.button("Select the stretch").clicked() {
             document.canvas.select(finding.stretch.iter().copied().map(BoxKey::of_op));
         }
-        if !finding.stretch.is_empty() && ui.button("Make a reproducer").clicked() {
-            let found = verified.found.clone();
-            let finding = finding.clone();
-            let options = verified.options.clone();
-            let make = move |progress: &_| Ok(Reproducer::of_device(&found, &finding, &options, progress)?);
-            document.ask_for_reproducer(ReproducerRequest::new("device", make), host);
+        if verified.reproducible().is_some() && ui.button("Make a reproducer").clicked() {
+            verified.reproduce(document, host);
         }
     });
 }
