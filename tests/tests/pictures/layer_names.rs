@@ -37,6 +37,19 @@ fn plain_text_finds_a_name_and_only_a_filter_finds_the_wrapper() {
 }
 
 #[test]
+fn a_name_is_found_as_it_is_shown() {
+    let graph = graph(
+        r#"func.func @main(%x: tensor<f32>) -> tensor<f32> {
+          %0 = stablehlo.exponential %x : tensor<f32> loc("jit(step)/jvp(layer_1)/attention/exp")
+          %1 = stablehlo.negate %0 : tensor<f32> loc("jit(step)/transpose(jvp(layer_1))/attention/neg")
+          return %1 : tensor<f32>
+        }"#,
+    );
+    let hits = |text| graph.search(&Query::parse(text, false).unwrap(), &Progress::default()).unwrap().len();
+    assert_eq!(["loc:layer_1/attention", "\"grad layer_1/attention\"", "loc:layer_2/"].map(hits), [2, 1, 0]);
+}
+
+#[test]
 fn the_review_names_each_result() {
     let graph = graph(MODEL);
     let review = Review::of(graph.module());

@@ -5,6 +5,7 @@ use regex::{Regex, RegexBuilder};
 use super::wording::short_type;
 use super::{Graph, device};
 use crate::ir::{Attr, Location, Op, OpId, Value};
+use crate::ops::LayerNamer;
 use crate::{Cancelled, Progress};
 
 /// How much of an attribute's text is searched, so that weights do not match every number.
@@ -91,10 +92,12 @@ impl QueryTerm {
         Ok(Some(Self { field, pattern, excludes }))
     }
 
-    fn finds(&self, op: Op<'_>, field: Field) -> bool {
+    fn finds(&self, op: Op<'_>, field: Field, namer: &LayerNamer) -> bool {
         let found = |text: &str| self.pattern.is_match(text);
         let arguments = || op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.arguments());
         let has_type = |value: Value<'_>| found(value.ty().text()) || found(&short_type(value.ty()));
+        // A name is shown without JAX's `jvp(…)` and the like.
+        let is_shown_so = || namer.of_op(op).is_some_and(|name| found(&name));
         match field {
             Field::Name => found(op.name()) || found(op.short_name()),
             Field::Type => op.results().any(has_type),
@@ -105,15 +108,17 @@ impl QueryTerm {
             Field::Device => device(op).is_some_and(found),
             Field::Location => {
                 op.location().is_some_and(|at| at.names.iter().chain(&at.places).any(|text| found(text)))
+                    || is_shown_so()
             }
             Field::Value => op.results().chain(arguments()).any(|value| found(&value.name())),
             Field::Any => {
                 let says = |attr: &Attr| attr.as_str().is_some_and(|text| found(text) || found(&format!("@{text}")));
                 // An importer's note of where a tensor was would match `op`, `tensor` and `const` everywhere.
                 let is_there = |at: Location| at.layer_names().chain(at.places.iter().map(String::as_str)).any(found);
-                self.finds(op, Field::Name)
+                self.finds(op, Field::Name, namer)
                     || op.attrs().iter().any(|attr| says(&attr.value))
                     || op.location().is_some_and(is_there)
+                    || is_shown_so()
             }
         }
     }
@@ -132,7 +137,7 @@ impl Graph {
             }
             let island = self.folding.wrapper(op);
             let holds = |term: &QueryTerm| {
-                std::iter::once(op).chain(island).any(|op| term.finds(op, term.field)) != term.excludes
+                std::iter::once(op).chain(island).any(|op| term.finds(op, term.field, self.namer())) != term.excludes
             };
             if query.0.iter().all(holds) {
                 hits.push(op.id());
