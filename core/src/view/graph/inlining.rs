@@ -28,8 +28,8 @@ fn is_spelled(user: Op<'_>, operand: usize) -> bool {
         counters => operand + (user.arguments().len() - counters) < count,
     };
     count <= MOST_OPERANDS
-        && user.own_operands().nth(operand).is_some_and(|it| is_counter(it) || is_number(it))
         && has_place()
+        && user.own_operands().nth(operand).is_some_and(|it| is_counter(it) || is_number(it))
 }
 
 impl Graph {

@@ -15,7 +15,7 @@ use crate::ops::{Effect, Family};
 use crate::view::buckets::Buckets;
 use crate::view::graph::flow::{Dependency, op_node};
 use crate::view::graph::{Container, DependencyRole, Flow, Grouping};
-use crate::view::parallel::each_of;
+use crate::view::parallel::{both, each_of};
 
 /// More arguments than this go into the groups of their first users.
 pub(super) const MOST_LOOSE_ARGUMENTS: usize = 16;
@@ -189,7 +189,13 @@ impl<'a> NestingBuilder<'a> {
             let inherited = || self.path(block, unit(first_user(at).filter(|_| self.by_name())?));
             self.path(block, unit(at)).or_else(inherited)
         };
-        let (names, paths) = interned(order.iter().map(path_of), if self.by_name() { DEEPEST_SCOPE } else { 1 });
+        let deepest = if self.by_name() { DEEPEST_SCOPE } else { 1 };
+        let moved_needs = |&at: &u32| needs[at].iter().filter_map(|&from| moved[from as usize]);
+        let ((names, paths), needs) = both(
+            units.len(),
+            || interned(order.iter().map(path_of), deepest),
+            || order.iter().map(moved_needs).collect(),
+        );
         let graph = self.graph;
         let ops: Vec<Op<'a>> = order.iter().map(|&at| graph.module.op(OpId::new(unit(at).node.index()))).collect();
         let is_wanted = |op: &Op<'_>| Some(op.id()) == graph.subject() || self.kept.get(op.id().index()) == Some(&true);
@@ -199,7 +205,7 @@ impl<'a> NestingBuilder<'a> {
             wanted: ops.iter().map(is_wanted).collect(),
             ops,
             units: order.iter().copied().map(unit).collect(),
-            needs: order.iter().map(|&at| needs[at].iter().filter_map(|&from| moved[from as usize])).collect(),
+            needs,
             tokens,
             is_layer,
             paths,

@@ -149,7 +149,9 @@ impl<'p> Planner<'p> {
             _ => 2,
         };
         let mut pieces = Vec::with_capacity(members.len());
-        if self.uses_labels && (*self.grouping != Grouping::Auto || members.len() > FEW_OPS) {
+        let has_label = |&member: &u32| self.all.label(member, place.depth).is_some();
+        let is_divisible = *self.grouping != Grouping::Auto || members.len() > FEW_OPS;
+        if self.uses_labels && is_divisible && members.iter().any(has_label) {
             let labels: Vec<Option<u32>> = members.iter().map(|&member| self.all.label(member, place.depth)).collect();
             for piece in convex_pieces(members, &labels, &self.all.needs) {
                 match piece.members.len() >= fewest {
@@ -165,7 +167,7 @@ impl<'p> Planner<'p> {
 
     fn compose(&self, pieces: &[&GroupPiece], place: PlanPlace) -> Vec<Plan> {
         let folds = self.eases && self.by_name();
-        let is_long = pieces.iter().map(|piece| piece.members.len()).sum::<usize>() > FEW_OPS;
+        let is_long = pieces.len() > 1 && pieces.iter().map(|piece| piece.members.len()).sum::<usize>() > FEW_OPS;
         let runs = if folds && is_long { self.finder.layer_runs(self.all, pieces) } else { Vec::new() };
         let mut is_loose = vec![true; pieces.len()];
         runs.iter().flat_map(|run| run.layers.iter().flatten()).for_each(|&piece| is_loose[piece] = false);
