@@ -30,7 +30,8 @@ impl CanvasDrawing {
         let review = Arc::new(Review::of(&module));
         let graph = Arc::new(Graph::new(module));
         let overlay = overlay.map(|kind| (kind, Arc::new(Overlay::of(kind, &graph))));
-        Ok(Self::prepared(Scene::build(&graph, view, None, progress)?.into(), overlay, review))
+        let scene = Scene::build(&graph, view, None, progress)?.into();
+        Ok(Self { scene, overlay, review }.prepared(None))
     }
 
     /// The same module seen another way. Only what differs is made again.
@@ -46,12 +47,18 @@ impl CanvasDrawing {
         let is_same = view == self.scene.view();
         let scene =
             if is_same { self.scene.clone() } else { Scene::build(graph, view, Some(&self.scene), progress)?.into() };
-        Ok(Self::prepared(scene, overlay, self.review.clone()))
+        Ok(Self { scene, overlay, review: self.review.clone() })
     }
 
-    fn prepared(scene: Arc<Scene>, overlay: Option<(OverlayKind, Arc<Overlay>)>, review: Arc<Review>) -> Self {
-        scene.prepare(overlay.as_ref().map(|(_, overlay)| overlay));
-        Self { scene, overlay, review }
+    /// The overlay that is drawn: a panel's own takes the place of the built-in one.
+    pub(super) fn shown_overlay<'a>(&'a self, custom: Option<&'a Arc<Overlay>>) -> Option<&'a Arc<Overlay>> {
+        custom.or(self.overlay.as_ref().map(|(_, overlay)| overlay))
+    }
+
+    /// A worker's last step, which spares the first frame the work.
+    pub(super) fn prepared(self, custom: Option<&Arc<Overlay>>) -> Self {
+        self.scene.prepare(self.shown_overlay(custom));
+        self
     }
 
     /// Opens the boxes that hide `key`.

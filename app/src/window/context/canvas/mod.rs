@@ -142,7 +142,7 @@ impl GraphCanvas {
     }
 
     fn refresh_overlay(&mut self) {
-        let overlay = self.custom_overlay.as_ref().or(self.drawing.overlay.as_ref().map(|(_, overlay)| overlay));
+        let overlay = self.drawing.shown_overlay(self.custom_overlay.as_ref());
         if overlay.map(Arc::as_ptr) != self.look.overlay.as_ref().map(Arc::as_ptr) {
             self.look.overlay = overlay.cloned();
             self.picture = None;
@@ -189,8 +189,7 @@ impl GraphCanvas {
         self.aim = aim;
         self.rebuilding = Some(self.jobs.spawn("Laying out", move |progress| {
             let drawing = drawing.with(&view, overlay, progress)?.uncovering(uncover, progress)?;
-            drawing.scene.prepare(custom_overlay.as_ref());
-            Ok(drawing)
+            Ok(drawing.prepared(custom_overlay.as_ref()))
         }));
     }
 
@@ -210,7 +209,7 @@ impl GraphCanvas {
             let mut view = view.map(|op| swap.counterpart(op));
             view.grouping = swap.grouping.clone().unwrap_or(view.grouping);
             let drawing = CanvasDrawing::new(swap.module.clone(), &view, overlay, progress)?;
-            Ok((drawing.uncovering(swap.reveal.map(BoxKey::of_op), progress)?, swap))
+            Ok((drawing.uncovering(swap.reveal.map(BoxKey::of_op), progress)?.prepared(None), swap))
         }));
     }
 
