@@ -4,6 +4,7 @@
 //! its helpers stay awake for a moment, as the next layer is likely to follow.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -32,6 +33,11 @@ pub(super) fn threads_for(operations: usize) -> usize {
     }
 }
 
+/// So many parts of `0..total`, whose sizes differ by at most one.
+pub(super) fn even_ranges(total: usize, parts: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..parts).map(move |part| part * total / parts..(part + 1) * total / parts)
+}
+
 /// Calls `work` with each task. Stops if cancelled.
 ///
 /// Each thread starts on its own stretch of them, the same for op after op, so it mostly reads what it wrote itself:
@@ -45,8 +51,8 @@ pub(super) fn share_tasks<T: Send>(
     let mut tasks: VecDeque<T> = tasks.collect();
     let total = tasks.len();
     let threads = threads.clamp(1, total.max(1));
-    let share = |thread: usize| tasks.drain(..(thread + 1) * total / threads - thread * total / threads).collect();
-    let shares: Vec<Mutex<VecDeque<T>>> = (0..threads).map(share).map(Mutex::new).collect();
+    let share = |stretch: Range<usize>| tasks.drain(..stretch.len()).collect();
+    let shares: Vec<Mutex<VecDeque<T>>> = even_ranges(total, threads).map(share).map(Mutex::new).collect();
     on_threads(threads, &|| {
         let own = rayon::current_thread_index().map_or(0, |helper| helper + 1);
         for turn in 0..threads {

@@ -3,7 +3,8 @@
 use super::signless::with_sign;
 use crate::dialects::op::*;
 
-/// In the order that the generic form numbers them since MLIR 22: each with its op, and the value that leaves the other as it is.
+/// In the order that the generic form numbers them since MLIR 22: each with its op, and the value that leaves the
+/// other as it is.
 const KINDS: [(&str, &str, f64); 16] = [
     ("addf", "addf", 0.0),
     ("addi", "addi", 0.0),

@@ -113,8 +113,3 @@ impl BlockGrid {
 pub(super) fn even_part(total: usize, most: usize) -> usize {
     total.div_ceil(total.div_ceil(most))
 }
-
-/// So many parts of `0..total`, whose sizes differ by at most one.
-pub(super) fn even_ranges(total: usize, parts: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..parts).map(move |part| part * total / parts..(part + 1) * total / parts)
-}

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::blocks::{BlockAxis, BlockGrid, PositionBlock, even_part, even_ranges, staged_step};
+use super::blocks::{BlockAxis, BlockGrid, PositionBlock, even_part, staged_step};
 use super::finishing::FinishedSums;
 use super::results::{Unwritten, WrittenCount, written};
 use super::staging::{PackedInput, Stager};
 use super::tiles::{PatchRun, SHORT_TILE, TILE, TileWork, WIDEST};
 use super::weights::Packed;
-use crate::kernels::threads::{share_tasks, threads_for};
+use crate::kernels::threads::{even_ranges, share_tasks, threads_for};
 use crate::kernels::vector::{LANES, LINE, VectorLine};
 use crate::kernels::{Window, effort};
 use crate::tensor::{DType, Result, count, ensure, room_for, shape_text};

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::blocks::even_ranges;
 use super::tiles::{PatchRun, SHORT_TILE, TileKernel, TileWork, byte_kernel, float_kernel, short_kernel};
 use crate::kernels::accumulators;
+use crate::kernels::threads::even_ranges;
 use crate::kernels::vector::{LANES, VectorLine};
 use crate::tensor::count;
 

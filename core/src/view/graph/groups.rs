@@ -32,6 +32,7 @@ pub(super) fn convex_pieces(members: &[u32], labels: &[Option<u32>], needs: &Buc
     // layer. One with no label sinks as far as it can, out of the way of those above it.
     let mut groups: Vec<(u32, u32)> =
         labels.iter().zip(&levels).filter_map(|(&label, &level)| Some((label?, level))).collect();
+    // Neighbours are mostly alike, so this leaves little to sort.
     groups.dedup();
     groups.sort_unstable();
     groups.dedup();
